@@ -1,0 +1,182 @@
+"""Typed options read from YAML, with errors that say what to write instead."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+
+from cardcore.errors import RuleError, suggest
+from cardcore.registry import fold
+from cardcore.yamlfile import Problems, Where, locate
+
+YES = frozenset({"true", "yes", "on", "y"})
+NO = frozenset({"false", "no", "off", "n"})
+NOTHING = NO | {"none", "null", "~"}
+_EXPECTED = {
+    "bool": "true or false",
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a number",
+    "string": "a single value, not a list or a section",
+    "list": "a list, such as [a, b]",
+    "tuple": "a list, such as [a, b]",
+    "dict": "indented lines of the form 'key: value'",
+    "model": "indented lines of the form 'key: value'",
+}
+
+
+def says(value: object, words: frozenset[str]) -> bool:
+    return isinstance(value, str | bool | None) and str(value).strip().lower() in words
+
+
+def scalar(value: object) -> str:
+    if isinstance(value, list | dict):
+        raise ValueError(f"Expected {_EXPECTED['string']}.")
+    return str(value).strip()
+
+
+def read_by(reader: Callable[[Any], Any], *types: str) -> Any:
+    """For `Annotated`: a value that `reader` reads, which editors should allow as JSON `types`."""
+
+    @dataclass(frozen=True)
+    class Reader:
+        __get_pydantic_core_schema__ = PlainValidator(reader).__get_pydantic_core_schema__
+        __get_pydantic_json_schema__ = WithJsonSchema(
+            {"type": [*types]}
+        ).__get_pydantic_json_schema__
+
+    return Reader()
+
+
+def _unless_nothing(value: Any) -> Any:
+    return None if says(value, NOTHING) else value
+
+
+T = TypeVar("T")
+Maybe = Annotated[T | None, BeforeValidator(_unless_nothing)]
+"""A value that `none` switches off, so that a file can drop what it inherits."""
+
+
+@dataclass
+class _Refused:
+    """Stands for a value that is known to be wrong, so that pydantic reports it with the rest."""
+
+    message: str
+
+
+class Options(BaseModel):
+    """A pydantic model whose keys and words are read in any letter case, with `-` or `_`."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, defer_build=True, arbitrary_types_allowed=True
+    )
+
+    shorthand: ClassVar[str] = ""
+    """The field that a bare value stands for, as in `bidding: none`."""
+    synonyms: ClassVar[Mapping[str, str]] = {}
+    """Other words for the values of `Literal` fields."""
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        if isinstance(value, dict | Options):
+            return value
+        if cls.shorthand:
+            return {cls.shorthand: value}
+        return {} if says(value, YES) else value
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_meant(cls, data: Any) -> Any:
+        data = cls.expand(data)
+        if not isinstance(data, dict):
+            return data
+        fields, meant = cls.model_fields, dict(data)
+        for key, value in data.items():
+            if key not in fields:
+                if cls.model_config["extra"] == "forbid":
+                    meant[key] = _Refused(_unknown_key(key, list(fields)))
+            elif get_origin(fields[key].annotation) is Literal and isinstance(value, str):
+                words = {fold(word): word for word in get_args(fields[key].annotation)}
+                others = {fold(k): v for k, v in cls.synonyms.items() if v in words.values()}
+                meant[key] = (others | words).get(fold(value)) or _Refused(
+                    f"'{value}' is not a choice for '{key}'. {suggest(value, words.values())}"
+                )
+        return meant
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
+        schema = handler(core_schema)
+        body = handler.resolve_ref_schema(schema)
+        if "properties" in body:
+            fields = body["properties"]
+            fields.update({key.replace("_", "-"): fields[key] for key in list(fields)})
+            # A file may inherit what it leaves out.
+            body.pop("required", None)
+            bare = fields[cls.shorthand] if cls.shorthand else {"type": "boolean"}
+            mapping = {k: body.pop(k) for k in ("type", "properties", "additionalProperties")}
+            body["anyOf"] = [mapping, bare]
+        return schema
+
+
+def _unknown_key(key: str, known: list[str]) -> str:
+    if ":" in key:
+        return f"Unknown key '{key}'. Put a space after the colon."
+    return f"Unknown key '{key}'. {suggest(key, known)}"
+
+
+Model = TypeVar("Model", bound=Options)
+
+
+def validate(
+    model: type[Model], data: Any, name: str, where: Where, problems: Problems
+) -> Model | None:
+    """Report what is wrong, then try again without those keys to find what they were hiding."""
+    data = model.expand(data)
+    first = True
+    while True:
+        try:
+            return model.model_validate(data)
+        except ValidationError as failure:
+            bad: set[str | int] = set()
+            for error in failure.errors():
+                cause = error.get("ctx", {}).get("error")
+                path = (*error["loc"], *(cause.path if isinstance(cause, RuleError) else ()))
+                if first or error["type"] != "missing":
+                    label = [
+                        name,
+                        *(p for p in path if isinstance(p, str) and p != model.shorthand),
+                    ]
+                    message = _message(error, ".".join(filter(None, label)))
+                    problems.add(locate(data, path, where) if path else where, message)
+                bad.update(path[:1])
+        if not isinstance(data, dict) or not bad & data.keys():
+            return None
+        data, first = {key: value for key, value in data.items() if key not in bad}, False
+
+
+def _message(error: Mapping[str, Any], label: str) -> str:
+    kind, value = error["type"], error["input"]
+    if isinstance(value, _Refused):
+        return value.message
+    if kind == "missing":
+        return f"'{label}' is missing. Add it."
+    if value == "":
+        return f"'{label}' has no value. Give it one, or remove the line."
+    if kind == "value_error":
+        return f"{label}: {error['ctx']['error']}"
+    if expected := _EXPECTED.get(re.sub(r"_.*", "", kind) if "too" not in kind else ""):
+        got = f", but found '{value[:60]}'" if isinstance(value, str) else ""
+        return f"{label}: Expected {expected}{got}."
+    return f"{label}: {error['msg']}."

@@ -1,0 +1,42 @@
+"""The base of rule plugins."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from cardcore.options import Options
+from cardcore.rules import Rules
+
+
+class Section(Options):
+    """One top-level YAML key: its fields are the options, and its methods implement the hooks."""
+
+    key: ClassVar[str]
+    needs: ClassVar[tuple[str, ...]] = ()
+    """Sections that come with this one, at their defaults unless the file sets them."""
+    per_deal: ClassVar[bool] = False
+    """Whether a segment of the deals may override it."""
+
+    @classmethod
+    def merge(cls, inherited: Any, stated: Any) -> Any:
+        """Combine raw YAML under `extends`, or in a segment. Mappings merge key by key."""
+        return merge(cls.expand(inherited), cls.expand(stated))
+
+    def check(self, rules: Rules) -> None:
+        """Raise RuleError if the finished rules make no sense with this section."""
+
+    def describe(self, rules: Rules) -> Iterable[str]:
+        """This section in plain English, a sentence or two at a time."""
+        options = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in self)
+        return [f"{self.key.replace('_', ' ').capitalize()}: {options or 'in use'}."]
+
+
+def merge(inherited: Any, stated: Any) -> Any:
+    if not (isinstance(inherited, dict) and isinstance(stated, dict)):
+        return stated
+    # The stated key replaces the inherited one, because a key carries its line.
+    result = {key: value for key, value in inherited.items() if key not in stated}
+    result.update({key: merge(inherited.get(key), value) for key, value in stated.items()})
+    order = {key: place for place, key in enumerate({**inherited, **stated})}
+    return dict(sorted(result.items(), key=lambda item: order[item[0]]))

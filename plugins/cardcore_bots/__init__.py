@@ -1,0 +1,1 @@
+"""The bots that ship with cardcore, one module each."""

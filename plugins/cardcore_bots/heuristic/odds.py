@@ -1,0 +1,131 @@
+"""Card counting: how likely each card is to take a trick.
+
+The constants are round numbers near the best found in self-play at three to five players.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from cardcore import Card, Suit, View
+
+# How often a player who can beat a card does so: when wanting the trick, and when not.
+_KEEN, _SHY, _SHY_TO_TRUMP = 0.5, 0.35, 0.05
+
+
+class Count:
+    """The cards still out, as one seat sees them."""
+
+    def __init__(self, view: View, trump: Suit | None) -> None:
+        self.view, self.trump = view, trump
+        self.ranking = view.rules.deck.ranking
+        shown = view.shown
+        self.unseen = view.unseen
+        self.ranks: dict[Suit | None, list[int]] = {suit: [] for suit in (*Suit, None)}
+        self.out = [*self.unseen]
+        for seat, cards in enumerate(shown):
+            if seat != view.seat:
+                self.out += cards
+        for card in self.out:
+            suit, rank = self.ranking[card]
+            self.ranks[suit].append(rank)
+        self.left = view.hand_size - len(view.tricks)
+        self.rivals = view.players - 1
+        # How likely a card that is out is to be in one given hand.
+        self.share = min(self.left / max(len(self.out), 1), 1 / self.rivals)
+
+    def higher(self, suit: Suit | None, rank: int) -> int:
+        return sum(other > rank for other in self.ranks[suit])
+
+    def holds_none(self, cards: int) -> float:
+        """That one given hand has none of so many cards."""
+        return (1 - self.share * 0.999) ** cards
+
+    def _at_most(self, most: int, cards: int) -> float:
+        """That one given hand has at most `most` of so many cards."""
+        odds = self.share / (1 - self.share * 0.999)
+        term = total = self.holds_none(cards)
+        for held in range(min(most, cards)):
+            term *= odds * (cards - held) / (held + 1)
+            total += term
+        return min(total, 1.0)
+
+    def chances(self, hand: Sequence[Card], room: float) -> list[float]:
+        """`room` is positive when the others want fewer tricks than there are for them."""
+        ranked = [self.ranking[card] for card in hand]
+        trumps = len(self.ranks[self.trump]) if self.trump else 0
+        in_play = self.share * self.rivals
+        no_wizard = (1 - in_play / self.left) ** self.higher(None, 0)
+        lift = 2.0**room
+        chances = []
+        for suit, rank in ranked:
+            if suit is None:
+                chances.append(0.95 if rank > 0 else 0.0)
+                continue
+            above = sum(s == suit and r > rank for s, r in ranked)
+            if suit == self.trump:
+                # In a long hand, a higher trump is likely to fall on some other trick.
+                meets = self.left**-0.5 / (1 + above / 2)
+                chance = (1 - in_play * meets) ** self.higher(suit, rank)
+            else:
+                void = self._at_most(above, len(self.ranks[suit]))
+                trumped = void * (1 - self.holds_none(trumps))
+                led = 1 - 0.65 ** (self.left / (1 + above))
+                highest = (1 - in_play * 0.75) ** self.higher(suit, rank)
+                chance = highest * (1 - trumped) ** self.rivals * led
+            chance *= no_wizard
+            chances.append(max(chance * lift / (chance * lift + 1 - chance), 0.01))
+        return chances
+
+    @cached_property
+    def _voids(self) -> list[set[Suit | None]]:
+        """Like `view.voids`, but from following suit alone, which is much quicker."""
+        voids: list[set[Suit | None]] = [set() for _ in range(self.view.players)]
+        for trick in self.view.tricks:
+            if led := self.ranking[trick.cards[0]].suit:
+                for seat, card in enumerate(trick.cards, trick.leader):
+                    if self.ranking[card].suit not in (led, None):
+                        voids[seat % len(voids)].add(led)
+        return voids
+
+    def survives(self, card: Card, keen: Sequence[bool]) -> float:
+        """That a card which is winning the trick so far still is at its end."""
+        view = self.view
+        led = view.rules.deck.led((*view.trick, card))
+        suit, rank = self.ranking[card]
+        if suit is None:
+            return float(rank > 0 or len(view.trick) == self.rivals)
+        voids = self._voids
+        higher, chance = self.higher(suit, rank), 1.0
+        for step in range(1, view.players - len(view.trick)):
+            seat = (view.seat + step) % view.players
+            if seat in view.partners:
+                continue
+            void = 1.0 if led in voids[seat] else self.holds_none(len(self.ranks[led]))
+            can = 0.0 if suit in voids[seat] else 1 - self.holds_none(higher)
+            if suit != led:
+                beats = void * can * (_KEEN if keen[seat] else _SHY_TO_TRUMP)
+            else:
+                # A player who wants no trick beats it only when holding nothing lower.
+                forced = self.holds_none(len(self.ranks[led]) - higher)
+                beats = can * (_KEEN if keen[seat] else forced + (1 - forced) * _SHY)
+                if self.trump and self.trump != led and self.trump not in voids[seat]:
+                    ruffs = void * (1 - self.holds_none(len(self.ranks[self.trump])))
+                    beats += ruffs * (_KEEN if keen[seat] else _SHY_TO_TRUMP)
+            if keen[seat]:
+                chance *= self.holds_none(self.higher(None, 0))
+            chance *= max(1 - beats, 0.0)
+        return chance
+
+
+def spread(chances: Sequence[float]) -> list[float]:
+    """The probability of each number of successes."""
+    odds = [1.0]
+    for chance in chances:
+        miss = 1 - chance
+        odds = [a * miss + b * chance for a, b in zip([*odds, 0.0], [0.0, *odds], strict=True)]
+    return odds
+
+
+def expected(scores: Sequence[float], odds: Sequence[float], jokers: int = 0) -> float:
+    """`scores[k]` is paid for k more tricks. Each joker takes one more or not, as suits."""
+    return sum(p * max(scores[k : k + jokers + 1]) for k, p in enumerate(odds[: len(scores)]))

@@ -1,0 +1,149 @@
+"""`deals`: the hand sizes of a game, in segments that may have rules of their own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from cardcore import RuleError, Rules, Section, Segment, Table, hookimpl
+from cardcore.compiler import MAX_DEALS, MAX_HAND
+from cardcore.errors import DoesNotFit, counted
+from cardcore.options import Options, read_by, scalar
+from cardcore_rules.formula import Formula, Values
+from cardcore_rules.values import ALWAYS, formula_of
+
+_VARIABLES = ("max", "players")
+_TOO_MANY = f"The schedule is past the limit of {MAX_DEALS:,} deals. Make it shorter."
+
+
+@dataclass(frozen=True)
+class Run:
+    """Hand sizes that step by one through each of `stops`, played `times` over."""
+
+    stops: tuple[Formula, ...]
+    times: Formula
+
+    @staticmethod
+    def read(text: str) -> Run:
+        sizes, *times = re.split(r"\s+x\s+|(?<=\d)x(?=[\dp])|×", text.strip().lower(), maxsplit=1)
+        # `1-7` can only mean a range, but `max-1` is a subtraction.
+        dashes = re.fullmatch(r"\d+(\s*[-–—]\s*(\d+|max))+", sizes.strip())
+        stops = re.split(r"[-–—]" if dashes else r"\.{2,3}|…|\bto\b", sizes)
+        if not all(part.strip() for part in (*stops, *times)):
+            raise ValueError(f"Cannot read '{text}'. Write 5, 1..max, 1..7..1 or 8 x 4.")
+        repeat = Formula(times[0], _VARIABLES) if times else ALWAYS
+        return Run(tuple(Formula(stop, _VARIABLES) for stop in stops), repeat)
+
+    def sizes(self, values: Values, *path: str | int) -> list[int]:
+        stops = [stop(values, *path) for stop in self.stops]
+        if sum(map(abs, map(int.__sub__, stops, stops[1:]))) > MAX_DEALS:
+            raise RuleError(_TOO_MANY, *path)
+        if min(stops) < 1:
+            raise DoesNotFit(
+                f"With {values['players']} players a hand would have {min(stops)} cards, which "
+                "does not fit: a hand has at least 1. Change the deals or 'players'.",
+                *path,
+            )
+        sizes = stops[:1]
+        for stop in stops[1:]:
+            step = 1 if stop > sizes[-1] else -1
+            sizes += range(sizes[-1] + step, stop + step, step)
+        return _repeat(sizes, self.times(values, *path), *path)
+
+
+def _repeat(sizes: list[int], times: int, *path: str | int) -> list[int]:
+    if times < 1:
+        raise RuleError(f"Deals cannot be played {times} times. Write 1 or more.", *path)
+    if len(sizes) * times > MAX_DEALS:
+        raise RuleError(_TOO_MANY, *path)
+    return sizes * times
+
+
+def _read_runs(value: object) -> tuple[Run, ...]:
+    # Commas inside brackets belong to a function.
+    items = value if isinstance(value, list) else re.split(r",(?![^()]*\))", scalar(value)[:5000])
+    if not isinstance(value, list) and len(scalar(value)) > 5000:
+        raise ValueError("The line is past the limit of 5,000 characters. Write a list.")
+    if not items:
+        raise ValueError("The list is empty. Name at least one hand size.")
+    return tuple(Run.read(scalar(item)) for item in items)
+
+
+class SegmentOptions(Options):
+    """Some deals. Any other key is a section that overrides the game's own for these deals."""
+
+    model_config = ConfigDict(extra="allow")
+    shorthand = "cards"
+
+    cards: Annotated[tuple[Run, ...], read_by(_read_runs, "string", "integer", "array")] = Field(
+        description=(
+            "Hand sizes: `5`, `1..max`, `1..7..1`, `8 x players`; formulas of `max` and `players`."
+        )
+    )
+    times: Annotated[Formula, formula_of(*_VARIABLES)] = Field(
+        ALWAYS, description="How many times over they are played."
+    )
+    name: str = Field("", description="What the players call these deals.")
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_lines(cls, data: Any, handler: Callable[[Any], Self]) -> Self:
+        """Put back the keys as read, which know their lines: pydantic makes plain copies."""
+        segment = handler(data)
+        if extra := segment.model_extra:
+            extra.update({key: extra.pop(key) for key in data if key in extra})
+        return segment
+
+
+class Deals(Section):
+    """The hand sizes: `1..max`, `5` (one deal), or a list of such runs and of segments."""
+
+    key = "deals"
+    shorthand = "segments"
+    needs = ("deck", "seating", "trump", "play", "end")
+
+    segments: Annotated[
+        list[SegmentOptions],
+        BeforeValidator(
+            lambda value: value if isinstance(value, list) else [value],
+            json_schema_input_type=list[SegmentOptions] | SegmentOptions,
+        ),
+    ] = Field(min_length=1, description="The segments, in order.")
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return value if isinstance(value, dict) and "segments" in value else {"segments": value}
+
+    @classmethod
+    def merge(cls, inherited: Any, stated: Any) -> Any:
+        return stated
+
+    @hookimpl
+    def cardcore_schedule(self, table: Table) -> Sequence[Segment]:
+        most = min(len(table.deck.cards) // table.players, MAX_HAND)
+        values = {"max": most, "players": table.players}
+        schedule, total = [], 0
+        for place, segment in enumerate(self.segments):
+            path = ("deals", place)
+            sizes = [size for run in segment.cards for size in run.sizes(values, *path)]
+            sizes = _repeat(sizes, segment.times(values, *path), *path)
+            if (total := total + len(sizes)) > MAX_DEALS:
+                raise RuleError(_TOO_MANY, *path)
+            schedule.append(Segment(tuple(sizes), segment.name, segment.model_extra or {}))
+        return schedule
+
+    def describe(self, rules: Rules) -> Iterable[str]:
+        parts = []
+        for _, group in groupby(rules.deals, lambda deal: deal.numbers):
+            deals = list(group)
+            name = f" ({deals[0].segment.name})" if deals[0].segment.name else ""
+            parts.append(" ".join(str(deal.hand_size) for deal in deals) + name)
+        yield (
+            f"The schedule has {counted(len(rules.deals), 'deal')}, shuffled afresh each time. "
+            f"Cards in each hand: {', '.join(parts)}."
+        )

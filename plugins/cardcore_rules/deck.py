@@ -1,0 +1,114 @@
+"""`deck`: which cards are used, and how they rank."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated
+
+from pydantic import Field, field_validator
+
+from cardcore import Card, Ranking, RuleError, Rules, Section, Suit, hookimpl
+from cardcore.cards import RANKS, read_rank
+from cardcore.errors import DoesNotFit, counted, listing
+from cardcore.options import Maybe, read_by, scalar
+from cardcore_rules.values import ALWAYS, SUIT_NAMES, ByPlayers, Cards, words_of
+
+MAX_COPIES = 8
+WIZARD, JESTER = Card.special("wizard"), Card.special("jester")
+
+
+def _read_ranks(value: object) -> tuple[int, ...]:
+    words = value if isinstance(value, list) else scalar(value).replace(",", " ").split()
+    ranks: list[int] = []
+    for word in words:
+        ends = [read_rank(end) for end in scalar(word).replace("-", "..").split("..", 1)]
+        ranks += range(max(ends), min(ends) - 1, -1)
+    return tuple(ranks)
+
+
+class DeckOptions(Section):
+    """The cards. By default 52, ace high."""
+
+    key = "deck"
+
+    ranks: Annotated[tuple[int, ...], read_by(_read_ranks, "array", "string")] = Field(
+        tuple(range(14, 1, -1)),
+        description=(
+            "The ranks, highest first: `A 3 K Q J 7`. A range, `A..7` or `7..A`, is ace high."
+        ),
+    )
+    suits: Annotated[tuple[Suit, ...], words_of(Suit)] = Field(
+        tuple(Suit), description="The suits; all four by default."
+    )
+    remove: Maybe[Cards] = Field(None, description="Cards taken out of each copy: `[6S, 6C]`.")
+    copies: ByPlayers = Field(
+        ALWAYS, description="Decks shuffled together; a formula of `players`."
+    )
+    size: Maybe[ByPlayers] = Field(
+        None, description="Keep only this many of the highest suited cards; a formula of `players`."
+    )
+    wizards: int = Field(0, ge=0, le=32, description="Cards that may always be played, and win.")
+    jesters: int = Field(0, ge=0, le=32, description="Cards that may always be played, and lose.")
+
+    @field_validator("ranks", "suits")
+    @classmethod
+    def _each_once(cls, values: tuple[object, ...]) -> tuple[object, ...]:
+        if not values or len(set(values)) < len(values):
+            raise ValueError("Name at least one, and each only once. For two decks, set 'copies'.")
+        return values
+
+    @hookimpl
+    def cardcore_cards(self, players: int) -> Sequence[Card]:
+        suits = sorted(self.suits, reverse=True)
+        pack = [Card(RANKS[rank - 2] + suit) for rank in self.ranks for suit in suits]
+        for card in self.remove or ():
+            if card not in pack:
+                raise RuleError(
+                    f"{card} is not in the deck. Take it off the list.", "deck", "remove"
+                )
+            pack.remove(card)
+        copies = self.copies({"players": players}, "deck", "copies")
+        if not 1 <= copies <= MAX_COPIES:
+            raise RuleError(
+                f"The limit is 1 to {MAX_COPIES} copies, not {copies}.", "deck", "copies"
+            )
+        cards = [card for card in pack for _ in range(copies)]
+        size = self.size({"players": players}, "deck", "size") if self.size else len(cards)
+        if not 1 <= size <= len(cards):
+            raise DoesNotFit(
+                f"{players} players would need {size} cards of {len(cards)}. "
+                "Change 'size' or 'players'.",
+                *("deck", "size"),
+            )
+        return cards[:size] + [WIZARD] * self.wizards + [JESTER] * self.jesters
+
+    @hookimpl
+    def cardcore_ranking(self, cards: Sequence[Card]) -> Mapping[Card, Ranking]:
+        order = {rank: 14 - place for place, rank in enumerate(self.ranks)}
+        suited = {
+            card: Ranking(card.suit, order[card.rank]) for card in cards if card.rank in order
+        }
+        return suited | {WIZARD: Ranking(None, 1), JESTER: Ranking(None, 0)}
+
+    def describe(self, rules: Rules) -> Iterable[str]:
+        counts = Counter(rules.deck.cards)
+        ranks = [RANKS[rank - 2] for rank in self.ranks if any(c.rank == rank for c in counts)]
+        shown = " ".join(ranks).replace("T", "10")
+        yield f"{rules.players} players use {len(rules.deck.cards)} cards, ranking {shown}."
+        if len(self.suits) < len(Suit):
+            yield f"The suits are {listing(SUIT_NAMES[suit] for suit in self.suits)}."
+        if (copies := self.copies({"players": rules.players})) > 1:
+            yield f"{copies} decks are shuffled together."
+        if missing := [r + s for r in ranks for s in self.suits if Card(r + s) not in counts]:
+            yield f"The deck has no {listing(missing, 'or')}."
+        if self.wizards:
+            yield (
+                f"It has {counted(self.wizards, 'wizard')}. A wizard may "
+                "always be played and beats "
+                "every other kind of card; after a led wizard any card may follow."
+            )
+        if self.jesters:
+            yield (
+                f"It has {counted(self.jesters, 'jester')}. A jester may "
+                "always be played and loses "
+                "to every other kind of card; after a led jester the next card acts as the lead."
+            )

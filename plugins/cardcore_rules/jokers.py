@@ -1,0 +1,134 @@
+"""`jokers`: cards that may always be played, and are called high or low."""
+
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from cardcore import Card, Deck, Position, Ranking, Rules, Section, Suit, Table, hookimpl
+from cardcore.errors import DoesNotFit, counted, listing
+from cardcore.tricks import Calls, Follow, LegalPlays, TrickWinner
+from cardcore_rules.values import Cards
+
+JOKER = Card.special("joker")
+
+
+def _named(position: Position) -> tuple[Suit, bool] | None:
+    """The suit that a led joker named, and whether it was called high."""
+    height, _, suit = dict(position.calls).get(0, "").partition(" ")
+    return (Suit(suit), height == "high") if suit else None
+
+
+def _high(position: Position) -> list[int]:
+    return [place for place, call in position.calls if call.startswith("high")]
+
+
+def _lowest(deck: Deck, suit: Suit) -> Card:
+    return min(deck.suited(suit), key=lambda card: deck.ranking[card].rank)
+
+
+@dataclass(frozen=True)
+class JokerPlays:
+    deck: Deck
+    usual: LegalPlays
+
+    def __call__(self, hand: Sequence[Card], position: Position) -> Sequence[Card]:
+        deck, usual, named = self.deck, self.usual, _named(position)
+        if isinstance(usual, Follow) and usual.must_beat and _high(position):
+            # No duty to beat what cannot be beaten.
+            usual = replace(usual, must_beat=False)
+        if named is None:
+            return usual(hand, position)
+        suit, high = named
+        if high and (followers := [card for card in hand if card in deck.suited(suit)]):
+            top = max(followers, key=lambda card: deck.ranking[card].rank)
+            return [card for card in hand if card is top or card in deck.suited(None)]
+        return usual(hand, position._replace(trick=(_lowest(deck, suit), *position.trick[1:])))
+
+
+@dataclass(frozen=True)
+class JokerWinner:
+    deck: Deck
+    usual: TrickWinner
+
+    def __call__(self, position: Position) -> int:
+        high, named = _high(position), _named(position)
+        if high and (high[-1] > 0 or named is None):
+            return high[-1]
+        if named is None:
+            return self.usual(position)
+        suit, led_high = named
+        beating = {position.trump} - {suit} if led_high else {position.trump, suit}
+        rest = [
+            (place, card)
+            for place, card in enumerate(position.trick)
+            if card.suit and self.deck.ranking[card].suit in beating - {None}
+        ]
+        if not rest:
+            return 0
+        # Whichever of these comes first can stand as the lead: each is a trump or of the suit
+        # named.
+        best = self.usual(Position(position.trump, tuple(card for _, card in rest)))
+        return rest[best][0]
+
+
+class Jokers(Section):
+    """Cards that may always be played, and are called high or low."""
+
+    key = "jokers"
+    synonyms: ClassVar = {"names-a-suit": "names-suit"}
+
+    cards: Cards = Field(
+        (JOKER, JOKER), description="`joker` adds one to the deck; a card such as `7S` becomes one."
+    )
+    led: Literal["names-suit", "next-card-leads"] = Field(
+        "names-suit", description="A led joker names a suit, or the next card sets it."
+    )
+
+    @hookimpl(wrapper=True)
+    def cardcore_cards(self, players: int) -> Generator[None, Sequence[Card], Sequence[Card]]:
+        cards = yield
+        for card in self.cards:
+            if card is not JOKER and card not in cards:
+                message = f"The deck for {players} players has no {card}. Name a card that it has."
+                raise DoesNotFit(message, "jokers", "cards")
+        return [*cards, *(card for card in self.cards if card is JOKER)]
+
+    @hookimpl(wrapper=True)
+    def cardcore_ranking(self) -> Generator[None, Mapping[Card, Ranking], Mapping[Card, Ranking]]:
+        # A low joker is just a card with no suit that loses. The calls add the rest.
+        return {**(yield), **dict.fromkeys(self.cards, Ranking(None, 0))}
+
+    @hookimpl
+    def cardcore_calls(self, table: Table) -> Calls:
+        jokers, plain = frozenset(self.cards), ("high", "low")
+        naming = tuple(f"{height} {suit}" for height in plain for suit in table.deck.suits)
+        leading = naming if naming and self.led == "names-suit" else plain
+        return lambda card, position: (
+            () if card not in jokers else plain if position.trick else leading
+        )
+
+    @hookimpl(wrapper=True)
+    def cardcore_legal_plays(self, table: Table) -> Generator[None, LegalPlays, LegalPlays]:
+        return JokerPlays(table.deck, (yield))
+
+    @hookimpl(wrapper=True)
+    def cardcore_trick_winner(self, table: Table) -> Generator[None, TrickWinner, TrickWinner]:
+        return JokerWinner(table.deck, (yield))
+
+    def describe(self, rules: Rules) -> Iterable[str]:
+        if added := self.cards.count(JOKER):
+            yield f"The deck has {counted(added, 'joker')}."
+        if acting := [card for card in self.cards if card is not JOKER]:
+            yield f"{listing(acting)} {'acts as a joker' if len(acting) == 1 else 'act as jokers'}."
+        yield "A joker may always be played, and is called high or low."
+        yield "A high joker wins unless a later high one falls, and a low one loses."
+        if self.led == "next-card-leads":
+            yield "After a led joker the next card sets the suit."
+            return
+        yield (
+            "A led joker names a suit. Led high, it makes everyone play their highest card of that "
+            "suit, and also loses to a trump if the suit named is not trump. Led low, it wins only "
+            "if nobody plays that suit, a trump or a high joker."
+        )

@@ -1,0 +1,142 @@
+"""`penalties`: cards that count against whoever takes them."""
+
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from cardcore import (
+    Card,
+    InputError,
+    Position,
+    RuleError,
+    Rules,
+    Section,
+    State,
+    Suit,
+    Table,
+    hookimpl,
+)
+from cardcore.errors import listing
+from cardcore.rules import CardPoints, Scoring
+from cardcore.tricks import LegalPlays
+from cardcore_rules.values import SUIT_NAMES, Whole, is_card, read_card
+
+
+@dataclass(frozen=True)
+class PenaltyPlays:
+    usual: LegalPlays
+    counting: frozenset[Card]
+    first_trick: bool
+    held_back: frozenset[Card]
+    """Cards that may not be led until a counting card has been played."""
+
+    def __call__(self, hand: Sequence[Card], position: Position) -> Sequence[Card]:
+        legal = self.usual(hand, position)
+        barred: frozenset[Card] = frozenset()
+        if not position.tricks and not self.first_trick:
+            barred = self.counting
+        if not position.trick and all(self.counting.isdisjoint(t.cards) for t in position.tricks):
+            barred |= self.held_back
+        return [card for card in legal if card not in barred] or legal
+
+
+class ShootTheMoon(CardPoints):
+    def __call__(self, state: State) -> Sequence[int]:
+        scores = super().__call__(state)
+        takers = {t.winner for t in state.tricks if any(self.points.get(c, 0) > 0 for c in t.cards)}
+        shooters = next((side for side in self.sides if takers and takers <= set(side)), None)
+        if shooters is None:
+            return scores
+        lot = sum(max(self.points.get(card, 0), 0) for t in state.tricks for card in t.cards)
+        return [score + (-lot if seat in shooters else lot) for seat, score in enumerate(scores)]
+
+
+class Penalties(Section):
+    """Points for the cards in the tricks taken, added to any other `scoring`."""
+
+    key = "penalties"
+    per_deal = True
+
+    cards: dict[str, Whole] = Field(
+        min_length=1,
+        description="Points for each card of a suit, or for one card: `{H: 1, QS: 13}`.",
+    )
+    first_trick: bool = Field(
+        True, description="If false, they may not be played to the first trick while another may."
+    )
+    must_break: bool = Field(
+        False,
+        description="A suit named in `cards` may not be led until a counting card has fallen.",
+    )
+    moon: bool = Field(
+        False, description="A player who takes them all scores nothing, and the others the lot."
+    )
+
+    def _suits(self) -> dict[Suit, int]:
+        suits = {}
+        for name, points in self.cards.items():
+            try:
+                if not is_card(name):
+                    suits[Suit(name)] = points
+            except InputError:
+                message = f"'{name}' is neither a suit nor a card. Write H or QS, for example."
+                raise RuleError(message, "penalties", "cards", name) from None
+        return suits
+
+    def _points(self, table: Table) -> Mapping[Card, int]:
+        deck = table.deck
+        points = {
+            card: value for suit, value in self._suits().items() for card in deck.suited(suit)
+        }
+        for name in filter(is_card, self.cards):
+            if read_card(name) not in deck.ranking:
+                message = f"The deck has no {read_card(name)}. Take it off the list."
+                raise RuleError(message, "penalties", "cards", name)
+            points[read_card(name)] = self.cards[name]
+        return points
+
+    @hookimpl(wrapper=True)
+    def cardcore_legal_plays(self, table: Table) -> Generator[None, LegalPlays, LegalPlays]:
+        usual = yield
+        if self.first_trick and not self.must_break:
+            return usual
+        suits = self._suits() if self.must_break else {}
+        held_back = frozenset(card for suit in suits for card in table.deck.suited(suit))
+        counting = frozenset(card for card, value in self._points(table).items() if value > 0)
+        return PenaltyPlays(usual, counting, self.first_trick, held_back)
+
+    @hookimpl(wrapper=True)
+    def cardcore_scoring(self, table: Table) -> Generator[None, Scoring | None, Scoring]:
+        other = yield
+        own = (ShootTheMoon if self.moon else CardPoints)(self._points(table), table.sides)
+        if other is None:
+            return own
+
+        def both(state: State) -> list[int]:
+            return [a + b for a, b in zip(own(state), other(state), strict=True)]
+
+        return both
+
+    def describe(self, rules: Rules) -> Iterable[str]:
+        worth = [f"each of the {SUIT_NAMES[s]} counts {n}" for s, n in self._suits().items()]
+        worth += [
+            f"{read_card(name)} counts {self.cards[name]}" for name in filter(is_card, self.cards)
+        ]
+        yield f"In the tricks that you take, {listing(worth)}."
+        if not self.first_trick:
+            yield (
+                "No counting card may be played to the first trick, unless "
+                "you have no other choice."
+            )
+        if self.must_break:
+            suits = listing(SUIT_NAMES[suit] for suit in self._suits()).capitalize()
+            yield (
+                f"{suits} may not be led until a counting card has fallen, "
+                "unless you hold nothing else."
+            )
+        if self.moon:
+            yield (
+                "A player who takes every counting card scores nothing for "
+                "them, and the others the lot."
+            )

@@ -1,0 +1,69 @@
+"""The referee and the runner, beside OpenSpiel. Each ratio is from runs made back to back."""
+
+import statistics
+import time
+from itertools import count
+from pathlib import Path
+
+import yaml
+from common import FOUR_RANDOM, TEN_DEALS, openspiel_rate, report, scratch, timed_run
+
+from cardcore import Registry, load_game, play_game
+from cardcore_bots.random_bot import Random
+
+GAMES = 10_000
+
+
+def referee():
+    seeds = count()
+    for preset in ("oh-hell-hook", "oh-hell", "oh-well", "up-and-down"):
+        config = yaml.safe_load(TEN_DEALS) | {"extends": preset, "end": {"target": "none"}}
+        rules, ratios, rates = load_game(config).rules(4), [], []
+        for _ in range(40):
+            peer, started = openspiel_rate(500), time.perf_counter()
+            for _ in range(50):
+                play_game(rules, [Random] * 4, next(seeds))
+            rates.append(500 / (time.perf_counter() - started))
+            ratios.append(rates[-1] / peer)
+        report(f"Referee, {preset}, {statistics.median(rates):,.0f} deals/s", ratios)
+
+
+def runner(folder):
+    Path(folder, "ten.yaml").write_text(TEN_DEALS)
+    game = ["--game", "ten.yaml", *FOUR_RANDOM, "--games", GAMES]
+    whole, doubled, memory = [], [], []
+    for _ in range(5):
+        before = openspiel_rate(30_000)
+        one, peak = timed_run(*game, "--workers", 1, folder=folder)
+        peer = (before + openspiel_rate(30_000)) / 2
+        two, _ = timed_run(*game, "--workers", 2, folder=folder)
+        whole.append(10 * GAMES / one / peer)
+        doubled.append(one / two)
+        memory.append(peak)
+    report(f"Whole run of {GAMES:,} games on one worker", whole)
+    report("Two workers against one", doubled)
+    report("Runner's memory", memory, " MB", 0)
+    timed_run(*FOUR_RANDOM, "--games", 2000, folder=folder)
+    print(f"Stored Oh Hell game: {Path(folder, 'bench.db').stat().st_size / 2000:,.0f} bytes")
+
+
+def loading():
+    medians = {}
+    for preset in Registry().offered("game"):
+        times = []
+        for _ in range(9):
+            started = time.perf_counter()
+            load_game(preset)
+            times.append(1000 * (time.perf_counter() - started))
+        medians[preset] = statistics.median(times)
+    slowest = max(medians, key=medians.get)
+    report(
+        f"Loading a preset for all its table sizes (slowest: {slowest})", medians.values(), " ms", 0
+    )
+
+
+if __name__ == "__main__":
+    referee()
+    loading()
+    with scratch() as folder:
+        runner(folder)

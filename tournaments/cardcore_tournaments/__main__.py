@@ -1,0 +1,3 @@
+from cardcore_tournaments.cli import main
+
+main()

@@ -1,0 +1,172 @@
+"""The worker's side of process isolation: a fresh process for each seat of each game."""
+
+from __future__ import annotations
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import MutableSequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from cardcore import DealResult, View
+from cardcore.faults import Failure
+from cardcore.referee import SEATS
+from cardcore_tournaments.entrants import Entrant
+from cardcore_tournaments.hosting.board import Board
+from cardcore_tournaments.hosting.guest import Guest
+from cardcore_tournaments.hosting.job import Job
+from cardcore_tournaments.hosting.link import Link, kill_group, start
+from cardcore_tournaments.hosting.watch import Watch
+
+_MOST_LOADED = 32
+
+
+def can_fork() -> bool:
+    # On macOS, system libraries may crash in a forked child.
+    default = "fork" if sys.platform == "linux" else "spawn"
+    return os.environ.get("CARDCORE_START_METHOD", default) == "fork" and hasattr(os, "fork")
+
+
+class SeatProcess:
+    """A handle on a process that runs `seat.py`."""
+
+    def __init__(self, pid: int, link: Link, parent: SeatProcess | subprocess.Popen[bytes]) -> None:
+        self.pid, self.link, self.parent = pid, link, parent
+        self.status: int | None = None
+        self.closed = False
+
+    @staticmethod
+    def spawn(job: Job, board: Board) -> SeatProcess:
+        process, link = start("seat", board)
+        seat = SeatProcess(process.pid, link, process)
+        seat.request("set_up", job.config, job.players, job.limits.memory)
+        return seat
+
+    def request(self, *message: Any) -> Any:
+        if self.closed:
+            raise EOFError
+        self.link.send(message)
+        try:
+            reply = json.loads(self.link.receive_bytes())
+            if "ok" in reply:
+                return reply["ok"]
+            texts = (str(reply["fault"][key]) for key in ("kind", "message", "traceback", "output"))
+            kind, text, trace, output = texts
+            failure = Failure(kind, text, trace, output, reply["fatal"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise EOFError from error
+        raise failure
+
+    def fork(self) -> SeatProcess:
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            self.link.send(("fork",))
+            self.link.receive_bytes()
+            with socket.socket(fileno=os.dup(self.link.outward)) as carrier:
+                socket.send_fds(carrier, [b"."], [theirs.fileno()])
+            pid = int(self.link.receive_bytes())
+            descriptor = ours.detach()
+        return SeatProcess(pid, Link(descriptor, descriptor), self)
+
+    def close(self) -> int | None:
+        if not self.closed:
+            self.closed = True
+            kill_group(self.pid)
+            self.link.close()
+            if isinstance(self.parent, subprocess.Popen):
+                self.status = self.parent.wait()
+            else:
+                with suppress(EOFError, Failure):
+                    self.status = self.parent.request("reap", self.pid)
+        return self.status
+
+
+class Nursery:
+    """Keeps the processes that seats are forked from, the most recently used bots' among them."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.base: SeatProcess | None = None
+        self.loaded: dict[str, SeatProcess] = {}
+
+    def blank(self, board: Board) -> SeatProcess:
+        """A process that knows the rules, and no bot."""
+        if not can_fork():
+            return SeatProcess.spawn(self.job, board)
+        if self.base:
+            with suppress(EOFError, OSError):
+                return self.base.fork()
+            self.base.close()
+        self.base = SeatProcess.spawn(self.job, board)
+        return self.base.fork()
+
+    def copy_of(self, name: str) -> SeatProcess | None:
+        """A process in which the bot has been loaded, but has never played."""
+        if (parent := self.loaded.pop(name, None)) is None:
+            return None
+        try:
+            child = parent.fork()
+        except (EOFError, OSError):
+            parent.close()
+            return None
+        self.loaded[name] = parent
+        return child
+
+    def keep(self, name: str, process: SeatProcess) -> None:
+        self.loaded[name] = process
+        if len(self.loaded) > _MOST_LOADED:
+            self.loaded.pop(next(iter(self.loaded))).close()
+
+
+class IsolatedBot(Guest):
+    process: SeatProcess
+
+    def __init__(self, pulse: MutableSequence[int], board: Board, nursery: Nursery) -> None:
+        super().__init__(pulse)
+        self._board, self._nursery = board, nursery
+        self._context: object = None
+        self._tricks = 0
+
+    def start(self, entrant: Entrant, seed: int, beat: int) -> None:
+        nursery, board = self._nursery, self._board
+        if (process := nursery.copy_of(entrant.name)) is None:
+            self._adopt(nursery.blank(board), beat)
+            if self._request("load", entrant, board.path) and can_fork():
+                self.watch.stop()
+                nursery.keep(entrant.name, self.process)
+                board.reset()
+                process = self.process.fork()
+            else:
+                process = self.process
+        self._adopt(process, beat)
+        self._request("start", seed, board.path)
+
+    def _adopt(self, process: SeatProcess, beat: int) -> None:
+        self.process = process
+        kill = partial(kill_group, process.pid)
+        self.watch = Watch(process.pid, self._board, self._nursery.job.limits, kill)
+        self._pulse[0] = beat % SEATS
+
+    def _request(self, *message: Any) -> Any:
+        return self.exchange(self.process.request, *message)
+
+    def choose(self, view: View) -> Any:
+        seat, legal, hand, trick, common, context = view._parts()
+        news = None if context is self._context else (context.dealer, context.totals, *context[-3:])
+        common = (*common[:-2], view.tricks[self._tricks :], common[-1])
+        self._context, self._tricks = context, len(view.tricks)
+        return legal[self._request("ask", seat, legal, hand, trick, common, news)]
+
+    def deal_ended(self, result: DealResult) -> None:
+        self._tricks = 0
+        self._request("tell", result)
+
+    def close(self) -> int | None:
+        if not hasattr(self, "watch"):
+            return None
+        self.watch.stop()
+        return self.process.close()

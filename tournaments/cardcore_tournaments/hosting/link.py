@@ -1,0 +1,115 @@
+"""Messages between processes, and the starting of those processes."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import socket
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from cardcore_tournaments.hosting.board import Board
+
+_LARGEST = 1 << 28
+
+
+class Link:
+    """Messages with their length before them. A peer that is gone raises EOFError."""
+
+    def __init__(self, inward: int, outward: int) -> None:
+        self.inward, self.outward = inward, outward
+        self._closed = False
+
+    @staticmethod
+    def to_parent() -> Link:
+        """Move the standard streams out of the bots' way, and talk over them."""
+        link = Link(os.dup(0), os.dup(1))
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), 0)
+        os.dup2(2, 1)
+        return link
+
+    def send_bytes(self, data: bytes) -> None:
+        rest = len(data).to_bytes(4) + data
+        try:
+            while rest:
+                rest = rest[os.write(self.outward, rest) :]
+        except OSError as error:
+            raise EOFError from error
+
+    def receive_bytes(self) -> bytes:
+        # Each side speaks in turn, so whatever can be read belongs to this message.
+        data = self._read(1 << 16)
+        while len(data) < 4:
+            data += self._read(1 << 16)
+        size = int.from_bytes(data[:4]) + 4
+        if not len(data) <= size <= _LARGEST:
+            raise EOFError
+        parts, missing = [data[4:]], size - len(data)
+        while missing:
+            parts.append(self._read(min(missing, 1 << 20)))
+            missing -= len(parts[-1])
+        return b"".join(parts)
+
+    def _read(self, most: int) -> bytes:
+        try:
+            if data := os.read(self.inward, most):
+                return data
+        except OSError as error:
+            raise EOFError from error
+        raise EOFError
+
+    def send(self, message: object) -> None:
+        self.send_bytes(pickle.dumps(message))
+
+    def receive(self) -> Any:
+        return pickle.loads(self.receive_bytes())
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            for descriptor in {self.inward, self.outward}:
+                with suppress(OSError):
+                    os.close(descriptor)
+
+
+def start(
+    module: str, board: Board, env: Mapping[str, str] | None = None, new_session: bool = False
+) -> tuple[subprocess.Popen[bytes], Link]:
+    """Run a module of this package in a fresh interpreter, in a process group of its own."""
+    group: dict[str, Any]
+    if sys.platform == "win32":
+        (inward, their_out), (their_in, outward) = os.pipe(), os.pipe()
+        group = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    else:
+        # A socket, unlike a pipe, can carry the descriptors that a fork server needs.
+        inward, their_in = outward, their_out = [end.detach() for end in socket.socketpair()]
+        group = {"start_new_session": True} if new_session else {"process_group": 0}
+    log = board.open("log")
+    # -P keeps a student's random.py in the working directory from replacing Python's.
+    command = [sys.executable, "-P", "-m", f"cardcore_tournaments.hosting.{module}"]
+    try:
+        process = subprocess.Popen(
+            command, stdin=their_in, stdout=their_out, stderr=log, env=env, **group
+        )
+    finally:
+        for descriptor in {their_in, their_out, log}:
+            os.close(descriptor)
+    return process, Link(inward, outward)
+
+
+def kill_group(pid: int) -> None:
+    """Kill a process that leads a group, with all that it has started."""
+    if sys.platform == "win32":
+        import psutil
+
+        with suppress(psutil.Error):
+            for process in [*psutil.Process(pid).children(recursive=True), psutil.Process(pid)]:
+                process.kill()
+    else:
+        for kill in (os.killpg, os.kill):
+            with suppress(ProcessLookupError, PermissionError):
+                kill(pid, 9)

@@ -1,0 +1,120 @@
+"""A process for one bot. It is told the rules and its own views, and never the seed or the deal.
+
+To be cheap, it is forked: from one that has loaded the bot, which was forked from one that has
+compiled the rules. It answers in JSON, so that a bot cannot make its reader run anything.
+"""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import socket
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from cardcore import Bot, DealResult, Trick, load_game
+from cardcore.bot import answer
+from cardcore.faults import Failure, legal_move
+from cardcore.view import Context, new_view
+from cardcore_tournaments.entrants import Entrant
+from cardcore_tournaments.hosting.board import Board
+from cardcore_tournaments.hosting.house import House, cap_memory
+from cardcore_tournaments.hosting.link import Link
+from cardcore_tournaments.hosting.loader import registry
+
+
+class Seat:
+    house: House
+    entrant: Entrant
+    bot: Bot
+    context: Context
+
+    def __init__(self) -> None:
+        self.link = Link.to_parent()
+        self.history: tuple[DealResult, ...] = ()
+        self.tricks: tuple[Trick, ...] = ()
+        self.forkable = True
+        self.forking = False
+
+    def serve(self) -> None:
+        while True:
+            request, *arguments = self.link.receive()
+            if request == "fork":
+                self.fork()
+                continue
+            try:
+                reply = {"ok": getattr(self, request)(*arguments)}
+            except BaseException as error:
+                failure = Failure.of(error, self.house.board.output(self.house.seat_now()))
+                reply = {"fault": asdict(failure.fault), "fatal": failure.fatal}
+            self.link.send_bytes(json.dumps(reply).encode())
+
+    def set_up(self, config: dict[str, Any], players: int, memory: int) -> None:
+        self.house = House(load_game(config, registry()).rules(players), Board())
+        self.house.watch_imports()
+        self.house.on_side_effect(lambda: setattr(self, "forkable", self.forkable and self.forking))
+        cap_memory(memory)
+        if sys.platform != "win32":
+            # A bot's own forks must not hold the link open after the bot has died.
+            os.register_at_fork(after_in_child=lambda: self.link.close())  # noqa: PLW0108 (it changes)
+
+    def fork(self) -> None:
+        """The child serves on a link that arrives now. The parent answers with the child's id."""
+        if sys.platform == "win32":
+            raise NotImplementedError
+        self.link.send_bytes(b"")
+        with socket.socket(fileno=os.dup(self.link.inward)) as carrier:
+            descriptor = socket.recv_fds(carrier, 1, 1)[1][0]
+        os.set_inheritable(descriptor, False)
+        # The collector would write to every object, and so copy every page.
+        gc.freeze()
+        self.forking = True
+        if pid := os.fork():
+            os.setpgid(pid, pid)
+            os.close(descriptor)
+            self.link.send_bytes(str(pid).encode())
+        else:
+            self.link = Link(descriptor, descriptor)
+        self.forking = False
+
+    def reap(self, pid: int) -> int:
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+    def load(self, entrant: Entrant, board: Path) -> bool:
+        """Whether the bot can be forked: threads would not survive that."""
+        self.entrant = entrant
+        self.house.use_board(Board(board))
+        self.house.load(entrant)
+        return self.forkable
+
+    def start(self, seed: int, board: Path) -> None:
+        self.house.use_board(Board(board))
+        self.bot = self.house.seat(self.entrant, seed)
+
+    def ask(self, seat: int, legal: Any, hand: Any, trick: Any, common: Any, context: Any) -> int:
+        """`common` holds only the new tricks, and `context` is None when it has not changed."""
+        rules = self.house.rules
+        if context is not None:
+            dealer, totals, *rest = context
+            deal = rules.deals[len(self.history) % len(rules.deals)]
+            self.context = Context(rules, deal, dealer, totals, self.history, *rest)
+        self.tricks += common[-2]
+        common = (*common[:-2], self.tricks, common[-1])
+        view = new_view(seat, legal, hand, trick, common, self.context)
+        return view.legal.index(legal_move(answer(self.bot, view), view))
+
+    def tell(self, result: DealResult) -> None:
+        self.history += (result,)
+        self.tricks = ()
+        self.bot.deal_ended(result)
+
+
+if __name__ == "__main__":
+    with suppress(EOFError):
+        Seat().serve()
+    # Not a normal exit, which would wait for the bot's threads.
+    os._exit(0)

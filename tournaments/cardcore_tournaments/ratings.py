@@ -1,0 +1,84 @@
+"""TrueSkill, set up for players who do not change, and fed a block at a time."""
+
+import math
+import warnings
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import groupby
+from statistics import NormalDist
+from typing import Any
+
+from cardcore_tournaments.blocks import Ranking
+
+with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+    import trueskill
+
+
+def _cdf(x: float) -> float:
+    return math.erfc(-x / math.sqrt(2)) / 2
+
+
+def _pdf(x: float) -> float:
+    return math.exp(-x * x / 2) / math.sqrt(2 * math.pi)
+
+
+# With any tau, sigma never falls below a floor. With no chance of a draw, a tie can raise sigma.
+_ENV = trueskill.TrueSkill(
+    tau=0, draw_probability=0.05, backend=(_cdf, _pdf, cache(NormalDist().inv_cdf))
+)
+
+
+def _rating(pi: float, tau: float) -> Any:
+    # Rebuilt from mu and sigma, it would not always be the same number.
+    rating = _ENV.create_rating()
+    rating.pi, rating.tau = pi, tau
+    return rating
+
+
+class Ratings:
+    def __init__(self, entrants: int, saved: Sequence[Sequence[float]] = ()) -> None:
+        self._ratings = [_rating(*pair) for pair in saved] or [_ENV.create_rating()] * entrants
+
+    def save(self) -> list[tuple[float, float]]:
+        return [(rating.pi, rating.tau) for rating in self._ratings]
+
+    def of(self, entrant: int) -> tuple[float, float]:
+        """Mu and sigma."""
+        return self._ratings[entrant].mu, self._ratings[entrant].sigma
+
+    def rate(self, ranking: Ranking, only: Collection[int] | None = None) -> None:
+        """Update the ratings of a block's entrants, or `only` of some of them."""
+        if len(ranking) < 2:
+            return
+        ordered = sorted(ranking, key=lambda item: item[1])
+        tiers = [[side for side, _ in tier] for _, tier in groupby(ordered, lambda item: item[1])]
+        ranks = [rank for rank, tier in enumerate(tiers) for _ in tier]
+        # TrueSkill treats tied sides a little differently by their order, so each takes each place.
+        turns = math.lcm(*map(len, tiers))
+        updates: dict[int, list[Any]] = {}
+        for turn in range(turns):
+            sides = [
+                tier[(place + turn) % len(tier)] for tier in tiers for place in range(len(tier))
+            ]
+            try:
+                rated = _ENV.rate(
+                    [[self._ratings[entrant] for entrant in side] for side in sides],
+                    ranks,
+                    [[1 / len(side)] * len(side) for side in sides],
+                )
+            except (ArithmeticError, ValueError):
+                # An upset too unlikely for floating point. One block is not worth a run.
+                return
+            for side, ratings in zip(sides, rated, strict=True):
+                for entrant, rating in zip(side, ratings, strict=True):
+                    updates.setdefault(entrant, []).append(rating)
+        for entrant, ratings in updates.items():
+            if only is None or entrant in only:
+                self._ratings[entrant] = (
+                    ratings[0]
+                    if turns == 1
+                    else _rating(
+                        math.fsum(rating.pi for rating in ratings) / turns,
+                        math.fsum(rating.tau for rating in ratings) / turns,
+                    )
+                )

@@ -1,0 +1,82 @@
+"""Brings a bot back to the decision at which it failed."""
+
+import faulthandler
+import pdb
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from cardcore import Bot, DealResult, InputError
+from cardcore.bot import answer
+from cardcore.errors import counted
+from cardcore.faults import Failure, legal_move
+from cardcore_tournaments.hosting.house import cap_memory
+from cardcore_tournaments.hosting.watch import MEMORY, MOVE_TIME
+from cardcore_tournaments.results import Results, StoredGame
+from cardcore_tournaments.retrace import Decision, entrant_of, moments, seating
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """At the limit, print the stack and end the process, even from inside C code."""
+    if seconds and sys.__stderr__:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=sys.__stderr__)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _put(bot: Bot, moment: Decision | DealResult) -> object:
+    if isinstance(moment, DealResult):
+        bot.deal_ended(moment)
+        return None
+    return legal_move(answer(bot, moment.view), moment.view)
+
+
+def reproduce_fault(
+    results: Results,
+    game: StoredGame,
+    number: int,
+    spec: str | None,
+    debug: bool,
+    say: Callable[[str], None],
+) -> bool:
+    """Whether the bot still fails there."""
+    faults = game.record.faults
+    if not 0 <= number < len(faults):
+        raise InputError(f"Game {game.index} has {counted(len(faults), 'fault')}, counted from 0.")
+    fault = faults[number]
+    name = game.seats[fault.seat]
+    say(f"In the run, {name} failed in deal {fault.deal + 1} ({fault.kind}): {fault.message}")
+    story = list(moments(results, game, fault.seat))
+    # A fault that is not at one of its decisions came when it was told how the deal ended.
+    last = next(
+        place
+        for place, moment in enumerate(story)
+        if moment.number == (fault.move if isinstance(moment, Decision) else fault.deal)
+    )
+    if sys.__stderr__:
+        faulthandler.enable(sys.__stderr__)
+    entrant = entrant_of(results, name, spec)
+    if fault.kind == "memory" and not debug and entrant.kind != "cmd":
+        cap_memory(results._run.get("memory", MEMORY))
+    limit = results._run.get("move_time", MOVE_TIME) if fault.kind == "timeout" and not debug else 0
+    with seating(results, game, fault.seat, entrant) as bot:
+        try:
+            bot()
+            for moment in story[:last]:
+                with suppress(Exception, SystemExit):
+                    _put(bot(), moment)
+            moment = story[last]
+            say(f"It is given {moment.view if isinstance(moment, Decision) else moment}")
+            with _time_limit(limit):
+                move = _put(bot(), moment)
+        except (Exception, SystemExit) as error:
+            failure = Failure.of(error).fault
+            say(failure.traceback or f"It {failure.message}")
+            if debug and failure.traceback:
+                pdb.post_mortem(error.__traceback__)
+            return True
+    say("It no longer fails." if move is None else f"It no longer fails: it answers {move}.")
+    return False

@@ -1,0 +1,29 @@
+"""Keeps users' words from acting as anything but text."""
+
+import os
+import re
+import shlex
+import subprocess
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u2028\u2029]")
+
+
+def printable(text: str, lines: bool = False) -> str:
+    """With control characters spelt out, so that they cannot drive a terminal."""
+
+    def spell(found: re.Match[str]) -> str:
+        return found[0] if lines and found[0] in "\n\t" else ascii(found[0])[1:-1]
+
+    return _CONTROL.sub(spell, text)
+
+
+def cell(text: str) -> str:
+    """For CSV. A spreadsheet would run a cell that starts like a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def command(*words: object) -> str:
+    """A command line that can be pasted."""
+    texts = [str(word) for word in words]
+    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
