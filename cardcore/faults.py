@@ -74,10 +74,13 @@ def legal_move(move: object, view: View) -> Move:
     )
 
 
-class StandIn(Bot):
+class _StandIn(Bot):
     """Finishes the game for a bot that cannot."""
 
     def choose(self, view: View) -> Any:
         return view.legal[0]
 
     bid = play = choose
+
+
+STAND_IN: Bot = _StandIn()

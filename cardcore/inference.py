@@ -27,7 +27,7 @@ def unseen(view: View) -> tuple[Card, ...]:
         seen += trick.cards
     for hand in known_hands(view):
         seen += hand
-    seen += view._context.aside
+    seen += view.aside
     deck = view.rules.deck
     if len(deck.cards) == len(deck.ranking):
         return tuple(sorted(deck.ranking.keys() - seen))

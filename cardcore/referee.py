@@ -12,7 +12,7 @@ from cardcore.bot import Bot, new_bot
 from cardcore.cards import Card, Suit
 from cardcore.deck import Deck
 from cardcore.errors import InputError
-from cardcore.faults import Failure, StandIn, legal_move
+from cardcore.faults import STAND_IN, Failure, legal_move
 from cardcore.record import Choice, DealRecord, Fault, GameRecord
 from cardcore.rules import Move, Rules
 from cardcore.seeds import derive
@@ -35,8 +35,8 @@ def _explain(seat: int, error: BaseException) -> Failure:
 class Referee:
     """Plays one game. A bot's fault is recorded, and the first legal move is made for it.
 
-    Given a `pulse`, it times the bots, and keeps `pulse[0]` up to date, so that another process
-    can see which of them is running. `explain` turns what a seat's bot raised into its fault.
+    Given a `pulse`, it keeps `pulse[0]` up to date, so that another process can see which bot is
+    running. `explain` turns what a seat's bot raised into its fault.
     """
 
     def __init__(
@@ -45,12 +45,13 @@ class Referee:
         seed: int,
         pulse: MutableSequence[int] | None = None,
         explain: Callable[[int, BaseException], Failure] = _explain,
+        timed: bool = False,
     ) -> None:
         self.explain = explain
         self.state = State(rules, seed)
-        self.watched = pulse is not None
+        self.watched, self.timed = pulse is not None, timed
         self.pulse = [IDLE] if pulse is None else pulse
-        self.bots: list[Bot] = [StandIn()] * rules.players
+        self.bots: list[Bot] = [STAND_IN] * rules.players
         self.seconds = [0.0] * rules.players
         self.faults: list[Fault] = []
         self._step = 0
@@ -100,7 +101,7 @@ class Referee:
         deal, move = len(self.state.history) - told, sum(self.decisions) + uncounted
         self.faults.append(replace(failure.fault, seat=seat, deal=deal, move=move))
         if failure.fatal:
-            self.bots[seat] = StandIn()
+            self.bots[seat] = STAND_IN
 
     def _play_deal(self) -> tuple[list[Move], tuple[Choice, ...]]:
         state, bots, pulse, watched = self.state, self.bots, self.pulse, self.watched
@@ -116,13 +117,13 @@ class Referee:
             if watched:
                 self._step += SEATS
                 pulse[0] = self._step + seat
-                started = perf_counter()
+            started = perf_counter() if self.timed else 0.0
             try:
                 if question == "bid":
                     move = bots[seat].bid(view)
                 else:
                     move = bots[seat].play(view) if question == "play" else bots[seat].choose(view)
-                if watched:
+                if started:
                     self.seconds[seat] += perf_counter() - started
                 for option in legal:
                     if option is move:
@@ -135,8 +136,10 @@ class Referee:
             pulse[0] = IDLE
             if question not in ("bid", "play"):
                 choices += (Choice(seat, question, str(move)),)
+                moves.append(str(move))
+            else:
+                moves.append(move)
             self._answers[seat] += 1
-            moves.append(move)
             state.advance(state, move)
         return moves, choices
 
@@ -148,12 +151,8 @@ class Referee:
         """
         state, bots, pulse, seconds = self.state, self.bots, self.pulse, self.seconds
         hands, contexts, phase, step = state.hands, state.contexts, state.phase, self._step
-        turned, trump, bids, announcement = (
-            state.turned,
-            state.trump,
-            state.bids,
-            state.announcement,
-        )
+        question, turned, trump, bids = state.question, state.turned, state.trump, state.bids
+        said, aside = state.announcement, state.aside
         leader, won, tricks = state.leader, state.won, state.tricks
         suit_of, strengths = _plain_tables(state.rules.deck, trump)
         seats = []
@@ -165,13 +164,14 @@ class Referee:
         players = len(seats)
         seats += seats
         counts, rounds, earlier, watched = [*won], len(hands[0]), len(moves), self.watched
+        timed = self.timed
         move: Any
         before = perf_counter()
         for _ in range(rounds):
             trick: tuple[Card, ...] = ()
-            common = ("play", turned, trump, bids, announcement, won, leader, (), tricks, phase)
+            common = (question, turned, trump, bids, said, won, leader, (), aside, tricks, phase)
             # Nobody holds suit 4, so the leader is free.
-            led, best = 4, 0
+            led = 4
             step += SEATS
             for seat, hand, holding, context in seats[leader : leader + players]:
                 followers = holding[led]
@@ -197,7 +197,7 @@ class Referee:
                     move = followers[0] if followers else hand[0]
                     holding[suit_of[move]].remove(move)
                     before = perf_counter()
-                if watched:
+                if timed:
                     # One reading of the clock serves two moves, so a bot pays for this loop too.
                     now = perf_counter()
                     seconds[seat] += now - before
@@ -206,9 +206,11 @@ class Referee:
                 if not trick:
                     led = suit_of[move]
                     strength = strengths[led]
+                    trick, best, winner = (move,), strength[move], seat
+                    continue
                 trick += (move,)
-                if strength[move] > best:
-                    best, winner = strength[move], seat
+                if (power := strength[move]) > best:
+                    best, winner = power, seat
             moves += trick
             tricks += (_new(Trick, (leader, trick, winner, ())),)
             counts[winner] += 1

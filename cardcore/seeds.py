@@ -1,7 +1,7 @@
 """All randomness comes from one-way hashes, so one stream says nothing about another."""
 
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from hashlib import blake2b, shake_128
 from operator import mod
@@ -17,13 +17,15 @@ def derive(*parts: int | str) -> int:
 
 def shuffled(items: Sequence[T], seed: int, purpose: str, number: int) -> tuple[T, ...]:
     """Unlike `random.shuffle`, the same in every Python version, and several times as fast."""
-    count = len(items)
-    noise = shake_128(b"%x %s %x" % (seed, purpose.encode(), number)).digest(4 * count)
-    # Draw from what is left, one at a time. Taking 32 bits modulo 52 is even to 1 in 80 million.
-    unpack, remaining = _layout(count)
-    return tuple(map(list(items).pop, map(mod, unpack(noise), remaining)))
+    mask, layout, remaining = _layout(len(items))
+    noise = shake_128(b"%x %s %x" % (seed, purpose.encode(), number)).digest(layout.size)
+    draws = layout.unpack((int.from_bytes(noise) & mask).to_bytes(layout.size))
+    # Draw from what is left, one at a time. Taking 30 bits modulo 52 is even to 1 in 20 million.
+    return tuple(map(list(items).pop, map(mod, draws, remaining)))
 
 
 @cache
-def _layout(count: int) -> tuple[Callable[[bytes], tuple[int, ...]], tuple[int, ...]]:
-    return struct.Struct(f"<{count}I").unpack, tuple(range(count, 0, -1))
+def _layout(count: int) -> tuple[int, struct.Struct, tuple[int, ...]]:
+    # Python divides numbers of up to 30 bits much faster than longer ones.
+    mask = int.from_bytes(b"\x3f\xff\xff\xff" * count)
+    return mask, struct.Struct(f">{count}I"), tuple(range(count, 0, -1))

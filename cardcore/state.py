@@ -40,7 +40,7 @@ class State:
 
     __slots__ = (
         *("rules", "seed", "totals", "history", "over"),
-        *("deal", "dealer", "dealt", "stock", "hands", "visible", "contexts"),
+        *("deal", "dealer", "dealt", "stock", "hands", "visible", "sealed", "aside", "contexts"),
         *("turned", "trump", "bids", "announcement", "won", "leader", "trick", "calls", "tricks"),
         *("phase", "advance", "actor", "question", "legal"),
     )
@@ -63,8 +63,10 @@ class State:
         self.stock: tuple[Card, ...] = ()
         self.hands: list[list[Card]] = []
         self.visible: Hands | None = None
-        context = (rules, self.deal, self.dealer, self.totals, self.history, self.dealt, (), ())
+        context = (rules, self.deal, self.dealer, self.totals, self.history, self.dealt, ())
         self.contexts: tuple[Context, ...] = (_new(Context, context),) * players
+        self.sealed: tuple[Any, ...] = ()
+        self.aside: tuple[Card, ...] = ()
         self.turned: Card | None = None
         self.trump: Suit | None = None
         self.bids: tuple[int | None, ...] = (None,) * players
@@ -113,7 +115,7 @@ class State:
         # fmt: off
         view._common = (
             question, self.turned, self.trump, self.bids, self.announcement, self.won, self.leader,
-            self.calls, self.tricks, self.phase,
+            self.calls, self.aside, self.tricks, self.phase,
         )
         # fmt: on
         view._context = self.contexts[seat]
@@ -156,25 +158,29 @@ class State:
 
     def show(self, owner: int, cards: Iterable[Card], to: Iterable[int] | None = None) -> None:
         """Let the seats `to`, or all, know that a hand holds these cards."""
-        contexts = list(self.contexts)
-        # Views subtract every card that the owner has played, so a twin of one counts twice.
-        shown = Counter(cards)
+        shown = tuple(cards)
         if self.tricks or self.trick:
-            shown.update([card for card in self.view(owner).played[owner] if card in shown])
-        for seat in range(len(contexts)) if to is None else to:
-            revealed = list(contexts[seat].revealed)
-            revealed[owner] = tuple((Counter(revealed[owner]) | shown).elements())
-            contexts[seat] = contexts[seat]._replace(revealed=tuple(revealed))
-        self.contexts = tuple(contexts)
+            # Views subtract every card that the owner has played, so a twin of one counts twice.
+            shown += tuple(card for card in self.view(owner).played[owner] if card in shown)
 
-    def set_aside(self, card: Card) -> None:
-        """Let everybody know that a card, from the stock or a hand, is out of play."""
-        first = self.contexts[0]
-        aside = (*first.aside, card)
-        if self.contexts.count(first) == len(self.contexts):
-            self.contexts = (_new(Context, (*first[:-2], aside, first.notes)),) * len(self.contexts)
-        else:
-            self.contexts = tuple(context._replace(aside=aside) for context in self.contexts)
+        def change(old: Context) -> tuple[Any, ...]:
+            known = old.revealed[owner]
+            known = tuple((Counter(known) | Counter(shown)).elements()) if known else shown
+            return *old[:-2], (*old.revealed[:owner], known, *old.revealed[owner + 1 :]), old.notes
+
+        self._inform(change, to)
+
+    def _inform(
+        self, change: Callable[[Context], tuple[Any, ...]], to: Iterable[int] | None = None
+    ) -> None:
+        first, players = self.contexts[0], len(self.contexts)
+        if to is None and self.contexts.count(first) == players:
+            self.contexts = (_new(Context, change(first)),) * players
+            return
+        contexts = [*self.contexts]
+        for seat in range(players) if to is None else to:
+            contexts[seat] = _new(Context, change(contexts[seat]))
+        self.contexts = tuple(contexts)
 
     def give(self, gifts: Iterable[tuple[int, int, Sequence[Card]]]) -> None:
         """Move cards between hands, face down and all at once. A gift is (giver, taker, cards)."""
@@ -196,11 +202,7 @@ class State:
 
     def note(self, key: str, value: Move, to: Iterable[int] | None = None) -> None:
         """Keep an immutable value until the deal ends, known to the seats `to`, or to all."""
-        contexts = list(self.contexts)
-        for seat in range(len(contexts)) if to is None else to:
-            notes = tuple({**dict(contexts[seat].notes), key: value}.items())
-            contexts[seat] = contexts[seat]._replace(notes=notes)
-        self.contexts = tuple(contexts)
+        self._inform(lambda old: (*old[:-1], (*old.notes, (key, value))), to)
 
     def notes(self, seat: int) -> dict[str, Any]:
         return dict(self.contexts[seat].notes)

@@ -161,7 +161,7 @@ def _check_secrets(state: State, seat: int, rng: random.Random) -> None:
         [*(Counter(hand) - cards).elements()]
         for hand, cards in zip(state.hands, known, strict=True)
     ]
-    stock = [*(Counter(state.stock) - Counter(context.aside)).elements()]
+    stock = [*(Counter(state.stock) - Counter(view.aside)).elements()]
     pool = [card for cards in (*hidden, stock) for card in cards]
     _require(Counter(pool) <= Counter(view.unseen), "a hidden card must count as unseen", state)
     rng.shuffle(pool)
@@ -170,7 +170,7 @@ def _check_secrets(state: State, seat: int, rng: random.Random) -> None:
         sorted([*cards.elements(), *(pool.pop() for _ in held)])
         for cards, held in zip(known, hidden, strict=True)
     ]
-    other.stock, other.seed = (*context.aside, *pool), state.seed + 1
+    other.stock, other.seed = (*view.aside, *pool), state.seed + 1
     _require(other.view(seat) == view, "changing hidden cards must leave a view unchanged", state)
     if not state.tricks and not state.trick:
         _check_dealt_secrets(state, seat, rng)
@@ -190,7 +190,7 @@ def _check_dealt_secrets(state: State, seat: int, rng: random.Random) -> None:
         return again.view(seat)
 
     view = first_view(deck)
-    seen = {*view.hand, *view._context.aside, *(card for cards in view.shown for card in cards)}
+    seen = {*view.hand, *view.aside, *(card for cards in view.shown for card in cards)}
     places = [place for place, card in enumerate(deck) if card not in seen]
     swapped = list(deck)
     for place, source in zip(places, rng.sample(places, len(places)), strict=True):

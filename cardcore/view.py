@@ -22,12 +22,11 @@ class Context(NamedTuple):
     totals: tuple[int, ...]
     history: tuple[DealResult, ...]
     revealed: tuple[tuple[Card, ...], ...]
-    aside: tuple[Card, ...]
     notes: tuple[tuple[str, Any], ...]
 
 
 # What everybody knows, and stays the same through a trick: the question, turned card, trump, bids,
-# announcement, tricks won, leader, calls, finished tricks, and the place of the running phase.
+# announcement, tricks won, leader, calls, cards set aside, finished tricks and the running phase.
 Common = tuple[
     str,
     Card | None,
@@ -37,6 +36,7 @@ Common = tuple[
     tuple[int, ...],
     int,
     tuple[tuple[int, str], ...],
+    tuple[Card, ...],
     tuple[Trick, ...],
     int,
 ]
@@ -104,8 +104,13 @@ class View:
         return self._common[7]
 
     @property
-    def tricks(self) -> tuple[Trick, ...]:
+    def aside(self) -> tuple[Card, ...]:
+        """The cards known to be out of play, such as one turned up from the stock."""
         return self._common[8]
+
+    @property
+    def tricks(self) -> tuple[Trick, ...]:
+        return self._common[9]
 
     @property
     def rules(self) -> Rules:

@@ -75,18 +75,18 @@ class BidsInTurn(Bids):
 
 @dataclass(frozen=True)
 class SealedBids(Bids):
-    """Each bid waits in a note that only its bidder has."""
+    """The bids wait in `state.sealed`, which no view shows."""
 
     def apply(self, state: State, move: int) -> None:
-        state.note("sealed_bid", move, to=[state.actor])
-        players = state.rules.players
-        for step in range(1, players):
-            if "sealed_bid" not in state.notes(seat := (state.actor + step) % players):
-                state.ask(seat, "bid", self.choices)
-                return
-        bids = [state.notes(seat)["sealed_bid"] for seat in range(players)]
-        state.bids = tuple(bids)
-        self.announce(state, sum(bids))
+        players = len(state.bids)
+        bids = [*state.sealed] or [None] * players
+        bids[state.actor] = move
+        seat = (state.actor + 1) % players
+        if bids[seat] is None:
+            state.sealed, state.actor = tuple(bids), seat
+        else:
+            state.sealed, state.bids = (), tuple(bids)
+            self.announce(state, sum(filter(None, bids)))
 
 
 def bids_of(phases: Iterable[Phase]) -> Bids | None:

@@ -79,7 +79,7 @@ class SettleTrump(Phase):
             self._follow(state, self.fallback)
         elif rule in ("turn-up", "dealer-last-card"):
             if rule == "turn-up":
-                state.set_aside(card := state.stock[0])
+                state.aside += (card := state.stock[0],)
             else:
                 state.show(state.dealer, [card := state.dealt[state.dealer][-1]])
             state.turned = card

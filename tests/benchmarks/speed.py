@@ -11,7 +11,7 @@ from common import FOUR_RANDOM, TEN_DEALS, openspiel_rate, report, scratch, time
 from cardcore import Registry, load_game, play_game
 from cardcore_bots.random_bot import Random
 
-GAMES = 10_000
+GAMES = 20_000
 
 
 def referee():
@@ -32,7 +32,7 @@ def runner(folder):
     Path(folder, "ten.yaml").write_text(TEN_DEALS)
     game = ["--game", "ten.yaml", *FOUR_RANDOM, "--games", GAMES]
     whole, doubled, memory = [], [], []
-    for _ in range(5):
+    for _ in range(3):
         before = openspiel_rate(30_000)
         one, peak = timed_run(*game, "--workers", 1, folder=folder)
         peer = (before + openspiel_rate(30_000)) / 2

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from operator import add, eq, itemgetter
 from typing import NamedTuple
 
 from cardcore import GameRecord, Rules
@@ -69,22 +70,22 @@ def summarise(
     rules: Rules,
     games: Sequence[tuple[GameRecord, Sequence[float], Sequence[int]]],
 ) -> Played:
-    """`games` holds each rotation's record, and its seconds and decisions by seat."""
+    """`games` holds each rotation's record, and the seconds and timed decisions of each seat."""
     size = len(table)
     totals, faults = [], []
     bids, made, moves, micro = ([0] * size for _ in range(4))
     for rotation, (record, seconds, decisions) in enumerate(games):
-        seats = [(place - rotation) % size for place in range(size)]
+        # The seat of each place in the table.
+        seats = itemgetter(*range(-rotation, size - rotation))
+        totals.append(seats(record.totals))
         faulty = [fault.seat for fault in record.faults]
-        final = record.totals
-        totals.append([final[seat] for seat in seats])
-        faults.append([faulty.count(seat) for seat in seats])
+        faults.append(seats([*map(faulty.count, range(size))]))
         results = [deal.result for deal in record.deals if None not in deal.result.bids]
-        for place, seat in enumerate(seats):
-            bids[place] += len(results)
-            made[place] += len([1 for result in results if result.bids[seat] == result.won[seat]])
-            moves[place] += decisions[seat]
-            micro[place] += round(seconds[seat] * 1e6)
+        hits = [*map(sum, zip(*[map(eq, r.bids, r.won) for r in results], strict=True))]
+        bids = [count + len(results) for count in bids]
+        made = [*map(add, made, seats(hits or [0] * size))]
+        moves = [*map(add, moves, seats(decisions))]
+        micro = [*map(add, micro, seats([round(time * 1e6) for time in seconds]))]
     summary = Summary(table, totals, faults, bids, made, moves, micro)
     text = json.dumps(summary, separators=(",", ":"))
     blob = codec.encode([record for record, _, _ in games])
@@ -97,6 +98,8 @@ def outcome(
     """Sides that hold an `absent` entrant are left out, as if they had not been at the table."""
     table, sign = summary.table, -1 if lowest_wins else 1
     size = len(table)
+    if len(sides) == size == len({*table}) and not absent and not any(map(any, summary.faults)):
+        return _usual_outcome(summary, sign)
     places: dict[int, list[int]] = {}
     for place, entrant in enumerate(table):
         places.setdefault(entrant, []).append(place)
@@ -148,3 +151,26 @@ def outcome(
         groups = [(entrant,) for entrant in sorted(keys) if keys[entrant][2]]
     ranking = [(g, (keys[g[0]][0] / keys[g[0]][2], keys[g[0]][1] / keys[g[0]][2])) for g in groups]
     return Outcome(shares, ranking)
+
+
+def _usual_outcome(summary: Summary, sign: int) -> Outcome:
+    """`outcome` for a table of different bots, each alone and faultless, in a third of the time."""
+    table, totals, _, bids, made, moves, micro = summary
+    size, everyone = len(table), sorted(table)
+    games = [(game, sum(game), sorted(game, reverse=sign > 0)) for game in totals]
+    shares, ranking = {}, []
+    for place, entrant in enumerate(table):
+        share = shares[entrant] = Share(
+            0.0, 0.0, 0, 0, bids[place], made[place], moves[place], micro[place]
+        )
+        share.side, share.opponents = (entrant,), tuple([e for e in everyone if e != entrant])
+        places = 0.0
+        for game, whole, order in games:
+            own = game[place]
+            ahead, tied = order.index(own), order.count(own)
+            places += ahead + (tied - 1) / 2
+            share.score += own
+            share.wins += 0 if ahead else 1 / tied
+            share.margins.append(sign * (own - (whole - own) / (size - 1)))
+        ranking.append((share.side, (places / size, -sign * share.score / size)))
+    return Outcome(shares, sorted(ranking))

@@ -4,111 +4,107 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import astuple
+from itertools import islice
 from operator import add, itemgetter
 from typing import Any
 
-from cardcore import DealResult, GameRecord, Suit, Trick
+from cardcore import Card, DealResult, GameRecord, Suit, Trick
 from cardcore.cards import card_named
 from cardcore.record import Choice, DealRecord, Fault
 
 
-class _Alphabet(dict[Any, str]):
-    """Gives each card, bid and other move one character, in the order in which they turn up."""
+def _letter(place: int) -> str:
+    # From '#' on, and past the surrogates, which JSON would pair up.
+    return chr(35 + place + 2048 * (35 + place >= 0xD800))
 
-    def __missing__(self, move: Any) -> str:
-        self[move] = letter = chr(35 + len(self))
+
+class _Alphabet(dict[Any, str]):
+    """Gives each card, number and word one letter, in the order in which they turn up."""
+
+    def __missing__(self, value: Any) -> str:
+        self[value] = letter = _letter(len(self))
         return letter
 
-    def spell(self, moves: Sequence[Any]) -> str:
-        return "".join(itemgetter(*moves)(self)) if moves else ""
+    def spell(self, values: Sequence[Any]) -> str:
+        return "".join(itemgetter(*values)(self)) if values else ""
 
 
 def encode(games: Sequence[GameRecord]) -> bytes:
+    """The games share their seed, so each deal's hands are written once."""
     letters = _Alphabet()
-    hands: dict[Any, list[str]] = {}
+    longest = max((game.deals for game in games), key=len)
+    hands = [[*map(letters.spell, deal.dealt)] for deal in longest]
     rows = []
     for game in games:
-        deals = []
-        for result, dealt, moves, choices in game.deals:
-            tricks = result.tricks
-            if dealt not in hands:
-                hands[dealt] = [letters.spell(hand) for hand in dealt]
+        deals, extras = [], list[tuple[int, str, list[Any]]]()
+        for result, _, moves, choices in game.deals:
+            number, _, dealer, turned, trump, bids, said, tricks, won, scores, added, _ = result
             leaders, played, winners, calls = zip(*tricks, strict=True) if tricks else [()] * 4
             cards = sum(played, ())
-            # What is rare is written only when it differs from what can be derived.
-            rare: dict[str, Any] = {}
-            if moves[len(moves) - len(cards) :] != cards or len(cards) != len(tricks) * len(dealt):
-                rare["tricks"] = [*map(letters.spell, played)]
+            first = leaders[0] if tricks else None
+            heading = (dealer, turned, trump, said, first, len(tricks))
+            deals.append(letters.spell(heading + bids + won + scores + winners + moves))
+            # What is rare is written only when it is there, or differs from what can be derived.
+            if moves[len(moves) - len(cards) :] != cards or len(cards) != len(tricks) * len(won):
+                extras.append((number, "tricks", [*map(letters.spell, played)]))
             if leaders[1:] != winners[:-1]:
-                rare["leaders"] = leaders
+                extras.append((number, "leaders", [*leaders]))
             if any(calls):
-                rare["calls"] = calls
-            if any(result.adjustments):
-                rare["adjustments"] = result.adjustments
+                extras.append((number, "calls", [*calls]))
+            if any(added):
+                extras.append((number, "adjustments", [*added]))
             if choices:
-                rare["choices"] = choices
-            start = [
-                hands[dealt],
-                result.dealer,
-                result.turned and str(result.turned),
-                result.trump,
-            ]
-            play = [
-                result.announcement,
-                result.bids,
-                result.won,
-                result.scores,
-                leaders[:1] + winners,
-            ]
-            deals.append([*start, letters.spell(moves), *play, rare])
-        rows.append([deals, [astuple(fault) for fault in game.faults]])
-    text = json.dumps([list(map(str, letters)), rows], separators=(",", ":"), check_circular=False)
+                extras.append((number, "choices", [*choices]))
+        rows.append([deals, extras, [astuple(fault) for fault in game.faults]])
+    words = [value if value is None or type(value) is int else str(value) for value in letters]
+    text = json.dumps([words, hands, rows], separators=(",", ":"), ensure_ascii=False)
     return zlib.compress(text.encode(), 1)
 
 
 def decode(blob: bytes) -> list[GameRecord]:
     """The moves come back as text."""
-    words, rows = json.loads(zlib.decompress(blob))
-    word = {chr(35 + place): text for place, text in enumerate(words)}.__getitem__
+    words, hands, rows = json.loads(zlib.decompress(blob))
+    word = {_letter(place): value for place, value in enumerate(words)}.__getitem__
 
-    def cards(letters: str) -> tuple[Any, ...]:
+    def cards(letters: str) -> tuple[Card, ...]:
         return tuple(map(card_named, map(word, letters)))
 
-    games = []
-    for deals, faults in rows:
-        records, totals = [], (0,) * len(deals[0][0])
-        for number, deal in enumerate(deals):
-            hands, dealer, turned, trump, moves, announcement, bids, won, scores, seats, rare = deal
-            players, winners = len(hands), seats[1:]
-            starts = range(len(moves) - players * len(winners), len(moves), players)
-            tricks = [
+    dealt = [tuple(map(cards, deal)) for deal in hands]
+    players, games = len(dealt[0]), []
+    for deals, extras, faults in rows:
+        rare = {(number, key): value for number, key, value in extras}
+        records, totals = [], (0,) * players
+        for number, letters in enumerate(deals):
+            values = map(word, letters)
+            dealer, turned, trump, said, first, count = islice(values, 6)
+            bids, won, scores, winners = (tuple(islice(values, n)) for n in (*[players] * 3, count))
+            starts = range(len(letters) - players * count, len(letters), players)
+            tricks = tuple(
                 Trick(leader, cards(played), winner, tuple(map(tuple, calls)))
                 for leader, played, winner, calls in zip(
-                    rare.get("leaders", seats[:-1]),
-                    rare.get("tricks") or [moves[start : start + players] for start in starts],
+                    rare.get((number, "leaders"), (first, *winners)[:-1]),
+                    rare.get((number, "tricks")) or [letters[at : at + players] for at in starts],
                     winners,
-                    rare.get("calls") or [()] * len(winners),
+                    rare.get((number, "calls"), [()] * count),
                     strict=True,
                 )
-            ]
+            )
             totals = tuple(map(add, totals, scores))
             result = DealResult(
                 number=number,
-                hand_size=len(hands[0]),
+                hand_size=len(dealt[number][0]),
                 dealer=dealer,
                 turned=turned and card_named(turned),
                 trump=trump and Suit(trump),
-                bids=tuple(bids),
-                announcement=announcement,
-                tricks=tuple(tricks),
-                won=tuple(won),
-                scores=tuple(scores),
-                adjustments=tuple(rare.get("adjustments", (0,) * players)),
+                bids=bids,
+                announcement=said,
+                tricks=tricks,
+                won=won,
+                scores=scores,
+                adjustments=tuple(rare.get((number, "adjustments"), (0,) * players)),
                 totals=totals,
             )
-            choices = tuple(Choice(*choice) for choice in rare.get("choices", ()))
-            records.append(
-                DealRecord(result, tuple(map(cards, hands)), tuple(map(word, moves)), choices)
-            )
+            choices = tuple(Choice(*choice) for choice in rare.get((number, "choices"), ()))
+            records.append(DealRecord(result, dealt[number], tuple(map(str, values)), choices))
         games.append(GameRecord(tuple(records), tuple(Fault(*fault) for fault in faults)))
     return games

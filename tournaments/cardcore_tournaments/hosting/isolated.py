@@ -156,7 +156,7 @@ class IsolatedBot(Guest):
 
     def choose(self, view: View) -> Any:
         seat, legal, hand, trick, common, context = view._parts()
-        news = None if context is self._context else (context.dealer, context.totals, *context[-3:])
+        news = None if context is self._context else (context.dealer, context.totals, *context[-2:])
         common = (*common[:-2], view.tricks[self._tricks :], common[-1])
         self._context, self._tricks = context, len(view.tricks)
         return legal[self._request("ask", seat, legal, hand, trick, common, news)]

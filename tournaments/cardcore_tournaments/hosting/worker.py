@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import threading
@@ -92,9 +93,12 @@ class Worker:
                 make = partial(self.seat, self.job.entrants[entrant], seed, seat, entrant in alone)
                 verdict = verdicts.get((block.number, rotation, seat))
                 makers.append(partial(self._doomed, make, *verdict) if verdict else make)
-            referee = Referee(self.rules, block.seed, self.pulse, self.explain)
+            # Reading the clock costs quick bots a tenth of their time, so one game is the sample.
+            timed = rotation == block.number % self.job.players
+            referee = Referee(self.rules, block.seed, self.pulse, self.explain, timed)
             try:
-                games.append((referee.play(makers, decks), referee.seconds, referee.decisions))
+                record = referee.play(makers, decks)
+                games.append((record, referee.seconds, [n * timed for n in referee.decisions]))
             finally:
                 self.end_game()
         return summarise(block.number, block.table, self.rules, games)
@@ -154,6 +158,9 @@ class Supervised(Worker):
         if not any(entrant.kind == "cmd" for entrant in job.entrants):
             # Commands would inherit it, and a JVM reserves more than any sensible limit.
             cap_memory(job.limits.memory)
+        # A block's records are many small tuples, none of them in a cycle.
+        gc.freeze()
+        gc.set_threshold(10_000)
 
     def _give_up(self, alone: int) -> None:
         self.board.numbers[ALONE] = alone
