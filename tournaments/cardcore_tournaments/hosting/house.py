@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import _thread
 import builtins
 import faulthandler
 import io
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -20,9 +22,15 @@ from cardcore_tournaments.hosting.board import COMPILING, GRACE, IMPORTING, PULS
 from cardcore_tournaments.hosting.loader import load_class
 from cardcore_tournaments.hosting.streams import Streams
 
-_THREADS = {"_thread.start_new_thread", "_thread.start_joinable_thread"}
 _PROCESS_WIDE = {"os.chdir", "os.fork", "os.kill", "os.killpg", "os.exec", "resource.setrlimit"}
 _CHILDREN = {"subprocess.Popen", "os.system", "os.posix_spawn"}
+# Threads and timers go off in other bots' turns, and not every Python raises an event for them.
+_UNAUDITED = [
+    (threading.Thread, "start"),
+    (_thread, "start_new_thread"),
+    (signal, "alarm"),
+    (signal, "setitimer"),
+]
 
 
 class _Printed(io.BufferedIOBase):
@@ -141,24 +149,26 @@ class House:
 
     def on_side_effect(self, react: Callable[[], None]) -> None:
         """Call `react` just before a bot does something that would touch others in its process."""
-        watched = _THREADS | _PROCESS_WIDE | _CHILDREN
+        watched = {*_PROCESS_WIDE, *_CHILDREN, "unaudited"}
 
-        def audit(event: str, args: object) -> None:
+        def audit(event: str, args: object = ()) -> None:
             if event in watched:
                 numbers = self.board.numbers
                 # Libraries run small programs as they load, and wait for them.
                 if numbers[PULSE] != IDLE and not (event in _CHILDREN and numbers[GRACE]):
                     react()
 
+        def announced(function: Callable[..., Any]) -> Callable[..., Any]:
+            def call(*args: Any, **keywords: Any) -> Any:
+                audit("unaudited")
+                return function(*args, **keywords)
+
+            return call
+
         sys.addaudithook(audit)
-        for name in ("alarm", "setitimer"):
-            if timer := getattr(signal, name, None):
-
-                def announced(*args: Any, timer: Callable[..., Any] = timer) -> Any:
-                    react()
-                    return timer(*args)
-
-                setattr(signal, name, announced)
+        for owner, name in _UNAUDITED:
+            if hasattr(owner, name):
+                setattr(owner, name, announced(getattr(owner, name)))
 
 
 def cap_memory(megabytes: int) -> None:

@@ -1,0 +1,28 @@
+from dataclasses import replace
+
+import pytest
+
+from cardcore import Registry, play_game
+from cardcore.record import Fault
+from cardcore_bots.random_bot import Random
+from cardcore_tournaments import codec
+
+
+@pytest.mark.parametrize("name", Registry().offered("game"))
+def test_a_stored_game_comes_back_whole_and_replays(preset, name):
+    rules = preset(name).rules(preset(name).table_sizes[-1])
+    game = replace(
+        play_game(rules, [Random] * rules.players, 5), faults=(Fault(1, 2, 3, "error", "é\n"),)
+    )
+    (stored,) = codec.decode(codec.encode([game]))
+    assert [deal[:2] for deal in stored.deals] == [deal[:2] for deal in game.deals]
+    assert stored.to_json() == game.to_json()
+    assert [str(move) for _, move in stored.replay(rules, 5)] == [
+        str(m) for d in game.deals for m in d.moves
+    ]
+
+
+def test_an_oh_hell_game_is_stored_in_under_1500_bytes(cli, tmp_path):
+    bots = [word for name in "abcd" for word in ("--bot", f"{name}=random")]
+    cli("run", *bots, "--games", 400, "--seed", 1, "--out", "run.db")
+    assert (tmp_path / "run.db").stat().st_size / 400 < 1500
