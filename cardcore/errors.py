@@ -1,6 +1,6 @@
 """Errors that a user can mend, and the wording that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -18,6 +18,14 @@ class RuleError(InputError):
 
 class DoesNotFit(RuleError):
     """Rules that cannot be played at this table size, though they may be at another."""
+
+
+class Several(RuleError):
+    """Errors that were found together; none, if the cause has been reported already."""
+
+    def __init__(self, errors: Sequence[RuleError]) -> None:
+        super().__init__(" ".join(map(str, errors)))
+        self.errors = errors
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from cardcore.compiler import Compiler, overlay
+from cardcore.compiler import Compiler, blaming, overlay
 from cardcore.errors import DoesNotFit, InputError, RuleError, span
+from cardcore.explain import idle_keys, paragraphs
 from cardcore.options import Options, validate
 from cardcore.registry import Registry, fold
 from cardcore.rules import Rules
-from cardcore.yamlfile import Keys, Problems, Where, from_data, locate, plain, read_file
+from cardcore.yamlfile import Keys, Problems, Where, from_data, locate, near, plain, read_file
 
 MAX_EXTENDS = 20
 
@@ -60,21 +62,11 @@ class Game:
 
     def describe(self, players: int | None = None) -> list[str]:
         """The rules in plain English, a paragraph for each section and each special segment."""
-        rules = self.rules(players)
+        return paragraphs(self._compiler, self.rules(players))
 
-        def sentences(compiler: Compiler) -> list[list[str]]:
-            return [list(section.describe(rules)) for section in compiler.sections.values()]
-
-        usual = sentences(self._compiler)
-        paragraphs = [" ".join(lines) for lines in usual if lines]
-        for deal in {deal.numbers: deal for deal in rules.deals}.values():
-            own = sentences(self._compiler.for_segment(deal.segment))
-            if changed := [line for lines in own if lines not in usual for line in lines]:
-                first, last = deal.numbers[0] + 1, deal.numbers[-1] + 1
-                which = f"deal {first}" if first == last else f"deals {first} to {last}"
-                name = f" ({deal.segment.name})" if deal.segment.name else ""
-                paragraphs.append(f"In {which}{name}, instead: {' '.join(changed)}")
-        return paragraphs
+    def warnings(self) -> list[str]:
+        """A line for each key of the file itself that has no effect at any table size."""
+        return idle_keys(self._compiler, list(self._compiled.values()))
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
@@ -90,12 +82,36 @@ def load_game(
     else:
         path = find_game(os.fspath(source), Path(), registry)
         document = read_file(path, problems)
-    heading, config = _resolve(document, [path], registry, problems)
+    if "bots" in document and not registry.find("section", "bots"):
+        problems.stop(
+            locate(document, ["bots"], document.where),
+            f"This is a tournament file, not a rule file. Play it with: cardcore run {path}",
+        )
+    documents: list[Keys] = []
+    heading, config = _resolve(document, [path], documents, registry, problems)
     heading = heading.model_copy(update={"name": heading.name.strip() or path.stem})
     compiler = Compiler(config, registry, document.where, problems)
     compiled = _compile(compiler, heading.name, "players" in document) if compiler.complete else {}
+    if problems.found:
+        _point_at_own_files(documents, registry, problems)
     problems.check()
     return Game(heading, compiler, compiled)
+
+
+def _point_at_own_files(documents: list[Keys], registry: Registry, problems: Problems) -> None:
+    """A preset is not the reader's to edit, so a clash with it is shown in the reader's file."""
+    presets = set(map(str, registry.offered("game").values()))
+    own = [document for document in documents if document.where.file not in presets]
+    for preset in documents[len(own) :] if own else ():
+        for where in {where for where, _ in problems.found if where.file == preset.where.file}:
+            starts = {locate(preset, [key], where).line: key for key in preset}
+            section = starts[
+                max((line for line in starts if line <= where.line), default=min(starts))
+            ]
+            stating = next((document for document in own if section in document), None)
+            new = locate(stating or own[-1], [section if stating else "extends"], where)
+            remark = f"(This file inherits '{section}' from {Path(where.file).stem}.)"
+            problems.move(where, new, remark)
 
 
 def find_game(name: str, folder: Path, registry: Registry) -> Path:
@@ -116,8 +132,10 @@ def find_game(name: str, folder: Path, registry: Registry) -> Path:
             if fold(other) == fold(name):
                 return Path(preset)
             others.append(other)
-    files = [file.name for file in folder.glob("*.y*ml") if fold(file.stem) == fold(name)]
-    raise InputError(registry.unknown("game", name, [*files, *others]))
+    for file in folder.glob("*.y*ml"):
+        if fold(file.stem) == fold(name):
+            raise InputError(f"Unknown game '{name}'. Did you mean '{file.name}'?")
+    raise InputError(registry.unknown("game", name, others))
 
 
 def _other_names(preset: Path) -> list[str]:
@@ -138,8 +156,11 @@ def _heading(document: Keys, problems: Problems) -> Heading:
 
 
 def _resolve(
-    document: Keys, chain: list[Path], registry: Registry, problems: Problems
+    document: Keys, chain: list[Path], documents: list[Keys], registry: Registry, problems: Problems
 ) -> tuple[Heading, dict[str, Any]]:
+    """`chain` is the files that lead here; `documents` gathers what is read."""
+    documents.append(document)
+    stated = {key: value for key, value in document.items() if key not in Heading.model_fields}
     heading = _heading(document, problems)
     inherited: dict[str, Any] = {}
     if heading.extends:
@@ -148,37 +169,49 @@ def _resolve(
             path = find_game(heading.extends, chain[-1].parent, registry)
             if not os.path.isfile(path):
                 raise InputError(
-                    f"There is no file {path}. The path counts from this file's folder."
+                    f"There is no file {path}; a path counts from this file's folder. {near(path)}"
                 )
         except InputError as error:
-            stated = {key: v for key, v in document.items() if key not in Heading.model_fields}
             Compiler(overlay({}, stated, registry, problems), registry, where, problems)
-            problems.stop(where, f"extends: {error}")
+            problems.stop(where, f"extends: {error}".strip())
         if os.path.realpath(path) in map(os.path.realpath, chain):
             cycle = " → ".join(link.name for link in [*chain, path])
             problems.stop(where, f"'extends' goes round in a cycle: {cycle}. End it at a preset.")
         if len(chain) > MAX_EXTENDS:
             problems.stop(where, f"'extends' is past the limit of {MAX_EXTENDS} files in a row.")
-        inherited = _resolve(read_file(path, problems), [*chain, path], registry, problems)[1]
-    stated = {key: value for key, value in document.items() if key not in Heading.model_fields}
+        parent = read_file(path, problems)
+        inherited = _resolve(parent, [*chain, path], documents, registry, problems)[1]
     return heading, overlay(inherited, stated, registry, problems)
 
 
 def _compile(compiler: Compiler, name: str, players_stated: bool) -> dict[int, Rules]:
-    try:
-        sizes = sorted(set(compiler.need("table_sizes")))
-    except RuleError as error:
-        compiler.report(error)
-        return {}
-    compiled, misfits = {}, []
-    for players in sizes:
+    sizes, plans, compiled, misfits = [], [], {}, []
+
+    @contextmanager
+    def reporting() -> Iterator[None]:
         try:
-            if rules := compiler.rules(name, players):
-                compiled[players] = rules
+            with blaming("A rule plugin gave an answer that cannot be used. Compiling it"):
+                yield
         except DoesNotFit as error:
             misfits.append(error)
+        except RuleError as error:
+            compiler.report(error)
+
+    with reporting():
+        sizes = sorted(set(compiler.need("table_sizes")))
+        if not sizes:
+            raise RuleError("No table size is allowed. Allow at least one.", "players")
+    for players in sizes:
+        with reporting():
+            plans.append(compiler.plan(players))
+        if compiler.too_big:
+            return {}
+    for plan in plans:
+        with reporting():
+            if rules := compiler.rules(name, plan):
+                compiled[plan.table.players] = rules
     # An inherited range narrows to the tables that fit; a stated one is a promise.
-    if players_stated or len(misfits) == len(sizes):
+    if players_stated or len(misfits) >= len(sizes):
         for misfit in misfits:
             compiler.report(misfit)
     return compiled

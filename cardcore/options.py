@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import (
     BaseModel,
@@ -35,6 +36,15 @@ _EXPECTED = {
     "dict": "indented lines of the form 'key: value'",
     "model": "indented lines of the form 'key: value'",
 }
+_BOUNDS = {
+    "greater_than": "That is past the limit. Write more than {}.",
+    "greater_than_equal": "That is past the limit. Write {} or more.",
+    "less_than": "That is past the limit. Write less than {}.",
+    "less_than_equal": "That is past the limit. Write {} or less.",
+    "too_short": "There are too few items. Write at least {}.",
+    "too_long": "That is past the limit. Write at most {} items.",
+}
+_BOUND_NAMES = ("gt", "ge", "lt", "le", "min_length", "max_length")
 
 
 def says(value: object, words: frozenset[str]) -> bool:
@@ -45,6 +55,22 @@ def scalar(value: object) -> str:
     if isinstance(value, list | dict):
         raise ValueError(f"Expected {_EXPECTED['string']}.")
     return str(value).strip()
+
+
+def ungrouped(text: str) -> str:
+    """A number without the marks that part its thousands. Other text comes back as it is."""
+    number = text.strip().replace("−", "-").replace("–", "-")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", number):
+        raise ValueError(f"'{text}' could be a decimal or thousands. Write it without the dot.")
+    if re.fullmatch(r"[-+]?(\d+|[1-9]\d{0,2}([, '’]\d{3})+)", number):
+        return re.sub("[, '’]", "", number)
+    return text
+
+
+def _is_whole(kind: Any) -> bool:
+    if get_origin(kind) in (Annotated, Union, UnionType):
+        return _is_whole(get_args(kind)[0])
+    return kind is int
 
 
 def read_by(reader: Callable[[Any], Any], *types: str) -> Any:
@@ -107,13 +133,27 @@ class Options(BaseModel):
             if key not in fields:
                 if cls.model_config["extra"] == "forbid":
                     meant[key] = _Refused(_unknown_key(key, list(fields)))
-            elif get_origin(fields[key].annotation) is Literal and isinstance(value, str):
-                words = {fold(word): word for word in get_args(fields[key].annotation)}
-                others = {fold(k): v for k, v in cls.synonyms.items() if v in words.values()}
-                meant[key] = (others | words).get(fold(value)) or _Refused(
-                    f"'{value}' is not a choice for '{key}'. {suggest(value, words.values())}"
-                )
+            elif isinstance(value, str) and value:
+                meant[key] = cls._read(key, fields[key].annotation, value)
         return meant
+
+    @classmethod
+    def _read(cls, key: str, kind: Any, text: str) -> Any:
+        choices = get_args(kind) if get_origin(kind) is Literal else ()
+        if choices and all(isinstance(word, str) for word in choices):
+            words = {fold(word): word for word in choices}
+            others = {fold(k): v for k, v in cls.synonyms.items() if v in choices}
+            return (others | words).get(fold(text)) or _Refused(
+                f"'{text}' is not a choice for '{key}'. {suggest(text, choices)}"
+            )
+        if kind is bool:
+            return says(text, YES) or (False if says(text, NOTHING) else text)
+        if _is_whole(kind):
+            try:
+                return ungrouped(text)
+            except ValueError as error:
+                return _Refused(f"{key}: {error}")
+        return text
 
     @classmethod
     def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
@@ -121,10 +161,13 @@ class Options(BaseModel):
         body = handler.resolve_ref_schema(schema)
         if "properties" in body:
             fields = body["properties"]
+            for field in fields.values():
+                if {"type": "null"} in field.get("anyOf", ()):
+                    field["anyOf"].append({"enum": ["none", False]})
             fields.update({key.replace("_", "-"): fields[key] for key in list(fields)})
             # A file may inherit what it leaves out.
             body.pop("required", None)
-            bare = fields[cls.shorthand] if cls.shorthand else {"type": "boolean"}
+            bare = fields[cls.shorthand] if cls.shorthand else {"enum": [True, False, "none"]}
             mapping = {k: body.pop(k) for k in ("type", "properties", "additionalProperties")}
             body["anyOf"] = [mapping, bare]
         return schema
@@ -176,7 +219,13 @@ def _message(error: Mapping[str, Any], label: str) -> str:
         return f"'{label}' has no value. Give it one, or remove the line."
     if kind == "value_error":
         return f"{label}: {error['ctx']['error']}"
-    if expected := _EXPECTED.get(re.sub(r"_.*", "", kind) if "too" not in kind else ""):
+    if kind in _BOUNDS:
+        (bound,) = (limit for name, limit in error["ctx"].items() if name in _BOUND_NAMES)
+        shown = f"{bound:,}".removesuffix(".0") if isinstance(bound, int | float) else bound
+        return f"{label}: {_BOUNDS[kind].format(shown)}"
+    if kind == "literal_error":
+        return f"{label}: Expected one of {error['ctx']['expected']}."
+    if expected := _EXPECTED.get(kind.partition("_")[0] if "too" not in kind else ""):
         got = f", but found '{value[:60]}'" if isinstance(value, str) else ""
         return f"{label}: Expected {expected}{got}."
     return f"{label}: {error['msg']}."

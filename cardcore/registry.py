@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import io
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,7 +22,11 @@ from cardcore.manager import Manager
 if TYPE_CHECKING:
     from cardcore.section import Section
 
+_OURS = "cardcore"
+_RESERVED = ("name", "extends", "description", "alsocalled", "cards", "times")
 
+
+@lru_cache(maxsize=1024)
 def fold(name: str) -> str:
     """A name without its case, accents and punctuation, so that O’Hell matches o'hell."""
     plain = unicodedata.normalize("NFKD", name.casefold().replace("ł", "l"))
@@ -52,19 +58,30 @@ class Registry:
             (Plugin(point.name, *_origin(point)), point)
             for point in metadata.entry_points(group="cardcore")
         ]
-        found.sort(key=lambda pair: (pair[0].package != "cardcore", pair[0].package))
+        found.sort(key=lambda pair: (pair[0].package != _OURS, pair[0].package))
         for plugin, source in [*found, *((Plugin(n), s) for n, s in (extra or {}).items())]:
             try:
                 if twins := [other for other in self.plugins if other.name == plugin.name]:
                     raise InputError(f"its name is taken by the plugin {twins[0]}. Remove one.")
                 with _quarantine():
                     loaded = source.load() if isinstance(source, metadata.EntryPoint) else source
-                    plugin.offers = _offers(plugin.name, loaded)
+                    offers = _offers(plugin.name, loaded, plugin.package == _OURS)
+                self._refuse_built_in_names(offers)
+                plugin.offers = offers
             except KeyboardInterrupt:
                 raise
             except BaseException as error:
                 plugin.error = str(error) if isinstance(error, InputError) else summary(error)
             self.plugins.append(plugin)
+
+    def _refuse_built_in_names(self, offers: Mapping[str, Mapping[str, Any]]) -> None:
+        """Such a clash would otherwise stop every game that uses the built-in."""
+        for kind, names in offers.items():
+            ours = [p.offers.get(kind, {}) for p in self.plugins if p.package == _OURS]
+            taken = {fold(name) for offered in ours for name in offered}
+            for name in names:
+                if fold(name) in taken:
+                    raise InputError(f"the name of its {kind} '{name}' is taken. Rename it.")
 
     def offered(self, kind: str) -> dict[str, Any]:
         return {k: v for plugin in self.plugins for k, v in plugin.offers.get(kind, {}).items()}
@@ -110,13 +127,15 @@ def _quarantine() -> Iterator[None]:
         sys.stdin = stdin
 
 
-def _offers(name: str, loaded: object) -> dict[str, dict[str, Any]]:
+def _offers(name: str, loaded: object, ours: bool) -> dict[str, dict[str, Any]]:
     if isinstance(loaded, type) and issubclass(loaded, Bot):
         return {"bot": {name: loaded}}
     manager = Manager(PluginHooks)
     manager.register(loaded)
     hook = manager.hook
     sections: list[type[Section]] = [s for answer in hook.cardcore_sections() for s in answer]
+    if sections and not ours:
+        _check_sections(sections)
     offers: dict[str, dict[str, Any]] = {
         "section": {section.key: section for section in sections},
         "game": {Path(p).stem: Path(p) for answer in hook.cardcore_games() for p in answer},
@@ -124,11 +143,31 @@ def _offers(name: str, loaded: object) -> dict[str, dict[str, Any]]:
     }
     if not any(offers.values()):
         raise InputError("it offers no section, game or bot. Does its hook return one?")
-    if sections:
-        trial = Manager(RuleHooks)
-        for section in sections:
-            trial.register(object.__new__(section), section.key)
+    for path in offers["game"].values():
+        if not path.is_file():
+            raise InputError(f"its game {path} is not a file. Is it part of the package?")
     for key, bot in offers["bot"].items():
         if not (isinstance(bot, type) and issubclass(bot, Bot)):
             raise InputError(f"its bot '{key}' is not a subclass of cardcore.Bot.")
     return offers
+
+
+def _check_sections(sections: Iterable[Any]) -> None:
+    # Imported here, because sections themselves import this module.
+    from cardcore.section import Section
+
+    trial, taken = Manager(RuleHooks), set(_RESERVED)
+    for section in sections:
+        if not (isinstance(section, type) and issubclass(section, Section)):
+            raise InputError(f"its section {section!r} is not a subclass of cardcore.Section.")
+        key = getattr(section, "key", "")
+        if not re.fullmatch("[a-z][a-z0-9_]*", key):
+            raise InputError(
+                f"its section {section.__name__} needs a key in lower case, as in key = 'my_rule'."
+            )
+        if fold(key) in taken:
+            raise InputError(f"the name of its section '{key}' is taken. Rename it.")
+        taken.add(fold(key))
+        trial.register(object.__new__(section), key)
+        # A model that cannot be built would otherwise fail the schema of all the others.
+        section.model_json_schema()

@@ -26,8 +26,15 @@ class Section(Options):
     def check(self, rules: Rules) -> None:
         """Raise RuleError if the finished rules make no sense with this section."""
 
+    def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
+        """Keys that have no effect under these rules, each with the reason, for a warning."""
+        return ()
+
     def describe(self, rules: Rules) -> Iterable[str]:
-        """This section in plain English, a sentence or two at a time."""
+        """This section in plain English, a sentence or two at a time.
+
+        For a `per_deal` section, `rules.deals` holds only the deals that it governs.
+        """
         options = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in self)
         return [f"{self.key.replace('_', ' ').capitalize()}: {options or 'in use'}."]
 

@@ -8,6 +8,7 @@ import pickle
 import random
 from collections import Counter
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 from cardcore.bot import Bot
@@ -178,23 +179,26 @@ def _check_secrets(state: State, seat: int, rng: random.Random) -> None:
 
 def _check_dealt_secrets(state: State, seat: int, rng: random.Random) -> None:
     """Deal again with the unseen cards swapped about: phases must not have leaked any of them."""
-    if state.deal.play and state.phase >= state.deal.phases.index(state.deal.play):
-        # Who leads may rightly depend on who holds what.
-        return
     deck = [*(card for hand in state.dealt for card in hand), *state.stock]
 
-    def first_view(cards: list[Any]) -> View:
+    def dealt_again(cards: list[Any]) -> State:
         again = state.copy()
         again.legal = ()
         again.next_deal(cards)
-        return again.view(seat)
+        return again
 
-    view = first_view(deck)
+    first = dealt_again(deck)
+    view = first.view(seat)
     seen = {*view.hand, *view.aside, *(card for cards in view.shown for card in cards)}
     places = [place for place, card in enumerate(deck) if card not in seen]
     swapped = list(deck)
     for place, source in zip(places, rng.sample(places, len(places)), strict=True):
         swapped[place] = deck[source]
-    _require(
-        first_view(swapped) == view, "changing hidden cards must leave a view unchanged", state
-    )
+    second = dealt_again(swapped)
+    other = second.view(seat)
+    same = other == view
+    if (first.actor, first.leader) != (second.actor, second.leader):
+        # Who begins may rightly depend on who holds what.
+        told = attrgetter("hand", "shown", "aside", "turned", "trump", "notes")
+        same = told(other) == told(view)
+    _require(same, "changing hidden cards must leave a view unchanged", state)

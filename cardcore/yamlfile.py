@@ -28,6 +28,7 @@ _MARKS = [
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
 _ODD_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ", "\u200b\ufeff")
+_CURLY_QUOTED = re.compile("[“„‘«]([^“„‘«”»]*)[”“’»]")
 
 
 class Where(NamedTuple):
@@ -64,6 +65,10 @@ class Problems:
     def add(self, where: Where, message: str, topic: object = None) -> None:
         """Of several messages on one `topic` and line, the first is kept."""
         self.found.setdefault((where, topic or message), message)
+
+    def move(self, old: Where, new: Where, remark: str) -> None:
+        for key in [key for key in self.found if key[0] == old]:
+            self.add(new, f"{self.found.pop(key)} {remark}", key[1])
 
     def stop(self, where: Where, message: str) -> NoReturn:
         self.add(where, message)
@@ -125,16 +130,23 @@ def read_file(path: Path, problems: Problems) -> Keys:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
     except FileNotFoundError:
-        near = [str(other) for other in path.parent.glob("*.y*ml")]
-        raise InputError(f"{path}: There is no such file. {suggest(str(path), near)}") from None
+        raise InputError(f"{path}: There is no such file. {near(path)}".strip()) from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise InputError(f"{path}: Cannot read this as a file ({reason}).") from None
     if len(raw) > MAX_BYTES:
         problems.stop(
-            Where(str(path), 1), f"The file is larger than the limit, {MAX_BYTES:,} bytes."
+            Where(str(path), 1), f"The file is past the limit of {MAX_BYTES:,} bytes. Shorten it."
         )
     return read_text(_decode(raw), str(path), problems)
+
+
+def near(path: Path) -> str:
+    """A suggestion for a file that is not there."""
+    try:
+        return suggest(path.name, sorted(other.name for other in path.parent.glob("*.y*ml")))
+    except (OSError, ValueError):
+        return ""
 
 
 def _decode(raw: bytes) -> str:
@@ -224,7 +236,8 @@ class _Composer:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 self.problems.stop(
-                    where, f"The alias *{event.anchor} needs a whole value before it."
+                    where,
+                    f"The alias *{event.anchor} needs a whole &{event.anchor} value before it.",
                 )
             node, size = self.anchors[event.anchor]
             self.values += size
@@ -236,7 +249,9 @@ class _Composer:
             self.problems.add(where, f"Tags such as '{event.tag}' are not read. Remove it.")
         if isinstance(event, yaml.ScalarEvent):
             # A \ud800 escape would be a string that cannot be printed or stored.
-            node = marked(Text(event.value.encode(errors="replace").decode()), where)
+            text = event.value.encode(errors="replace").decode()
+            curly = None if event.style else _CURLY_QUOTED.fullmatch(text)
+            node = marked(Text(curly[1] if curly else text), where)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = marked(Items(self.children(depth)), where)
         else:
@@ -252,7 +267,9 @@ class _Composer:
             (self.values, MAX_VALUES, "values, with its aliases written out"),
         ):
             if used > limit:
-                self.problems.stop(where, f"The file is past the limit of {limit:,} {what}.")
+                self.problems.stop(
+                    where, f"The file is past the limit of {limit:,} {what}. Use fewer."
+                )
 
     def children(self, depth: int) -> Iterator[Any]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
@@ -267,6 +284,8 @@ class _Composer:
             if not isinstance(written, Text):
                 self.problems.add(written.where, "A key must be a plain word.")
             elif written == "<<" and isinstance(value, Keys):
+                if merged:
+                    self.problems.add(written.where, "'<<' is repeated. Keep one.")
                 merged.update(value)
             elif (key := _key(written, written.where)) in result:
                 message = f"'{written}' is repeated; it is also on line {lines[key]}. Keep one."

@@ -8,7 +8,9 @@ from pydantic import Field, model_validator
 
 from cardcore import Deal, DealResult, Phase, RuleError, Rules, Section, State, Table, hookimpl
 from cardcore.options import NOTHING, says
-from cardcore_rules.values import NEVER, DealCondition, when
+from cardcore.rules import CardPoints
+from cardcore_rules.passing import PassCards
+from cardcore_rules.values import NEVER, DealCondition, sizes_where, when
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,12 @@ def bids_of(phases: Iterable[Phase]) -> Bids | None:
     return next((phase for phase in phases if isinstance(phase, Bids)), None)
 
 
+def has_bids(rules: Rules) -> bool:
+    return any(bids_of(deal.phases) for deal in rules.deals)
+
+
 def require_bids(rules: Rules, *path: str) -> None:
-    if not any(bids_of(deal.phases) for deal in rules.deals):
+    if not has_bids(rules):
         raise RuleError(
             "This depends on the bids, but no deal has any. Change one or the other.", *path
         )
@@ -184,6 +190,26 @@ class Bidding(Section):
             phases.append(ShowForeheads())
         return phases
 
+    def check(self, rules: Rules) -> None:
+        for deal in rules.deals:
+            if {HideHands, PassCards} <= set(map(type, deal.phases)):
+                raise RuleError(
+                    "Passing would show players the cards that they must bid without seeing. "
+                    "Write 'passing: none' for the blind and forehead deals.",
+                    "passing",
+                )
+
+    def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
+        for key in ("hook", "blind", "forehead"):
+            if getattr(self, key).used and not sizes_where(getattr(self, key), rules):
+                yield key, "Its condition holds in no deal."
+        if self.first == "dealer" and self.mode != "in-turn":
+            leads = {deal.play.first_lead for deal in rules.deals if deal.play}
+            if self.mode == "none" or not leads & {first_bidder, highest_bidder}:
+                yield "first", "The players do not bid in turn."
+        if self.mode != "none" and all(isinstance(d.scoring, CardPoints) for d in rules.deals):
+            yield "mode", "Nothing scores the bids. Add a 'scoring' section."
+
     def describe(self, rules: Rules) -> Iterable[str]:
         if self.mode == "none":
             yield "There are no bids."
@@ -195,9 +221,10 @@ class Bidding(Section):
             yield "All bid at once how many tricks they will take, not knowing the other bids."
         yield from when(
             self.hook,
+            rules,
             "The last bidder may not make the bids add up to the number of cards (the hook).",
             "The bids may add up to any number.",
         )
-        yield from when(self.blind, "Bids are made before the cards are seen.")
-        yield from when(self.forehead, "While bidding you see every hand but your own.")
-        yield "The dealer announces whether the bids are over, under or even."
+        yield from when(self.blind, rules, "Bids are made before the cards are seen.")
+        yield from when(self.forehead, rules, "You bid seeing every hand but your own.")
+        yield "The dealer then announces whether the bids are over, under or even with the cards."

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from pydantic import Field
 
 from cardcore import Deal, DealResult, Rules, Section, Table, hookimpl
+from cardcore.errors import listing
 from cardcore.rules import Adjustment
 from cardcore_rules.bidding import made, require_bids
+from cardcore_rules.bounds import SeatBonus
 from cardcore_rules.values import Whole
 
 
@@ -36,17 +38,24 @@ class CleanSets(Section):
             best = max(result.scores[seat] - result.adjustments[seat] for result in played)
             return self.bonus + self.best_deal * best
 
-        return lambda results: [bonus(results, seat) for seat in range(table.players)]
+        return SeatBonus(bonus, lambda best: self.bonus + self.best_deal * best)
 
     def check(self, rules: Rules) -> None:
         require_bids(rules, "clean_sets")
 
+    def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
+        if not (self.best_deal or self.bonus):
+            yield "best_deal", "With no 'bonus' either, a clean set adds nothing."
+
     def describe(self, rules: Rules) -> Iterable[str]:
-        sets = dict.fromkeys(f"{d.numbers[0] + 1}–{d.numbers[-1] + 1}" for d in rules.deals)
+        sets = [
+            f"{numbers[0] + 1} to {numbers[-1] + 1}" if len(numbers) > 1 else numbers[0] + 1
+            for numbers in dict.fromkeys(deal.numbers for deal in rules.deals)
+        ]
         times = "" if self.best_deal == 1 else f"{self.best_deal} times "
         prizes = [f"{times}their own best deal of the set"] * bool(self.best_deal)
         prizes += [str(self.bonus)] * bool(self.bonus or not prizes)
         yield (
-            f"The sets are deals {', '.join(sets)}. A player who makes every bid of a set adds "
+            f"The sets are deals {listing(sets)}. A player who makes every bid of a set adds "
             f"{' and '.join(prizes)}."
         )

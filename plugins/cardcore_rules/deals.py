@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from cardcore import RuleError, Rules, Section, Segment, Table, hookimpl
 from cardcore.compiler import MAX_DEALS, MAX_HAND
@@ -17,6 +17,7 @@ from cardcore.options import Options, read_by, scalar
 from cardcore_rules.formula import Formula, Values
 from cardcore_rules.values import ALWAYS, formula_of
 
+MAX_LETTERS = 5000
 _VARIABLES = ("max", "players")
 _TOO_MANY = f"The schedule is past the limit of {MAX_DEALS:,} deals. Make it shorter."
 
@@ -30,12 +31,12 @@ class Run:
 
     @staticmethod
     def read(text: str) -> Run:
-        sizes, *times = re.split(r"\s+x\s+|(?<=\d)x(?=[\dp])|×", text.strip().lower(), maxsplit=1)
+        sizes, *times = re.split(r"\s+x\s+|(?<=[\d ])x(?=[\dp])|×", text.lower(), maxsplit=1)
         # `1-7` can only mean a range, but `max-1` is a subtraction.
         dashes = re.fullmatch(r"\d+(\s*[-–—]\s*(\d+|max))+", sizes.strip())
         stops = re.split(r"[-–—]" if dashes else r"\.{2,3}|…|\bto\b", sizes)
-        if not all(part.strip() for part in (*stops, *times)):
-            raise ValueError(f"Cannot read '{text}'. Write 5, 1..max, 1..7..1 or 8 x 4.")
+        if not all(part.strip() for part in (*stops, *times)) or re.search(r"\d +\d", text):
+            raise ValueError(f"Cannot read '{text}'. Write 5, 1..max, 1..7..1, 8 x 4 or 1, 3, 5.")
         repeat = Formula(times[0], _VARIABLES) if times else ALWAYS
         return Run(tuple(Formula(stop, _VARIABLES) for stop in stops), repeat)
 
@@ -66,9 +67,7 @@ def _repeat(sizes: list[int], times: int, *path: str | int) -> list[int]:
 
 def _read_runs(value: object) -> tuple[Run, ...]:
     # Commas inside brackets belong to a function.
-    items = value if isinstance(value, list) else re.split(r",(?![^()]*\))", scalar(value)[:5000])
-    if not isinstance(value, list) and len(scalar(value)) > 5000:
-        raise ValueError("The line is past the limit of 5,000 characters. Write a list.")
+    items = value if isinstance(value, list) else re.split(r",(?![^()]*\))", scalar(value))
     if not items:
         raise ValueError("The list is empty. Name at least one hand size.")
     return tuple(Run.read(scalar(item)) for item in items)
@@ -119,6 +118,20 @@ class Deals(Section):
     def expand(cls, value: Any) -> Any:
         return value if isinstance(value, dict) and "segments" in value else {"segments": value}
 
+    @field_validator("segments", mode="before")
+    @classmethod
+    def _short_enough(cls, value: Any) -> Any:
+        """Checked before the formulas are parsed, which is what takes the time."""
+        items = value if isinstance(value, list) else [value]
+        if len(items) > MAX_DEALS:
+            raise ValueError(_TOO_MANY)
+        sizes = [item.get("cards", "") if isinstance(item, dict) else item for item in items]
+        if sum(len(str(size)) for size in sizes) > MAX_LETTERS:
+            raise ValueError(
+                f"The hand sizes are past the limit of {MAX_LETTERS:,} characters. Use ranges."
+            )
+        return value
+
     @classmethod
     def merge(cls, inherited: Any, stated: Any) -> Any:
         return stated
@@ -138,12 +151,15 @@ class Deals(Section):
         return schedule
 
     def describe(self, rules: Rules) -> Iterable[str]:
+        if len(rules.deals) == 1:
+            cards = counted(rules.deals[0].hand_size, "card")
+            yield f"The cards are shuffled, and each player is dealt {cards}."
+            return
         parts = []
-        for _, group in groupby(rules.deals, lambda deal: deal.numbers):
-            deals = list(group)
-            name = f" ({deals[0].segment.name})" if deals[0].segment.name else ""
-            parts.append(" ".join(str(deal.hand_size) for deal in deals) + name)
+        for name, deals in groupby(rules.deals, lambda deal: deal.segment.name):
+            sizes = " ".join(str(deal.hand_size) for deal in deals)
+            parts.append(f"{sizes} ({name})" if name else sizes)
         yield (
-            f"The schedule has {counted(len(rules.deals), 'deal')}, shuffled afresh each time. "
+            f"There are {len(rules.deals):,} deals, with a fresh shuffle for each. "
             f"Cards in each hand: {', '.join(parts)}."
         )

@@ -1,5 +1,6 @@
 """`deck`: which cards are used, and how they rank."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated
@@ -17,7 +18,8 @@ WIZARD, JESTER = Card.special("wizard"), Card.special("jester")
 
 
 def _read_ranks(value: object) -> tuple[int, ...]:
-    words = value if isinstance(value, list) else scalar(value).replace(",", " ").split()
+    text = "" if isinstance(value, list) else re.sub(r" ?(\.\.|[-–]|\bto\b) ?", "..", scalar(value))
+    words = value if isinstance(value, list) else text.replace(",", " ").split()
     ranks: list[int] = []
     for word in words:
         ends = [read_rank(end) for end in scalar(word).replace("-", "..").split("..", 1)]
@@ -93,22 +95,21 @@ class DeckOptions(Section):
         counts = Counter(rules.deck.cards)
         ranks = [RANKS[rank - 2] for rank in self.ranks if any(c.rank == rank for c in counts)]
         shown = " ".join(ranks).replace("T", "10")
-        yield f"{rules.players} players use {len(rules.deck.cards)} cards, ranking {shown}."
+        yield f"The deck has {counted(len(rules.deck.cards), 'card')}, ranking {shown}."
         if len(self.suits) < len(Suit):
             yield f"The suits are {listing(SUIT_NAMES[suit] for suit in self.suits)}."
         if (copies := self.copies({"players": rules.players})) > 1:
             yield f"{copies} decks are shuffled together."
         if missing := [r + s for r in ranks for s in self.suits if Card(r + s) not in counts]:
-            yield f"The deck has no {listing(missing, 'or')}."
+            yield f"It has no {listing(missing, 'or')}."
         if self.wizards:
             yield (
-                f"It has {counted(self.wizards, 'wizard')}. A wizard may "
-                "always be played and beats "
-                "every other kind of card; after a led wizard any card may follow."
+                f"It includes {counted(self.wizards, 'wizard')}. A wizard may always be played and "
+                "beats every other kind of card; after a led wizard any card may follow."
             )
         if self.jesters:
             yield (
-                f"It has {counted(self.jesters, 'jester')}. A jester may "
-                "always be played and loses "
-                "to every other kind of card; after a led jester the next card acts as the lead."
+                f"It includes {counted(self.jesters, 'jester')}. A jester may always be played and "
+                "loses to every other kind of card; after a led jester the next card acts as the "
+                "lead."
             )

@@ -1,6 +1,8 @@
 """`end`: when the game stops, and who wins."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, cycle, islice
+from math import inf
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -8,8 +10,14 @@ from pydantic import Field
 from cardcore import Deal, DealResult, RuleError, Rules, ScoreTable, Section, Table, hookimpl
 from cardcore.compiler import MAX_DEALS
 from cardcore.options import Maybe
-from cardcore.rules import GameOver
+from cardcore.rules import DealRules, GameOver
+from cardcore_rules.bounds import SeatBonus, best_score
 from cardcore_rules.formula import MAX_NUMBER
+
+
+def _is_flat(deal: DealRules) -> bool:
+    table = deal.scoring
+    return isinstance(table, ScoreTable) and len({p for row in table.points for p in row}) == 1
 
 
 class End(Section):
@@ -49,31 +57,36 @@ class End(Section):
         return game_over
 
     def check(self, rules: Rules) -> None:
-        tables = [deal.scoring for deal in rules.deals if isinstance(deal.scoring, ScoreTable)]
-        if not self.target or len(tables) < len(rules.deals):
+        # A stated limit is a way for the game to end.
+        if "max_deals" in self.model_fields_set:
             return
-        best = [max(map(max, table.points)) for table in tables]
-        total = most = 0
-        for number in range(self.max_deals):
-            total += best[number % len(best)]
-            most = max(most, total)
-        # Adjustments may add to that, and a stated limit is a way for the game to end.
-        if (
-            most < self.target
-            and not rules.adjustments
-            and "max_deals" not in self.model_fields_set
-        ):
+        if self.target and (most := self._highest_total(rules)) < self.target:
             raise RuleError(
-                "The game cannot end: the most that anybody could have in "
-                f"{self.max_deals:,} deals "
-                f"is {most:,}, short of the target of {self.target:,}. Lower "
-                "it or change the scoring.",
+                f"The game cannot end: nobody could have more than {most:,} after "
+                f"{MAX_DEALS:,} deals, which is short of the target of {self.target:,}. "
+                "Lower it, or change the scoring.",
                 *("end", "target"),
             )
+        if self.ties == "play-on" and not rules.adjustments and all(map(_is_flat, rules.deals)):
+            raise RuleError(
+                "The game cannot end: every deal scores the same for all, so the tie is never "
+                "broken. Write 'share', or change the scoring.",
+                *("end", "ties"),
+            )
+
+    def _highest_total(self, rules: Rules) -> float:
+        kinds = {id(deal): deal for deal in rules.deals}
+        best = {key: best_score(deal.scoring, rules.deck) for key, deal in kinds.items()}
+        bonuses = [bonus for bonus in rules.adjustments if isinstance(bonus, SeatBonus)]
+        if inf in best.values() or len(bonuses) < len(rules.adjustments):
+            return inf
+        extra = sum(max(bonus.most(int(max(best.values()))), 0) for bonus in bonuses)
+        gains = cycle(best[id(deal)] + extra for deal in rules.deals)
+        return max(accumulate(islice(gains, MAX_DEALS), initial=0))
 
     def describe(self, rules: Rules) -> Iterable[str]:
         if self.target:
-            yield f"The deals repeat until one ends with somebody at {self.target} or more."
+            yield f"Deal follows deal until one ends with somebody at {self.target} or more."
         yield f"The {self.winner} total wins."
         if self.ties == "share":
             yield "Equal totals share their place."

@@ -12,6 +12,7 @@ from fractions import Fraction
 from typing import Any
 
 from cardcore.errors import RuleError, listing, suggest
+from cardcore.options import ungrouped
 
 MAX_LENGTH = 300
 MAX_DEPTH = 50
@@ -28,7 +29,8 @@ _TYPED = str.maketrans(
 def _power(base: Any, exponent: Any) -> Any:
     if exponent % 1:
         raise ArithmeticError("has a fractional power")
-    result = Fraction(base) ** int(exponent) if abs(exponent) <= 64 else None
+    exact = Fraction(base) if exponent < 0 else base
+    result = exact ** int(exponent) if abs(exponent) <= 64 else None
     # Checked here, so that a tower of powers cannot grow.
     if result is None or max(abs(result.numerator), result.denominator) > MAX_NUMBER**2:
         raise ArithmeticError(f"is past the limit of {MAX_NUMBER:,}")
@@ -66,7 +68,8 @@ class Formula:
         self.used: dict[str, None] = {}
         if len(self.text) > MAX_LENGTH:
             raise ValueError(f"The formula is past the limit of {MAX_LENGTH} characters.")
-        source = self.text.lower().translate(_TYPED)
+        source = ungrouped(self.text).lower().translate(_TYPED)
+        source = re.sub(r"\|([^|]+)\|", r" abs(\1)", source).strip()
         source = re.sub(r"(?<![<>=!])=(?!=)", "==", source)
         source = re.sub(r"(?<![\w.])0+(?=\d)", "", source)
         source = re.sub(r"(?<=[\w)]) x (?=[\w(-])", " * ", source)
@@ -78,6 +81,7 @@ class Formula:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(source, mode="eval")
             self._term = self._build(tree.body, 0)
+            self._tree = tree.body
         except (SyntaxError, RecursionError, MemoryError):
             raise ValueError(
                 f"Cannot read '{self}' as a formula. Use numbers, + - * / ^, brackets and "
@@ -86,6 +90,17 @@ class Formula:
 
     def __str__(self) -> str:
         return self.text
+
+    def in_words(self) -> str:
+        """As it would be written for a player rather than for a program."""
+        cases, node = [], self._tree
+        while isinstance(node, ast.IfExp):
+            cases.append(f"{ast.unparse(node.body)} if {ast.unparse(node.test)}")
+            node = node.orelse
+        text = ", otherwise ".join([*cases, ast.unparse(node)])
+        for typed, printed in ((" ** ", "^"), ("*", "×"), ("==", "="), ("!=", "is not")):
+            text = text.replace(typed, printed)
+        return text
 
     def __call__(self, values: Values, *path: str | int) -> int:
         """The whole number that it gives. `path` says where to point if it gives none."""
@@ -96,7 +111,7 @@ class Formula:
             if result % 1:
                 raise ArithmeticError(f"gives the fraction {result}")
         except ZeroDivisionError:
-            trouble, hint = "divides by zero", "Treat that case apart, as in 'a if bid > 0 else b'."
+            trouble, hint = "divides by zero", "Treat that case apart, with 'if' and 'else'."
         except ArithmeticError as error:
             trouble = str(error)
             hint = (
@@ -141,6 +156,11 @@ class Formula:
                 ]
                 return lambda values: all(op(a(values), b(values)) for op, a, b in pairs)
             case ast.BoolOp():
+                if any(isinstance(part, ast.Constant) for part in node.values):
+                    raise ValueError(
+                        "'and' and 'or' join conditions, not numbers. "
+                        "Write 'bid = 1 or bid = 2', or '10 if bid > 0 else 5'."
+                    )
                 join, terms = all if isinstance(node.op, ast.And) else any, parts(*node.values)
                 return lambda values: join(term(values) for term in terms)
             case ast.IfExp():

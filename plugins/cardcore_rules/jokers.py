@@ -4,13 +4,14 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from cardcore import Card, Deck, Position, Ranking, Rules, Section, Suit, Table, hookimpl
 from cardcore.errors import DoesNotFit, counted, listing
 from cardcore.tricks import Calls, Follow, LegalPlays, TrickWinner
 from cardcore_rules.values import Cards
 
+MAX_JOKERS = 32
 JOKER = Card.special("joker")
 
 
@@ -63,12 +64,12 @@ class JokerWinner:
         rest = [
             (place, card)
             for place, card in enumerate(position.trick)
-            if card.suit and self.deck.ranking[card].suit in beating - {None}
+            if (ranks := self.deck.ranking[card]).suit in beating - {None}
+            or (not led_high and ranks.suit is None and ranks.rank > 0)
         ]
         if not rest:
             return 0
-        # Whichever of these comes first can stand as the lead: each is a trump or of the suit
-        # named.
+        # The first of these can stand as the lead: each is a trump, a wizard or of the suit named.
         best = self.usual(Position(position.trump, tuple(card for _, card in rest)))
         return rest[best][0]
 
@@ -85,6 +86,16 @@ class Jokers(Section):
     led: Literal["names-suit", "next-card-leads"] = Field(
         "names-suit", description="A led joker names a suit, or the next card sets it."
     )
+
+    @field_validator("cards")
+    @classmethod
+    def _are_cards(cls, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        acting = [card for card in cards if card is not JOKER]
+        if not cards or len(set(acting)) < len(acting) or not all(card.suit for card in acting):
+            raise ValueError("Write 'joker' for each one added, or cards such as 7S, each once.")
+        if len(cards) > MAX_JOKERS:
+            raise ValueError(f"That is past the limit of {MAX_JOKERS} jokers. Use fewer.")
+        return cards
 
     @hookimpl(wrapper=True)
     def cardcore_cards(self, players: int) -> Generator[None, Sequence[Card], Sequence[Card]]:
@@ -119,7 +130,7 @@ class Jokers(Section):
 
     def describe(self, rules: Rules) -> Iterable[str]:
         if added := self.cards.count(JOKER):
-            yield f"The deck has {counted(added, 'joker')}."
+            yield f"The deck includes {counted(added, 'joker')}."
         if acting := [card for card in self.cards if card is not JOKER]:
             yield f"{listing(acting)} {'acts as a joker' if len(acting) == 1 else 'act as jokers'}."
         yield "A joker may always be played, and is called high or low."

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from cardcore import Card, Deal, Phase, RuleError, Rules, Section, State, Table, hookimpl
-from cardcore.errors import DoesNotFit, counted, listing, suggest
+from cardcore.errors import DoesNotFit, counted, suggest
 from cardcore.options import NOTHING, says
 from cardcore_rules.values import words_of
 
@@ -83,7 +83,11 @@ class Passing(Section):
         steps = {"left": left, "right": -left, "across": table.players // 2, "none": 0}
         return [PassCards(self.cards, tuple(steps[way] for way in self.to))]
 
+    def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
+        if set(self.to) == {"none"}:
+            yield "to", "No card is ever passed. Write 'passing: none'."
+
     def describe(self, rules: Rules) -> Iterable[str]:
-        ways = listing((_WAYS[way] for way in self.to), "then")
-        turn = ", deal by deal" if len(self.to) > 1 else ""
-        yield f"Each player passes {counted(self.cards, 'card')} face down: {ways}{turn}."
+        ways = ", then ".join(_WAYS[way] for way in self.to)
+        turn = ", changing with each deal:" if len(self.to) > 1 else ""
+        yield f"Each player passes {counted(self.cards, 'card')} face down{turn} {ways}."

@@ -2,8 +2,9 @@
 
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from cardcore import (
     Card,
@@ -20,6 +21,7 @@ from cardcore import (
 from cardcore.errors import listing
 from cardcore.rules import CardPoints, Scoring
 from cardcore.tricks import LegalPlays
+from cardcore_rules.bounds import Sum
 from cardcore_rules.values import SUIT_NAMES, Whole, is_card, read_card
 
 
@@ -52,6 +54,13 @@ class ShootTheMoon(CardPoints):
         return [score + (-lot if seat in shooters else lot) for seat, score in enumerate(scores)]
 
 
+def _meaning(name: str) -> Card | Suit | None:
+    try:
+        return read_card(name) if is_card(name) else Suit(name)
+    except InputError:
+        return None
+
+
 class Penalties(Section):
     """Points for the cards in the tricks taken, added to any other `scoring`."""
 
@@ -73,16 +82,34 @@ class Penalties(Section):
         False, description="A player who takes them all scores nothing, and the others the lot."
     )
 
-    def _suits(self) -> dict[Suit, int]:
-        suits = {}
-        for name, points in self.cards.items():
-            try:
-                if not is_card(name):
-                    suits[Suit(name)] = points
-            except InputError:
+    @classmethod
+    def merge(cls, inherited: Any, stated: Any) -> Any:
+        # `H` replaces an inherited `hearts`.
+        old, new = (
+            part.get("cards") if isinstance(part, dict) else None for part in (inherited, stated)
+        )
+        if isinstance(old, dict) and isinstance(new, dict):
+            restated = {_meaning(name) for name in new}
+            kept = {name: points for name, points in old.items() if _meaning(name) not in restated}
+            inherited = {**inherited, "cards": kept}
+        return super().merge(inherited, stated)
+
+    @model_validator(mode="after")
+    def _every_key_counts(self) -> Self:
+        seen = set()
+        for name in self.cards:
+            if (meaning := _meaning(name)) is None:
                 message = f"'{name}' is neither a suit nor a card. Write H or QS, for example."
-                raise RuleError(message, "penalties", "cards", name) from None
-        return suits
+                raise RuleError(message, "cards", name)
+            if meaning in seen:
+                raise RuleError(f"{meaning} is repeated. Keep one.", "cards", name)
+            seen.add(meaning)
+        if self.must_break and not self._suits():
+            raise RuleError("No suit is named in 'cards'. Name one, or remove it.", "must_break")
+        return self
+
+    def _suits(self) -> dict[Suit, int]:
+        return {Suit(name): points for name, points in self.cards.items() if not is_card(name)}
 
     def _points(self, table: Table) -> Mapping[Card, int]:
         deck = table.deck
@@ -110,25 +137,16 @@ class Penalties(Section):
     def cardcore_scoring(self, table: Table) -> Generator[None, Scoring | None, Scoring]:
         other = yield
         own = (ShootTheMoon if self.moon else CardPoints)(self._points(table), table.sides)
-        if other is None:
-            return own
-
-        def both(state: State) -> list[int]:
-            return [a + b for a, b in zip(own(state), other(state), strict=True)]
-
-        return both
+        return own if other is None else Sum((own, other))
 
     def describe(self, rules: Rules) -> Iterable[str]:
-        worth = [f"each of the {SUIT_NAMES[s]} counts {n}" for s, n in self._suits().items()]
+        worth = [f"each {SUIT_NAMES[suit][:-1]} counts {n}" for suit, n in self._suits().items()]
         worth += [
             f"{read_card(name)} counts {self.cards[name]}" for name in filter(is_card, self.cards)
         ]
         yield f"In the tricks that you take, {listing(worth)}."
         if not self.first_trick:
-            yield (
-                "No counting card may be played to the first trick, unless "
-                "you have no other choice."
-            )
+            yield "No counting card may be played to the first trick, unless you have no choice."
         if self.must_break:
             suits = listing(SUIT_NAMES[suit] for suit in self._suits()).capitalize()
             yield (
@@ -137,6 +155,6 @@ class Penalties(Section):
             )
         if self.moon:
             yield (
-                "A player who takes every counting card scores nothing for "
-                "them, and the others the lot."
+                "A player who takes every counting card scores nothing for them, "
+                "and each of the others scores them all."
             )

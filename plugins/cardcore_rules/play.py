@@ -11,7 +11,8 @@ from cardcore.options import read_by, scalar
 from cardcore.play import FirstLead
 from cardcore.registry import fold
 from cardcore.tricks import Follow, LegalPlays, Strongest, TrickWinner
-from cardcore_rules.bidding import first_bidder, highest_bidder, require_bids
+from cardcore_rules.bidding import first_bidder, has_bids, highest_bidder, require_bids
+from cardcore_rules.trump import may_have_trump
 from cardcore_rules.values import is_card, read_card
 
 _LEADERS: dict[str, tuple[FirstLead, str]] = {
@@ -70,7 +71,7 @@ class Play(Section):
             table.deck.cards
         ):
             raise DoesNotFit(
-                f"With {table.players} players and {deal.hand_size} cards each, {opening} is not "
+                f"With {table.players} players and hands of {deal.hand_size}, {opening} is not "
                 "sure to be in exactly one hand. Deal the whole deck, or name a player.",
                 *("play", "first_lead"),
             )
@@ -108,6 +109,16 @@ class Play(Section):
         if self.first_lead in ("first-bidder", "highest-bidder"):
             require_bids(rules, "play", "first_lead")
 
+    def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
+        if self.must_trump and not may_have_trump(rules):
+            yield "must_trump", "No deal has a trump."
+        if not (self.must_undertrump or self.must_trump):
+            yield "must_undertrump", "Without 'must_trump' nobody has to trump at all."
+        if self.equal_cards == "last" and len(rules.deck.ranking) == len(rules.deck.cards):
+            yield "equal_cards", "No two cards of the deck are equal."
+        if self.first_lead in ("first-bidder", "highest-bidder") and not has_bids(rules):
+            yield "first_lead", "There are no bids, so eldest leads."
+
     def describe(self, rules: Rules) -> Iterable[str]:
         if not any(deal.play for deal in rules.deals):
             return
@@ -115,15 +126,17 @@ class Play(Section):
             yield f"{_LEADERS[self.first_lead][1]} leads to the first trick."
         else:
             yield f"The holder of {self.first_lead} leads it to the first trick."
-        otherwise = "you must trump if you can" if self.must_trump else "play any card"
+        otherwise = "you must play a trump if you have one" if self.must_trump else "play any card"
         yield f"Follow suit if you can; otherwise {otherwise}."
         if self.must_trump and not self.must_undertrump:
             yield "You need not play a trump when none of yours would beat the trick."
         if self.must_beat:
-            yield (
-                "Of the cards that you may play, you must play one that beats the trick if you can."
-            )
-        yield "The highest trump, or else the highest card of the suit led, wins and leads next."
+            yield "Within those duties, you must beat the best card in the trick if you can."
+        if may_have_trump(rules):
+            yield "The highest trump wins the trick, or else the highest card of the suit led."
+        else:
+            yield "The highest card of the suit led wins the trick."
+        yield "The winner leads next."
         if len(rules.deck.ranking) < len(rules.deck.cards) and any(
             rules.deck.cards.count(card) > 1 and str(card) != "JOKER" for card in rules.deck.ranking
         ):

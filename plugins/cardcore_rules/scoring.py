@@ -1,26 +1,51 @@
 """`scoring`: formulas over bids and tricks, compiled to a table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from cardcore import Deal, Phase, RuleError, Rules, ScoreTable, Section, Table, hookimpl
-from cardcore.options import Maybe, Options
-from cardcore_rules.bidding import bids_of
+from cardcore.errors import Several, counted
+from cardcore.options import NOTHING, Maybe, Options, says
+from cardcore_rules.bidding import bids_of, has_bids
 from cardcore_rules.formula import MAX_NUMBER, Formula, Values
-from cardcore_rules.values import Whole, condition_of, formula_of
+from cardcore_rules.values import Whole, condition_of, formula_of, worth
 
 _VARIABLES = ("bid", "tricks", "cards", "players", "off")
 Points = Annotated[Formula, formula_of(*_VARIABLES)]
+Errors = dict[tuple[str | int, ...], RuleError]
 _CASES = {
-    "exact": "Taking exactly the tricks bid scores",
-    "zero": "A bid of zero, when made, scores instead",
-    "over": "Taking more than the bid scores",
-    "under": "Taking fewer than the bid scores",
-    "miss": "Missing the bid scores",
-    "no_bid": "In a deal with no bids you score",
+    "exact": "Points for taking exactly the tricks bid",
+    "zero": "For making a bid of zero",
+    "over": "For taking too many",
+    "under": "For taking too few",
+    "miss": "For missing the bid",
+    "no_bid": "Points for a deal without bids",
 }
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, dict) else [] if says(value, NOTHING) else value
+
+
+def _unless_none(value: Any) -> Any:
+    """Like Maybe, but `off` stays the variable."""
+    return None if says(value, NOTHING - {"off"}) else value
+
+
+def _highest_bid(table: Table, deal: Deal, phases: Sequence[Phase]) -> int:
+    """Of a side, whose partners add up their bids."""
+    return deal.hand_size * max(map(len, table.sides)) if bids_of(phases) else 0
+
+
+def _cases(players: int, cards: int, highest_bid: int) -> Iterator[Values]:
+    for bid in range(highest_bid + 1):
+        for tricks in range(cards + 1):
+            yield dict(
+                zip(_VARIABLES, (bid, tricks, cards, players, abs(bid - tricks)), strict=True)
+            )
 
 
 class Slams(Options):
@@ -56,10 +81,12 @@ class Scores(Section):
         None, description="For deals with no bids. By default they score as a bid of zero."
     )
     slams: Maybe[Slams] = Field(None, description="`true`, or the amounts and thresholds.")
-    bonuses: Annotated[
-        list[Bonus], BeforeValidator(lambda value: [value] if isinstance(value, dict) else value)
-    ] = Field([], max_length=50, description="Conditional points, each added to the score.")
-    multiplier: Points | None = Field(None, description="Multiplies the score, bonuses included.")
+    bonuses: Annotated[list[Bonus], BeforeValidator(_as_list)] = Field(
+        [], max_length=50, description="Conditional points, each added to the score."
+    )
+    multiplier: Annotated[Points | None, BeforeValidator(_unless_none)] = Field(
+        None, description="Multiplies the score, bonuses included."
+    )
 
     @classmethod
     def merge(cls, inherited: Any, stated: Any) -> Any:
@@ -88,74 +115,117 @@ class Scores(Section):
         side = "over" if tricks > bid else "under"
         return side if getattr(self, side) else "miss"
 
-    def _points(self, values: Values, bidding: bool) -> int:
+    def _points(self, values: Values, bidding: bool, errors: Errors) -> int:
+        """A formula that fails counts as 0, so that the failures of the others are found too."""
+
+        def value(formula: Formula, *path: str | int) -> int:
+            try:
+                return 0 if path in errors else formula(values, "scoring", *path)
+            except RuleError as error:
+                errors[path] = error
+                return 0
+
         bid, tricks = values["bid"], values["tricks"]
         case = "no_bid" if self.no_bid and not bidding else self._case(bid, tricks)
         formula: Formula | None = getattr(self, case)
         if formula is None:
-            example = (
-                {"exact": "exact: 10 + bid", "miss": "miss: 0"}[case]
-                if bidding
-                else "no_bid: tricks"
-            )
-            raise RuleError(
-                f"Nothing scores a bid of {bid} with {tricks} tricks. Add '{example}'.", "scoring"
-            )
-        points = formula(values, "scoring", case)
+            example = {"exact": "exact: 10 + bid", "miss": "miss: 0"}[case]
+            what = f"a bid of {bid} with {counted(tricks, 'trick')}" if bidding else "the tricks"
+            message = f"Nothing scores {what}. Add '{example if bidding else 'no_bid: tricks'}'."
+            errors.setdefault((), RuleError(message, "scoring"))
+            return 0
+        points = value(formula, case)
         if self.slams and bidding and bid == tricks:
             points += self.slams.bonus(values["cards"], bid)
         for place, bonus in enumerate(self.bonuses):
-            if bonus.when(values, "scoring", "bonuses", place, "when"):
-                points += bonus.add(values, "scoring", "bonuses", place, "add")
+            if value(bonus.when, "bonuses", place, "when"):
+                points += value(bonus.add, "bonuses", place, "add")
         if self.multiplier:
-            points *= self.multiplier(values, "scoring", "multiplier")
+            points *= value(self.multiplier, "multiplier")
         if abs(points) > MAX_NUMBER:
-            raise RuleError(
-                f"A score is past the limit of {MAX_NUMBER:,}. Make it smaller.", "scoring"
-            )
+            message = f"A score is past the limit of {MAX_NUMBER:,}. Make it smaller."
+            errors.setdefault((), RuleError(message, "scoring"))
         return points
+
+    def _formulas(self) -> list[Formula]:
+        own = [getattr(self, key) for key in (*_CASES, "multiplier")]
+        return [*filter(None, own), *(f for bonus in self.bonuses for f in (bonus.when, bonus.add))]
+
+    @cached_property
+    def _tables(self) -> dict[tuple[int, ...], tuple[tuple[int, ...], ...]]:
+        """Most tables serve every table size."""
+        return {}
 
     @hookimpl
     def cardcore_scoring(self, table: Table, deal: Deal, phases: Sequence[Phase]) -> ScoreTable:
-        cards, bidding = deal.hand_size, bids_of(phases) is not None
-        highest_bid = cards * max(map(len, table.sides)) if bidding else 0
-        values = {"cards": cards, "players": table.players}
-        rows = []
-        for bid in range(highest_bid + 1):
-            row = []
-            for tricks in range(cards + 1):
-                values["bid"], values["tricks"], values["off"] = bid, tricks, abs(bid - tricks)
-                row.append(self._points(values, bidding))
-            rows.append(tuple(row))
-        return ScoreTable(tuple(rows), table.sides)
+        cards, highest_bid = deal.hand_size, _highest_bid(table, deal, phases)
+        by_players = any("players" in formula.used for formula in self._formulas())
+        key = cards, highest_bid, table.players * by_players
+        if key not in self._tables:
+            errors: Errors = {}
+            cases = _cases(table.players, cards, highest_bid)
+            flat = [self._points(values, highest_bid > 0, errors) for values in cases]
+            if errors:
+                raise Several(list(errors.values()))
+            starts = range(0, len(flat), cards + 1)
+            self._tables[key] = tuple(tuple(flat[at : at + cards + 1]) for at in starts)
+        return ScoreTable(self._tables[key], table.sides)
 
     def check(self, rules: Rules) -> None:
         if self.no_bid and all(bids_of(deal.phases) for deal in rules.deals):
             message = "Every deal has bids, so this never applies. Remove it, or write 'none'."
             raise RuleError(message, "scoring", "no_bid")
 
+    def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
+        kinds = {(d.hand_size, _highest_bid(rules, d, d.phases)) for d in rules.deals}
+        with_bids = [cards for cards, highest_bid in kinds if highest_bid]
+        if self.no_bid and len(with_bids) == len(kinds):
+            yield "no_bid", "These deals have bids."
+        if self.no_bid and not with_bids:
+            for case in _CASES.keys() - {"no_bid"}:
+                yield case, "There are no bids, so 'no_bid' scores."
+        if slams := self.slams:
+            fewest = min(slams.small_min_cards, slams.grand_min_cards)
+            if max(with_bids, default=0) < fewest:
+                yield "slams", f"No deal has bids and {counted(fewest, 'card')} or more."
+        for bonus in self.bonuses:
+            cases = (values for kind in kinds for values in _cases(rules.players, *kind))
+            if not any(_may_hold(bonus.when, values) for values in cases):
+                yield "bonuses", f"'{bonus.when}' holds in no deal."
+
     def describe(self, rules: Rules) -> Iterable[str]:
-        stated = {case: getattr(self, case) for case in _CASES if getattr(self, case)}
-        if not all(bids_of(deal.phases) for deal in rules.deals):
-            if not self.no_bid and not any(deal.segment.overrides for deal in rules.deals):
-                yield "With no bids, everybody scores as if they had bid zero."
-            elif self.no_bid and not any(bids_of(deal.phases) for deal in rules.deals):
-                stated = {"no_bid": self.no_bid}
+        stated: dict[str, Formula] = {c: getattr(self, c) for c in _CASES if getattr(self, c)}
+        bidding = has_bids(rules)
+        if not bidding and self.no_bid:
+            stated = {"no_bid": self.no_bid}
+        elif all(bids_of(deal.phases) for deal in rules.deals):
+            stated.pop("no_bid", None)
+        elif not self.no_bid:
+            yield "With no bids, everybody scores as if they had bid zero."
         if len(rules.sides) < rules.players:
             yield "Partners count together, and each scores what the side does."
         for case, formula in stated.items():
             other = {"over", "under"} - stated.keys()
             label = other.pop() if case == "miss" and len(other) == 1 else case
-            yield f"{_CASES[label]} {formula}."
-        if slams := self.slams:
+            yield f"{_CASES[label]}: {formula.in_words()}."
+        if bidding and (slams := self.slams):
             yield (
-                f"Bidding and making all tricks but one adds {slams.small} with "
-                f"{slams.small_min_cards} cards or more; all of them adds {slams.grand} with "
+                f"Bidding and making all tricks but one {worth(slams.small)} with "
+                f"{slams.small_min_cards} cards or more; all of them {worth(slams.grand)} with "
                 f"{slams.grand_min_cards} or more."
             )
         for bonus in self.bonuses:
-            yield f"When {bonus.when}, add {bonus.add}."
+            yield f"When {bonus.when.in_words()}, add {bonus.add.in_words()}."
         if self.multiplier:
-            yield f"The score is multiplied by {self.multiplier}."
-        if any("off" in formula.used for formula in stated.values()):
+            yield f"The score is multiplied by {self.multiplier.in_words()}."
+        silent = [getattr(self, case) for case in _CASES if case not in stated]
+        if any("off" in formula.used for formula in self._formulas() if formula not in silent):
             yield "Here 'off' is the number of tricks by which the bid was missed."
+
+
+def _may_hold(condition: Formula, values: Values) -> bool:
+    try:
+        return bool(condition(values))
+    except RuleError:
+        # The case is from a segment with other bonuses, so this one was never compiled for it.
+        return False

@@ -84,7 +84,8 @@ class Seating(Section):
     def describe(self, rules: Rules) -> Iterable[str]:
         way = "left" if rules.clockwise else "right"
         if len(rules.sides) < rules.players:
-            yield f"The partnerships are {'; '.join(f'seats {listing(s)}' for s in rules.sides)}."
+            sides = " against ".join(f"seats {listing(side)}" for side in rules.sides)
+            yield f"Partners play together: {sides}."
         yield f"Play runs {self.direction}, and eldest is the player on the dealer's {way}."
         yield {
             "cut": "The players cut, and the highest card deals first; ties cut again.",

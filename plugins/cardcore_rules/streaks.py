@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from pydantic import Field
 
 from cardcore import DealResult, Rules, Section, Table, hookimpl
+from cardcore.compiler import MAX_DEALS
 from cardcore.rules import Adjustment, Deal
 from cardcore_rules.bidding import made, require_bids
-from cardcore_rules.values import ALWAYS, DealCondition, Whole
+from cardcore_rules.bounds import SeatBonus
+from cardcore_rules.values import ALWAYS, DealCondition, Whole, hands_of, sizes_where, worth
 
 
 class Streaks(Section):
@@ -15,7 +17,7 @@ class Streaks(Section):
 
     key = "streaks"
 
-    length: int = Field(5, ge=1, description="How many deals running.")
+    length: int = Field(5, ge=1, le=MAX_DEALS, description="How many deals running.")
     made: Whole = Field(10, description="Added for a run of made bids.")
     missed: Whole = Field(-10, description="Added for a run of missed bids.")
     when: DealCondition = Field(
@@ -43,16 +45,21 @@ class Streaks(Section):
                 return 0
             return self.made if latest else self.missed
 
-        return lambda results: [bonus(results, seat) for seat in range(table.players)]
+        return SeatBonus(bonus, lambda _: -(-max(self.made, self.missed) // self.length))
 
     def check(self, rules: Rules) -> None:
         require_bids(rules, "streaks")
 
+    def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
+        if not sizes_where(self.when, rules):
+            yield "when", "It holds in no deal, so there are no streaks."
+
     def describe(self, rules: Rules) -> Iterable[str]:
+        if not (sizes := sizes_where(self.when, rules)):
+            return
         yield (
-            f"Making {self.length} bids running adds {self.made}, and missing "
-            f"{self.length} running "
-            f"adds {self.missed}; the count then starts again."
+            f"Making {self.length} bids running {worth(self.made)}, and missing {self.length} "
+            f"running {worth(self.missed)}; the count then starts again."
         )
-        if self.when.used:
-            yield f"Only deals in which {self.when} count; the others do not break a run."
+        if sizes != {deal.hand_size for deal in rules.deals}:
+            yield f"Only deals with {hands_of(sizes)} count; the others do not break a run."

@@ -18,12 +18,21 @@ from cardcore import (
     State,
     Suit,
     Table,
+    TrickPlay,
     hookimpl,
 )
-from cardcore.errors import listing, suggest
+from cardcore.errors import counted, listing, suggest
 from cardcore.options import NOTHING, read_by, says, scalar
 from cardcore.registry import fold
-from cardcore_rules.bidding import highest_bidder, require_bids
+from cardcore_rules.bidding import (
+    Bids,
+    HideHands,
+    ShowForeheads,
+    has_bids,
+    highest_bidder,
+    require_bids,
+)
+from cardcore_rules.passing import PassCards
 from cardcore_rules.values import SUIT_NAMES, words_of
 
 NONE = "none"
@@ -121,6 +130,21 @@ class CycleTrump(Phase):
         state.end_phase()
 
 
+def may_have_trump(rules: Rules) -> bool:
+    """False only where the built-in rules are sure of it."""
+
+    def silent(phase: Phase) -> bool:
+        if isinstance(phase, SettleTrump):
+            return phase.rule == NONE
+        return isinstance(phase, TrickPlay | Bids | HideHands | ShowForeheads | PassCards)
+
+    return not all(silent(phase) for deal in rules.deals for phase in deal.phases)
+
+
+def _uses_whole_deck(rules: Rules) -> set[bool]:
+    return {deal.hand_size * rules.players == len(rules.deck.cards) for deal in rules.deals}
+
+
 class Trump(Section):
     """How trump is settled: `turn-up`, `none`, `spades`, `{cycle: [S, H, none]}` and so on."""
 
@@ -128,7 +152,7 @@ class Trump(Section):
     shorthand = "rule"
     per_deal = True
 
-    rule: Rule = Field(
+    rule: Annotated[str, read_by(_read_rule, "string", "boolean", "null", "array")] = Field(
         "turn-up",
         description="`turn-up`, `dealer-last-card`, `dealer-chooses`, `eldest-chooses`, "
         "`highest-bidder-chooses`, a suit, or `none`.",
@@ -147,7 +171,8 @@ class Trump(Section):
 
     @classmethod
     def expand(cls, value: Any) -> Any:
-        return {"cycle": value} if isinstance(value, list) else super().expand(value)
+        several = isinstance(value, list) or (isinstance(value, str) and "," in value)
+        return {"cycle": value} if several else super().expand(value)
 
     @classmethod
     def merge(cls, inherited: Any, stated: Any) -> Any:
@@ -190,7 +215,8 @@ class Trump(Section):
         suitless = [str(card).lower() for card in deck.suited(None)]
         for name in self.if_turned:
             if name not in suitless:
-                message = f"The deck has no suitless card '{name}'. {suggest(name, suitless)}"
+                hint = suggest(name, suitless) or "Remove it."
+                message = f"The deck has no '{name}' without a suit. {hint}"
                 raise RuleError(message, "trump", "if_turned", name)
         choices = (*deck.suits, *[NONE] * (self.allow_none or not deck.suits))
         order = 60 if self.rule == "highest-bidder-chooses" else 20
@@ -202,19 +228,31 @@ class Trump(Section):
         if self.rule == "highest-bidder-chooses":
             require_bids(rules, "trump")
 
+    def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
+        if self.fallback != NONE and True not in _uses_whole_deck(rules):
+            yield "fallback", "Every deal leaves a card to turn up."
+        if self.after_cards and all(self.after_cards >= deal.hand_size for deal in rules.deals):
+            yield "after_cards", "No hand has more cards than that."
+        if self.rule == "highest-bidder-chooses" and not has_bids(rules):
+            yield "rule", "There are no bids, so eldest chooses."
+
     def describe(self, rules: Rules) -> Iterable[str]:
         if self.cycle:
             names = [SUIT_NAMES[s] if isinstance(s, Suit) else "no trump" for s in self.cycle]
             yield f"Trump changes with each deal: {listing(names)}, then round again."
             return
-        yield f"{_WORDING[self.rule].capitalize()}."
-        if self.rule == "turn-up":
-            yield f"With no card left, {_WORDING[self.fallback]}."
-        if self.rule in ("turn-up", "dealer-last-card"):
+        whole = _uses_whole_deck(rules)
+        if self.rule == "turn-up" and whole == {True}:
+            yield f"No card is left to turn up, so {_WORDING[self.fallback]}."
+        else:
+            yield f"{_WORDING[self.rule].capitalize()}."
+        if self.rule == "dealer-last-card" or (self.rule == "turn-up" and False in whole):
             for card in sorted(rules.deck.suited(None)):
                 name = str(card) if card.suit else f"a {str(card).lower()}"
                 yield f"If it is {name}, {_WORDING[self.if_turned.get(str(card).lower(), NONE)]}."
+        if self.rule == "turn-up" and len(whole) > 1:
+            yield f"With no card left, {_WORDING[self.fallback]}."
         if self.after_cards:
-            yield f"The chooser sees only the first {self.after_cards} cards of the hand."
+            yield f"The choice is made on the first {counted(self.after_cards, 'card')} dealt."
         if self.allow_none:
-            yield "No trump may be chosen."
+            yield "The choice may be to have no trump."

@@ -6,9 +6,10 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from cardcore import Card, InputError, Suit
+from cardcore import Card, InputError, Rules, Suit
 from cardcore.cards import card_named
-from cardcore.options import NO, YES, read_by, says, scalar
+from cardcore.errors import span
+from cardcore.options import NOTHING, YES, read_by, says, scalar
 from cardcore_rules.formula import MAX_NUMBER, Formula
 
 T = TypeVar("T")
@@ -21,14 +22,19 @@ def formula_of(*variables: str) -> Any:
 
 
 def condition_of(*variables: str) -> Any:
+    # Where `off` is a variable, the condition `off` holds after a miss.
+    no = NOTHING.difference(variables)
+
     def read(value: object) -> Formula:
-        text = "1" if says(value, YES) else "0" if says(value, NO) else scalar(value)
+        text = "1" if says(value, YES) else "0" if says(value, no) else scalar(value)
+        hint = "Write true, false or a condition such as 'cards > 3'."
         try:
-            return Formula(text, variables)
+            condition = Formula(text, variables)
         except ValueError as error:
-            raise ValueError(
-                f"Write true, false or a condition such as 'cards > 3'. {error}"
-            ) from None
+            raise ValueError(f"{hint} {error}") from None
+        if not condition.used and text not in ("0", "1"):
+            raise ValueError(f"'{text}' is not a condition. {hint}")
+        return condition
 
     return read_by(read, "boolean", "string")
 
@@ -37,7 +43,10 @@ def words_of(read: Callable[[str], T]) -> Any:
     """A list, written in brackets or simply as `A K Q`."""
 
     def read_all(value: object) -> tuple[T, ...]:
-        words = value if isinstance(value, list) else re.split(r"[\s,;]+", scalar(value))
+        text = (
+            "" if isinstance(value, list) else re.sub(r"(?i)\bno +(?=trump)", "no-", scalar(value))
+        )
+        words = value if isinstance(value, list) else re.split(r"[\s,;]+", text.rstrip(",;"))
         return tuple(read(scalar(word)) for word in words)
 
     return read_by(read_all, "array", "string", "integer")
@@ -54,11 +63,27 @@ def is_card(text: str) -> bool:
         return False
 
 
-def when(condition: Formula, sentence: str, otherwise: str = "") -> list[str]:
-    """`sentence`, with its condition if it has one, or `otherwise` if that never holds."""
-    if condition.used:
-        return [f"When {condition}: {sentence[0].lower()}{sentence[1:]}"]
-    return [sentence] if condition({}) else [otherwise] if otherwise else []
+def sizes_where(condition: Formula, rules: Rules) -> set[int]:
+    """The hand sizes of the schedule at which a DealCondition holds."""
+    sizes = {deal.hand_size for deal in rules.deals}
+    return {size for size in sizes if condition({"cards": size, "players": rules.players})}
+
+
+def hands_of(sizes: set[int]) -> str:
+    return "hands of one card" if sizes == {1} else f"hands of {span(sizes)} cards"
+
+
+def when(condition: Formula, rules: Rules, sentence: str, otherwise: str = "") -> list[str]:
+    """`sentence`, with the deals that it holds for, or `otherwise` if there are none."""
+    if not (sizes := sizes_where(condition, rules)):
+        return [otherwise] if otherwise else []
+    if sizes == {deal.hand_size for deal in rules.deals}:
+        return [sentence]
+    return [f"With {hands_of(sizes)}, {sentence[0].lower()}{sentence[1:]}"]
+
+
+def worth(points: int) -> str:
+    return f"costs {-points}" if points < 0 else f"adds {points}"
 
 
 Whole = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]

@@ -9,7 +9,7 @@ import yaml
 from pydantic import create_model
 
 from cardcore import Game, InputError, Registry, Rules, ScoreTable
-from cardcore.errors import counted, span
+from cardcore.errors import counted, listing, span
 from cardcore.game import Heading
 
 _USUAL_TABLE = 7
@@ -34,25 +34,24 @@ def _score_tables(rules: Rules, cards: int | None) -> Iterator[str]:
     by_scoring: dict[str, list[Any]] = {}
     for deal in rules.deals:
         if isinstance(deal.scoring, ScoreTable) and cards in (None, deal.hand_size):
-            overrides = deal.segment.overrides
-            special = "scoring" in overrides or len(deal.scoring.points) == 1
-            label = (
-                (deal.segment.name or f"from deal {deal.numbers[0] + 1}")
-                if special and overrides
-                else ""
-            )
+            overrides, label = deal.segment.overrides, ""
+            if "scoring" in overrides or (overrides and len(deal.scoring.points) == 1):
+                label = deal.segment.name or f"from deal {deal.numbers[0] + 1}"
             by_scoring.setdefault(label, []).append(deal)
+    labels: dict[ScoreTable, list[str]] = {}
     for label, deals in by_scoring.items():
         deal = min(deals, key=lambda deal: abs(deal.hand_size - _USUAL_TABLE))
-        points = deal.scoring.points
-        rows = [("tricks", *range(deal.hand_size + 1))]
+        labels.setdefault(deal.scoring, []).append(label)
+    for table, names in labels.items():
+        points, size = table.points, len(table.points[0]) - 1
+        rows = [("tricks", *range(size + 1))]
         rows += [
             (f"bid {bid}" if len(points) > 1 else "score", *row) for bid, row in enumerate(points)
         ]
         width = max(len(str(value)) for row in rows for value in row[1:]) + 2
         lines = [f"{row[0]:<7}" + "".join(f"{value:>{width}}" for value in row[1:]) for row in rows]
-        which = f" ({label})" if label else ""
-        yield "\n".join([f"Scores with {counted(deal.hand_size, 'card')}{which}:", *lines])
+        which = f" ({listing(names)})" if all(names) else ""
+        yield "\n".join([f"Scores with {counted(size, 'card')}{which}:", *lines])
 
 
 def _typed(node: Any) -> Any:

@@ -41,6 +41,10 @@ def show(game: str, players: int | None, cards: int | None, as_yaml: bool) -> No
 
     loaded = load_game(game, installed())
     loaded.rules(players)
+    if as_yaml and cards is not None:
+        raise click.UsageError("--cards is for the score table, which --yaml does not print.")
+    for warning in loaded.warnings():
+        say(f"Warning: {warning}", err=True)
     if as_yaml:
         click.echo(rulebook.as_yaml(loaded).encode(), nl=False)
     else:
@@ -52,10 +56,13 @@ def show(game: str, players: int | None, cards: int | None, as_yaml: bool) -> No
 def check(file: str) -> None:
     """Validate a rule file, and play it at every table size."""
     from cardcore import InputError, load_game
+    from cardcore.compiler import MAX_DEALS
     from cardcore.errors import counted, summary
     from cardcore.testing import check_rules
 
     game = load_game(file, installed())
+    for warning in game.warnings():
+        say(f"Warning: {warning}", err=True)
     for players in game.table_sizes:
         compiled = game.rules(players)
         try:
@@ -65,7 +72,7 @@ def check(file: str) -> None:
                 f"{file}: with {players} players, play fails: {summary(error)}"
             ) from error
         note = ""
-        if len(record.deals) >= 1000:
+        if len(record.deals) >= MAX_DEALS:
             note = " That is the limit: weak players may never reach the end that the rules set."
         say(
             f"{players} players: a game of random moves ended after "
