@@ -170,4 +170,4 @@ def _check_sections(sections: Iterable[Any]) -> None:
         taken.add(fold(key))
         trial.register(object.__new__(section), key)
         # A model that cannot be built would otherwise fail the schema of all the others.
-        section.model_json_schema()
+        section.model_rebuild()

@@ -123,7 +123,8 @@ def _check_cards(state: State) -> None:
 
 def _everything(state: State) -> tuple[Any, ...]:
     views = [state.view(seat) for seat in range(state.rules.players)]
-    return views, [*map(tuple, state.hands)], state.stock, state.history
+    # As text, so that a list which a phase put here cannot change along with its snapshot.
+    return views, repr((state.hands, state.stock, state.sealed)), state.history
 
 
 def _check_copy(state: State, move: Any) -> None:

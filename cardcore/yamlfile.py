@@ -28,6 +28,7 @@ _MARKS = [
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
 _ODD_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ", "\u200b\ufeff")
+_FENCE = re.compile(r"```(ya?ml)?\s*", re.IGNORECASE)
 _CURLY_QUOTED = re.compile("[“„‘«]([^“„‘«”»]*)[”“’»]")
 
 
@@ -163,8 +164,9 @@ def _decode(raw: bytes) -> str:
 def read_text(text: str, file: str, problems: Problems) -> Keys:
     lines = re.split(r"\r\n|\r|\n", text.translate(_ODD_SPACES).rstrip("\x1a"))
     for number, line in enumerate(lines):
-        body = line.lstrip(" \t")
-        indent = line[: len(line) - len(body)]
+        # The fences of a Markdown block come along when rules are pasted.
+        body = "" if _FENCE.fullmatch(line) else line.lstrip(" \t")
+        indent = line[: len(line) - len(body)] if body else ""
         if "\t" in indent and body and not body.startswith("#"):
             problems.add(Where(file, number + 1), "A tab indents this line. Use spaces instead.")
         # Elsewhere a tab can only mean a space, though PyYAML refuses it.

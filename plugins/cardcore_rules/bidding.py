@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from cardcore import Deal, DealResult, Phase, RuleError, Rules, Section, State, Table, hookimpl
 from cardcore.options import NOTHING, says
 from cardcore.rules import CardPoints
+from cardcore.tables import Tables
 from cardcore_rules.passing import PassCards
 from cardcore_rules.values import NEVER, DealCondition, sizes_where, when
 
@@ -20,6 +21,10 @@ class HideHands(Phase):
     def start(self, state: State) -> None:
         state.visible = ((),) * state.rules.players
         state.end_phase()
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.blind = True
+        return True
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,10 @@ class BidsInTurn(Bids):
             # The same question, to the next seat.
             state.actor = seat
 
+    def tabulate(self, tables: Tables) -> bool:
+        tables.first_bidder, tables.hook = self.first, self.hook
+        return True
+
 
 @dataclass(frozen=True)
 class SealedBids(Bids):
@@ -89,6 +98,10 @@ class SealedBids(Bids):
         else:
             state.sealed, state.bids = (), tuple(bids)
             self.announce(state, sum(filter(None, bids)))
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.first_bidder, tables.sealed = self.first, True
+        return True
 
 
 def bids_of(phases: Iterable[Phase]) -> Bids | None:

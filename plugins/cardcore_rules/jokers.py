@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 
 from cardcore import Card, Deck, Position, Ranking, Rules, Section, Suit, Table, hookimpl
 from cardcore.errors import DoesNotFit, counted, listing
+from cardcore.tables import Tables
 from cardcore.tricks import Calls, Follow, LegalPlays, TrickWinner
 from cardcore_rules.values import Cards
 
@@ -47,6 +48,29 @@ class JokerPlays:
             return [card for card in hand if card is top or card in deck.suited(None)]
         return usual(hand, position._replace(trick=(_lowest(deck, suit), *position.trick[1:])))
 
+    def tabulate(self, tables: Tables) -> bool:
+        # With a duty to beat or overtrump, what a joker counts as depends on more than tables say.
+        follow = tables.follow if tables.add(self.usual) else None
+        return follow is not None and follow.must_undertrump and not follow.must_beat
+
+
+@dataclass(frozen=True)
+class JokerCalls:
+    deck: Deck
+    jokers: frozenset[Card]
+    names_suit: bool
+
+    def __call__(self, card: Card, position: Position) -> Sequence[str]:
+        if card not in self.jokers:
+            return ()
+        if position.trick or not self.names_suit:
+            return "high", "low"
+        return [f"{height} {suit}" for height in ("high", "low") for suit in self.deck.suits]
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.called, tables.names_suit = self.jokers, self.names_suit
+        return self.deck.suited(None) == self.jokers
+
 
 @dataclass(frozen=True)
 class JokerWinner:
@@ -72,6 +96,9 @@ class JokerWinner:
         # The first of these can stand as the lead: each is a trump, a wizard or of the suit named.
         best = self.usual(Position(position.trump, tuple(card for _, card in rest)))
         return rest[best][0]
+
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add(self.usual)
 
 
 class Jokers(Section):
@@ -113,12 +140,8 @@ class Jokers(Section):
 
     @hookimpl
     def cardcore_calls(self, table: Table) -> Calls:
-        jokers, plain = frozenset(self.cards), ("high", "low")
-        naming = tuple(f"{height} {suit}" for height in plain for suit in table.deck.suits)
-        leading = naming if naming and self.led == "names-suit" else plain
-        return lambda card, position: (
-            () if card not in jokers else plain if position.trick else leading
-        )
+        names_suit = self.led == "names-suit" and bool(table.deck.suits)
+        return JokerCalls(table.deck, frozenset(self.cards), names_suit)
 
     @hookimpl(wrapper=True)
     def cardcore_legal_plays(self, table: Table) -> Generator[None, LegalPlays, LegalPlays]:

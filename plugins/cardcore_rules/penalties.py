@@ -20,6 +20,7 @@ from cardcore import (
 )
 from cardcore.errors import listing
 from cardcore.rules import CardPoints, Scoring
+from cardcore.tables import Tables
 from cardcore.tricks import LegalPlays
 from cardcore_rules.bounds import Sum
 from cardcore_rules.values import SUIT_NAMES, Whole, is_card, read_card
@@ -42,6 +43,11 @@ class PenaltyPlays:
             barred |= self.held_back
         return [card for card in legal if card not in barred] or legal
 
+    def tabulate(self, tables: Tables) -> bool:
+        tables.breakers, tables.held_back = self.counting, self.held_back
+        tables.first_trick_bars = frozenset() if self.first_trick else self.counting
+        return tables.add(self.usual)
+
 
 class ShootTheMoon(CardPoints):
     def __call__(self, state: State) -> Sequence[int]:
@@ -52,6 +58,10 @@ class ShootTheMoon(CardPoints):
             return scores
         lot = sum(max(self.points.get(card, 0), 0) for t in state.tricks for card in t.cards)
         return [score + (-lot if seat in shooters else lot) for seat, score in enumerate(scores)]
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.card_points, tables.moon = self.points, True
+        return True
 
 
 def _meaning(name: str) -> Card | Suit | None:

@@ -1,6 +1,7 @@
 """`play`: the first lead, and the duties to trump and to beat."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -10,6 +11,7 @@ from cardcore.errors import DoesNotFit, suggest
 from cardcore.options import read_by, scalar
 from cardcore.play import FirstLead
 from cardcore.registry import fold
+from cardcore.tables import Tables
 from cardcore.tricks import Follow, LegalPlays, Strongest, TrickWinner
 from cardcore_rules.bidding import first_bidder, has_bids, highest_bidder, require_bids
 from cardcore_rules.trump import may_have_trump
@@ -21,6 +23,37 @@ _LEADERS: dict[str, tuple[FirstLead, str]] = {
     "first-bidder": (first_bidder, "The first bidder"),
     "highest-bidder": (highest_bidder, "The highest bidder, the earliest of equals,"),
 }
+
+
+@dataclass(frozen=True)
+class Leader:
+    """A player named in `_LEADERS`, or the holder of a card."""
+
+    who: str | Card
+
+    def __call__(self, state: State) -> int:
+        if isinstance(self.who, str):
+            return _LEADERS[self.who][0](state)
+        return next(seat for seat, hand in enumerate(state.hands) if self.who in hand)
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.first_lead = self.who if isinstance(self.who, str) else "holder"
+        return True
+
+
+@dataclass(frozen=True)
+class WithOpening:
+    follow: Follow
+    opening: Card
+
+    def __call__(self, hand: Sequence[Card], position: Position) -> Sequence[Card]:
+        if not (position.trick or position.tricks) and self.opening in hand:
+            return [self.opening]
+        return self.follow(hand, position)
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.opening = self.opening
+        return tables.add(self.follow)
 
 
 def _read_leader(value: object) -> str | Card:
@@ -66,7 +99,7 @@ class Play(Section):
     def cardcore_first_lead(self, table: Table, deal: Deal) -> FirstLead:
         opening = self.first_lead
         if isinstance(opening, str):
-            return _LEADERS[opening][0]
+            return Leader(opening)
         if table.deck.cards.count(opening) != 1 or deal.hand_size * table.players < len(
             table.deck.cards
         ):
@@ -75,11 +108,7 @@ class Play(Section):
                 "sure to be in exactly one hand. Deal the whole deck, or name a player.",
                 *("play", "first_lead"),
             )
-
-        def holder(state: State) -> int:
-            return next(seat for seat, hand in enumerate(state.hands) if opening in hand)
-
-        return holder
+        return Leader(opening)
 
     @hookimpl
     def cardcore_legal_plays(self, table: Table) -> LegalPlays:
@@ -91,15 +120,7 @@ class Play(Section):
             self.equal_cards == "last",
         )
         opening = self.first_lead
-        if isinstance(opening, str):
-            return follow
-
-        def with_opening(hand: Sequence[Card], position: Position) -> Sequence[Card]:
-            if not (position.trick or position.tricks) and opening in hand:
-                return [opening]
-            return follow(hand, position)
-
-        return with_opening
+        return follow if isinstance(opening, str) else WithOpening(follow, opening)
 
     @hookimpl
     def cardcore_trick_winner(self, table: Table) -> TrickWinner:

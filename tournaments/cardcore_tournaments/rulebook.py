@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 from pydantic import create_model
+from pydantic.json_schema import GenerateJsonSchema
 
 from cardcore import Game, InputError, Registry, Rules, ScoreTable
 from cardcore.errors import counted, listing, span
@@ -72,11 +73,20 @@ def as_yaml(game: Game) -> str:
     )
 
 
+class _Lenient(GenerateJsonSchema):
+    """A plugin's value that JSON cannot describe is left open, and a formula has no default."""
+
+    ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
+
+    def handle_invalid_for_json_schema(self, schema: Any, error_info: str) -> dict[str, Any]:
+        return {}
+
+
 def rules_schema(registry: Registry) -> dict[str, Any]:
     sections: dict[str, Any] = {
         key: (kind, None) for key, kind in registry.offered("section").items()
     }
     model: type[Heading] = create_model("Rules", __base__=Heading, **sections)
-    schema = model.model_json_schema()
+    schema = model.model_json_schema(schema_generator=_Lenient)
     schema.update(schema.pop("anyOf")[0], description="A cardcore rule file.")
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
