@@ -18,7 +18,12 @@ class Manager(pluggy.PluginManager):
 
     def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
         # A static look-up, because reading every attribute of a pydantic model warns.
-        function = getattr(plugin if inspect.ismodule(plugin) else type(plugin), name, None)
+        # `inspect.getattr_static` would double the time that a game takes to load.
+        function = None
+        for owner in (plugin,) if inspect.ismodule(plugin) else type(plugin).__mro__:
+            if name in owner.__dict__:
+                function = owner.__dict__[name]
+                break
         if not inspect.isfunction(function):
             return None
         options = getattr(function, "cardcore_impl", None)
