@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from cardcore.bot import Bot
 from cardcore.cards import Card, Suit
 from cardcore.deck import Deck, Ranking
-from cardcore.errors import InputError, RuleError
+from cardcore.errors import DoesNotFit, InputError, RuleError
 from cardcore.play import TrickPlay
 from cardcore.record import GameRecord
 from cardcore.referee import play_game
@@ -27,6 +27,7 @@ __all__ = [
     "Deal",
     "DealResult",
     "Deck",
+    "DoesNotFit",
     "Game",
     "GameRecord",
     "InputError",

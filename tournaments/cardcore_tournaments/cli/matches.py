@@ -84,6 +84,8 @@ def run(tournament: Path | None, as_json: bool, as_csv: bool, timing: bool, **fl
 
     one_format(as_json, as_csv)
     gathered = gather(tournament, flags, installed())
+    for warning in gathered.game.warnings():
+        say(f"Warning: {warning}", err=True)
     with progress_bar(live=not gathered.settings.foreground) as listener:
         path = run_tournament(gathered, listener)
     results = Results(path)
