@@ -1,6 +1,7 @@
 """A plugin manager that refuses the mistakes which pluggy lets pass in silence."""
 
 import inspect
+from functools import lru_cache
 from typing import Any
 
 import pluggy
@@ -10,6 +11,11 @@ from cardcore.errors import InputError, suggest
 _PREFIX = "cardcore_"
 
 
+@lru_cache(maxsize=256)
+def _functions(kind: type) -> dict[str, object]:
+    return {name: value for base in reversed(kind.__mro__) for name, value in vars(base).items()}
+
+
 class Manager(pluggy.PluginManager):
     def __init__(self, hooks: type) -> None:
         super().__init__("cardcore")
@@ -17,6 +23,8 @@ class Manager(pluggy.PluginManager):
         self._known = [name for name in vars(hooks) if name.startswith(_PREFIX)]
 
     def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        if name.startswith("__"):
+            return None
         # A static look-up, because reading every attribute of a pydantic model warns.
         # `inspect.getattr_static` would double the time that a game takes to load.
         function = None

@@ -43,9 +43,8 @@ def _highest_bid(table: Table, deal: Deal, phases: Sequence[Phase]) -> int:
 def _cases(players: int, cards: int, highest_bid: int) -> Iterator[Values]:
     for bid in range(highest_bid + 1):
         for tricks in range(cards + 1):
-            yield dict(
-                zip(_VARIABLES, (bid, tricks, cards, players, abs(bid - tricks)), strict=True)
-            )
+            off = abs(bid - tricks)
+            yield {"bid": bid, "tricks": tricks, "cards": cards, "players": players, "off": off}
 
 
 class Slams(Options):
