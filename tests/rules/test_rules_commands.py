@@ -27,11 +27,10 @@ def test_list_names_every_preset_with_its_table_sizes(cli):
 
 
 def test_show_gives_the_deals_and_a_score_table(cli):
-    shown = words(cli("rules", "show", "Blackout", "--players", 7, "--cards", 2))
-    assert "Cards in each hand: 1 2 3 4 5 6 7." in shown
-    assert shown.endswith(
-        "Scores with 2 cards: tricks 0 1 2 bid 0 10 0 0 bid 1 0 11 0 bid 2 0 0 12"
-    )
+    shown = cli("rules", "show", "Blackout", "--players", 7, "--cards", 2)
+    assert "Cards in each hand: 1 2 3 4 5 6 7." in words(shown)
+    tables = [" ".join(part.split()) for part in shown.stdout.split("\n\n") if "Scores" in part]
+    assert tables == ["Scores with 2 cards: tricks 0 1 2 bid 0 10 0 0 bid 1 0 11 0 bid 2 0 0 12"]
 
 
 @pytest.mark.parametrize(
