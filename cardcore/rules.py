@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from cardcore.cards import Card, Suit
 from cardcore.deck import Deck
@@ -128,19 +128,26 @@ class Deal:
     """The places in the schedule that this deal's segment takes up."""
 
 
-@dataclass(frozen=True)
-class DealRules(Deal):
+class _Compiled:
+    """Holds callables, so it is equal only to itself, and a copy would be of no use."""
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class DealRules(_Compiled, Deal):
     phases: tuple[Phase, ...]
     play: TrickPlay | None
     """None if a plugin has replaced trick play."""
     scoring: Scoring
 
-    def __deepcopy__(self, memo: object) -> DealRules:
-        return self
 
-
-@dataclass(frozen=True)
-class Rules(Table):
+@dataclass(frozen=True, eq=False)
+class Rules(_Compiled, Table):
     """One game at one table size. `sides` groups the seats; with no partners, each is alone."""
 
     name: str
@@ -154,6 +161,3 @@ class Rules(Table):
 
     def __repr__(self) -> str:
         return f"<Rules of {self.name} for {self.players}>"
-
-    def __deepcopy__(self, memo: object) -> Rules:
-        return self

@@ -55,6 +55,37 @@ class State:
         self.dealer = rules.first_dealer(cuts)
         self._clear_table()
 
+    @classmethod
+    def from_view(
+        cls, view: View, hands: Sequence[Sequence[Card]], stock: Sequence[Card], seed: int
+    ) -> State:
+        """The state that gives `view`, if the hidden cards lie like this."""
+        state, own = object.__new__(cls), view._context
+        state.rules, state.deal, state.dealer, state.totals, state.history, revealed, notes = own
+        state.seed, state.over, state.sealed = seed, False, ()
+        state.actor, state.legal, state.trick = view.seat, view.legal, view.trick
+        (
+            state.question, state.turned, state.trump, state.bids, state.announcement, state.won,
+            state.leader, state.calls, state.aside, state.tricks, state.phase,
+        ) = view._common  # fmt: skip
+        state.advance = state.deal.phases[state.phase].apply
+        state.hands, state.stock = [*map(sorted, hands)], (*view.aside, *stock)
+        state.dealt = tuple(
+            (*hand, *played) for hand, played in zip(hands, view.played, strict=True)
+        )
+        state.visible = None
+        if (seen := len(view.hand)) < len(hands[view.seat]):
+            state.visible = tuple(tuple(sorted(hand[:seen])) for hand in hands)
+        # The others know what was public, and not what this seat alone was told.
+        public = own._replace(
+            revealed=tuple(
+                tuple(card for card in cards if card is view.turned) for cards in revealed
+            ),
+            notes=tuple(note for note in notes if note[2]),
+        )
+        state.contexts = tuple(own if seat == view.seat else public for seat in range(len(hands)))
+        return state
+
     def _clear_table(self) -> None:
         rules = self.rules
         players = rules.players
@@ -202,10 +233,10 @@ class State:
 
     def note(self, key: str, value: Move, to: Iterable[int] | None = None) -> None:
         """Keep an immutable value until the deal ends, known to the seats `to`, or to all."""
-        self._inform(lambda old: (*old[:-1], (*old.notes, (key, value))), to)
+        self._inform(lambda old: (*old[:-1], (*old.notes, (key, value, to is None))), to)
 
     def notes(self, seat: int) -> dict[str, Any]:
-        return dict(self.contexts[seat].notes)
+        return {key: value for key, value, _ in self.contexts[seat].notes}
 
     def _score(self) -> None:
         rules = self.rules

@@ -13,13 +13,14 @@ from typing import Any
 
 from cardcore.bot import Bot
 from cardcore.game import Game
+from cardcore.position import position
 from cardcore.record import GameRecord
 from cardcore.referee import play_game
 from cardcore.rules import Rules
 from cardcore.state import State
 from cardcore.view import View
 
-__all__ = ["check_game", "check_rules"]
+__all__ = ["check_game", "check_rules", "position"]
 
 _MOST_MOVES = 100_000
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,6 +12,9 @@ from cardcore import inference
 from cardcore.cards import Card, Suit
 from cardcore.rules import DealResult, DealRules, Rules, ScoreTable
 from cardcore.tricks import Position, Trick
+
+if TYPE_CHECKING:
+    from cardcore.state import State
 
 
 class Context(NamedTuple):
@@ -22,7 +26,8 @@ class Context(NamedTuple):
     totals: tuple[int, ...]
     history: tuple[DealResult, ...]
     revealed: tuple[tuple[Card, ...], ...]
-    notes: tuple[tuple[str, Any], ...]
+    notes: tuple[tuple[str, Any, bool], ...]
+    """Key, value, and whether everybody was told."""
 
 
 # What everybody knows, and stays the same through a trick: the question, turned card, trump, bids,
@@ -144,7 +149,7 @@ class View:
     @property
     def notes(self) -> Mapping[str, Any]:
         """What the phases of this deal have told this seat."""
-        return dict(self._context.notes)
+        return {key: value for key, value, _ in self._context.notes}
 
     @property
     def partners(self) -> tuple[int, ...]:
@@ -159,7 +164,7 @@ class View:
     def played(self) -> tuple[tuple[Card, ...], ...]:
         """By seat, the cards played in this deal, the current trick included."""
         played: list[list[Card]] = [[] for _ in self.won]
-        for leader, cards, _, _ in (*self.tricks, Trick(self.leader, self.trick, 0)):
+        for leader, cards, _, _ in (*self.tricks, inference.open_trick(self)):
             for seat, card in enumerate(cards, leader):
                 played[seat % len(played)].append(card)
         return tuple(map(tuple, played))
@@ -202,6 +207,30 @@ class View:
         if not (0 <= (bid or 0) < len(scoring.points) and 0 <= tricks <= self.hand_size):
             raise ValueError(f"this deal has no score for a bid of {bid} and {tricks} tricks")
         return scoring.points[bid or 0][tricks]
+
+    def margin(self, scores: Sequence[float]) -> float:
+        """By how much this seat's score, of `scores` by seat, beats the mean of its opponents'."""
+        side = {self.seat, *self.partners}
+        others = [score for seat, score in enumerate(scores) if seat not in side]
+        lead = scores[self.seat] - sum(others) / len(others)
+        return -lead if self.rules.lowest_wins else lead
+
+    def sample(self, rng: random.Random) -> State:
+        """A state to play on, with the unseen cards dealt at random as the play so far allows."""
+        from cardcore.sampling import Sampler
+
+        return Sampler(self).sample(rng)
+
+    def rollouts(
+        self, rng: random.Random, samples: int = 100, at_random: bool = False
+    ) -> dict[Any, tuple[float, ...]]:
+        """For each legal move, the deal's mean scores by seat, over the same sampled deals.
+
+        They are played out by a rule of thumb, or `at_random`, and by the kernel where it can.
+        """
+        from cardcore.sampling import rollouts
+
+        return rollouts(self, samples, rng, at_random)
 
     def _parts(self) -> tuple[Any, ...]:
         return self._seat, self._legal, self._hand, self._trick, self._common, self._context

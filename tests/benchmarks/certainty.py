@@ -102,7 +102,12 @@ def adjusted_coverage(schedule, rng, trials=150):
     print(f"{schedule}: adjusted margin covered {fmean(covered):.1%}, rank {fmean(ranked):.1%}")
 
 
-def adaptive_saving(trials=60, budgets=(150, 300, 600, 1200, 2400)):
+def clustered(rng):
+    """Six contenders, and eighteen bots that are easy to tell apart."""
+    return [*(rng.gauss(0, 1.5) for _ in range(6)), *range(-10, -190, -10)], 18
+
+
+def adaptive_saving(field, trials=60, budgets=(150, 300, 600, 1200, 2400)):
     """The games that a balanced schedule needs to misorder as few pairs as an adaptive one."""
     wrong = {}
     for seed in range(trials):
@@ -125,7 +130,10 @@ def adaptive_saving(trials=60, budgets=(150, 300, 600, 1200, 2400)):
         )
         slope = log(balanced[0] / balanced[-1]) / log(budgets[-1] / budgets[0])
         saving = exp(fmean(log(b / a) for b, a in zip(balanced, adaptive, strict=True)) / slope)
-        print(f"Misordered pairs by {by}: balanced {balanced}, adaptive {adaptive}")
+        print(
+            f"Misordered pairs by {by}: balanced {fmean(balanced):.1f}, adaptive "
+            f"{fmean(adaptive):.1f}"
+        )
         print(f"  Balanced needs {saving:.2f}× the games")
 
 
@@ -149,7 +157,9 @@ def main(folder):
         duplicate_saving(label, blocks)
     for schedule in ("balanced", "gauntlet", "adaptive"):
         adjusted_coverage(schedule, rng)
-    adaptive_saving()
+    for kind in (field, clustered):
+        print(kind.__doc__)
+        adaptive_saving(kind)
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from arena import SHORT, bot, exported
 
+from arena import SHORT, bot, exported
 from cardcore_tournaments import compare
 
 

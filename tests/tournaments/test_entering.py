@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from arena import ROOT, bot, exported, faults_of, flags, rows
 
+from arena import ROOT, bot, exported, faults_of, flags, rows
 from cardcore import Registry
 from cardcore_tournaments.entrants import name_apart, read_spec
 

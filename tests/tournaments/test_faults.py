@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+
 from arena import bot, eventually, exported, faults_of, flags, rows
 
 both_modes = pytest.mark.parametrize("isolation", ["worker", "process"])
@@ -223,7 +224,8 @@ def test_in_its_own_process_a_bot_finds_no_other_hand_and_remembers_nothing(
 
 @pytest.mark.parametrize("game", ["joker", "hearts", "boerenbridge"])
 def test_a_bot_is_given_the_same_views_in_both_modes(cli, write, game):
-    names = "hand legal shown notes unseen tricks calls bids totals history announcement".split()
+    names = ["hand", "legal", "shown", "notes", "unseen", "tricks", "calls", "bids", "totals"]
+    names += ["history", "announcement", "aside"]
     source = f"""
         import zlib
         from cardcore import Bot

@@ -10,8 +10,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from arena import SHORT, bot, eventually, exported, flags
 
+from arena import SHORT, bot, eventually, exported, flags
 from cardcore import InputError
 from cardcore_tournaments import Results
 

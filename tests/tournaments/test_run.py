@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 import pytest
-from arena import ROOT, bot, exported, flags, rows
 
+from arena import ROOT, bot, exported, flags, rows
 from cardcore_tournaments import Results, run
 
 FIELD = ("heuristic", "greedy", "random", "other=random")
@@ -185,7 +185,10 @@ def test_names_stay_text_in_the_terminal_and_in_spreadsheets(cli, write):
 def test_flags_override_a_tournament_file_whose_paths_count_from_its_folder(cli, write):
     write("class/house.yaml", "extends: oh-hell\ndeals: 1\n")
     write("class/bots/mine.py", bot())
-    text = "game: house.yaml\nseed: 3\ngames: 1,000\nout: here.db\nbots:\n  Ann-Marie: bots/mine.py\n  b: random\n"
+    text = (
+        "game: house.yaml\nseed: 3\ngames: 1,000\nout: here.db\nbots:\n  Ann-Marie: "
+        "bots/mine.py\n  b: random\n"
+    )
     result = cli("run", write("class/cup.yaml", text), "--games", 4, "--workers", 1, "--json")
     assert [json.loads(result.stdout)[key] for key in ("game", "seed", "games")] == ["house", 3, 4]
     assert set(rows(result)) == {"Ann-Marie", "b"}

@@ -6,10 +6,10 @@ from collections import Counter
 from itertools import combinations, islice, permutations
 
 import pytest
-import synthetic
 from hypothesis import given
 from hypothesis import strategies as st
 
+import synthetic
 from cardcore_tournaments.blocks import outcome
 from cardcore_tournaments.comparison import verdict
 from cardcore_tournaments.course import Course

@@ -12,6 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from cardcore import Game, InputError, Registry, Rules, ScoreTable
 from cardcore.errors import counted, listing, span
 from cardcore.game import Heading
+from cardcore.tables import search_path
 
 _USUAL_TABLE = 7
 
@@ -24,7 +25,7 @@ def in_english(game: Game, players: int | None, cards: int | None) -> str:
         title += f" (shown for {rules.players}; see --players)"
     paragraphs = [title, *filter(None, [game.description]), *game.describe(rules.players)]
     wrapped = [fill(paragraph, 88, break_on_hyphens=False) for paragraph in paragraphs]
-    return "\n\n".join([*wrapped, *_score_tables(rules, cards)])
+    return "\n\n".join([*wrapped, *_score_tables(rules, cards), fill(search_path(rules), 88)])
 
 
 def _score_tables(rules: Rules, cards: int | None) -> Iterator[str]:

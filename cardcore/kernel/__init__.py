@@ -1,0 +1,1 @@
+"""Plays deals out at machine speed, over bit sets. Importing it imports numba."""

@@ -1,0 +1,138 @@
+"""The bots against each other and OpenSpiel's ISMCTS. Name the parts to run, or none for all."""
+
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from statistics import fmean
+
+import numpy as np
+
+from cardcore import Bot, Card, Registry, load_game, play_game
+from cardcore_bots.heuristic import Heuristic
+from cardcore_bots.search import Search
+from cardcore_tournaments.stats import Moments
+
+GAMES = {
+    "hook": {"extends": "oh-hell", "deals": "1..10", "bidding": {"hook": True}},
+    "openspiel": {"extends": "oh-hell-hook", "deals": "1..10"},
+}
+
+
+def action(move):
+    return (move.rank - 2) * 4 + "CDSH".index(move.suit) if isinstance(move, Card) else 52 + move
+
+
+class Ismcts(Bot):
+    """OpenSpiel's Python ISMCTS with 300 simulations, and a sampler that knows only the view."""
+
+    def choose(self, view):
+        import pyspiel
+        from open_spiel.python.algorithms import ismcts, mcts
+
+        from cardcore.sampling import Sampler
+
+        game, sampler = pyspiel.load_game("oh_hell", {"players": 4}), Sampler(view)
+        bids = [view.bids[(view.dealer + step) % 4] for step in range(1, 5)]
+        plays = [card for trick in view.tricks for card in trick.cards] + list(view.trick)
+        moves = [action(move) for move in (view.turned, *bids, *plays) if move is not None]
+
+        def sample(*_):
+            state, hands = game.new_initial_state(), sampler.sample(self.rng).dealt
+            cards = [action(card) for cards in zip(*hands, strict=True) for card in cards]
+            for step in (view.hand_size, view.dealer, *cards, *moves):
+                state.apply_action(step)
+            return state
+
+        luck = np.random.RandomState(self.rng.getrandbits(32))
+        bot = ismcts.ISMCTSBot(
+            game, mcts.RandomRolloutEvaluator(1, luck), 10.0, 300, random_state=luck
+        )
+        bot.set_resampler(sample)
+        chosen = bot.step(sample())
+        return next(move for move in view.legal if action(move) == chosen)
+
+    bid = play = choose
+
+
+class Timed(Bot):
+    def __init__(self, bot):
+        self.bot, self.seconds, self.moves = bot(), 0.0, 0
+        self.rng = self.bot.rng
+
+    def choose(self, view):
+        started = time.process_time()
+        move = getattr(self.bot, view.question if view.question in ("bid", "play") else "choose")(
+            view
+        )
+        self.seconds, self.moves = self.seconds + time.process_time() - started, self.moves + 1
+        return move
+
+    bid = play = choose
+
+
+@cache
+def rules_of(name):
+    rules = load_game(GAMES.get(name, name)).rules()
+    Search.prepare(rules)
+    return rules
+
+
+def pair(name, one, other, seed):
+    """Two games with the same cards, in alternate seats and then swapped."""
+    rules, margins, timers = rules_of(name), [], ([], [])
+    for first in (0, 1):
+        seats = [Timed((one, other)[(seat + first) % 2]) for seat in range(rules.players)]
+        game = play_game(rules, seats, seed)
+        assert not game.faults, game.faults[0]
+        lead = fmean(game.totals[first::2]) - fmean(game.totals[1 - first :: 2])
+        margins.append((-lead if rules.lowest_wins else lead) / len(game.deals))
+        for seat, timer in enumerate(seats):
+            timers[(seat + first) % 2].append(1000 * timer.seconds / timer.moves)
+    return fmean(margins), fmean(timers[0]), fmean(timers[1])
+
+
+def duel(pool, name, one, other, pairs):
+    results, margins = list(pool.map(partial(pair, name, one, other), range(pairs))), Moments()
+    for margin, _, _ in results:
+        margins.add(margin)
+    times = [fmean(result[side] for result in results) for side in (1, 2)]
+    print(
+        f"{name}: {one.__name__} over {other.__name__} {margins.mean:+.2f} "
+        f"±{margins.radius:.2f} a deal "
+        f"({2 * pairs} games; {times[0]:.2f} and {times[1]:.2f} ms a move)",
+        flush=True,
+    )
+
+
+def made_bids(bot, seed):
+    results = [deal.result for deal in play_game(rules_of("hook"), [bot] * 4, seed).deals]
+    shares = [fmean(map(int.__eq__, result.bids, result.won)) for result in results]
+    return shares[0], fmean(shares[1:4]), fmean(shares[4:])
+
+
+def self_play(pool, bot, games):
+    columns = zip(*pool.map(partial(made_bids, bot), range(games), chunksize=5), strict=True)
+    for label, shares in zip(("1 card", "2–4", "5–10"), columns, strict=True):
+        made = Moments()
+        for share in shares:
+            made.add(share)
+        print(f"{bot.__name__} makes {made.mean:.1%} ±{made.radius:.1%} of its bids with {label}")
+
+
+def main(parts):
+    with ProcessPoolExecutor() as pool:
+        if "bids" in parts:
+            self_play(pool, Heuristic, 1000)
+            self_play(pool, Search, 120)
+        if "heuristic" in parts:
+            duel(pool, "hook", Search, Heuristic, 80)
+        if "ismcts" in parts:
+            duel(pool, "openspiel", Search, Ismcts, 16)
+        for name in Registry().offered("game") if "presets" in parts else ():
+            deals = len(rules_of(name).deals)
+            duel(pool, name, Search, Heuristic, 12 if deals > 1 else 24)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["bids", "heuristic", "ismcts", "presets"])
