@@ -64,7 +64,7 @@ def ruled_out(view: View, cards: Sequence[Card]) -> list[set[Card]]:
         # The rules may have changed since the earlier tricks, so only following suit is trusted.
         play = replace(play, legal_plays=Follow(deck), until=None)
     for seat, card, position in plays(view):
-        if not play.plain:
+        if not play._plain:
             unsure = [other for other in cards if other not in found[seat]]
             found[seat].update(
                 c for c in unsure if card not in play.legal_plays((card, c), position)

@@ -29,7 +29,7 @@ class TrickPlay(Phase):
     until: Callable[[State], bool] | None = None
 
     @cached_property
-    def plain(self) -> bool:
+    def _plain(self) -> bool:
         """Whether following suit is all that these rules ask, with every card different."""
         deck = self.table.deck
         return (
@@ -71,7 +71,7 @@ class TrickPlay(Phase):
             self._ask(state, state.leader)
 
     def _ask(self, state: State, seat: int) -> None:
-        if self.plain and not state.trick:
+        if self._plain and not state.trick:
             state.ask(seat, "play", state.hands[seat])
             return
         legal = self.legal_plays(tuple(state.hands[seat]), state.position)

@@ -79,7 +79,7 @@ class Referee:
         deals: list[DealRecord] = []
         while not state.over:
             if len(decks) == len(deals):
-                decks.append(state.next_cards())
+                decks.append(state._next_cards())
             state.next_deal(decks[len(deals)])
             moves, choices = self._play_deal()
             result = state.history[-1]
@@ -140,7 +140,7 @@ class Referee:
             else:
                 moves.append(move)
             self._answers[seat] += 1
-            state.advance(state, move)
+            state._advance(state, move)
         return moves, choices
 
     def _play_plain_tricks(self, moves: list[Move]) -> None:
@@ -150,7 +150,7 @@ class Referee:
         results of the state machine itself.
         """
         state, bots, pulse, seconds = self.state, self.bots, self.pulse, self.seconds
-        hands, contexts, phase, step = state.hands, state.contexts, state.phase, self._step
+        hands, contexts, phase, step = state.hands, state._contexts, state.phase, self._step
         question, turned, trump, bids = state.question, state.turned, state.trump, state.bids
         said, aside = state.announcement, state.aside
         leader, won, tricks = state.leader, state.won, state.tricks
@@ -226,7 +226,7 @@ def _is_plain(state: State) -> bool:
     play = state.deal.play
     return (
         play is state.deal.phases[state.phase]
-        and play.plain
+        and play._plain
         and not (state.trick or state.visible)
         and len({*map(len, state.hands)}) == 1
     )

@@ -54,17 +54,19 @@ class Registry:
 
     def __init__(self, extra: Mapping[str, object] | None = None) -> None:
         self.plugins: list[Plugin] = []
+        extra = extra or {}
         found = [
             (Plugin(point.name, *_origin(point)), point)
             for point in metadata.entry_points(group="cardcore")
         ]
         found.sort(key=lambda pair: (pair[0].package != _OURS, pair[0].package))
-        for plugin, source in [*found, *((Plugin(n), s) for n, s in (extra or {}).items())]:
+        for plugin, source in [*found, *((Plugin(name), None) for name in extra)]:
             try:
                 if twins := [other for other in self.plugins if other.name == plugin.name]:
                     raise InputError(f"its name is taken by the plugin {twins[0]}. Remove one.")
                 with _quarantine():
-                    loaded = source.load() if isinstance(source, metadata.EntryPoint) else source
+                    # Not by type: the backport of importlib.metadata brings a class of its own.
+                    loaded = extra[plugin.name] if source is None else source.load()
                     offers = _offers(plugin.name, loaded, plugin.package == _OURS)
                 self._refuse_built_in_names(offers)
                 plugin.offers = offers

@@ -30,7 +30,7 @@ class Sampler:
             self.unseen, self.counts, lambda s, c: c not in barred[s], rng
         )
         hands = [[*known, *more] for known, more in zip(self.known, hidden, strict=True)]
-        return State.from_view(view, hands, stock, rng.getrandbits(64))
+        return State._from_view(view, hands, stock, rng.getrandbits(64))
 
 
 def rollouts(
@@ -62,9 +62,9 @@ def slow_rollouts(
             state.apply(move)
             while state.legal:
                 if at_random or state.question not in ("bid", "play") or len(state.legal) == 1:
-                    state.advance(state, same_luck.choice(state.legal))
+                    state._advance(state, same_luck.choice(state.legal))
                 else:
-                    state.advance(state, _rule_of_thumb(state.view(state.actor)))
+                    state._advance(state, _rule_of_thumb(state.view(state.actor)))
             scores.append(state.history[-1].scores)
     return results
 

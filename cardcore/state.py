@@ -40,9 +40,9 @@ class State:
 
     __slots__ = (
         *("rules", "seed", "totals", "history", "over"),
-        *("deal", "dealer", "dealt", "stock", "hands", "visible", "sealed", "aside", "contexts"),
+        *("deal", "dealer", "dealt", "stock", "hands", "visible", "sealed", "aside", "_contexts"),
         *("turned", "trump", "bids", "announcement", "won", "leader", "trick", "calls", "tricks"),
-        *("phase", "advance", "actor", "question", "legal"),
+        *("phase", "_advance", "actor", "question", "legal"),
     )
 
     def __init__(self, rules: Rules, seed: int = 0) -> None:
@@ -56,7 +56,7 @@ class State:
         self._clear_table()
 
     @classmethod
-    def from_view(
+    def _from_view(
         cls, view: View, hands: Sequence[Sequence[Card]], stock: Sequence[Card], seed: int
     ) -> State:
         """The state that gives `view`, if the hidden cards lie like this."""
@@ -68,7 +68,7 @@ class State:
             state.question, state.turned, state.trump, state.bids, state.announcement, state.won,
             state.leader, state.calls, state.aside, state.tricks, state.phase,
         ) = view._common  # fmt: skip
-        state.advance = state.deal.phases[state.phase].apply
+        state._advance = state.deal.phases[state.phase].apply
         state.hands, state.stock = [*map(sorted, hands)], (*view.aside, *stock)
         state.dealt = tuple(
             (*hand, *played) for hand, played in zip(hands, view.played, strict=True)
@@ -83,7 +83,7 @@ class State:
             ),
             notes=tuple(note for note in notes if note[2]),
         )
-        state.contexts = tuple(own if seat == view.seat else public for seat in range(len(hands)))
+        state._contexts = tuple(own if seat == view.seat else public for seat in range(len(hands)))
         return state
 
     def _clear_table(self) -> None:
@@ -95,7 +95,7 @@ class State:
         self.hands: list[list[Card]] = []
         self.visible: Hands | None = None
         context = (rules, self.deal, self.dealer, self.totals, self.history, self.dealt, ())
-        self.contexts: tuple[Context, ...] = (_new(Context, context),) * players
+        self._contexts: tuple[Context, ...] = (_new(Context, context),) * players
         self.sealed: tuple[Any, ...] = ()
         self.aside: tuple[Card, ...] = ()
         self.turned: Card | None = None
@@ -108,7 +108,7 @@ class State:
         self.calls: tuple[tuple[int, str], ...] = ()
         self.tricks: tuple[Trick, ...] = ()
         self.phase = -1
-        self.advance: Callable[[State, Any], None] = self.deal.phases[0].apply
+        self._advance: Callable[[State, Any], None] = self.deal.phases[0].apply
         self.actor = self.leader
         self.question = ""
         self.legal: tuple[Any, ...] = ()
@@ -121,13 +121,13 @@ class State:
         if self.history:
             self.dealer = rules.next_dealer(self.history[-1])
         self._clear_table()
-        deck = tuple(cards or self.next_cards())
+        deck = tuple(cards or self._next_cards())
         *hands, self.stock = _cutter(rules.players, self.deal.hand_size)(deck)
         self.dealt = tuple(hands)
         self.hands = [*map(sorted, hands)]
         self.end_phase()
 
-    def next_cards(self) -> tuple[Card, ...]:
+    def _next_cards(self) -> tuple[Card, ...]:
         """The deck as the seed shuffles it for the next deal."""
         return shuffled(self.rules.deck.cards, self.seed, "deal", len(self.history))
 
@@ -135,7 +135,7 @@ class State:
         """Make a move for the seat `actor`."""
         if move not in self.legal:
             raise ValueError(f"{move!r} is not one of the legal moves {self.legal}")
-        self.advance(self, self.legal[self.legal.index(move)])
+        self._advance(self, self.legal[self.legal.index(move)])
 
     def view(self, seat: int) -> View:
         view = View()
@@ -149,7 +149,7 @@ class State:
             self.calls, self.aside, self.tricks, self.phase,
         )
         # fmt: on
-        view._context = self.contexts[seat]
+        view._context = self._contexts[seat]
         return view
 
     def copy(self) -> State:
@@ -182,7 +182,7 @@ class State:
         self.phase += 1
         if self.phase < len(self.deal.phases):
             phase = self.deal.phases[self.phase]
-            self.advance = phase.apply
+            self._advance = phase.apply
             phase.start(self)
         else:
             self._score()
@@ -204,14 +204,14 @@ class State:
     def _inform(
         self, change: Callable[[Context], tuple[Any, ...]], to: Iterable[int] | None = None
     ) -> None:
-        first, players = self.contexts[0], len(self.contexts)
-        if to is None and self.contexts.count(first) == players:
-            self.contexts = (_new(Context, change(first)),) * players
+        first, players = self._contexts[0], len(self._contexts)
+        if to is None and self._contexts.count(first) == players:
+            self._contexts = (_new(Context, change(first)),) * players
             return
-        contexts = [*self.contexts]
+        contexts = [*self._contexts]
         for seat in range(players) if to is None else to:
             contexts[seat] = _new(Context, change(contexts[seat]))
-        self.contexts = tuple(contexts)
+        self._contexts = tuple(contexts)
 
     def give(self, gifts: Iterable[tuple[int, int, Sequence[Card]]]) -> None:
         """Move cards between hands, face down and all at once. A gift is (giver, taker, cards)."""
@@ -222,11 +222,11 @@ class State:
             self.hands[taker] = sorted([*self.hands[taker], *cards])
         # Nobody can be sure any more of a card that was known to be in a giver's hand.
         givers = {giver for giver, _, _ in gifts}
-        self.contexts = tuple(
+        self._contexts = tuple(
             context._replace(
                 revealed=tuple(() if s in givers else c for s, c in enumerate(context.revealed))
             )
-            for context in self.contexts
+            for context in self._contexts
         )
         for giver, taker, cards in gifts:
             self.show(taker, cards, to=[giver])
@@ -236,7 +236,7 @@ class State:
         self._inform(lambda old: (*old[:-1], (*old.notes, (key, value, to is None))), to)
 
     def notes(self, seat: int) -> dict[str, Any]:
-        return {key: value for key, value, _ in self.contexts[seat].notes}
+        return {key: value for key, value, _ in self._contexts[seat].notes}
 
     def _score(self) -> None:
         rules = self.rules

@@ -2,8 +2,12 @@
 
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent, indent
+
+from cardcore import InputError
+from cardcore_tournaments import Results
 
 ROOT = Path(__file__).parent.parent
 SHORT = "name: short\nextends: oh-hell\ndeals: 2..3\n"
@@ -47,6 +51,12 @@ def exported(cli, file="run.db"):
 
 def faults_of(games):
     return [(game["seats"][fault["seat"]], fault) for game in games for fault in game["faults"]]
+
+
+def saved_games():
+    with suppress(InputError):
+        return len(Results("run.db"))
+    return 0
 
 
 def eventually(condition, seconds=60):

@@ -49,9 +49,8 @@ def compiled(function: F) -> F:
 
 def inlined(function: F) -> F:
     """For use by compiled functions alone."""
-    return cast(
-        F, numba.njit(**_OPTIONS | {"forceinline": True, "no_cpython_wrapper": True})(function)
-    )
+    options: dict[str, Any] = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+    return cast(F, numba.njit(**options)(function))
 
 
 def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:

@@ -6,14 +6,12 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
-from arena import SHORT, bot, eventually, exported, flags
-from cardcore import InputError
-from cardcore_tournaments import Results
+from arena import SHORT, bot, eventually, exported, flags, saved_games
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 BOTS = ("gated.py", "bad.py", "greedy", "a=random", "b=random", "c=random")
@@ -23,12 +21,6 @@ BOTS = ("gated.py", "bad.py", "greedy", "a=random", "b=random", "c=random")
 def field(write):
     write("gated.py", bot(bid="if os.path.exists('slow'): time.sleep(0.02)"))
     write("bad.py", bot(play="assert self.rng.random() < 0.8"))
-
-
-def saved_games():
-    with suppress(InputError):
-        return len(Results("run.db"))
-    return 0
 
 
 @contextmanager

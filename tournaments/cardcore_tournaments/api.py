@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cardcore import InputError, Registry
+from cardcore import Registry
 from cardcore_tournaments.comparison import TOLERANCE, Comparison, run_comparison
-from cardcore_tournaments.entrants import read_spec
+from cardcore_tournaments.entrants import read_one
 from cardcore_tournaments.results import Results
 from cardcore_tournaments.runner import Listener, run_tournament
 from cardcore_tournaments.settings import Tournament, gather
@@ -37,7 +37,6 @@ def gather_comparison(
     new: str, old: str, field: Sequence[str], settings: dict[str, Any], registry: Registry
 ) -> Tournament:
     for spec in (new, old):
-        if len(read_spec(os.fspath(spec), Path(), registry)) > 1:
-            raise InputError(f"'{spec}' holds several bots. Compare one with one.")
+        read_one(spec, registry)
     bots = [new, old, *([field] if isinstance(field, str) else field)]
     return gather(None, {**settings, "bots": bots}, registry, seat_each=False)

@@ -8,10 +8,10 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from cardcore import InputError, Registry, load_game
+from cardcore import Registry, load_game
 from cardcore.errors import counted, span
 from cardcore_tournaments.display import duration, with_interval
-from cardcore_tournaments.entrants import read_spec
+from cardcore_tournaments.entrants import read_one
 from cardcore_tournaments.hosting.pool import cores
 from cardcore_tournaments.results import Results
 from cardcore_tournaments.runner import Listener, run_tournament
@@ -29,9 +29,7 @@ class Checkup:
     def __init__(
         self, spec: str, move_time: float | None, registry: Registry, say: Callable[[str], None]
     ) -> None:
-        (self.entrant, *more) = read_spec(spec, Path(), registry)
-        if more:
-            raise InputError(f"'{spec}' holds {len(more) + 1} bots. Check one at a time.")
+        self.entrant = read_one(spec, registry)
         self.move_time, self.registry, self.say = move_time, registry, say
         self._numbers = count()
 

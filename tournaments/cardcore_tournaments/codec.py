@@ -108,3 +108,24 @@ def decode(blob: bytes) -> list[GameRecord]:
             records.append(DealRecord(result, dealt[number], tuple(map(str, values)), choices))
         games.append(GameRecord(tuple(records), tuple(Fault(*fault) for fault in faults)))
     return games
+
+
+Outline = tuple[int, int, Sequence[Any], Sequence[int], Sequence[int]]
+"""A deal's hand size and dealer, and by seat its bids, tricks and scores."""
+
+
+def outlines(blob: bytes) -> list[list[Outline]]:
+    """For each game, its deals without the cards: many times quicker than `decode`."""
+    words, hands, rows = json.loads(zlib.decompress(blob))
+    word = {_letter(place): value for place, value in enumerate(words)}
+    won, scores, end = (6 + part * len(hands[0]) for part in (1, 2, 3))
+    games = []
+    for deals, _, _ in rows:
+        heads = [itemgetter(*letters[:end])(word) for letters in deals]
+        games.append(
+            [
+                (len(dealt[0]), h[0], h[6:won], h[won:scores], h[scores:])
+                for dealt, h in zip(hands, heads, strict=False)
+            ]
+        )
+    return games

@@ -112,12 +112,15 @@ def heading(results: Results) -> str:
     return f"{results.game}, {results.players} players, {games}, seed {results.seed}"
 
 
+def met_unevenly(rows: Sequence[Standing]) -> bool:
+    """Whether the adjusted margins say anything that the plain ones do not."""
+    known = [row for row in rows if row.adjusted_margin is not None]
+    return any(abs((row.adjusted_margin or 0) - (row.margin or 0)) > 0.05 for row in known)
+
+
 def _print_table(results: Results) -> None:
     rows = results.standings
-    uneven = any(
-        row.adjusted_margin is not None and abs(row.adjusted_margin - (row.margin or 0)) > 0.05
-        for row in rows
-    )
+    uneven = met_unevenly(rows)
     columns: dict[str, list[str]] = {
         "#": [f"{row.rank}{' ' if row.separated else '~'}" for row in rows],
         "Bot": [row.name for row in rows],

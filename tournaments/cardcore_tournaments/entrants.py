@@ -99,6 +99,13 @@ def read_spec(spec: str, folder: Path, registry: Registry) -> list[Entrant]:
     return [replace(entrants[0], name=name, named=True)] if name else entrants
 
 
+def read_one(spec: str, registry: Registry, folder: Path = Path()) -> Entrant:
+    found = read_spec(os.fspath(spec), folder, registry)
+    if len(found) > 1:
+        raise InputError(f"'{spec}' holds {len(found)} bots. Name one of them.")
+    return found[0]
+
+
 def _find(spec: str, folder: Path, registry: Registry) -> list[Entrant]:
     if spec.lower().startswith("cmd:"):
         return [_command(spec[4:].strip(), folder)]

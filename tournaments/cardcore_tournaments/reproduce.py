@@ -10,7 +10,9 @@ from cardcore import Bot, DealResult, InputError
 from cardcore.bot import answer
 from cardcore.errors import counted
 from cardcore.faults import Failure, legal_move
+from cardcore_tournaments.entrants import read_one
 from cardcore_tournaments.hosting.house import cap_memory
+from cardcore_tournaments.hosting.loader import registry
 from cardcore_tournaments.hosting.watch import MEMORY, MOVE_TIME
 from cardcore_tournaments.results import Results, StoredGame
 from cardcore_tournaments.retrace import Decision, entrant_of, moments, seating
@@ -58,7 +60,7 @@ def reproduce_fault(
     )
     if sys.__stderr__:
         faulthandler.enable(sys.__stderr__)
-    entrant = entrant_of(results, name, spec)
+    entrant = read_one(spec, registry()) if spec else entrant_of(results, name)
     if fault.kind == "memory" and not debug and entrant.kind != "cmd":
         cap_memory(results._run.get("memory", MEMORY))
     limit = results._run.get("move_time", MOVE_TIME) if fault.kind == "timeout" and not debug else 0

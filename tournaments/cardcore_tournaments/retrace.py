@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from cardcore import Bot, DealResult, InputError, View, load_game
+from cardcore import Bot, DealResult, View, load_game
 from cardcore.referee import SEATS
 from cardcore.rules import Move
-from cardcore_tournaments.entrants import Entrant, read_spec
+from cardcore_tournaments.entrants import Entrant, read_one
 from cardcore_tournaments.hosting.job import Job, bot_seed
 from cardcore_tournaments.hosting.loader import registry
 from cardcore_tournaments.hosting.pool import Foreground
@@ -39,13 +39,10 @@ def moments(results: Results, game: StoredGame, seat: int) -> Iterator[Decision 
     yield from (deal.result for deal in deals[told:])
 
 
-def entrant_of(results: Results, name: str, spec: str | None = None) -> Entrant:
-    """The bot that played as `name`, as its code is now, or else the one that `spec` names."""
+def entrant_of(results: Results, name: str) -> Entrant:
+    """The bot that played as `name`, as its code is now."""
     entry = next(bot for bot in results._terms.bots if bot.name == name)
-    found = read_spec(spec or entry.spec, Path("" if spec else entry.folder), registry())
-    if len(found) > 1:
-        raise InputError(f"'{spec}' holds {len(found)} bots. Name one.")
-    return found[0]
+    return read_one(entry.spec, registry(), Path(entry.folder))
 
 
 @contextmanager

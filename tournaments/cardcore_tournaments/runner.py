@@ -18,6 +18,7 @@ from cardcore.errors import counted
 from cardcore_tournaments.blocks import Played
 from cardcore_tournaments.course import Course
 from cardcore_tournaments.entrants import Entrant
+from cardcore_tournaments.hosting.cluster import ClusterPool
 from cardcore_tournaments.hosting.job import Block, Job
 from cardcore_tournaments.hosting.pool import Foreground, LocalPool, Pending, Pool, cores
 from cardcore_tournaments.hosting.watch import Limits
@@ -27,8 +28,7 @@ from cardcore_tournaments.settings import Tournament
 from cardcore_tournaments.store import Store, runner_lock
 from cardcore_tournaments.terms import Entry, Terms
 
-# Long enough that messages cost little, and short enough that little is lost or left waiting.
-_TASK_SECONDS, _COMMIT_SECONDS = 0.1, 0.5
+_COMMIT_SECONDS = 0.5
 _TASKS_AHEAD = 12
 
 
@@ -77,8 +77,16 @@ def _default_path(terms: Terms, seeded: bool) -> Path:
     return path
 
 
-def _pool(tournament: Tournament, job: Job) -> Pool:
+def _pool(tournament: Tournament, job: Job, listener: Listener) -> Pool:
     settings = tournament.settings
+    if settings.cluster:
+        if settings.foreground:
+            raise InputError("--foreground runs every bot in this process. Drop --cluster.")
+        if settings.workers:
+            listener.say(
+                "On a cluster, each thread of each Dask worker plays: 'workers' is not used."
+            )
+        return ClusterPool(job, settings.cluster, listener.say)
     if settings.foreground:
         if settings.isolation == "process":
             raise InputError(
@@ -170,9 +178,10 @@ class Runner:
                         f"{self.terms.bots[bot].name} is benched: it had faults in "
                         f"{totals.faulty_games} of its {totals.games} games."
                     )
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, InputError):
             # No checkpoint: the tally may be halfway through a block.
-            store.commit()
+            with suppress(InputError):
+                store.commit()
             raise
         store.commit(checkpoint=course.save(), run=run | {"finished": True})
         self.listener.progress(course.blocks * players, target * players)
@@ -191,7 +200,10 @@ class Runner:
                 while sent < stop and len(tasks) < _TASKS_AHEAD * workers:
                     pace = done / workers / max(time.monotonic() - started, 1e-3)
                     size = max(
-                        1, min(int(pace * _TASK_SECONDS), (stop - sent) // (2 * workers), 500)
+                        1,
+                        min(
+                            int(pace * self.pool.task_seconds), (stop - sent) // (2 * workers), 500
+                        ),
                     )
                     tasks.append(self.pool.submit("play", list(islice(blocks, size))))
                     sent += size
@@ -233,7 +245,7 @@ def opened(
     with ExitStack() as stack:
         stack.enter_context(runner_lock(path))
         store = stack.enter_context(_resume(path, terms, seeded)) if os.path.exists(path) else None
-        pool = stack.enter_context(closing(_pool(tournament, job)))
+        pool = stack.enter_context(closing(_pool(tournament, job, listener)))
         terms = _admit(store.terms if store else terms, job, pool, store is not None)
         runner = Runner(
             store or stack.enter_context(Store.create(path, terms)), pool, job, listener

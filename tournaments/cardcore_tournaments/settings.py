@@ -108,6 +108,7 @@ class Settings(Options):
     isolation: Literal["worker", "process"] = Field(
         "worker", description="Bots run inside the workers, or each seat in its own process."
     )
+    cluster: Maybe[str] = Field(None, description="The address of a Dask scheduler to play on.")
     foreground: bool = Field(False, description="Run the bots in this process, for a debugger.")
 
 

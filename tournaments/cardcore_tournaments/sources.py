@@ -1,11 +1,15 @@
 """Finds the files that make up a bot, by reading its imports."""
 
 import ast
+import os
 import sys
 import warnings
+from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 
 _NOT_BOTS = ("_", ".", "test_", "conftest.py", "setup.py")
+_SMALL_FOLDER_FILES, _SMALL_FOLDER_BYTES = 500, 50_000_000
 
 
 def _tree(source: bytes) -> ast.Module:
@@ -73,6 +77,39 @@ def bot_files(folder: Path) -> list[Path]:
 
     nested = [path for path in folder.glob("*/bot.py") if not path.parent.name.startswith(".")]
     return sorted([*(path for path in loose if not is_helper(path)), *nested])
+
+
+def data_files(main: Path, code: Mapping[str, bytes]) -> list[Path]:
+    """The files beside a bot that its code names, and all of a small folder of its own."""
+    folder, files = main.parent, set[Path]()
+    texts = (node for source in code.values() for node in ast.walk(_tree(source)))
+    for text in {
+        n.value for n in texts if isinstance(n, ast.Constant) and isinstance(n.value, str)
+    }:
+        if (
+            text.strip("./")
+            and not os.path.isabs(text)
+            and ".." not in text
+            and os.path.exists(folder / text)
+        ):
+            files.update(
+                [folder / text, *(folder / text).rglob("*")]
+                if (folder / text).is_dir()
+                else [folder / text]
+            )
+    if main.name == "bot.py":
+        own = list(islice(folder.rglob("*"), _SMALL_FOLDER_FILES + 1))
+        if (
+            len(own) <= _SMALL_FOLDER_FILES
+            and sum(f.lstat().st_size for f in own) < _SMALL_FOLDER_BYTES
+        ):
+            files.update(own)
+    visible = (
+        f
+        for f in files
+        if not any(p.startswith((".", "__py")) for p in f.relative_to(folder).parts)
+    )
+    return sorted(file for file in visible if file.is_file())
 
 
 def of_class(cls: type) -> list[Path]:

@@ -4,17 +4,22 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 
-from cardcore import Card, InputError
+from cardcore import Card, InputError, Rules
 from cardcore.errors import counted, suggest
-from cardcore.record import DealRecord
+from cardcore.record import DealRecord, Fault
 from cardcore_tournaments.display import reproduce_command
 from cardcore_tournaments.results import Results, StoredGame
 from cardcore_tournaments.text import printable
 
 
-def in_suits(cards: Iterable[Card]) -> list[Card]:
+def in_suits(cards: Iterable[Card], rules: Rules | None = None) -> list[Card]:
     """As a player would hold them: colours alternating, highest first."""
-    return sorted(cards, key=lambda card: ("SHCD".find(card.suit or "?"), -card))
+
+    def place(card: Card) -> tuple[int, int]:
+        suit, rank = rules.deck.ranking[card] if rules else (card.suit, card.rank)
+        return "SHCD".find(suit or "?"), -rank
+
+    return sorted(cards, key=place)
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -91,6 +96,11 @@ def _deal(deal: DealRecord, names: list[str]) -> Iterator[str]:
     )
 
 
+def sort_of(fault: Fault) -> tuple[str, str]:
+    """Faults are of one sort if they came from the same lines of code, whatever the cards were."""
+    return fault.kind, fault.traceback.rstrip().rpartition("\n")[0]
+
+
 def fault_reports(results: Results, bot: str | None, every: bool) -> Iterator[str]:
     entries = results._terms.bots
     names = [entry.name for entry in entries]
@@ -109,8 +119,7 @@ def fault_reports(results: Results, bot: str | None, every: bool) -> Iterator[st
             name = game.seats[fault.seat]
             if bot not in (None, name):
                 continue
-            # The same lines of code, whatever the cards were.
-            sort = name, fault.kind, fault.traceback.rstrip().rpartition("\n")[0]
+            sort = name, *sort_of(fault)
             seen[sort] += 1
             if every or seen[sort] == 1:
                 output = (

@@ -16,19 +16,14 @@ from cardcore.kernel.worlds import STOCK
 from cardcore.sampling import slow_rollouts
 from cardcore_bots.search import model, policy, thinking
 
-P: dict[str, Any] = dict(
-    bt=2.0,
-    pt=2.5,
-    bw=0.04,
-    pw=0.1,
-    swaps=0.3,
-    prior=0.02,
-    race=2.5,
-    batch=64,
-    cut=8.0,
-    grow=6,
-    least=3,
-)
+# How far the other players are expected to stray from the policy: a temperature, and a share of
+# moves made on a whim. These are near the best fit to the moves of `search` and `heuristic`.
+_BID_TEMPERATURE, _BID_WHIM, _PLAY_TEMPERATURE, _PLAY_WHIM = 3.5, 0.03, 2.5, 0.15
+# The rest were set by the points lost against a search with ten times the samples.
+_BATCH, _SWAPS, _LEAST_SWAPS = 96, 0.7, 4
+_INSTINCT, _MOST_DISTASTE, _STANDARD_ERRORS = 0.006, 8.0, 3.0
+# With fewer cards left than this, rollouts are short, and there is time for more of them.
+_SHORT = 6
 
 
 class Effort(NamedTuple):
@@ -64,7 +59,7 @@ def weigh_moves(view: View, effort: Effort, rng: random.Random, fallback: Bot) -
             puzzle = Puzzle(machine, view, same, trump)
             part = effort._replace(seconds=effort.seconds and effort.seconds / len(view.legal))
             rows = [
-                _think(view, puzzle, ints([-1]), size, same) for size in part.batches(1, P["batch"])
+                _think(view, puzzle, ints([-1]), size, same) for size in part.batches(1, _BATCH)
             ]
             worth[move] = float(np.concatenate(rows).mean())
         return worth
@@ -80,12 +75,15 @@ def _think(
     machine, left = puzzle.machine, int(puzzle.known[at.LEFT])
     heard = len(puzzle.moves) / view.players
     # Share the time between finding good samples and playing them out.
-    swaps = P["swaps"] * left * view.players * len(candidates) / (heard + 0.5)
+    swaps = _SWAPS * left * view.players * len(candidates) / (heard + 0.5)
     dials = np.zeros(thinking.DIALS, np.float32)
-    dials[thinking.BID_TEMPERATURE], dials[thinking.PLAY_TEMPERATURE] = P["bt"], P["pt"]
-    dials[thinking.BID_WHIM] = 1 if machine.tables.blind else P["bw"]
-    dials[thinking.PLAY_WHIM] = P["pw"]
-    dials[thinking.SWAPS] = heard and min(max(swaps, P["least"]), 2 * left * view.players)
+    dials[thinking.BID_TEMPERATURE], dials[thinking.PLAY_TEMPERATURE] = (
+        _BID_TEMPERATURE,
+        _PLAY_TEMPERATURE,
+    )
+    dials[thinking.BID_WHIM] = 1 if machine.tables.blind else _BID_WHIM
+    dials[thinking.PLAY_WHIM] = _PLAY_WHIM
+    dials[thinking.SWAPS] = heard and min(max(swaps, _LEAST_SWAPS), 2 * left * view.players)
     margins = np.empty((samples, len(candidates)), np.float32)
     aims, luck = model.aims_of(machine)[0], new_rng(rng.getrandbits(64))
     thinking.think(
@@ -119,13 +117,13 @@ def _race(view: View, puzzle: Puzzle, effort: Effort, rng: random.Random) -> dic
     candidates, scale = ints(move for _, move in options), model.aims_of(puzzle.machine)[1]
     instinct = _instinct(view, puzzle, candidates) * effort.race
     # The policy has seen millions of deals, so it settles what the samples leave close.
-    bonus = P["prior"] * 0.1 * scale * np.maximum(instinct, -P["cut"])
+    bonus = _INSTINCT * scale * np.maximum(instinct, -_MOST_DISTASTE)
     alive, margins, left = (
         np.arange(len(options)),
         np.empty((0, len(options))),
         puzzle.known[at.LEFT],
     )
-    for samples in effort.batches(max(P["grow"] / left, 1), P["batch"]):
+    for samples in effort.batches(max(_SHORT / left, 1), _BATCH):
         margins = np.concatenate([margins, _think(view, puzzle, candidates[alive], samples, rng)])
         worth = margins.mean(0) + bonus[alive]
         if effort.race:
@@ -134,7 +132,7 @@ def _race(view: View, puzzle: Puzzle, effort: Effort, rng: random.Random) -> dic
             doubt = np.sqrt(
                 ((margins - margins[:, [best]]).var(0) + 0.02 * scale**2) * 2 / len(margins)
             )
-            keep = worth[best] - worth <= P["race"] * doubt
+            keep = worth[best] - worth <= _STANDARD_ERRORS * doubt
             alive, margins, worth = alive[keep], margins[:, keep], worth[keep]
             if len({options[place][0] for place in alive}) == 1:
                 break

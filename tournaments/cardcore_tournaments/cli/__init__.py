@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from cardcore_tournaments.cli import bots, matches, reading, rules
+from cardcore_tournaments.cli import bots, matches, playing, reading, rules
 
 
 class _Commands(click.Group):
@@ -35,7 +35,7 @@ def cli() -> None:
 
 
 for command in (
-    *(matches.run, matches.compare),
+    *(matches.run, matches.compare, playing.play, reading.report),
     *(reading.standings, reading.export, reading.replay, reading.faults, reading.reproduce),
     *(rules.rules, rules.plugins, bots.bots),
 ):

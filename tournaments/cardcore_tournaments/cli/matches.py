@@ -36,6 +36,9 @@ _hosting = together(
         help="Run bots inside the workers, or each seat in its own process.  [default: worker]",
     ),
     click.option(
+        "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."
+    ),
+    click.option(
         "--foreground",
         is_flag=True,
         default=None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cardcore_tournaments.cli.shared import FILE, formats, one_format, say
+from cardcore_tournaments.cli.shared import FILE, formats, installed, one_format, say
 
 if TYPE_CHECKING:
     from cardcore_tournaments import Results, StoredGame
@@ -52,12 +52,69 @@ def export(file: Path) -> None:
 @click.command()
 @click.argument("file", type=FILE)
 @click.argument("game", type=int)
-def replay(file: Path, game: int) -> None:
+@click.option(
+    "--ask",
+    metavar="SPEC",
+    help="Ask this bot what it would have done. `search` also prices the moves.",
+)
+@click.option(
+    "--seat", metavar="NUMBER|NAME", help="With --ask: only this seat, or this bot's seats."
+)
+def replay(file: Path, game: int, ask: str | None, seat: str | None) -> None:
     """Show one game, trick by trick. Games count from 0."""
+    from cardcore import InputError
+    from cardcore_tournaments.entrants import read_one
     from cardcore_tournaments.transcript import transcript
 
+    if seat is not None and ask is None:
+        raise click.UsageError("--seat goes with --ask.")
     results, stored = _open_game(file, game)
-    say("\n".join(transcript(results, stored)))
+    lines = list(transcript(results, stored))
+    if ask is not None:
+        from cardcore_tournaments.review import review
+
+        seats = [n for n, name in enumerate(stored.seats) if seat in (None, name, str(n))]
+        if not seats:
+            names = ", ".join(dict.fromkeys(stored.seats))
+            raise InputError(f"No seat is '{seat}'. Write 0 to {results.players - 1}, or: {names}.")
+        lines += review(results, stored, seats, read_one(ask, installed()))
+    say("\n".join(lines))
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option(
+    "--out", type=FILE, metavar="PAGE.html", help="Where to write it.  [default: beside FILE]"
+)
+@click.option(
+    "--replay",
+    "replays",
+    multiple=True,
+    metavar="GAME|A-B",
+    help="Embed these games too. Repeat it.",
+)
+def report(file: Path, out: Path | None, replays: tuple[str, ...]) -> None:
+    """Write the standings, charts and replays as one page that works offline."""
+    import re
+
+    from cardcore import InputError
+    from cardcore_tournaments import Results
+    from cardcore_tournaments.report import write_report
+
+    results, wanted = Results(file), list[int]()
+    for part in (part.strip() for given in replays for part in given.split(",")):
+        found = re.fullmatch(r"([0-9]{1,12})(?:(?:-|\.\.)([0-9]{1,12}))?", part)
+        if not found:
+            raise InputError(
+                f"Cannot read --replay '{part}'. Write a game, as 12, or a range, as 40-59."
+            )
+        first, last = sorted(int(number or found[1]) for number in found.groups())
+        if last >= len(results):
+            raise InputError(f"{file} has no game {last}: it has {len(results):,}, from 0.")
+        wanted += range(first, last + 1)
+    out = out or file.with_suffix(".html")
+    write_report(results, out, wanted)
+    say(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB).", err=True)
 
 
 @click.command()

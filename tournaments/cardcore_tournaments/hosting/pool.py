@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import bdb
 import os
-import queue
 import secrets
 import shutil
 import subprocess
@@ -17,6 +16,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any, Protocol
 
+from cardcore import InputError
 from cardcore.faults import Failure
 from cardcore_tournaments.hosting import reaper
 from cardcore_tournaments.hosting.board import Board
@@ -32,6 +32,9 @@ class Pending(Protocol):
 
 
 class Pool(Protocol):
+    task_seconds: float
+    """How long a request should take: messages cost little, and little is left waiting."""
+
     @property
     def size(self) -> int:
         """How many requests it can work on at once."""
@@ -49,6 +52,8 @@ def cores() -> int:
 class LocalPool:
     """Workers start when they are first needed. A reaper ends them if this process is killed."""
 
+    task_seconds = 0.1
+
     def __init__(self, job: Job, size: int) -> None:
         self.size = size
         self.folder = Path(tempfile.mkdtemp(prefix="cardcore-"))
@@ -61,16 +66,13 @@ class LocalPool:
             bufsize=0,
             start_new_session=True,
         )
-        self._supervisors = [
-            Supervisor(job, self.folder / f"worker{number}", f"{mark}-{number}-", self._tell_reaper)
-            for number in range(size)
-        ]
-        self._idle: queue.LifoQueue[Supervisor] = queue.LifoQueue()
-        for supervisor in self._supervisors:
-            self._idle.put(supervisor)
+        self._job, self._mark = job, mark
+        self._supervisors: list[Supervisor] = []
+        self._idle: list[Supervisor] = []
+        self._lock, self._closing = threading.Lock(), False
         self._threads = ThreadPoolExecutor(size, "cardcore")
         self._closed = threading.Event()
-        patrol(lambda: [s.watch for s in self._supervisors if s.watch], job.limits, self._closed)
+        patrol(lambda: [s.watch for s in [*self._supervisors] if s.watch], job.limits, self._closed)
 
     def _tell_reaper(self, news: object) -> None:
         assert self._reaper.stdin
@@ -78,17 +80,27 @@ class LocalPool:
             self._reaper.stdin.write(f"{news}\n".encode())
 
     def run(self, request: str, argument: Any) -> Any:
-        supervisor = self._idle.get()
+        with self._lock:
+            if self._closing:
+                raise InputError("The run was stopped.")
+            if not self._idle:
+                number = len(self._supervisors)
+                board, mark = self.folder / f"worker{number}", f"{self._mark}-{number}-"
+                self._supervisors.append(Supervisor(self._job, board, mark, self._tell_reaper))
+                self._idle.append(self._supervisors[-1])
+            supervisor = self._idle.pop()
         try:
             return getattr(supervisor, request)(argument)
         finally:
-            self._idle.put(supervisor)
+            self._idle.append(supervisor)
 
     def submit(self, request: str, argument: Any) -> Future[Any]:
         return self._threads.submit(self.run, request, argument)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+        with self._lock:
+            self._closing = True
         for supervisor in self._supervisors:
             supervisor.cancel()
         self._threads.shutdown()
@@ -139,15 +151,16 @@ class _Later:
 class Foreground:
     """No limits and no protection, but `breakpoint()` works."""
 
-    size = 1
+    size, task_seconds = 1, 0.1
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, divert_output: bool = True) -> None:
         self._undo = ExitStack()
         self.worker = _Debuggable(job, Board())
         self._undo.callback(self.worker.house.streams.restore)
         self._undo.callback(self.worker.house.watch_imports())
         self._undo.callback(os.chdir, os.getcwd())
-        self._undo.enter_context(output_to_stderr())
+        if divert_output:
+            self._undo.enter_context(output_to_stderr())
 
     def submit(self, request: str, argument: Any) -> Pending:
         return _Later(self.worker, request, argument)

@@ -1,0 +1,131 @@
+"""The promise: what is public stays, and what was stored still opens."""
+
+import dataclasses
+import inspect
+import json
+import os
+import shutil
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from arena import ROOT, exported
+from cardcore import Deck, Game, Registry, hooks, load_game
+from cardcore_tournaments import Results
+from cardcore_tournaments.cli import cli as root_command
+from cardcore_tournaments.rulebook import rules_schema
+from cardcore_tournaments.settings import Settings
+
+HERE = Path(__file__).parent
+MODULES = ("cardcore", "cardcore.testing", "cardcore.rl", "cardcore_tournaments")
+WRITE = os.environ.get("CARDCORE_GOLDEN") == "write"
+
+
+def parameters(function):
+    def shown(p):
+        mark = {p.VAR_POSITIONAL: "*", p.VAR_KEYWORD: "**", p.KEYWORD_ONLY: "keyword "}.get(
+            p.kind, ""
+        )
+        return f"{mark}{p.name}{'' if p.default is p.empty else '=…'}"
+
+    listed = inspect.signature(function).parameters.values()
+    return f"({', '.join(shown(p) for p in listed if p.name not in ('self', 'cls'))})"
+
+
+def members(kind):
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("cardcore")]
+    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
+    for name in sorted(names):
+        member = inspect.getattr_static(kind, name, None)
+        member = getattr(member, "__func__", member)
+        constructor = (
+            name == "__init__" and not dataclasses.is_dataclass(kind) and kind not in (Game, Deck)
+        )
+        if constructor or not name.startswith(("_", "model_")):
+            yield name + (parameters(member) if inspect.isfunction(member) else "")
+
+
+def commands(command=root_command, path="cardcore"):
+    yield path, command
+    for name, child in sorted(getattr(command, "commands", {}).items()):
+        yield from commands(child, f"{path} {name}")
+
+
+def surface():
+    for module in map(import_module, MODULES):
+        for name in module.__all__:
+            thing, full = getattr(module, name), f"{module.__name__}.{name}"
+            yield full + (parameters(thing) if inspect.isfunction(thing) else "")
+            yield from (
+                f"{full}.{member}" for member in (members(thing) if isinstance(thing, type) else ())
+            )
+    for specs in (hooks.PluginHooks, hooks.RuleHooks):
+        yield from (f"hook {member}" for member in members(specs) if member.startswith("cardcore_"))
+    registry, game = Registry(), load_game("whist")
+    for name, thing in {
+        "cardcore.Game": game,
+        "cardcore.Deck": game.rules().deck,
+        "cardcore_tournaments.Results": Results(HERE / "format1/run.db"),
+    }.items():
+        yield from (f"{name}.{key}" for key in vars(thing) if not key.startswith("_"))
+    for name, bot in registry.offered("bot").items():
+        yield f"bot {name} {bot.__module__}.{bot.__name__}{parameters(bot.__init__)}"
+    yield from (f"preset {name}" for name in registry.offered("game"))
+    schema = rules_schema(registry)
+    yield from (f"rules key {key}" for key in schema["properties"] if "-" not in key)
+    for name, model in schema["$defs"].items():
+        keys = model.get("anyOf", [model])[0].get("properties", ())
+        yield from (f"rules key {name}.{key}" for key in keys if "-" not in key)
+    yield from (f"tournament key {key}" for key in Settings.model_fields)
+    for path, command in commands():
+        yield from (f"{path} {flag}" for parameter in command.params for flag in parameter.opts)
+        yield path
+
+
+def test_the_public_surface_is_the_pinned_one():
+    """Add lines to surface.txt for what is new. Removing or changing one breaks the promise."""
+    pinned = set((HERE / "surface.txt").read_text("utf-8").splitlines())
+    assert set(surface()) == pinned
+
+
+def test_the_reference_of_commands_is_what_help_prints():
+    pages = []
+    for path, command in commands():
+        if not isinstance(command, click.Group):
+            context = click.Context(command, info_name=path, terminal_width=96)
+            text = "\n".join(
+                line for line in command.get_help(context).splitlines() if "--help" not in line
+            )
+            pages.append(
+                "## "
+                f"{path.removeprefix('cardcore ')}\n\n```text\n{text.removesuffix('Options:').strip()}\n```\n"
+            )
+    file = ROOT / "docs/commands.md"
+    expected = file.read_text("utf-8").partition("## ")[0] + "\n".join(pages)
+    if WRITE:
+        file.write_text(expected, "utf-8")
+    assert file.read_text("utf-8") == expected
+
+
+def test_a_results_file_of_format_1_opens_whole_and_goes_on(cli):
+    """These fixtures are never made again: they stand for what users have stored."""
+    shutil.copytree(HERE / "format1", ".", dirs_exist_ok=True)
+    stored = json.loads(Path("standings.json").read_text())
+    assert exported(cli) == [
+        json.loads(line) for line in Path("export.jsonl").read_text().splitlines()
+    ]
+    for old, new in zip(
+        stored["standings"],
+        json.loads(cli("standings", "run.db", "--json").stdout)["standings"],
+        strict=True,
+    ):
+        assert old.items() <= new.items()
+    assert "Deal 3" in cli("replay", "run.db", 1, "--ask", "greedy").stdout
+    assert "ZeroDivisionError" in cli("faults", "run.db").stdout
+    cli("report", "run.db")
+    cli("run", "cup.yaml", "--games", 24, "--workers", 1)
+    cli("run", "cup.yaml", "--games", 24, "--workers", 1, "--out", "anew.db")
+    assert [game.record.deals for game in Results("run.db")] == [
+        game.record.deals for game in Results("anew.db")
+    ]
