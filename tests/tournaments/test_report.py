@@ -184,7 +184,8 @@ def test_every_preset_replays_to_its_end_on_a_phone(write, open_page, preset, na
 def test_users_text_stays_text(cli, write, open_page):
     write(
         "house.yaml",
-        f'name: "</title>{EVIL}"\nextends: oh-hell\ndeals: [1, {{cards: 1, name: "</script>{EVIL}", trump: S}}]',
+        f'name: "</title>{EVIL}"\nextends: oh-hell\n'
+        f'deals: [1, {{cards: 1, name: "</script>{EVIL}", trump: S}}]',
     )
     write("bad.py", bot(play=f"print('</script><!--'); raise ValueError('{EVIL}')"))
     cli(*flags("<b>&amp;=bad.py", "greedy", game="house.yaml", games=4))
