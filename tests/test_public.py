@@ -97,10 +97,8 @@ def test_the_reference_of_commands_is_what_help_prints():
             text = "\n".join(
                 line for line in command.get_help(context).splitlines() if "--help" not in line
             )
-            pages.append(
-                "## "
-                f"{path.removeprefix('cardcore ')}\n\n```text\n{text.removesuffix('Options:').strip()}\n```\n"
-            )
+            title, text = path.removeprefix("cardcore "), text.removesuffix("Options:").strip()
+            pages.append(f"## {title}\n\n```text\n{text}\n```\n")
     file = ROOT / "docs/commands.md"
     expected = file.read_text("utf-8").partition("## ")[0] + "\n".join(pages)
     if WRITE:

@@ -184,10 +184,12 @@ def score(r: Ints, s: Ints, side: int) -> int:
 
 
 @compiled
-def margin(r: Ints, s: Ints, seat: int) -> float:
-    """Points better than the mean of the other sides."""
+def margin(r: Ints, s: Ints, seat: int, rivalry: float) -> float:
+    """Points better than `rivalry` times the mean of the other sides."""
     total = 0
     for side in range(r[at.SIDES]):
         total += score(r, s, side)
     own = score(r, s, r[at.SIDE + seat])
-    return float((own - (total - own) / (r[at.SIDES] - 1)) * (-1 if r[at.LOWEST_WINS] else 1))
+    return float(
+        (own - rivalry * (total - own) / (r[at.SIDES] - 1)) * (-1 if r[at.LOWEST_WINS] else 1)
+    )

@@ -9,7 +9,7 @@ import trueskill
 from common import FOUR_RANDOM, report, scratch, timed, timed_run
 
 from cardcore import Registry
-from cardcore_tournaments import ratings, runner
+from cardcore_tournaments import opening, ratings, runner
 from cardcore_tournaments.hosting.board import Board
 from cardcore_tournaments.hosting.job import Block
 from cardcore_tournaments.hosting.worker import Worker
@@ -75,7 +75,7 @@ class Instant:
 
 
 def ceiling(folder):
-    terms, job = runner._terms(gather(None, {"bots": ["random"] * 4}, Registry()), "balanced", [])
+    terms, job = opening.settle(gather(None, {"bots": ["random"] * 4}, Registry()), "balanced", [])
     worker, started = Worker(job, Board()), time.perf_counter()
     played = worker.play([Block(n, (0, 1, 2, 3), n) for n in range(300)], (), {})
     one_core = 1200 / (time.perf_counter() - started)

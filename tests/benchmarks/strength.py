@@ -15,6 +15,7 @@ from cardcore_tournaments.stats import Moments
 
 GAMES = {
     "hook": {"extends": "oh-hell", "deals": "1..10", "bidding": {"hook": True}},
+    "bids": {"extends": "oh-hell", "deals": ["1 x 10", "2..10"], "bidding": {"hook": True}},
     "openspiel": {"extends": "oh-hell-hook", "deals": "1..10"},
 }
 
@@ -53,6 +54,11 @@ class Ismcts(Bot):
         return next(move for move in view.legal if action(move) == chosen)
 
     bid = play = choose
+
+
+class Brisk(Search):
+    def __init__(self):
+        super().__init__(samples=24)
 
 
 class Timed(Bot):
@@ -106,9 +112,9 @@ def duel(pool, name, one, other, pairs):
 
 
 def made_bids(bot, seed):
-    results = [deal.result for deal in play_game(rules_of("hook"), [bot] * 4, seed).deals]
+    results = [deal.result for deal in play_game(rules_of("bids"), [bot] * 4, seed).deals]
     shares = [fmean(map(int.__eq__, result.bids, result.won)) for result in results]
-    return shares[0], fmean(shares[1:4]), fmean(shares[4:])
+    return fmean(shares[:10]), fmean(shares[10:13]), fmean(shares[13:])
 
 
 def self_play(pool, bot, games):
@@ -123,15 +129,15 @@ def self_play(pool, bot, games):
 def main(parts):
     with ProcessPoolExecutor() as pool:
         if "bids" in parts:
-            self_play(pool, Heuristic, 1000)
-            self_play(pool, Search, 120)
+            self_play(pool, Heuristic, 500)
+            self_play(pool, Search, 150)
         if "heuristic" in parts:
             duel(pool, "hook", Search, Heuristic, 80)
         if "ismcts" in parts:
-            duel(pool, "openspiel", Search, Ismcts, 16)
+            duel(pool, "openspiel", Search, Ismcts, 20)
         for name in Registry().offered("game") if "presets" in parts else ():
             deals = len(rules_of(name).deals)
-            duel(pool, name, Search, Heuristic, 12 if deals > 1 else 24)
+            duel(pool, name, Brisk, Heuristic, 8 if deals > 1 else 30)
 
 
 if __name__ == "__main__":

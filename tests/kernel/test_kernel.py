@@ -69,7 +69,9 @@ def play_both(state, rng):
     scores = [score - extra for score, extra in zip(result.scores, result.adjustments, strict=True)]
     assert s[at.LEFT] == 0
     for seat in range(state.rules.players):
-        assert referee.margin(machine.r, s, seat) == pytest.approx(state.view(seat).margin(scores))
+        assert referee.margin(machine.r, s, seat, 1.0) == pytest.approx(
+            state.view(seat).margin(scores)
+        )
         assert referee.score(machine.r, s, machine.r[at.SIDE + seat]) == scores[seat]
 
 

@@ -84,6 +84,7 @@ def test_a_bot_that_keeps_failing_loses_by_default(verdict, write):
     write("bad.py", bot(play="1 / 0"))
     result = verdict("bad.py", "random", status=1)
     assert (result["verdict"], result["benched"]) == ("worse", ["bad"])
+    assert verdict("bad.py", "bad.py", status=3)["verdict"] == "undecided"
 
 
 def test_the_verdict_in_words_and_from_python(cli, write):

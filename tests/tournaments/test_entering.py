@@ -10,6 +10,7 @@ import pytest
 from arena import ROOT, bot, exported, faults_of, flags, rows
 from cardcore import Registry
 from cardcore_tournaments.entrants import name_apart, read_spec
+from cardcore_tournaments.hosting.watch import Limits
 
 
 def entrants(*specs):
@@ -86,6 +87,60 @@ def test_a_bot_that_cannot_be_loaded_costs_only_itself(cli, write, isolation):
         assert message in standings[name]["error"]
         assert f"{name} cannot be loaded" in result.stderr
     assert "sys.exit(3)" in cli("faults", "run.db", "--bot", "exits").stdout
+
+
+def test_each_bot_unpickles_its_own_helpers_classes(cli, write):
+    top = "import pickle, utils\nMODEL = pickle.loads(b'cutils\\nModel\\n.')"
+    for number in range(2):
+        write(f"class/s{number}/bot.py", bot(top=top, bid=f"assert MODEL.n == {number}"))
+        write(f"class/s{number}/utils.py", f"class Model: n = {number}")
+    assert [row["faults"] for row in rows(cli(*flags("class/"))).values()] == [0, 0]
+
+
+def test_ordinary_layouts_load_and_keep_to_their_own_helpers(cli, write):
+    path = "sys.path.insert(0, os.path.join(os.path.dirname(__file__), 'src'))"
+    for name in ("ann", "ben"):
+        write(
+            f"class/{name}/bot.py",
+            bot(top=f"{path}\nimport helper", bid=f"assert helper.OWNER == '{name}'"),
+        )
+        write(f"class/{name}/src/helper.py", f"OWNER = '{name}'")
+    write("class/deep/bot.py", bot(top="from src.ai.core import x"))
+    write("class/deep/src/ai/core.py", "x = 1")
+    write("class/pkg/bot.py", bot(top="from pkg import utils"))
+    write("class/pkg/utils.py", "")
+    write("class/click.py", bot())
+    write("class/base.py", "from cardcore import Bot\nclass Base(Bot): pass")
+    write("class/user.py", bot(top="import click, base\nclick.echo"))
+    write("class/misnamed/mine.py", bot())
+    result = cli(*flags("class/", games=8, players=None))
+    assert {name: row["faults"] for name, row in rows(result).items()} == dict.fromkeys(
+        ["ann", "ben", "deep", "pkg", "click", "user"], 0
+    )
+    assert "no bot.py was found in misnamed" in result.stderr
+    assert json.loads(result.stdout)["players"] == 4
+
+
+def test_a_script_beside_a_bot_is_not_run(write):
+    write("ann/bot.py", bot())
+    write("ann/train.py", "print('training')")
+    assert [entrant.name for entrant in entrants("ann/")] == ["ann"]
+
+
+def test_numbas_cache_serves_whoever_else_is_entered(cli, write):
+    top = "import numba\n@numba.njit(cache=True)\ndef twice(n): return len([n, n])"
+    write("z.py", bot(top=top, bid="twice(1)"))
+    write("a.py", bot())
+    for number, bots in enumerate([["z.py"], ["a.py", "z.py"]]):
+        assert rows(cli(*flags(*bots, games=4, out=number)))["z"]["faults"] == 0
+
+
+def test_a_bot_that_never_finishes_loading_is_stopped(cli, write, monkeypatch):
+    monkeypatch.setattr(Limits, "start_time", 0.5)
+    write("class/importing.py", "while True: pass")
+    write("class/starting.py", bot(extra="def __init__(self): time.sleep(600)"))
+    errors = [row["error"] for row in rows(cli(*flags("class/", "random"))).values()]
+    assert [error and "0.5 s to load" in error for error in errors] == [None, True, True]
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")

@@ -130,6 +130,18 @@ def test_importing_is_not_move_time(cli, write, isolation):
     )
 
 
+@pytest.mark.parametrize("when", ["top", "bid"])
+@pytest.mark.parametrize(
+    "code",
+    ["import numpy; numpy.seterr(all='raise')", "import warnings; warnings.simplefilter('error')"],
+)
+def test_one_bots_strictness_does_not_fault_another(cli, write, code, when):
+    write("a_strict.py", bot(**{when: code}))
+    write("lax.py", bot(top="import numpy", play="numpy.log(0)"))
+    standings = rows(cli(*flags("a_strict.py", "lax.py", "random", **THREE)))
+    assert [row["faults"] for row in standings.values()] == [0, 0, 0]
+
+
 def test_compiling_with_numba_is_not_move_time(cli, write):
     write(
         "jit.py", bot(top="import numba\nf = numba.njit(lambda n: sorted([n, 1])[0])", play="f(1)")

@@ -122,6 +122,9 @@ def test_changed_terms_are_refused_by_name(cli, write):
     write("v1/utils.py", "x = 1")
     assert "the code of the bot 'v1' changed (utils.py)" in refusal(flags(*bots))
     write("v1/utils.py", "")
+    write("v1/weights.npy", "retrained")
+    assert "(weights.npy)" in refusal(flags(*bots))
+    Path("v1/weights.npy").unlink()
     assert json.loads(cli(*flags(*bots, games=12)).stdout)["games"] == 12
 
 

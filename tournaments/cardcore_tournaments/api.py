@@ -8,8 +8,9 @@ from typing import Any
 from cardcore import Registry
 from cardcore_tournaments.comparison import TOLERANCE, Comparison, run_comparison
 from cardcore_tournaments.entrants import read_one
+from cardcore_tournaments.opening import run_tournament
 from cardcore_tournaments.results import Results
-from cardcore_tournaments.runner import Listener, run_tournament
+from cardcore_tournaments.runner import Listener
 from cardcore_tournaments.settings import Tournament, gather
 
 

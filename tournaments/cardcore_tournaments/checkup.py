@@ -13,8 +13,9 @@ from cardcore.errors import counted, span
 from cardcore_tournaments.display import duration, with_interval
 from cardcore_tournaments.entrants import read_one
 from cardcore_tournaments.hosting.pool import cores
+from cardcore_tournaments.opening import run_tournament
 from cardcore_tournaments.results import Results
-from cardcore_tournaments.runner import Listener, run_tournament
+from cardcore_tournaments.runner import Listener
 from cardcore_tournaments.settings import gather
 from cardcore_tournaments.standings import Standing
 from cardcore_tournaments.transcript import fault_reports

@@ -12,7 +12,8 @@ from statistics import fmean
 
 from cardcore import InputError
 from cardcore_tournaments.blocks import Outcome, Played, outcome
-from cardcore_tournaments.runner import Listener, opened
+from cardcore_tournaments.opening import opened
+from cardcore_tournaments.runner import Listener
 from cardcore_tournaments.settings import Tournament
 from cardcore_tournaments.stats import Moments
 
@@ -103,6 +104,8 @@ def run_comparison(tournament: Tournament, tolerance: float, listener: Listener)
     result = test.verdict
     if course.benched:
         result = "worse" if new in course.benched else "better"
+    if len(course.benched) == 2:
+        result = "undecided"
     mean, radius = test.margins.mean, test.margins.sequential_radius()
     return Comparison(
         verdict=result,

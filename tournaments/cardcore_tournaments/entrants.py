@@ -15,12 +15,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardcore.errors import InputError, suggest
+from cardcore.errors import InputError, listing, suggest
 from cardcore_tournaments import sources
 
 if TYPE_CHECKING:
     from cardcore import Registry
 
+_MODELS = {".bin", ".h5", ".joblib", ".keras", ".npy", ".npz", ".onnx", ".pickle", ".pkl", ".pt"}
+_MODELS |= {".pth", ".safetensors"}
 _WORDS = {"true": True, "false": False, "none": None}
 
 
@@ -41,6 +43,7 @@ class Entrant:
     named: bool = False
     optional: bool = False
     """Whether the run goes on without it if it does not load, as for one of a folder."""
+    warning: str = ""
 
     @property
     def spec(self) -> str:
@@ -127,7 +130,13 @@ def _find(spec: str, folder: Path, registry: Registry) -> list[Entrant]:
         return [entrant]
     if spec and os.path.isdir(path := _path(spec, folder)):
         if files := sources.bot_files(path):
-            return [replace(_file(file, ""), optional=True) for file in files]
+            first, *rest = found_bots = [replace(_file(file, ""), optional=True) for file in files]
+            code = [Path(bot.folder, name) for bot in found_bots for name in bot.code]
+            if missed := sources.passed_over(path, code):
+                first = replace(
+                    first, warning=f"In {spec}, no bot.py was found in {listing(missed)}."
+                )
+            return [first, *rest]
         raise InputError(f"The folder '{spec}' holds no bots: no *.py file and no */bot.py.")
     if re.search(r"[/\\]", spec):
         raise InputError(f"There is no folder of bots '{spec}'. A bot's file must end in .py.")
@@ -159,6 +168,9 @@ def _file(path: Path, settings: str) -> Entrant:
     code = sources.gather(path)
     name = path.parent.name if path.name == "bot.py" else path.stem
     digests = {file: _digest(text) for file, text in code.items()}
+    # Other files are left out, as a bot may be writing to them.
+    for model in (f for f in sources.data_files(path, code) if f.suffix.lower() in _MODELS):
+        digests[model.relative_to(path.parent).as_posix()] = _digest(model.read_bytes())
     return Entrant(_tidy(name), "file", str(path), settings, str(path.parent), code, digests)
 
 

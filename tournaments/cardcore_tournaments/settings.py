@@ -102,7 +102,11 @@ class Settings(Options):
         None, min_length=1, description="The results file. By default a new one in `results/`."
     )
     move_time: Annotated[float, BeforeValidator(_seconds)] = Field(
-        MOVE_TIME, ge=0, le=10**6, description="Seconds for one move; 0 for no limit."
+        MOVE_TIME,
+        allow_inf_nan=False,
+        ge=0,
+        le=10**6,
+        description="Seconds for one move; 0 for no limit.",
     )
     memory: Whole = Field(MEMORY, ge=100, le=10**7, description="Megabytes for one process.")
     isolation: Literal["worker", "process"] = Field(
@@ -186,6 +190,7 @@ def gather(
         except InputError as error:
             report("bots", error, spec)
     players = settings.players
+    seat_each = seat_each and not any(entrant.optional for entrant in entrants)
     if players is None and seat_each and game and len(entrants) in game.table_sizes:
         players = len(entrants)
     try:

@@ -2,9 +2,12 @@
 
 import ast
 import os
+import re
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
@@ -40,18 +43,30 @@ def _imports(source: bytes) -> set[str]:
     return {name.partition(".")[0] for name in names}
 
 
+def is_installed(name: str) -> bool:
+    with suppress(ImportError, ValueError):
+        return name in sys.stdlib_module_names or find_spec(name) is not None
+    return False
+
+
+def _is_namesake(file: Path) -> bool:
+    if file.stem in sys.stdlib_module_names:
+        return True
+    return file.is_file() and b"Bot" in _read(file) and is_installed(file.stem)
+
+
 def gather(main: Path) -> dict[str, bytes]:
     """A bot's file and the modules beside it that it imports, directly or not."""
     folder = main.parent
     code, waiting = {main.name: _read(main)}, [main.name]
     while waiting:
         for name in sorted(_imports(code[waiting.pop()])):
-            # In a shared folder, a classmate's random.py must not replace Python's.
-            standard = name in sys.stdlib_module_names and main.name != "bot.py"
-            if standard or not name.isidentifier() or name.startswith("cardcore"):
+            if not name.isidentifier() or name.startswith("cardcore"):
                 continue
-            package = folder / name
-            files = sorted(package.rglob("*.py")) if any(package.glob("*.py")) else []
+            # In a shared folder, a classmate's random.py or numpy.py must not replace the real one.
+            if main.name != "bot.py" and _is_namesake(folder / f"{name}.py"):
+                continue
+            files = sorted((folder / name).rglob("*.py"))
             for file in [*files, *folder.glob(f"{name}.py")]:
                 if (key := file.relative_to(folder).as_posix()) not in code:
                     code[key] = _read(file)
@@ -69,14 +84,20 @@ def bot_files(folder: Path) -> list[Path]:
     imported = {name for path, text in loose.items() for name in _imports(text) - {path.stem}}
 
     def is_helper(path: Path) -> bool:
-        classes = [node for node in _tree(loose[path]).body if isinstance(node, ast.ClassDef)]
-        may_be_bot = any(node.bases for node in classes) and any(
-            word in loose[path] for word in (b"Bot", b"def play", b"def bid")
-        )
-        return path.stem in imported - sys.stdlib_module_names and not may_be_bot
+        if path.stem in imported and not _is_namesake(path):
+            return not re.search(rb"def play\b|\bplay =", loose[path])
+        # Beside a bot.py, a file with no class is one of its scripts, and must not be run.
+        return folder / "bot.py" in loose and path.name != "bot.py" and b"class " not in loose[path]
 
     nested = [path for path in folder.glob("*/bot.py") if not path.parent.name.startswith(".")]
     return sorted([*(path for path in loose if not is_helper(path)), *nested])
+
+
+def passed_over(folder: Path, entered: Collection[Path]) -> list[str]:
+    """The subfolders that hold Python, none of which is entered: perhaps a misnamed bot."""
+    used = {file.relative_to(folder).parts[0] for file in entered}
+    others = (path for path in sorted(folder.iterdir()) if path.is_dir() and path.name not in used)
+    return [p.name for p in others if not p.name.startswith(_NOT_BOTS) and any(p.rglob("*.py"))]
 
 
 def data_files(main: Path, code: Mapping[str, bytes]) -> list[Path]:

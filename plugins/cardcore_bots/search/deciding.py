@@ -22,6 +22,9 @@ _BID_TEMPERATURE, _BID_WHIM, _PLAY_TEMPERATURE, _PLAY_WHIM = 3.5, 0.03, 2.5, 0.1
 # The rest were set by the points lost against a search with ten times the samples.
 _BATCH, _SWAPS, _LEAST_SWAPS = 96, 0.7, 4
 _INSTINCT, _MOST_DISTASTE, _STANDARD_ERRORS = 0.006, 8.0, 3.0
+# What an opponent's points count for against its own, when it chooses. At 1 it spoils so many bids
+# that it makes only 57% of its own with long hands in self-play.
+_RIVALRY = 0.3
 # With fewer cards left than this, rollouts are short, and there is time for more of them.
 _SHORT = 6
 
@@ -69,7 +72,12 @@ def weigh_moves(view: View, effort: Effort, rng: random.Random, fallback: Bot) -
 
 
 def _think(
-    view: View, puzzle: Puzzle, candidates: Ints, samples: int, rng: random.Random
+    view: View,
+    puzzle: Puzzle,
+    candidates: Ints,
+    samples: int,
+    rng: random.Random,
+    rivalry: float = 1,
 ) -> Floats:
     """The margin of each candidate in each of so many sampled deals."""
     machine, left = puzzle.machine, int(puzzle.known[at.LEFT])
@@ -84,6 +92,7 @@ def _think(
     dials[thinking.BID_WHIM] = 1 if machine.tables.blind else _BID_WHIM
     dials[thinking.PLAY_WHIM] = _PLAY_WHIM
     dials[thinking.SWAPS] = heard and min(max(swaps, _LEAST_SWAPS), 2 * left * view.players)
+    dials[thinking.RIVALRY] = rivalry
     margins = np.empty((samples, len(candidates)), np.float32)
     aims, luck = model.aims_of(machine)[0], new_rng(rng.getrandbits(64))
     thinking.think(
@@ -123,8 +132,11 @@ def _race(view: View, puzzle: Puzzle, effort: Effort, rng: random.Random) -> dic
         np.empty((0, len(options))),
         puzzle.known[at.LEFT],
     )
+    rivalry = _RIVALRY if effort.race and len(view.rules.sides) > 2 else 1
     for samples in effort.batches(max(_SHORT / left, 1), _BATCH):
-        margins = np.concatenate([margins, _think(view, puzzle, candidates[alive], samples, rng)])
+        margins = np.concatenate(
+            [margins, _think(view, puzzle, candidates[alive], samples, rng, rivalry)]
+        )
         worth = margins.mean(0) + bonus[alive]
         if effort.race:
             best = worth.argmax()

@@ -7,7 +7,7 @@ from cardcore.kernel.worlds import STOCK, deal, shuffle, swap
 from cardcore_bots.search.policy import MERITS, play_out, to_odds, weigh
 
 # The settings, by place in `dials`.
-BID_TEMPERATURE, PLAY_TEMPERATURE, BID_WHIM, PLAY_WHIM, SWAPS, DIALS = range(6)
+BID_TEMPERATURE, PLAY_TEMPERATURE, BID_WHIM, PLAY_WHIM, SWAPS, RIVALRY, DIALS = range(7)
 
 
 @compiled
@@ -91,4 +91,4 @@ def think(
             if candidates[place] >= 0:
                 apply(r, s, candidates[place])
             play_out(r, s, aims, weights, moves, x)
-            margins[sample, place] = margin(r, s, me)
+            margins[sample, place] = margin(r, s, me, float(dials[RIVALRY]))

@@ -86,7 +86,7 @@ def practise(
                     apply(r, trial, moves[place])
                     policy.play_out(r, trial, aims, weights, spare, x)
                     notes[rows, 0], notes[rows, 1] = policy.network_for(r, s), rows == first
-                    notes[rows, 2] = margin(r, trial, seat)
+                    notes[rows, 2] = margin(r, trial, seat, 1.0)
                     rows += 1
             apply(r, s, chosen)
         # A deal with nothing to decide must not keep this loop going for ever.

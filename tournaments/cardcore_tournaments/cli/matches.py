@@ -81,8 +81,8 @@ def run(tournament: Path | None, as_json: bool, as_csv: bool, timing: bool, **fl
     Flags override the TOURNAMENT file. The same command goes on with a run that was stopped.
     """
     from cardcore_tournaments import Results, display
+    from cardcore_tournaments.opening import run_tournament
     from cardcore_tournaments.progress import progress_bar
-    from cardcore_tournaments.runner import run_tournament
     from cardcore_tournaments.settings import gather
 
     one_format(as_json, as_csv)

@@ -69,7 +69,7 @@ def replay(file: Path, game: int, ask: str | None, seat: str | None) -> None:
     if seat is not None and ask is None:
         raise click.UsageError("--seat goes with --ask.")
     results, stored = _open_game(file, game)
-    lines = list(transcript(results, stored))
+    say("\n".join(transcript(results, stored)))
     if ask is not None:
         from cardcore_tournaments.review import review
 
@@ -77,8 +77,7 @@ def replay(file: Path, game: int, ask: str | None, seat: str | None) -> None:
         if not seats:
             names = ", ".join(dict.fromkeys(stored.seats))
             raise InputError(f"No seat is '{seat}'. Write 0 to {results.players - 1}, or: {names}.")
-        lines += review(results, stored, seats, read_one(ask, installed()))
-    say("\n".join(lines))
+        say("\n".join(review(results, stored, seats, read_one(ask, installed()))))
 
 
 @click.command()

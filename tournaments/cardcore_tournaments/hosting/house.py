@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -24,6 +25,7 @@ from cardcore_tournaments.hosting.streams import Streams
 
 _PROCESS_WIDE = {"os.chdir", "os.fork", "os.kill", "os.killpg", "os.exec", "resource.setrlimit"}
 _CHILDREN = {"subprocess.Popen", "os.system", "os.posix_spawn"}
+_COMMON = (Warning, RuntimeWarning, UserWarning, DeprecationWarning, FutureWarning)
 # Threads and timers go off in other bots' turns, and not every Python raises an event for them.
 _UNAUDITED = [
     (threading.Thread, "start"),
@@ -62,6 +64,9 @@ class House:
 
     def seat_now(self) -> int:
         return self.board.numbers[PULSE] % SEATS
+
+    def has_loaded(self, entrant: Entrant) -> bool:
+        return entrant.name in self._classes
 
     def load(self, entrant: Entrant) -> type[Bot]:
         if entrant.name not in self._classes:
@@ -169,6 +174,16 @@ class House:
         for owner, name in _UNAUDITED:
             if hasattr(owner, name):
                 setattr(owner, name, announced(getattr(owner, name)))
+
+
+def shared_settings() -> tuple[object, ...]:
+    """What an ordinary bot may well change, and what would then change how the others run."""
+    numpy = sys.modules.get("numpy")
+    raising = (
+        [kind for kind, action in numpy.geterr().items() if action == "raise"] if numpy else []
+    )
+    errors = [entry for entry in warnings.filters if entry[0] == "error" and entry[2] in _COMMON]
+    return [*sys.path], raising, errors, min(sys.getrecursionlimit(), 1000)
 
 
 def cap_memory(megabytes: int) -> None:

@@ -7,12 +7,12 @@ import importlib
 import linecache
 import os
 import sys
+import zlib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from importlib.util import decode_source
-from itertools import count
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -21,8 +21,7 @@ import cardcore
 from cardcore import Bot, InputError
 from cardcore.errors import listing, suggest
 from cardcore_tournaments.entrants import Entrant, check_options
-
-_numbers = count()
+from cardcore_tournaments.sources import is_installed
 
 
 class _Package(MetaPathFinder, Loader):
@@ -30,14 +29,15 @@ class _Package(MetaPathFinder, Loader):
 
     def __init__(self, entrant: Entrant) -> None:
         self.entrant = entrant
-        self.name = f"_bot{next(_numbers)}"
+        # The same in every run, because caches such as numba's remember it.
+        self.name = f"_bot{zlib.crc32(os.fsencode(entrant.target)):08x}"
         # A file's name need not be one that Python can import.
         self.main = Path(entrant.target).name[:-3].replace(".", "_")
         self.files = {
             key[:-3].removesuffix("/__init__").replace("/", "."): key for key in entrant.code
         } | {self.main: Path(entrant.target).name}
         self.own = {module.partition(".")[0] for module in self.files}
-        if self.main in sys.stdlib_module_names or self.main.startswith("cardcore"):
+        if is_installed(self.main):
             self.own.discard(self.main)
         self.builtins = {**vars(builtins), "__import__": self._import}
 
@@ -56,6 +56,9 @@ class _Package(MetaPathFinder, Loader):
                 return SimpleNamespace(**{**vars(module), "import_module": self._import_module})
             return module
         module = builtins.__import__(f"{self.name}.{name}", globals, locals, fromlist)
+        if fromlist == [] and getattr(sys.modules.get(name), "__name__", "_bot").startswith("_bot"):
+            # Only C code, such as pickle's, imports like this. It then looks in sys.modules.
+            sys.modules[name] = sys.modules[f"{self.name}.{name}"]
         return module if fromlist else sys.modules[f"{self.name}.{top}"]
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
@@ -88,6 +91,14 @@ def registry() -> cardcore.Registry:
     return cardcore.Registry()
 
 
+def open_paths(entrant: Entrant) -> None:
+    """In a process of its own, a bot may also import whatever a script in its place could."""
+    if entrant.kind == "file":
+        sys.path.append(entrant.folder)
+        if Path(entrant.target).name == "bot.py":
+            sys.path.append(os.path.dirname(entrant.folder))
+
+
 def load_class(entrant: Entrant) -> type[Bot]:
     if entrant.kind == "plugin":
         found = registry().find("bot", entrant.target)
@@ -96,6 +107,9 @@ def load_class(entrant: Entrant) -> type[Bot]:
         bot: type[Bot] = found[1]
         return bot
     package = _Package(entrant)
+    # Each entrant gets modules of its own, even from a file that was loaded before.
+    for name in [name for name in sys.modules if name.partition(".")[0] == package.name]:
+        del sys.modules[name]
     sys.meta_path.insert(0, package)
     bot = _pick(importlib.import_module(f"{package.name}.{package.main}"), entrant, package.name)
     check_options(bot, entrant)

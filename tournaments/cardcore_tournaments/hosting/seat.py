@@ -24,7 +24,7 @@ from cardcore_tournaments.entrants import Entrant
 from cardcore_tournaments.hosting.board import Board
 from cardcore_tournaments.hosting.house import House, cap_memory
 from cardcore_tournaments.hosting.link import Link
-from cardcore_tournaments.hosting.loader import registry
+from cardcore_tournaments.hosting.loader import open_paths, registry
 
 
 class Seat:
@@ -88,6 +88,7 @@ class Seat:
         """Whether the bot can be forked: threads would not survive that."""
         self.entrant = entrant
         self.house.use_board(Board(board))
+        open_paths(entrant)
         self.house.load(entrant)
         return self.forkable
 

@@ -22,7 +22,7 @@ from cardcore_tournaments.entrants import Entrant
 from cardcore_tournaments.hosting.board import ALONE, BLOCK, EVERY_BOT, ROTATION, THIS_BOT, Board
 from cardcore_tournaments.hosting.command import CommandBot
 from cardcore_tournaments.hosting.guest import Guest
-from cardcore_tournaments.hosting.house import House, cap_memory
+from cardcore_tournaments.hosting.house import House, cap_memory, shared_settings
 from cardcore_tournaments.hosting.isolated import IsolatedBot, Nursery
 from cardcore_tournaments.hosting.job import Block, Job, bot_seed, seated
 from cardcore_tournaments.hosting.link import Link
@@ -148,7 +148,7 @@ class Supervised(Worker):
         self.house.use_board(board)
         self.house.watch_imports()
         self._log = board.open("log")
-        self._printed = sys.stdout
+        self._printed, self._settings = sys.stdout, shared_settings()
 
         def watches() -> list[Any]:
             return [guest.watch for guest in [*self.guests.values()] if hasattr(guest, "watch")]
@@ -166,18 +166,34 @@ class Supervised(Worker):
         self.board.numbers[ALONE] = alone
         os._exit(1)
 
+    def seat(self, entrant: Entrant, seed: int, seat: int, alone: bool) -> Bot:
+        first = not self.house.has_loaded(entrant)
+        try:
+            return super().seat(entrant, seed, seat, alone)
+        finally:
+            if first and shared_settings() != self._settings:
+                self._give_up(THIS_BOT)
+
+    def end_game(self) -> None:
+        super().end_game()
+        if shared_settings() != self._settings:
+            self._give_up(EVERY_BOT)
+
     def _new_game(self, block: int, rotation: int) -> None:
         super()._new_game(block, rotation)
         if os.lseek(self._log, 0, os.SEEK_END):
             os.ftruncate(self._log, 0)
         if not (sys.stdout is sys.stderr is self._printed) or sys.stdin.closed:
             self.house.reset_streams()
-            self._printed = sys.stdout
+            self._printed, self._settings = sys.stdout, shared_settings()
 
     def explain(self, seat: int, error: BaseException) -> Failure:
         if isinstance(error, MemoryError):
             # Any bot here may be the one that holds the memory.
             self._give_up(EVERY_BOT)
+        if isinstance(error, ImportError):
+            # With the import path to itself, it may find what it is looking for.
+            self._give_up(THIS_BOT)
         return super().explain(seat, error)
 
 
