@@ -93,7 +93,9 @@ def test_the_reference_of_commands_is_what_help_prints():
     pages = []
     for path, command in commands():
         if not isinstance(command, click.Group):
-            context = click.Context(command, info_name=path, terminal_width=96)
+            context = click.Context(
+                command, info_name=path, terminal_width=96, **root_command.context_settings
+            )
             text = "\n".join(
                 line for line in command.get_help(context).splitlines() if "--help" not in line
             )

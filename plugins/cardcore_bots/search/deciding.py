@@ -137,7 +137,8 @@ def _race(view: View, puzzle: Puzzle, effort: Effort, rng: random.Random) -> dic
         margins = np.concatenate(
             [margins, _think(view, puzzle, candidates[alive], samples, rng, rivalry)]
         )
-        worth = margins.mean(0) + bonus[alive]
+        # The fewer the samples, the more of their difference is luck.
+        worth = margins.mean(0) + bonus[alive] * max(_BATCH / len(margins), 1) ** 1.5
         if effort.race:
             best = worth.argmax()
             # Samples from a chain repeat each other, so they count for less than their number.
