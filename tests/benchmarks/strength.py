@@ -134,7 +134,7 @@ def main(parts):
         if "heuristic" in parts:
             duel(pool, "hook", Search, Heuristic, 80)
         if "ismcts" in parts:
-            duel(pool, "openspiel", Search, Ismcts, 60)
+            duel(pool, "openspiel", Search, Ismcts, 50)
         for name in Registry().offered("game") if "presets" in parts else ():
             deals = len(rules_of(name).deals)
             duel(pool, name, Brisk, Heuristic, 14 if deals > 1 else 30)

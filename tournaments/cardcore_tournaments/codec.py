@@ -58,7 +58,9 @@ def encode(games: Sequence[GameRecord]) -> bytes:
         rows.append([deals, extras, [astuple(fault) for fault in game.faults]])
     words = [value if value is None or type(value) is int else str(value) for value in letters]
     text = json.dumps([words, hands, rows], separators=(",", ":"), ensure_ascii=False)
-    return zlib.compress(text.encode(), 1)
+    # The default window and tables take longer to allocate than a block takes to compress.
+    deflater = zlib.compressobj(1, wbits=12, memLevel=5)
+    return deflater.compress(text.encode()) + deflater.flush()
 
 
 def decode(blob: bytes) -> list[GameRecord]:

@@ -12,6 +12,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -55,7 +56,7 @@ class Entrant:
         first = self.settings.partition(":")[0]
         return "" if "=" in first else first
 
-    @property
+    @cached_property
     def options(self) -> dict[str, Any]:
         text = self.settings.removeprefix(self.class_name).removeprefix(":")
         options: dict[str, Any] = {}

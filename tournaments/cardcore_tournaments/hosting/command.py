@@ -120,7 +120,7 @@ class CommandBot(Guest):
         # One that left the group may still hold the pipe open.
         sweep(self._mark)
 
-    def close(self) -> int | None:
+    def close(self, wait: bool = False) -> int | None:
         if not hasattr(self, "watch"):
             return None
         self.watch.stop()

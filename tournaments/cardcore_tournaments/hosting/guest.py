@@ -29,13 +29,13 @@ class Guest(Bot):
             reply = talk(*arguments)
         except EOFError:
             self.watch.stop()
-            raise self.watch.failure(self.close()) from None
+            raise self.watch.failure(self.close(wait=True)) from None
         finally:
             numbers[PULSE] = IDLE
         return reply
 
-    def close(self) -> int | None:
-        """End the process, and give its exit status."""
+    def close(self, wait: bool = False) -> int | None:
+        """End the process. With `wait`, give its exit status."""
         raise NotImplementedError
 
     def bid(self, view: View) -> Any:

@@ -38,6 +38,7 @@ class SeatProcess:
         self.pid, self.link, self.parent = pid, link, parent
         self.status: int | None = None
         self.closed = False
+        self._done: list[int] = []
 
     @staticmethod
     def spawn(job: Job, board: Board) -> SeatProcess:
@@ -64,7 +65,8 @@ class SeatProcess:
     def fork(self) -> SeatProcess:
         ours, theirs = socket.socketpair()
         with ours, theirs:
-            self.link.send(("fork",))
+            self.link.send(("fork", self._done))
+            self._done = []
             self.link.receive_bytes()
             with socket.socket(fileno=os.dup(self.link.outward)) as carrier:
                 socket.send_fds(carrier, [b"."], [theirs.fileno()])
@@ -72,13 +74,16 @@ class SeatProcess:
             descriptor = ours.detach()
         return SeatProcess(pid, Link(descriptor, descriptor), self)
 
-    def close(self) -> int | None:
+    def close(self, wait: bool = False) -> int | None:
         if not self.closed:
             self.closed = True
             kill_group(self.pid)
             self.link.close()
             if isinstance(self.parent, subprocess.Popen):
                 self.status = self.parent.wait()
+            elif not wait:
+                # Tearing a process down takes milliseconds, which the next game can use.
+                self.parent._done.append(self.pid)
             else:
                 with suppress(EOFError, Failure):
                     self.status = self.parent.request("reap", self.pid)
@@ -165,8 +170,8 @@ class IsolatedBot(Guest):
         self._tricks = 0
         self._request("tell", result)
 
-    def close(self) -> int | None:
+    def close(self, wait: bool = False) -> int | None:
         if not hasattr(self, "watch"):
             return None
         self.watch.stop()
-        return self.process.close()
+        return self.process.close(wait)

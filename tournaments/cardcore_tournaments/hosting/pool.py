@@ -52,7 +52,7 @@ def cores() -> int:
 class LocalPool:
     """Workers start when they are first needed. A reaper ends them if this process is killed."""
 
-    task_seconds = 0.1
+    task_seconds = 0.2
 
     def __init__(self, job: Job, size: int) -> None:
         self.size = size

@@ -39,12 +39,13 @@ class Seat:
         self.tricks: tuple[Trick, ...] = ()
         self.forkable = True
         self.forking = False
+        self.dying: list[int] = []
 
     def serve(self) -> None:
         while True:
             request, *arguments = self.link.receive()
             if request == "fork":
-                self.fork()
+                self.fork(*arguments)
                 continue
             try:
                 reply = {"ok": getattr(self, request)(*arguments)}
@@ -62,7 +63,7 @@ class Seat:
             # A bot's own forks must not hold the link open after the bot has died.
             os.register_at_fork(after_in_child=lambda: self.link.close())  # noqa: PLW0108 (it changes)
 
-    def fork(self) -> None:
+    def fork(self, done: list[int]) -> None:
         """The child serves on a link that arrives now. The parent answers with the child's id."""
         if sys.platform == "win32":
             raise NotImplementedError
@@ -72,13 +73,15 @@ class Seat:
         os.set_inheritable(descriptor, False)
         # The collector would write to every object, and so copy every page.
         gc.freeze()
+        # Seats that played to the end were not waited for.
+        self.dying = [pid for pid in (*self.dying, *done) if not os.waitpid(pid, os.WNOHANG)[0]]
         self.forking = True
         if pid := os.fork():
             os.setpgid(pid, pid)
             os.close(descriptor)
             self.link.send_bytes(str(pid).encode())
         else:
-            self.link = Link(descriptor, descriptor)
+            self.link, self.dying = Link(descriptor, descriptor), []
         self.forking = False
 
     def reap(self, pid: int) -> int:
@@ -106,7 +109,11 @@ class Seat:
         self.tricks += common[-2]
         common = (*common[:-2], self.tricks, common[-1])
         view = new_view(seat, legal, hand, trick, common, self.context)
-        return view.legal.index(legal_move(answer(self.bot, view), view))
+        move = answer(self.bot, view)
+        for place, option in enumerate(legal):
+            if option is move:
+                return place
+        return view.legal.index(legal_move(move, view))
 
     def tell(self, result: DealResult) -> None:
         self.history += (result,)

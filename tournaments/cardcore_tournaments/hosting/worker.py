@@ -93,8 +93,7 @@ class Worker:
                 make = partial(self.seat, self.job.entrants[entrant], seed, seat, entrant in alone)
                 verdict = verdicts.get((block.number, rotation, seat))
                 makers.append(partial(self._doomed, make, *verdict) if verdict else make)
-            # Reading the clock costs quick bots a tenth of their time, so one game is the sample.
-            timed = rotation == block.number % self.job.players
+            timed = self._is_timed(block.number, rotation)
             referee = Referee(self.rules, block.seed, self.pulse, self.explain, timed)
             try:
                 record = referee.play(makers, decks)
@@ -102,6 +101,12 @@ class Worker:
             finally:
                 self.end_game()
         return summarise(block.number, block.table, self.rules, games)
+
+    def _is_timed(self, block: int, rotation: int) -> bool:
+        """Reading the clock costs quick bots a tenth of their time, so games are sampled."""
+        players = self.job.players
+        early = block < 10 * len(self.job.entrants)
+        return rotation == block // (1 if early else 5) % players and (early or block % 5 == 0)
 
     def _doomed(self, make: Callable[[], Bot], beat: int, fault: Fault) -> Bot:
         if beat < SEATS:
