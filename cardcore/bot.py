@@ -58,6 +58,11 @@ def new_bot(cls: type[Bot], seed: int, options: Mapping[str, Any] | None = None)
     return bot
 
 
+def listens(bot: Bot) -> bool:
+    """Whether it is worth telling how each deal ended."""
+    return type(bot).deal_ended != Bot.deal_ended
+
+
 def answer(bot: Bot, view: View) -> Any:
     """Put the view's question to the method that takes it."""
     if view.question == "play":

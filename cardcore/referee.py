@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from time import perf_counter
 from typing import Any
 
-from cardcore.bot import Bot, new_bot
+from cardcore.bot import Bot, listens, new_bot
 from cardcore.cards import Card, Suit
 from cardcore.deck import Deck
 from cardcore.errors import InputError
@@ -74,7 +74,7 @@ class Referee:
                 self.bots[seat] = make()
             except BaseException as error:
                 self._blame(seat, error)
-        listeners = [s for s, bot in enumerate(self.bots) if type(bot).deal_ended != Bot.deal_ended]
+        listeners = [seat for seat, bot in enumerate(self.bots) if listens(bot)]
         pulse[0] = IDLE
         deals: list[DealRecord] = []
         while not state.over:

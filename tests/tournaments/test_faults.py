@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from arena import bot, eventually, exported, faults_of, flags, rows
+from cardcore_tournaments.hosting.pool import cores
 
 both_modes = pytest.mark.parametrize("isolation", ["worker", "process"])
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -256,6 +257,38 @@ def test_a_bot_is_given_the_same_views_in_both_modes(cli, write, game):
         )
         assert rows(cli(*command, "--isolation", mode))["digest"]["faults"] == 0
     assert exported(cli, "worker") == exported(cli, "process")
+
+
+@pytest.mark.skipif(cores() < 2 or sys.platform != "linux", reason="needs two cores, on Linux")
+@pytest.mark.parametrize(
+    "code",
+    [
+        "while len(os.sched_getaffinity(0)) == 1: time.sleep(0.01)",
+        "import threading; threading.Thread(target=int).start()",
+    ],
+)
+def test_a_quick_table_shares_one_core_until_a_bot_could_use_more(cli, write, code):
+    count = "open('cores', 'a').write(f'{len(os.sched_getaffinity(0))} ')"
+    steps = (
+        f"if not view.history and view.seat == view.leader:\n    {count}\n    {code}\n    {count}"
+    )
+    write("busy.py", bot(bid=steps))
+    cli(*flags("busy.py", **THREE), "--isolation", "process", "--move-time", 10)
+    counts = [int(word) for word in Path("cores").read_text().split()]
+    assert 1 in counts[::2]
+    assert counts[1::2] == [cores()] * 3
+
+
+def test_in_its_own_process_a_bot_is_told_how_each_deal_ended(cli, write):
+    told = "def deal_ended(self, result): open('told', 'a').write(f'{result!r}\\n')"
+    write("curious.py", bot(extra=told))
+    heard = []
+    for mode in ("worker", "process"):
+        cli(*flags("curious.py", "greedy", "random", **THREE, out=mode), "--isolation", mode)
+        heard.append(Path("told").read_text().splitlines())
+        Path("told").unlink()
+    assert heard[0] == heard[1]
+    assert len(heard[0]) == sum(len(game["deals"]) for game in exported(cli, "process"))
 
 
 def living(pids):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import mmap
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from cardcore.referee import IDLE, SEATS
@@ -25,23 +26,22 @@ _LOG_LIMIT = 1 << 20
 class Board:
     """With no path, it is private to this process."""
 
-    def __init__(self, path: Path | None = None, create: bool = False) -> None:
+    def __init__(self, path: str | None = None, create: bool = False) -> None:
         self.path = path
         if path is None:
             self._memory = mmap.mmap(-1, _SIZE)
         else:
-            if create:
-                path.write_bytes(bytes(_SIZE))
-            with path.open("r+b") as file:
+            with open(path, "w+b" if create else "r+b", buffering=0) as file:
+                if create:
+                    file.write(bytes(_SIZE))
                 self._memory = mmap.mmap(file.fileno(), _SIZE)
         self.numbers = memoryview(self._memory)[:_HEAD].cast("q")
         if create or path is None:
             self.reset()
 
-    def file(self, kind: str) -> Path:
+    def file(self, kind: str) -> str:
         """`log` takes what is written to descriptors 1 and 2, and `trace` the stack on a crash."""
-        assert self.path is not None
-        return self.path.with_suffix(f".{kind}")
+        return f"{self.path}.{kind}"
 
     def open(self, kind: str) -> int:
         return os.open(self.file(kind), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
@@ -50,7 +50,9 @@ class Board:
         self._memory[:] = bytes(_SIZE)
         self.numbers[PULSE] = IDLE
         for kind in ("log", "trace") if self.path else ():
-            self.file(kind).write_bytes(b"")
+            with suppress(FileNotFoundError):
+                if os.path.getsize(self.file(kind)):
+                    os.truncate(self.file(kind), 0)
 
     def clear_output(self) -> None:
         self._memory[_HEAD:] = bytes(_SIZE - _HEAD)
@@ -77,8 +79,8 @@ class Board:
     def trim_log(self) -> None:
         """Keep a flood of output from filling the disk."""
         try:
-            if self.file("log").stat().st_size > _LOG_LIMIT:
-                self.file("log").write_bytes(self._tail("log", TAIL))
+            if os.path.getsize(self.file("log")) > _LOG_LIMIT:
+                Path(self.file("log")).write_bytes(self._tail("log", TAIL))
         except OSError:
             return
 
@@ -86,7 +88,7 @@ class Board:
         if self.path is None:
             return b""
         try:
-            with self.file(kind).open("rb") as file:
+            with open(self.file(kind), "rb") as file:
                 file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
                 return file.read(size)
         except OSError:

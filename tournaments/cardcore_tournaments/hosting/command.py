@@ -90,6 +90,8 @@ class CommandBot(Guest):
             return next((option for option in view.legal if _plain(option) == move), move)
         return int(move) if isinstance(move, float) and move.is_integer() else move
 
+    bid = play = choose
+
     def deal_ended(self, result: DealResult) -> None:
         self.exchange(self._send, {"type": "deal_ended", "result": result})
 

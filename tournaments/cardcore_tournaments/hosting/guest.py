@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, MutableSequence
 from typing import Any, TypeVar
 
-from cardcore import Bot, View
+from cardcore import Bot
 from cardcore.referee import IDLE
 from cardcore_tournaments.hosting.board import PULSE
 from cardcore_tournaments.hosting.watch import Watch
@@ -37,8 +37,3 @@ class Guest(Bot):
     def close(self, wait: bool = False) -> int | None:
         """End the process. With `wait`, give its exit status."""
         raise NotImplementedError
-
-    def bid(self, view: View) -> Any:
-        return self.choose(view)
-
-    play = bid

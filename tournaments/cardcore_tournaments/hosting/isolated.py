@@ -7,7 +7,7 @@ import os
 import socket
 import subprocess
 import sys
-from collections.abc import MutableSequence
+from collections.abc import Callable, MutableSequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -38,6 +38,7 @@ class SeatProcess:
         self.pid, self.link, self.parent = pid, link, parent
         self.status: int | None = None
         self.closed = False
+        self.send: Callable[[object], None] = link.send
         self._done: list[int] = []
 
     @staticmethod
@@ -50,11 +51,12 @@ class SeatProcess:
     def request(self, *message: Any) -> Any:
         if self.closed:
             raise EOFError
-        self.link.send(message)
+        self.send(message)
+        data = self.link.receive_bytes()
         try:
-            reply = json.loads(self.link.receive_bytes())
-            if "ok" in reply:
-                return reply["ok"]
+            reply = int(data) if data.isdigit() else json.loads(data)
+            if not isinstance(reply, dict):
+                return reply
             texts = (str(reply["fault"][key]) for key in ("kind", "message", "traceback", "output"))
             kind, text, trace, output = texts
             failure = Failure(kind, text, trace, output, reply["fatal"])
@@ -62,17 +64,20 @@ class SeatProcess:
             raise EOFError from error
         raise failure
 
-    def fork(self) -> SeatProcess:
-        ours, theirs = socket.socketpair()
-        with ours, theirs:
+    def fork(self, forks_again: bool = False) -> SeatProcess:
+        link, theirs = Link.pair(carrier=forks_again)
+        try:
             self.link.send(("fork", self._done))
             self._done = []
             self.link.receive_bytes()
             with socket.socket(fileno=os.dup(self.link.outward)) as carrier:
-                socket.send_fds(carrier, [b"."], [theirs.fileno()])
-            pid = int(self.link.receive_bytes())
-            descriptor = ours.detach()
-        return SeatProcess(pid, Link(descriptor, descriptor), self)
+                socket.send_fds(carrier, [b"."], [theirs.inward, theirs.outward])
+            return SeatProcess(int(self.link.receive_bytes()), link, self)
+        except BaseException:
+            link.close()
+            raise
+        finally:
+            theirs.close()
 
     def close(self, wait: bool = False) -> int | None:
         if not self.closed:
@@ -104,10 +109,10 @@ class Nursery:
             return SeatProcess.spawn(self.job, board)
         if self.base:
             with suppress(EOFError, OSError):
-                return self.base.fork()
+                return self.base.fork(forks_again=True)
             self.base.close()
         self.base = SeatProcess.spawn(self.job, board)
-        return self.base.fork()
+        return self.base.fork(forks_again=True)
 
     def copy_of(self, name: str) -> SeatProcess | None:
         """A process in which the bot has been loaded, but has never played."""
@@ -134,7 +139,7 @@ class IsolatedBot(Guest):
         super().__init__(pulse)
         self._board, self._nursery = board, nursery
         self._context: object = None
-        self._tricks = 0
+        self._listens = False
 
     def start(self, entrant: Entrant, seed: int, beat: int) -> None:
         nursery, board = self._nursery, self._board
@@ -148,7 +153,8 @@ class IsolatedBot(Guest):
             else:
                 process = self.process
         self._adopt(process, beat)
-        self._request("start", seed, board.path)
+        self._listens = self._request("start", seed, board.path)
+        process.send = process.link.story_writer()
 
     def _adopt(self, process: SeatProcess, beat: int) -> None:
         self.process = process
@@ -161,14 +167,15 @@ class IsolatedBot(Guest):
 
     def choose(self, view: View) -> Any:
         seat, legal, hand, trick, common, context = view._parts()
-        news = None if context is self._context else (context.dealer, context.totals, *context[-2:])
-        common = (*common[:-2], view.tricks[self._tricks :], common[-1])
-        self._context, self._tricks = context, len(view.tricks)
-        return legal[self._request("ask", seat, legal, hand, trick, common, news)]
+        news, self._context = None if context is self._context else context[2:], context
+        ask = self.process.request
+        return legal[self.exchange(ask, "ask", seat, legal, hand, trick, common, news)]
+
+    bid = play = choose
 
     def deal_ended(self, result: DealResult) -> None:
-        self._tricks = 0
-        self._request("tell", result)
+        if self._listens:
+            self._request("tell", result)
 
     def close(self, wait: bool = False) -> int | None:
         if not hasattr(self, "watch"):

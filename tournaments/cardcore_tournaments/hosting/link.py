@@ -7,8 +7,9 @@ import pickle
 import socket
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any
 
 from cardcore_tournaments.hosting.board import Board
@@ -24,6 +25,15 @@ class Link:
         self._closed = False
 
     @staticmethod
+    def pair(carrier: bool) -> tuple[Link, Link]:
+        """Both ends. Pipes are quicker, but only a socket is a `carrier` of descriptors."""
+        if carrier:
+            ours, theirs = (end.detach() for end in socket.socketpair())
+            return Link(ours, ours), Link(theirs, theirs)
+        (inward, their_out), (their_in, outward) = os.pipe(), os.pipe()
+        return Link(inward, outward), Link(their_in, their_out)
+
+    @staticmethod
     def to_parent() -> Link:
         """Move the standard streams out of the bots' way, and talk over them."""
         link = Link(os.dup(0), os.dup(1))
@@ -33,7 +43,9 @@ class Link:
         return link
 
     def send_bytes(self, data: bytes) -> None:
-        rest = len(data).to_bytes(4) + data
+        self._write(len(data).to_bytes(4) + data)
+
+    def _write(self, rest: bytes) -> None:
         try:
             while rest:
                 rest = rest[os.write(self.outward, rest) :]
@@ -46,7 +58,9 @@ class Link:
         while len(data) < 4:
             data += self._read(1 << 16)
         size = int.from_bytes(data[:4]) + 4
-        if not len(data) <= size <= _LARGEST:
+        if len(data) == size:
+            return data[4:]
+        if not len(data) < size <= _LARGEST:
             raise EOFError
         parts, missing = [data[4:]], size - len(data)
         while missing:
@@ -68,6 +82,17 @@ class Link:
     def receive(self) -> Any:
         return pickle.loads(self.receive_bytes())
 
+    def story_writer(self) -> Callable[[object], None]:
+        """From here on, an object that was sent once is only referred to, so none may change.
+
+        A view is mostly made of what the last one held, which makes this several times as fast.
+        """
+        pickler = pickle.Pickler(SimpleNamespace(write=self._write))
+        return pickler.dump
+
+    def story_reader(self) -> Callable[[], Any]:
+        return pickle.Unpickler(open(self.inward, "rb", closefd=False)).load
+
     def close(self) -> None:
         if not self._closed:
             self._closed = True
@@ -81,24 +106,22 @@ def start(
 ) -> tuple[subprocess.Popen[bytes], Link]:
     """Run a module of this package in a fresh interpreter, in a process group of its own."""
     group: dict[str, Any]
+    link, theirs = Link.pair(carrier=sys.platform != "win32")
     if sys.platform == "win32":
-        (inward, their_out), (their_in, outward) = os.pipe(), os.pipe()
         group = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     else:
-        # A socket, unlike a pipe, can carry the descriptors that a fork server needs.
-        inward, their_in = outward, their_out = [end.detach() for end in socket.socketpair()]
         group = {"start_new_session": True} if new_session else {"process_group": 0}
     log = board.open("log")
     # -P keeps a student's random.py in the working directory from replacing Python's.
     command = [sys.executable, "-P", "-m", f"cardcore_tournaments.hosting.{module}"]
     try:
         process = subprocess.Popen(
-            command, stdin=their_in, stdout=their_out, stderr=log, env=env, **group
+            command, stdin=theirs.inward, stdout=theirs.outward, stderr=log, env=env, **group
         )
     finally:
-        for descriptor in {their_in, their_out, log}:
-            os.close(descriptor)
-    return process, Link(inward, outward)
+        theirs.close()
+        os.close(log)
+    return process, link
 
 
 def kill_group(pid: int) -> None:

@@ -11,18 +11,19 @@ import json
 import os
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-from cardcore import Bot, DealResult, Trick, load_game
-from cardcore.bot import answer
+from cardcore import Bot, DealResult, load_game
+from cardcore.bot import answer, listens
 from cardcore.faults import Failure, legal_move
 from cardcore.view import Context, new_view
 from cardcore_tournaments.entrants import Entrant
 from cardcore_tournaments.hosting.board import Board
 from cardcore_tournaments.hosting.house import House, cap_memory
+from cardcore_tournaments.hosting.huddle import Huddle
 from cardcore_tournaments.hosting.link import Link
 from cardcore_tournaments.hosting.loader import open_paths, registry
 
@@ -35,33 +36,40 @@ class Seat:
 
     def __init__(self) -> None:
         self.link = Link.to_parent()
-        self.history: tuple[DealResult, ...] = ()
-        self.tricks: tuple[Trick, ...] = ()
+        self.receive: Callable[[], Any] = self.link.receive
         self.forkable = True
         self.forking = False
+        self.huddle = Huddle()
         self.dying: list[int] = []
 
     def serve(self) -> None:
         while True:
-            request, *arguments = self.link.receive()
+            request, *arguments = self.receive()
             if request == "fork":
                 self.fork(*arguments)
                 continue
             try:
-                reply = {"ok": getattr(self, request)(*arguments)}
+                result = getattr(self, request)(*arguments)
             except BaseException as error:
                 failure = Failure.of(error, self.house.board.output(self.house.seat_now()))
-                reply = {"fault": asdict(failure.fault), "fatal": failure.fatal}
-            self.link.send_bytes(json.dumps(reply).encode())
+                result = {"fault": asdict(failure.fault), "fatal": failure.fatal}
+            self.link.send_bytes(
+                b"%d" % result if type(result) is int else json.dumps(result).encode()
+            )
 
     def set_up(self, config: dict[str, Any], players: int, memory: int) -> None:
         self.house = House(load_game(config, registry()).rules(players), Board())
         self.house.watch_imports()
-        self.house.on_side_effect(lambda: setattr(self, "forkable", self.forkable and self.forking))
+        self.house.on_side_effect(self.side_effect)
         cap_memory(memory)
         if sys.platform != "win32":
             # A bot's own forks must not hold the link open after the bot has died.
             os.register_at_fork(after_in_child=lambda: self.link.close())  # noqa: PLW0108 (it changes)
+
+    def side_effect(self) -> None:
+        if not self.forking:
+            self.forkable = False
+            self.huddle.leave()
 
     def fork(self, done: list[int]) -> None:
         """The child serves on a link that arrives now. The parent answers with the child's id."""
@@ -69,8 +77,10 @@ class Seat:
             raise NotImplementedError
         self.link.send_bytes(b"")
         with socket.socket(fileno=os.dup(self.link.inward)) as carrier:
-            descriptor = socket.recv_fds(carrier, 1, 1)[1][0]
-        os.set_inheritable(descriptor, False)
+            descriptors = socket.recv_fds(carrier, 1, 2)[1]
+        for descriptor in descriptors:
+            os.set_inheritable(descriptor, False)
+        link = Link(*descriptors)
         # The collector would write to every object, and so copy every page.
         gc.freeze()
         # Seats that played to the end were not waited for.
@@ -78,16 +88,16 @@ class Seat:
         self.forking = True
         if pid := os.fork():
             os.setpgid(pid, pid)
-            os.close(descriptor)
+            link.close()
             self.link.send_bytes(str(pid).encode())
         else:
-            self.link, self.dying = Link(descriptor, descriptor), []
+            self.link, self.receive, self.dying = link, link.receive, []
         self.forking = False
 
     def reap(self, pid: int) -> int:
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
-    def load(self, entrant: Entrant, board: Path) -> bool:
+    def load(self, entrant: Entrant, board: str) -> bool:
         """Whether the bot can be forked: threads would not survive that."""
         self.entrant = entrant
         self.house.use_board(Board(board))
@@ -95,19 +105,19 @@ class Seat:
         self.house.load(entrant)
         return self.forkable
 
-    def start(self, seed: int, board: Path) -> None:
+    def start(self, seed: int, board: str) -> int:
+        """1 if the bot wants to be told how deals end."""
+        self.receive = self.link.story_reader()
         self.house.use_board(Board(board))
         self.bot = self.house.seat(self.entrant, seed)
+        return int(listens(self.bot))
 
     def ask(self, seat: int, legal: Any, hand: Any, trick: Any, common: Any, context: Any) -> int:
-        """`common` holds only the new tricks, and `context` is None when it has not changed."""
-        rules = self.house.rules
-        if context is not None:
-            dealer, totals, *rest = context
-            deal = rules.deals[len(self.history) % len(rules.deals)]
-            self.context = Context(rules, deal, dealer, totals, self.history, *rest)
-        self.tricks += common[-2]
-        common = (*common[:-2], self.tricks, common[-1])
+        """`context` comes without the rules, and is None when it has not changed."""
+        if context:
+            rules, (dealer, totals, history, *rest) = self.house.rules, context
+            deal = rules.deals[len(history) % len(rules.deals)]
+            self.context = Context(rules, deal, dealer, totals, history, *rest)
         view = new_view(seat, legal, hand, trick, common, self.context)
         move = answer(self.bot, view)
         for place, option in enumerate(legal):
@@ -116,8 +126,6 @@ class Seat:
         return view.legal.index(legal_move(move, view))
 
     def tell(self, result: DealResult) -> None:
-        self.history += (result,)
-        self.tricks = ()
         self.bot.deal_ended(result)
 
 

@@ -42,7 +42,7 @@ class Supervisor:
     def __init__(self, job: Job, board: Path, mark: str, register: Callable[[int], None]) -> None:
         """`register` is given a worker's process id when it starts, and again when it ends."""
         self.job, self.mark, self.register = job, mark, register
-        self.board = Board(board, create=True)
+        self.board = Board(str(board), create=True)
         self.watch: Watch | None = None
         self.alone = set(range(len(job.entrants))) if job.isolation == "process" else set()
         """The entrants that get processes of their own."""

@@ -23,6 +23,7 @@ from cardcore_tournaments.hosting.board import ALONE, BLOCK, EVERY_BOT, ROTATION
 from cardcore_tournaments.hosting.command import CommandBot
 from cardcore_tournaments.hosting.guest import Guest
 from cardcore_tournaments.hosting.house import House, cap_memory, shared_settings
+from cardcore_tournaments.hosting.huddle import Huddle
 from cardcore_tournaments.hosting.isolated import IsolatedBot, Nursery
 from cardcore_tournaments.hosting.job import Block, Job, bot_seed, seated
 from cardcore_tournaments.hosting.link import Link
@@ -64,6 +65,7 @@ class Worker:
         self.house = House(self.rules, board)
         self.pulse = cast(MutableSequence[int], board.numbers)
         self.nursery = Nursery(job)
+        self.huddle = Huddle()
         self.guests: dict[int, Guest] = {}
         self._boards: dict[int, Board] = {}
 
@@ -119,7 +121,7 @@ class Worker:
         # Starting a process is the worker's time, not the bot's.
         self.pulse[0] = IDLE
         if seat not in self._boards:
-            path = self.board.path and self.board.path.with_name(f"{self.board.path.name}-{seat}")
+            path = self.board.path and f"{self.board.path}-{seat}"
             self._boards[seat] = Board(path, create=True)
         board = self._boards[seat]
         board.reset()
@@ -129,6 +131,9 @@ class Worker:
         else:
             self.guests[seat] = isolated = IsolatedBot(self.pulse, board, self.nursery)
             isolated.start(entrant, seed, seat)
+            table = [guest for guest in self.guests.values() if isinstance(guest, IsolatedBot)]
+            if len(table) == self.job.players:
+                self.huddle.gather([guest.process.pid for guest in table])
         return self.guests[seat]
 
     def _new_game(self, block: int, rotation: int) -> None:
@@ -137,6 +142,8 @@ class Worker:
 
     def end_game(self) -> None:
         self.pulse[0] = IDLE
+        if self.guests:
+            self.huddle.release()
         while self.guests:
             self.guests.popitem()[1].close()
 
@@ -156,6 +163,7 @@ class Supervised(Worker):
         self._printed, self._settings = sys.stdout, shared_settings()
 
         def watches() -> list[Any]:
+            self.huddle.release(if_slow=True)
             return [guest.watch for guest in [*self.guests.values()] if hasattr(guest, "watch")]
 
         patrol(watches, job.limits, threading.Event())
