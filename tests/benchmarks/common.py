@@ -45,7 +45,7 @@ def timed(*arguments, folder):
         while True:
             try:
                 peak = max(peak, process.memory_info().rss)
-                status = process.wait(0.2)
+                status = process.wait(min((time.perf_counter() - started) / 20, 0.2))
                 break
             except psutil.TimeoutExpired:
                 continue

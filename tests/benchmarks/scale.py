@@ -40,7 +40,6 @@ def games(folder, count):
     if count <= 100_000:
         page = reading(folder, "report", "bench.db")
         print(f"  {page}, page {Path(folder, 'bench.html').stat().st_size / 1e6:.1f} MB")
-    if count <= 10_000:
         print(" ", reading(folder, "export", "bench.db"), flush=True)
 
 
@@ -105,7 +104,7 @@ def cluster(folder):
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as dask:
         ratios = []
-        for _ in range(2):
+        for _ in range(5):
             local, _ = timed_run(*match, "--workers", 2, folder=folder)
             there, _ = timed_run(*match, "--cluster", dask.scheduler_address, folder=folder)
             ratios.append(local / there)

@@ -32,7 +32,7 @@ def runner(folder):
     Path(folder, "ten.yaml").write_text(TEN_DEALS)
     game = ["--game", "ten.yaml", *FOUR_RANDOM, "--games", GAMES]
     whole, doubled, memory = [], [], []
-    for _ in range(3):
+    for _ in range(5):
         before = openspiel_rate(30_000)
         one, peak = timed_run(*game, "--workers", 1, folder=folder)
         peer = (before + openspiel_rate(30_000)) / 2

@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import astuple
-from itertools import islice
+from itertools import filterfalse, islice
 from operator import add, itemgetter
 from typing import Any
 
@@ -18,22 +18,29 @@ def _letter(place: int) -> str:
     return chr(35 + place + 2048 * (35 + place >= 0xD800))
 
 
-class _Alphabet(dict[Any, str]):
+class _Alphabet:
     """Gives each card, number and word one letter, in the order in which they turn up."""
 
-    def __missing__(self, value: Any) -> str:
-        self[value] = letter = _letter(len(self))
-        return letter
+    def __init__(self) -> None:
+        # A subclass of dict with `__missing__` would take twice as long over each value.
+        self.letters: dict[Any, str] = {}
 
     def spell(self, values: Sequence[Any]) -> str:
-        return "".join(itemgetter(*values)(self)) if values else ""
+        letters = self.letters
+        try:
+            return "".join(itemgetter(*values)(letters)) if values else ""
+        except KeyError:
+            for value in filterfalse(letters.__contains__, values):
+                letters[value] = _letter(len(letters))
+            return self.spell(values)
 
 
 def encode(games: Sequence[GameRecord]) -> bytes:
     """The games share their seed, so each deal's hands are written once."""
-    letters = _Alphabet()
+    alphabet = _Alphabet()
+    spell = alphabet.spell
     longest = max((game.deals for game in games), key=len)
-    hands = [[*map(letters.spell, deal.dealt)] for deal in longest]
+    hands = [[*map(spell, deal.dealt)] for deal in longest]
     rows = []
     for game in games:
         deals, extras = [], list[tuple[int, str, list[Any]]]()
@@ -43,10 +50,10 @@ def encode(games: Sequence[GameRecord]) -> bytes:
             cards = sum(played, ())
             first = leaders[0] if tricks else None
             heading = (dealer, turned, trump, said, first, len(tricks))
-            deals.append(letters.spell(heading + bids + won + scores + winners + moves))
+            deals.append(spell(heading + bids + won + scores + winners + moves))
             # What is rare is written only when it is there, or differs from what can be derived.
             if moves[len(moves) - len(cards) :] != cards or len(cards) != len(tricks) * len(won):
-                extras.append((number, "tricks", [*map(letters.spell, played)]))
+                extras.append((number, "tricks", [*map(spell, played)]))
             if leaders[1:] != winners[:-1]:
                 extras.append((number, "leaders", [*leaders]))
             if any(calls):
@@ -56,7 +63,7 @@ def encode(games: Sequence[GameRecord]) -> bytes:
             if choices:
                 extras.append((number, "choices", [*choices]))
         rows.append([deals, extras, [astuple(fault) for fault in game.faults]])
-    words = [value if value is None or type(value) is int else str(value) for value in letters]
+    words = [value if value is None or type(value) is int else str(value) for value in alphabet.letters]
     text = json.dumps([words, hands, rows], separators=(",", ":"), ensure_ascii=False)
     # The default window and tables take longer to allocate than a block takes to compress.
     deflater = zlib.compressobj(1, wbits=12, memLevel=5)
