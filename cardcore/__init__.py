@@ -8,9 +8,9 @@ from cardcore.cards import Card, Suit
 from cardcore.deck import Deck, Ranking
 from cardcore.errors import DoesNotFit, InputError, RuleError
 from cardcore.play import TrickPlay
-from cardcore.record import GameRecord
+from cardcore.record import Choice, DealRecord, Fault, GameRecord
 from cardcore.referee import play_game
-from cardcore.rules import Deal, DealResult, Phase, Rules, ScoreTable, Segment, Table
+from cardcore.rules import Deal, DealResult, DealRules, Phase, Rules, ScoreTable, Segment, Table
 from cardcore.state import State
 from cardcore.tricks import Position, Trick
 from cardcore.view import View
@@ -24,10 +24,14 @@ if TYPE_CHECKING:
 __all__ = [
     "Bot",
     "Card",
+    "Choice",
     "Deal",
+    "DealRecord",
     "DealResult",
+    "DealRules",
     "Deck",
     "DoesNotFit",
+    "Fault",
     "Game",
     "GameRecord",
     "InputError",

@@ -60,7 +60,7 @@ def new_bot(cls: type[Bot], seed: int, options: Mapping[str, Any] | None = None)
 
 def listens(bot: Bot) -> bool:
     """Whether it is worth telling how each deal ended."""
-    return type(bot).deal_ended != Bot.deal_ended
+    return getattr(bot.deal_ended, "__func__", None) is not Bot.deal_ended
 
 
 def answer(bot: Bot, view: View) -> Any:

@@ -11,8 +11,9 @@ from cardcore.errors import InputError
 RANKS = "23456789TJQKA"
 _RANK_WORDS = {"10": "T", "TEN": "T", "JACK": "J", "QUEEN": "Q", "KING": "K", "ACE": "A"}
 _PIPS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0e\ufe0f")
-# Card numbers start above any bid, so that a card never equals one.
-_FIRST = 1000
+# Past the largest number that rules may hold, so that a card never equals a bid or a score, and
+# under 2**30, where Python's integers are quickest.
+_FIRST = 2**30 - 999
 
 
 class Suit(StrEnum):
@@ -65,7 +66,7 @@ class Card(int):
         """A card with no rank or suit, such as `Card.special("joker")`."""
         if not (name.isascii() and name.isalpha() and len(name) >= 3):
             raise InputError(f"'{name}' cannot name a special card. Use three letters or more.")
-        return _card(int.from_bytes(name.upper().encode()), name.upper(), 0, None)
+        return _card(_FIRST + int.from_bytes(name.upper().encode()), name.upper(), 0, None)
 
     def __str__(self) -> str:
         return self._text

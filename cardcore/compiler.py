@@ -62,7 +62,7 @@ def overlay(
     for key, value in stated.items():
         where = getattr(key, "where", Where("", 0))
         try:
-            found = registry.find("section", key)
+            found = registry._find("section", key)
         except InputError as error:
             problems.add(where, str(error))
             continue
@@ -95,7 +95,7 @@ def _unknown(key: str, registry: Registry) -> str:
     for name, section in registry.offered("section").items():
         if key in section.model_fields and key != section.shorthand:
             return f"Unknown key '{key}' here. It belongs under '{name}:', indented."
-    return registry.unknown("section", key, ["name", "extends", "description", "also_called"])
+    return registry._unknown("section", key, ["name", "extends", "description", "also_called"])
 
 
 class Compiler:

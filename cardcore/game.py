@@ -82,7 +82,7 @@ def load_game(
     else:
         path = find_game(os.fspath(source), Path(), registry)
         document = read_file(path, problems)
-    if "bots" in document and not registry.find("section", "bots"):
+    if "bots" in document and not registry._find("section", "bots"):
         problems.stop(
             locate(document, ["bots"], document.where),
             f"This is a tournament file, not a rule file. Play it with: cardcore run {path}",
@@ -122,7 +122,7 @@ def find_game(name: str, folder: Path, registry: Registry) -> Path:
         path = folder / os.path.expanduser(name.replace("\\", "/"))
     if path.suffix.lower() in (".yaml", ".yml") or "/" in name or "\\" in name:
         return path
-    if found := registry.find("game", name):
+    if found := registry._find("game", name):
         return Path(found[1])
     if os.path.isfile(path):
         return path
@@ -135,7 +135,7 @@ def find_game(name: str, folder: Path, registry: Registry) -> Path:
     for file in folder.glob("*.y*ml"):
         if fold(file.stem) == fold(name):
             raise InputError(f"Unknown game '{name}'. Did you mean '{file.name}'?")
-    raise InputError(registry.unknown("game", name, others))
+    raise InputError(registry._unknown("game", name, others))
 
 
 def _other_names(preset: Path) -> list[str]:

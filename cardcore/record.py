@@ -38,6 +38,7 @@ class DealRecord(NamedTuple):
     result: DealResult
     dealt: tuple[tuple[Card, ...], ...]
     moves: tuple[Move, ...]
+    """Every move in order. Read them through `str`: a results file keeps only their text."""
     choices: tuple[Choice, ...]
 
     def to_json(self) -> dict[str, Any]:

@@ -53,7 +53,7 @@ class Registry:
     """
 
     def __init__(self, extra: Mapping[str, object] | None = None) -> None:
-        self.plugins: list[Plugin] = []
+        self._plugins: list[Plugin] = []
         extra = extra or {}
         found = [
             (Plugin(point.name, *_origin(point)), point)
@@ -62,7 +62,7 @@ class Registry:
         found.sort(key=lambda pair: (pair[0].package != _OURS, pair[0].package))
         for plugin, source in [*found, *((Plugin(name), None) for name in extra)]:
             try:
-                if twins := [other for other in self.plugins if other.name == plugin.name]:
+                if twins := [other for other in self._plugins if other.name == plugin.name]:
                     raise InputError(f"its name is taken by the plugin {twins[0]}. Remove one.")
                 with _quarantine():
                     # Not by type: the backport of importlib.metadata brings a class of its own.
@@ -74,26 +74,26 @@ class Registry:
                 raise
             except BaseException as error:
                 plugin.error = str(error) if isinstance(error, InputError) else summary(error)
-            self.plugins.append(plugin)
+            self._plugins.append(plugin)
 
     def _refuse_built_in_names(self, offers: Mapping[str, Mapping[str, Any]]) -> None:
         """Such a clash would otherwise stop every game that uses the built-in."""
         for kind, names in offers.items():
-            ours = [p.offers.get(kind, {}) for p in self.plugins if p.package == _OURS]
+            ours = [p.offers.get(kind, {}) for p in self._plugins if p.package == _OURS]
             taken = {fold(name) for offered in ours for name in offered}
             for name in names:
                 if fold(name) in taken:
                     raise InputError(f"the name of its {kind} '{name}' is taken. Rename it.")
 
     def offered(self, kind: str) -> dict[str, Any]:
-        return {k: v for plugin in self.plugins for k, v in plugin.offers.get(kind, {}).items()}
+        return {k: v for plugin in self._plugins for k, v in plugin.offers.get(kind, {}).items()}
 
-    def find(self, kind: str, name: str) -> tuple[str, Any, Plugin] | None:
+    def _find(self, kind: str, name: str) -> tuple[str, Any, Plugin] | None:
         """The true name, the thing and its plugin. Two of one name are an error."""
         wanted = fold(name)
         matches = [
             (known, thing, plugin)
-            for plugin in self.plugins
+            for plugin in self._plugins
             for known, thing in plugin.offers.get(kind, {}).items()
             if fold(known) == wanted
         ]
@@ -102,10 +102,10 @@ class Registry:
             raise InputError(f"The plugins {plugins} each offer a {kind} '{name}'. Remove one.")
         return matches[0] if matches else None
 
-    def unknown(self, kind: str, name: str, also: Iterable[str] = ()) -> str:
+    def _unknown(self, kind: str, name: str, also: Iterable[str] = ()) -> str:
         """Why `name` was not found, with a suggestion."""
         hint = suggest(name, [*self.offered(kind), *also])
-        broken = [f" The plugin {p} did not load: {p.error}" for p in self.plugins if p.error]
+        broken = [f" The plugin {p} did not load: {p.error}" for p in self._plugins if p.error]
         return f"Unknown {'key' if kind == 'section' else kind} '{name}'. {hint}{''.join(broken)}"
 
 

@@ -246,7 +246,7 @@ def _bot_class(bot: str | type[Bot]) -> type[Bot]:
     if not isinstance(bot, str):
         return bot
     registry = Registry()
-    if (found := registry.find("bot", bot)) is None:
-        raise InputError(registry.unknown("bot", bot))
+    if (found := registry._find("bot", bot)) is None:
+        raise InputError(registry._unknown("bot", bot))
     chosen: type[Bot] = found[1]
     return chosen

@@ -29,6 +29,15 @@ class Context(NamedTuple):
     notes: tuple[tuple[str, Any, bool], ...]
     """Key, value, and whether everybody was told."""
 
+    def without_rules(self) -> tuple[Any, ...]:
+        """For another process, which compiles the rules for itself."""
+        return self[2:]
+
+    @staticmethod
+    def with_rules(rules: Rules, rest: tuple[Any, ...]) -> Context:
+        _, _, history, _, _ = rest
+        return Context(rules, rules.deals[len(history) % len(rules.deals)], *rest)
+
 
 # What everybody knows, and stays the same through a trick: the question, turned card, trump, bids,
 # announcement, tricks won, leader, calls, cards set aside, finished tricks and the running phase.
@@ -116,6 +125,10 @@ class View:
     @property
     def tricks(self) -> tuple[Trick, ...]:
         return self._common[9]
+
+    @property
+    def _phase(self) -> int:
+        return self._common[10]
 
     @property
     def rules(self) -> Rules:

@@ -9,7 +9,7 @@ from cardcore.cards import card_named
 
 REGISTRY = Registry()
 PRESETS = sorted(
-    name for p in REGISTRY.plugins if p.package == "cardcore" for name in p.offers.get("game", ())
+    name for p in REGISTRY._plugins if p.package == "cardcore" for name in p.offers.get("game", ())
 )
 
 
@@ -33,7 +33,7 @@ def plugin_of(*sections):
 
 def registry_with(*sections):
     registry = Registry({"toy": plugin_of(*sections)})
-    assert not registry.plugins[-1].error, registry.plugins[-1].error
+    assert not registry._plugins[-1].error, registry._plugins[-1].error
     return registry
 
 

@@ -5,13 +5,17 @@ import inspect
 import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 
 import click
+import pytest
 
 from arena import ROOT, exported
-from cardcore import Deck, Game, Registry, hooks, load_game
+from cardcore import Bot, Deck, Game, Registry, ScoreTable, Segment, hooks, load_game
+from cardcore.rl import CardEnv
 from cardcore_tournaments import Results
 from cardcore_tournaments.cli import cli as root_command
 from cardcore_tournaments.rulebook import rules_schema
@@ -19,6 +23,7 @@ from cardcore_tournaments.settings import Settings
 
 HERE = Path(__file__).parent
 MODULES = ("cardcore", "cardcore.testing", "cardcore.rl", "cardcore_tournaments")
+SEQUENCE = ("__len__", "__iter__", "__getitem__")
 WRITE = os.environ.get("CARDCORE_GOLDEN") == "write"
 
 
@@ -39,11 +44,24 @@ def members(kind):
     for name in sorted(names):
         member = inspect.getattr_static(kind, name, None)
         member = getattr(member, "__func__", member)
-        constructor = (
-            name == "__init__" and not dataclasses.is_dataclass(kind) and kind not in (Game, Deck)
-        )
-        if constructor or not name.startswith(("_", "model_")):
+        made_by_us = kind in (Game, Deck) or dataclasses.is_dataclass(kind)
+        constructor = name == "__init__" and (kind in (Segment, ScoreTable) or not made_by_us)
+        if constructor or name in SEQUENCE or not name.startswith(("_", "model_")):
             yield name + (parameters(member) if inspect.isfunction(member) else "")
+    # A named tuple can be unpacked, so its order and its length are promised too.
+    if fields := getattr(kind, "_fields", None):
+        yield f"({', '.join(fields)})"
+
+
+def yaml_keys(schema, models, path=""):
+    if "$ref" in schema:
+        schema = models[schema["$ref"].rpartition("/")[2]]
+    for key, inner in schema.get("properties", {}).items():
+        if "-" not in key:
+            yield path + key
+            yield from yaml_keys(inner, models, f"{path}{key}.")
+    for inner in [*schema.get("anyOf", ()), *([schema["items"]] if "items" in schema else ())]:
+        yield from yaml_keys(inner, models, path)
 
 
 def commands(command=root_command, path="cardcore"):
@@ -65,18 +83,22 @@ def surface():
     registry, game = Registry(), load_game("whist")
     for name, thing in {
         "cardcore.Game": game,
+        "cardcore.Registry": registry,
+        "cardcore.rl.CardEnv": CardEnv(),
         "cardcore.Deck": game.rules().deck,
         "cardcore_tournaments.Results": Results(HERE / "format1/run.db"),
     }.items():
         yield from (f"{name}.{key}" for key in vars(thing) if not key.startswith("_"))
     for name, bot in registry.offered("bot").items():
         yield f"bot {name} {bot.__module__}.{bot.__name__}{parameters(bot.__init__)}"
+        yield from (
+            f"bot {name}.{member}"
+            for member in {*members(bot)} - {*members(Bot)}
+            if member[0] != "_"
+        )
     yield from (f"preset {name}" for name in registry.offered("game"))
     schema = rules_schema(registry)
-    yield from (f"rules key {key}" for key in schema["properties"] if "-" not in key)
-    for name, model in schema["$defs"].items():
-        keys = model.get("anyOf", [model])[0].get("properties", ())
-        yield from (f"rules key {name}.{key}" for key in keys if "-" not in key)
+    yield from (f"rules key {key}" for key in yaml_keys(schema, schema["$defs"]))
     yield from (f"tournament key {key}" for key in Settings.model_fields)
     for path, command in commands():
         yield from (f"{path} {flag}" for parameter in command.params for flag in parameter.opts)
@@ -129,3 +151,29 @@ def test_a_results_file_of_format_1_opens_whole_and_goes_on(cli):
     assert [game.record.deals for game in Results("run.db")] == [
         game.record.deals for game in Results("anew.db")
     ]
+
+
+@pytest.mark.parametrize("checkpoint", [True, False])
+@pytest.mark.parametrize("schedule", ["adaptive", "paired"])
+def test_other_schedules_of_format_1_open_with_or_without_their_checkpoint(
+    cli, schedule, checkpoint
+):
+    shutil.copytree(HERE / "format1", ".", dirs_exist_ok=True)
+    if not checkpoint:
+        with closing(sqlite3.connect(f"{schedule}.db")) as db, db:
+            assert db.execute("DELETE FROM meta WHERE key = 'checkpoint'").rowcount == 1
+    stored = json.loads(Path(f"{schedule}.json").read_text())
+    read = json.loads(cli("standings", f"{schedule}.db", "--json").stdout)
+    for old, new in zip(stored.pop("standings"), read["standings"], strict=True):
+        assert {key: new[key] for key in old} == pytest.approx(old)
+    assert stored.items() <= read.items()
+    assert len(exported(cli, f"{schedule}.db")) == stored["games"]
+
+
+def test_a_stored_game_replays_through_public_names():
+    results = Results(HERE / "format1/run.db")
+    rules = load_game(results.config).rules(results.players)
+    assert [game.index for game in results[-3:]] == [13, 14, 15]
+    for game in results[::5]:
+        moves = [str(move) for _, move in game.record.replay(rules, game.seed)]
+        assert moves == [str(move) for deal in game.record.deals for move in deal.moves]

@@ -39,13 +39,15 @@ def test_rules_that_tables_cannot_express_take_the_slower_path(config):
 
 @pytest.mark.parametrize("name", ["oh-hell-hook", "up-and-down", "joker"])
 def test_it_decides_from_its_view_alone(preset, name):
-    """Two states that differ in every hidden card get the same move, for the same reasons."""
-    rng, state, differed = random.Random(1), State(preset(name).rules(4), 1), 0
+    """The real state, with two hidden hands exchanged and another seed, gets the same move."""
+    state, differed = State(preset(name).rules(4), 1), 0
     while len(state.history) < 6:
         state.next_deal()
         while state.legal:
             view = state.view(state.actor)
-            other = view.sample(rng)
+            other, a, b = state.copy(), (view.seat + 1) % 4, (view.seat + 2) % 4
+            other.hands[a], other.hands[b] = other.hands[b], other.hands[a]
+            other.seed, other.stock, other.dealt = 2, state.stock[::-1], state.dealt[::-1]
             differed += other.hands != state.hands
             move = Search(samples=8).choose(view)
             assert Search(samples=8).choose(other.view(view.seat)) == move

@@ -1,6 +1,7 @@
 """Runs on a real Dask scheduler and real workers, all on loopback."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -156,3 +157,4 @@ def test_an_address_that_does_not_answer_gets_a_clear_message(cli, start_cluster
         "Cannot reach a Dask scheduler"
         in cli(*flags("random"), "--cluster", cluster.address, status=2).stderr
     )
+    assert logging.getLogger("asyncio").level != logging.CRITICAL

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from cardcore import Registry, play_game
+from cardcore import Card, Registry, load_game, play_game
 from cardcore.record import Fault
 from cardcore_bots.random_bot import Random
+from cardcore_rules.formula import MAX_NUMBER
 from cardcore_tournaments import codec
 
 
@@ -20,6 +21,15 @@ def test_a_stored_game_comes_back_whole_and_replays(preset, name):
     assert [str(move) for _, move in stored.replay(rules, 5)] == [
         str(m) for d in game.deals for m in d.moves
     ]
+
+
+@pytest.mark.parametrize("score", [1010, 4_276_545, 10**9, -1010])
+def test_no_score_is_taken_for_a_card(score):
+    scoring = {"exact": score, "miss": score}
+    rules = load_game({"extends": "oh-hell", "deals": 12, "scoring": scoring}).rules(4)
+    game = play_game(rules, [Random] * 4)
+    assert codec.decode(codec.encode([game]))[0].to_json() == game.to_json()
+    assert min(Card("2C"), Card.special("aaa")) > MAX_NUMBER
 
 
 def test_an_oh_hell_game_is_stored_in_under_1500_bytes(cli, tmp_path):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from arena import SHORT, bot, exported
+from cardcore import InputError
 from cardcore_tournaments import compare
 
 
@@ -94,3 +95,9 @@ def test_the_verdict_in_words_and_from_python(cli, write):
     assert words.startswith(
         f"greedy is better than random.\nMargin {result.margin:+.2f} points a game"
     )
+
+
+@pytest.mark.parametrize("setting", [{"games": 8}, {"bots": ["random"]}, {"schedule": "adaptive"}])
+def test_a_setting_that_a_comparison_cannot_use_is_refused(setting):
+    with pytest.raises(InputError, match=f"takes no '{next(iter(setting))}'"):
+        compare("greedy", "random", **setting)

@@ -190,6 +190,12 @@ def test_a_command_plays_as_the_same_bot_in_python_does_whatever_else_it_prints(
         key for m in heard for part in (m, m.get("view", {}), m.get("result", {})) for key in part
     }
     assert not [key for key in keys if f"`{key}`" not in documented]
+    promised = """
+        id type protocol game players seat seed deck sides lowest_wins question view result dealer
+        hand_size hand legal turned trump bids won totals leader trick tricks calls announcement
+        shown notes score_table number scores adjustments
+    """
+    assert keys >= {*promised.split()}
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ import shlex
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import psutil
 import pytest
 
 from arena import bot, eventually, exported, faults_of, flags, rows
-from cardcore_tournaments.hosting.pool import cores
 
 both_modes = pytest.mark.parametrize("isolation", ["worker", "process"])
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -166,11 +166,19 @@ def test_a_loaded_machine_does_not_fault_a_quick_bot(shell, write):
     """
     write("quick.py", bot(bid=work))
     core = {max(os.sched_getaffinity(0))}
-    done = shell(
-        *flags("quick.py", players=3, games=18, workers=6),
-        *("--move-time", 0.12),
-        preexec_fn=lambda: os.sched_setaffinity(0, core),
-    )
+    crowd, pinned = [], {"preexec_fn": lambda: os.sched_setaffinity(0, core)}
+    # The crowd comes once play has begun, so that it does not slow the start.
+    spin = "import os, signal, time; signal.alarm(120)\n"
+    spin += "while not os.path.exists('waits'): time.sleep(0.01)\nwhile True: pass"
+    # Linux shares a core between sessions before it shares it between their processes.
+    spinner = partial(subprocess.Popen, [sys.executable, "-c", spin], start_new_session=True)
+    try:
+        crowd += [spinner(**pinned) for _ in range(5)]
+        done = shell(*flags("quick.py", **THREE), "--move-time", 0.12, **pinned)
+    finally:
+        for process in crowd:
+            process.kill()
+            process.wait()
     assert max(map(float, Path("waits").read_text().split())) > 0.12
     assert rows(done)["quick"]["faults"] == 0
 
@@ -259,29 +267,12 @@ def test_a_bot_is_given_the_same_views_in_both_modes(cli, write, game):
     assert exported(cli, "worker") == exported(cli, "process")
 
 
-@pytest.mark.skipif(cores() < 2 or sys.platform != "linux", reason="needs two cores, on Linux")
 @pytest.mark.parametrize(
-    "code",
-    [
-        "while len(os.sched_getaffinity(0)) == 1: time.sleep(0.01)",
-        "import threading; threading.Thread(target=int).start()",
-    ],
+    "told", ["def deal_ended(self, r): note(r)", "def __init__(self): self.deal_ended = note"]
 )
-def test_a_quick_table_shares_one_core_until_a_bot_could_use_more(cli, write, code):
-    count = "open('cores', 'a').write(f'{len(os.sched_getaffinity(0))} ')"
-    steps = (
-        f"if not view.history and view.seat == view.leader:\n    {count}\n    {code}\n    {count}"
-    )
-    write("busy.py", bot(bid=steps))
-    cli(*flags("busy.py", **THREE), "--isolation", "process", "--move-time", 10)
-    counts = [int(word) for word in Path("cores").read_text().split()]
-    assert 1 in counts[::2]
-    assert counts[1::2] == [cores()] * 3
-
-
-def test_in_its_own_process_a_bot_is_told_how_each_deal_ended(cli, write):
-    told = "def deal_ended(self, result): open('told', 'a').write(f'{result!r}\\n')"
-    write("curious.py", bot(extra=told))
+def test_in_its_own_process_a_bot_is_told_how_each_deal_ended(cli, write, told):
+    note = "def note(result): print(result, file=open('told', 'a'), flush=True)"
+    write("curious.py", bot(top=note, extra=told))
     heard = []
     for mode in ("worker", "process"):
         cli(*flags("curious.py", "greedy", "random", **THREE, out=mode), "--isolation", mode)

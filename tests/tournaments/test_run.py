@@ -150,7 +150,7 @@ def test_the_file_can_be_read_with_none_of_the_original_files(cli, write):
     Path("short.yaml").unlink()
     assert sorted(path.name for path in Path().iterdir()) == ["run.db"]
     assert cli("standings", "run.db", "--json").stdout == printed
-    assert Results("run.db").rules["deals"] == "2..3"
+    assert Results("run.db").config["deals"] == "2..3"
     with closing(sqlite3.connect("run.db")) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (1,)
     game, replay = exported(cli)[5], cli("replay", "run.db", 5).stdout

@@ -63,7 +63,9 @@ def encode(games: Sequence[GameRecord]) -> bytes:
             if choices:
                 extras.append((number, "choices", [*choices]))
         rows.append([deals, extras, [astuple(fault) for fault in game.faults]])
-    words = [value if value is None or type(value) is int else str(value) for value in alphabet.letters]
+    words = [
+        value if value is None or type(value) is int else str(value) for value in alphabet.letters
+    ]
     text = json.dumps([words, hands, rows], separators=(",", ":"), ensure_ascii=False)
     # The default window and tables take longer to allocate than a block takes to compress.
     deflater = zlib.compressobj(1, wbits=12, memLevel=5)

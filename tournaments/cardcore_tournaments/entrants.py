@@ -120,7 +120,7 @@ def _find(spec: str, folder: Path, registry: Registry) -> list[Entrant]:
             raise InputError(f"There is no bot file '{found[1]}'. {suggest(found[1], near[:20])}")
         return [_checked(_file(path, found[2] or ""))]
     target, _, settings = spec.partition(":")
-    if not re.search(r"[/\\.]", target) and (plugin := registry.find("bot", target)):
+    if not re.search(r"[/\\.]", target) and (plugin := registry._find("bot", target)):
         name, bot, origin = plugin
         digests = {f"{origin.package} version": origin.version}
         digests |= {file.name: _digest(file.read_bytes()) for file in sources.of_class(bot)}
@@ -141,7 +141,7 @@ def _find(spec: str, folder: Path, registry: Registry) -> list[Entrant]:
         raise InputError(f"The folder '{spec}' holds no bots: no *.py file and no */bot.py.")
     if re.search(r"[/\\]", spec):
         raise InputError(f"There is no folder of bots '{spec}'. A bot's file must end in .py.")
-    raise InputError(registry.unknown("bot", target, [f.name for f in folder.glob("*.py")][:20]))
+    raise InputError(registry._unknown("bot", target, [f.name for f in folder.glob("*.py")][:20]))
 
 
 def _path(text: str, folder: Path) -> Path:

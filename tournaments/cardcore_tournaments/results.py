@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 from cardcore import GameRecord, InputError
 from cardcore_tournaments import codec
@@ -29,6 +29,8 @@ class StoredGame:
     block: int
     seats: tuple[str, ...]
     record: GameRecord
+    seed: int
+    """Of its cards, as `record.replay` and `cardcore.State` take it."""
 
     def to_json(self) -> dict[str, Any]:
         """One line of `cardcore export`."""
@@ -63,7 +65,7 @@ class Results:
         self.game = self._terms.game
         self.players = self._terms.players
         self.seed = self._terms.seed
-        self.rules = self._terms.rules
+        self.config = self._terms.rules
         """The resolved YAML, which `cardcore.load_game` accepts."""
 
     def __len__(self) -> int:
@@ -77,7 +79,13 @@ class Results:
         """The games in schedule order, read as they are needed."""
         return self._read(0, self._course.blocks)
 
-    def __getitem__(self, index: int) -> StoredGame:
+    @overload
+    def __getitem__(self, index: int) -> StoredGame: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[StoredGame]: ...
+    def __getitem__(self, index: int | slice) -> StoredGame | list[StoredGame]:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
         if not -len(self) <= index < len(self):
             raise IndexError(f"{self.path} has {len(self)} games, numbered from 0")
         block, rotation = divmod(index % len(self), self.players)
@@ -96,9 +104,10 @@ class Results:
                     yield from self._unpack(block, table, games)
 
     def _unpack(self, block: int, table: list[int], games: bytes) -> Iterator[StoredGame]:
+        seed = self._terms.block_seed(block)
         for rotation, record in enumerate(codec.decode(games)):
             seats = tuple(self._terms.bots[bot].name for bot in seated(tuple(table), rotation))
-            yield StoredGame(self.game, block * self.players + rotation, block, seats, record)
+            yield StoredGame(self.game, block * self.players + rotation, block, seats, record, seed)
 
     def __repr__(self) -> str:
         return f"<Results of {len(self):,} games of {self.game} in {self.path}>"

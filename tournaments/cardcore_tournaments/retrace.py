@@ -27,11 +27,9 @@ class Decision(NamedTuple):
 
 def moments(results: Results, game: StoredGame, seat: int) -> Iterator[Decision | DealResult]:
     """What one seat was asked and told, in order."""
-    rules = load_game(results.rules, registry()).rules(results.players)
+    rules = load_game(results.config, registry()).rules(results.players)
     deals, told = game.record.deals, 0
-    for number, (state, move) in enumerate(
-        game.record.replay(rules, results._terms.block_seed(game.block))
-    ):
+    for number, (state, move) in enumerate(game.record.replay(rules, game.seed)):
         yield from (deal.result for deal in deals[told : len(state.history)])
         told = len(state.history)
         if state.actor == seat:
@@ -50,8 +48,8 @@ def seating(
     results: Results, game: StoredGame, seat: int, entrant: Entrant
 ) -> Iterator[Callable[[], Bot]]:
     """Gives a function that makes the bot, ready for its next call each time it is used."""
-    job = Job(results.rules, results.players, (entrant,), Limits(), "worker")
-    seed = bot_seed(results._terms.block_seed(game.block), game.index % results.players, seat)
+    job = Job(results.config, results.players, (entrant,), Limits(), "worker")
+    seed = bot_seed(game.seed, game.index % results.players, seat)
     with closing(Foreground(job)) as pool:
         worker, made = pool.worker, list[Bot]()
 

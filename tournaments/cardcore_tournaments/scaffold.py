@@ -85,7 +85,7 @@ def new_bot(name: str, plugin: bool, registry: Registry) -> Path:
         raise InputError(f"{target} already exists, and is never overwritten. Choose another name.")
     files = {target: _BOT}
     if plugin:
-        if registry.find("bot", slug) or any(other.name == slug for other in registry.plugins):
+        if registry._find("bot", slug) or any(other.name == slug for other in registry._plugins):
             raise InputError(f"A plugin named '{slug}' is already installed. Choose another name.")
         files = {
             target / "pyproject.toml": _PROJECT,

@@ -10,7 +10,6 @@ from itertools import combinations, count, islice
 from cardcore.seeds import shuffled
 from cardcore_tournaments.terms import Terms
 
-SCHEDULES = ("balanced", "gauntlet", "adaptive")
 # The books on who met whom are kept for a stint of about this many blocks, so that a resumed run
 # need not go back further.
 _STINT = 2000

@@ -54,7 +54,7 @@ def weigh_moves(view: View, effort: Effort, rng: random.Random, fallback: Bot) -
         machine
         and view.question == "trump"
         and suits
-        and view._common[-1] + 1 >= machine.tables.settled_at
+        and view._phase + 1 >= machine.tables.settled_at
     ):
         luck, worth = rng.getrandbits(64), {}
         for move in view.legal:

@@ -104,15 +104,15 @@ def plugins() -> None:
     from cardcore_tournaments.display import print_rows
 
     registry, rows = Registry(), []
-    for plugin in registry.plugins:
+    for plugin in registry._plugins:
         offers = [f"{kind}s: {', '.join(names)}" for kind, names in plugin.offers.items() if names]
         about = f"FAILED: {plugin.error}" if plugin.error else "; ".join(offers)
         rows.append((plugin.name, f"{plugin.package} {plugin.version}", about))
     print_rows(("Plugin", "Package", "Offers"), rows)
-    names = [plugin.name for plugin in registry.plugins]
+    names = [plugin.name for plugin in registry._plugins]
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"Two plugins are named '{twice[0]}'. Remove one.")
-    for plugin in registry.plugins:
+    for plugin in registry._plugins:
         for kind, offered in plugin.offers.items():
             for name in offered:
-                registry.find(kind, name)
+                registry._find(kind, name)

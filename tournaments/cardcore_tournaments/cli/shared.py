@@ -58,7 +58,7 @@ def installed() -> Registry:
     from cardcore import Registry
 
     registry = Registry()
-    for plugin in registry.plugins:
+    for plugin in registry._plugins:
         if plugin.error:
             say(f"Warning: the plugin {plugin} did not load: {plugin.error}", err=True)
     return registry

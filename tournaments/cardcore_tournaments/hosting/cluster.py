@@ -8,7 +8,7 @@ import secrets
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 from typing import Any
 
@@ -92,15 +92,19 @@ class ClusterPool:
             raise InputError(
                 "--cluster needs Dask: install cardcore with the extra [cluster]."
             ) from None
-        # Dask logs a traceback for a lost connection, which `lost` says in a sentence.
-        self._logs = [logging.getLogger(name) for name in _LOGS]
-        self._levels = [log.level for log in self._logs]
-        for log in self._logs:
-            log.setLevel(logging.CRITICAL)
         self.address, self._token, self._order = address, secrets.token_hex(8), count()
         self._needs, self._carry = requirements(job), _carrier()
         self._size, self._counted = 1, 0.0
-        connect: Any = distributed.Client
+        with ExitStack() as undo:
+            # Dask logs a traceback for a lost connection, which `lost` says in a sentence.
+            for log in map(logging.getLogger, _LOGS):
+                undo.callback(log.setLevel, log.level)
+                log.setLevel(logging.CRITICAL)
+            self._join(distributed.Client, job, say)
+            self._undo = undo.pop_all()
+
+    def _join(self, connect: Any, job: Job, say: Callable[[str], None]) -> None:
+        address = self.address
         try:
             self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, TimeoutError) as error:
@@ -162,5 +166,4 @@ class ClusterPool:
                 self._on_every_worker("close")
         with suppress(Exception):
             self._client.close(timeout=2)
-        for log, level in zip(self._logs, self._levels, strict=True):
-            log.setLevel(level)
+        self._undo.close()

@@ -16,7 +16,7 @@ from cardcore.faults import Failure
 from cardcore_tournaments.entrants import Entrant, split_command
 from cardcore_tournaments.hosting.board import Board
 from cardcore_tournaments.hosting.guest import Guest
-from cardcore_tournaments.hosting.link import kill_group
+from cardcore_tournaments.hosting.launch import kill_group
 from cardcore_tournaments.hosting.reaper import MARK, sweep
 from cardcore_tournaments.hosting.watch import Limits, Watch
 

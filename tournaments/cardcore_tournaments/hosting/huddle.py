@@ -12,15 +12,13 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
-# After this long the bots are slow enough to want whichever core is free.
-_SECONDS = 0.25
-
 
 class Huddle:
-    def __init__(self) -> None:
+    def __init__(self, seconds: float = 0.25) -> None:
+        """After `seconds`, the bots are slow enough to want whichever core is free."""
+        self._seconds, self._until = seconds, 0.0
         self._cores = os.sched_getaffinity(0) if sys.platform == "linux" else set()
         self._members: list[int] = []
-        self._until = 0.0
         self._lock = threading.Lock()
 
     def gather(self, pids: Iterable[int]) -> None:
@@ -31,22 +29,30 @@ class Huddle:
 
             with self._lock, suppress(psutil.Error):
                 core = psutil.Process().cpu_num()
-                self._members, self._until = [os.getpid(), *pids], time.monotonic() + _SECONDS
+                self._members, self._until = [os.getpid(), *pids], time.monotonic() + self._seconds
                 _confine(self._members, {core})
 
-    def release(self, if_slow: bool = False) -> None:
+    def look(self) -> None:
+        if time.monotonic() >= self._until:
+            self.release()
+
+    def release(self) -> None:
         with self._lock:
-            if not if_slow or time.monotonic() > self._until:
-                _confine(self._members, self._cores)
-                self._members = []
+            while self._members:
+                self._free(self._members.pop())
 
     def leave(self) -> None:
         """In a seat's process, so that what a bot starts can use every core."""
-        _confine([0], self._cores)
+        self._free(os.getpid())
+
+    def _free(self, pid: int) -> None:
+        # Threads that a library has started in the meantime have inherited the one core.
+        with suppress(OSError):
+            _confine(map(int, os.listdir(f"/proc/{pid}/task")), self._cores)
 
 
-def _confine(pids: Iterable[int], cores: set[int]) -> None:
+def _confine(threads: Iterable[int], cores: set[int]) -> None:
     if sys.platform == "linux":
-        for pid in pids:
+        for thread in threads:
             with suppress(OSError):
-                os.sched_setaffinity(pid, cores)
+                os.sched_setaffinity(thread, cores)

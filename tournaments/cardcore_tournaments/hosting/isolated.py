@@ -14,12 +14,12 @@ from typing import Any
 
 from cardcore import DealResult, View
 from cardcore.faults import Failure
-from cardcore.referee import SEATS
 from cardcore_tournaments.entrants import Entrant
 from cardcore_tournaments.hosting.board import Board
 from cardcore_tournaments.hosting.guest import Guest
 from cardcore_tournaments.hosting.job import Job
-from cardcore_tournaments.hosting.link import Link, kill_group, start
+from cardcore_tournaments.hosting.launch import kill_group, start
+from cardcore_tournaments.hosting.link import Link
 from cardcore_tournaments.hosting.watch import Watch
 
 _MOST_LOADED = 32
@@ -140,11 +140,13 @@ class IsolatedBot(Guest):
         self._board, self._nursery = board, nursery
         self._context: object = None
         self._listens = False
+        self.lone = False
+        """Whether it has started no thread or process so far."""
 
-    def start(self, entrant: Entrant, seed: int, beat: int) -> None:
+    def start(self, entrant: Entrant, seed: int, seat: int) -> None:
         nursery, board = self._nursery, self._board
         if (process := nursery.copy_of(entrant.name)) is None:
-            self._adopt(nursery.blank(board), beat)
+            self._adopt(nursery.blank(board), seat)
             if self._request("load", entrant, board.path) and can_fork():
                 self.watch.stop()
                 nursery.keep(entrant.name, self.process)
@@ -152,22 +154,22 @@ class IsolatedBot(Guest):
                 process = self.process.fork()
             else:
                 process = self.process
-        self._adopt(process, beat)
-        self._listens = self._request("start", seed, board.path)
-        process.send = process.link.story_writer()
+        self._adopt(process, seat)
+        self._listens, self.lone = self._request("start", seed, board.path)
+        process.send = process.link.memo_writer()
 
-    def _adopt(self, process: SeatProcess, beat: int) -> None:
+    def _adopt(self, process: SeatProcess, seat: int) -> None:
         self.process = process
         kill = partial(kill_group, process.pid)
         self.watch = Watch(process.pid, self._board, self._nursery.job.limits, kill)
-        self._pulse[0] = beat % SEATS
+        self._pulse[0] = seat
 
     def _request(self, *message: Any) -> Any:
         return self.exchange(self.process.request, *message)
 
     def choose(self, view: View) -> Any:
         seat, legal, hand, trick, common, context = view._parts()
-        news, self._context = None if context is self._context else context[2:], context
+        news, self._context = None if context is self._context else context.without_rules(), context
         ask = self.process.request
         return legal[self.exchange(ask, "ask", seat, legal, hand, trick, common, news)]
 

@@ -1,24 +1,20 @@
-"""Messages between processes, and the starting of those processes."""
+"""Messages between processes."""
 
 from __future__ import annotations
 
 import os
 import pickle
 import socket
-import subprocess
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
-
-from cardcore_tournaments.hosting.board import Board
 
 _LARGEST = 1 << 28
 
 
 class Link:
-    """Messages with their length before them. A peer that is gone raises EOFError."""
+    """One end of a conversation in turns. A peer that is gone raises EOFError."""
 
     def __init__(self, inward: int, outward: int) -> None:
         self.inward, self.outward = inward, outward
@@ -82,15 +78,14 @@ class Link:
     def receive(self) -> Any:
         return pickle.loads(self.receive_bytes())
 
-    def story_writer(self) -> Callable[[object], None]:
+    def memo_writer(self) -> Callable[[object], None]:
         """From here on, an object that was sent once is only referred to, so none may change.
 
         A view is mostly made of what the last one held, which makes this several times as fast.
         """
-        pickler = pickle.Pickler(SimpleNamespace(write=self._write))
-        return pickler.dump
+        return pickle.Pickler(SimpleNamespace(write=self._write)).dump
 
-    def story_reader(self) -> Callable[[], Any]:
+    def memo_reader(self) -> Callable[[], Any]:
         return pickle.Unpickler(open(self.inward, "rb", closefd=False)).load
 
     def close(self) -> None:
@@ -99,40 +94,3 @@ class Link:
             for descriptor in {self.inward, self.outward}:
                 with suppress(OSError):
                     os.close(descriptor)
-
-
-def start(
-    module: str, board: Board, env: Mapping[str, str] | None = None, new_session: bool = False
-) -> tuple[subprocess.Popen[bytes], Link]:
-    """Run a module of this package in a fresh interpreter, in a process group of its own."""
-    group: dict[str, Any]
-    link, theirs = Link.pair(carrier=sys.platform != "win32")
-    if sys.platform == "win32":
-        group = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    else:
-        group = {"start_new_session": True} if new_session else {"process_group": 0}
-    log = board.open("log")
-    # -P keeps a student's random.py in the working directory from replacing Python's.
-    command = [sys.executable, "-P", "-m", f"cardcore_tournaments.hosting.{module}"]
-    try:
-        process = subprocess.Popen(
-            command, stdin=theirs.inward, stdout=theirs.outward, stderr=log, env=env, **group
-        )
-    finally:
-        theirs.close()
-        os.close(log)
-    return process, link
-
-
-def kill_group(pid: int) -> None:
-    """Kill a process that leads a group, with all that it has started."""
-    if sys.platform == "win32":
-        import psutil
-
-        with suppress(psutil.Error):
-            for process in [*psutil.Process(pid).children(recursive=True), psutil.Process(pid)]:
-                process.kill()
-    else:
-        for kill in (os.killpg, os.kill):
-            with suppress(ProcessLookupError, PermissionError):
-                kill(pid, 9)

@@ -101,9 +101,9 @@ def open_paths(entrant: Entrant) -> None:
 
 def load_class(entrant: Entrant) -> type[Bot]:
     if entrant.kind == "plugin":
-        found = registry().find("bot", entrant.target)
+        found = registry()._find("bot", entrant.target)
         if found is None:
-            raise InputError(registry().unknown("bot", entrant.target))
+            raise InputError(registry()._unknown("bot", entrant.target))
         bot: type[Bot] = found[1]
         return bot
     package = _Package(entrant)

@@ -38,7 +38,7 @@ def _version_of(need: str) -> str:
     kind, _, name = need.partition(" ")
     if kind in ("cardcore", "build"):
         return _build() if kind == "build" else metadata.version("cardcore")
-    if (found := registry().find(kind, name)) is None:
+    if (found := registry()._find(kind, name)) is None:
         raise InputError(f"has no plugin for the {kind} '{name}'. Install it there.")
     if kind == "bot":
         digests = sorted(read_one(name, registry()).digests.values())

@@ -51,11 +51,14 @@ class Seat:
             try:
                 result = getattr(self, request)(*arguments)
             except BaseException as error:
-                failure = Failure.of(error, self.house.board.output(self.house.seat_now()))
+                failure = Failure.of(error, self.last_output())
                 result = {"fault": asdict(failure.fault), "fatal": failure.fatal}
             self.link.send_bytes(
                 b"%d" % result if type(result) is int else json.dumps(result).encode()
             )
+
+    def last_output(self) -> str:
+        return self.house.board.output(self.house.seat_now()) if hasattr(self, "house") else ""
 
     def set_up(self, config: dict[str, Any], players: int, memory: int) -> None:
         self.house = House(load_game(config, registry()).rules(players), Board())
@@ -105,19 +108,17 @@ class Seat:
         self.house.load(entrant)
         return self.forkable
 
-    def start(self, seed: int, board: str) -> int:
-        """1 if the bot wants to be told how deals end."""
-        self.receive = self.link.story_reader()
+    def start(self, seed: int, board: str) -> tuple[bool, bool]:
+        """Whether the bot wants to be told how deals end, and whether it has started nothing."""
+        self.receive = self.link.memo_reader()
         self.house.use_board(Board(board))
         self.bot = self.house.seat(self.entrant, seed)
-        return int(listens(self.bot))
+        return listens(self.bot), self.forkable
 
     def ask(self, seat: int, legal: Any, hand: Any, trick: Any, common: Any, context: Any) -> int:
         """`context` comes without the rules, and is None when it has not changed."""
         if context:
-            rules, (dealer, totals, history, *rest) = self.house.rules, context
-            deal = rules.deals[len(history) % len(rules.deals)]
-            self.context = Context(rules, deal, dealer, totals, history, *rest)
+            self.context = Context.with_rules(self.house.rules, context)
         view = new_view(seat, legal, hand, trick, common, self.context)
         move = answer(self.bot, view)
         for place, option in enumerate(legal):

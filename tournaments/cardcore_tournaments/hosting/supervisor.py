@@ -18,7 +18,8 @@ from cardcore.referee import IDLE, SEATS
 from cardcore_tournaments.blocks import Played
 from cardcore_tournaments.hosting.board import ALONE, BLOCK, THIS_BOT, Board
 from cardcore_tournaments.hosting.job import Block, Job, seated
-from cardcore_tournaments.hosting.link import Link, kill_group, start
+from cardcore_tournaments.hosting.launch import kill_group, start
+from cardcore_tournaments.hosting.link import Link
 from cardcore_tournaments.hosting.reaper import MARK, sweep
 from cardcore_tournaments.hosting.watch import Watch
 

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Protocol
 
 import psutil
 
@@ -133,7 +134,13 @@ class Watch:
         return None
 
 
-def patrol(watches: Callable[[], Iterable[Watch]], limits: Limits, stop: threading.Event) -> None:
+class Watchful(Protocol):
+    def look(self) -> None: ...
+
+
+def patrol(
+    watches: Callable[[], Iterable[Watchful]], limits: Limits, stop: threading.Event
+) -> None:
     """Start a thread that looks at each watch in turn until `stop` is set."""
 
     def loop() -> None:

@@ -131,7 +131,7 @@ class Worker:
         else:
             self.guests[seat] = isolated = IsolatedBot(self.pulse, board, self.nursery)
             isolated.start(entrant, seed, seat)
-            table = [guest for guest in self.guests.values() if isinstance(guest, IsolatedBot)]
+            table = [g for g in self.guests.values() if isinstance(g, IsolatedBot) and g.lone]
             if len(table) == self.job.players:
                 self.huddle.gather([guest.process.pid for guest in table])
         return self.guests[seat]
@@ -163,8 +163,8 @@ class Supervised(Worker):
         self._printed, self._settings = sys.stdout, shared_settings()
 
         def watches() -> list[Any]:
-            self.huddle.release(if_slow=True)
-            return [guest.watch for guest in [*self.guests.values()] if hasattr(guest, "watch")]
+            guests = [*self.guests.values()]
+            return [self.huddle, *(guest.watch for guest in guests if hasattr(guest, "watch"))]
 
         patrol(watches, job.limits, threading.Event())
         self.house.on_side_effect(partial(self._give_up, THIS_BOT))

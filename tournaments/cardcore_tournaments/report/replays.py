@@ -30,7 +30,7 @@ class Shelf:
         self._bytes = self._moves = 0
         self._rules: Rules | None = None
         with suppress(InputError):
-            self._rules = load_game(results.rules).rules(results.players)
+            self._rules = load_game(results.config).rules(results.players)
 
     def add_all(self, blocks: Iterable[int]) -> None:
         for block in blocks:
@@ -52,7 +52,7 @@ class Shelf:
         steps = None
         if self._rules:
             with suppress(InputError):
-                steps = _steps(game, self._rules, self.results._terms.block_seed(game.block))
+                steps = _steps(game, self._rules, game.seed)
         deals = []
         for number, deal in enumerate(game.record.deals):
             result = deal.result

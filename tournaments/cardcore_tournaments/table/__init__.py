@@ -126,7 +126,7 @@ class Sitting:
 
     def _hint(self, view: View) -> None:
         if self._adviser is None:
-            if (found := registry().find("bot", "search")) is None:
+            if (found := registry()._find("bot", "search")) is None:
                 self.screen.say("The search bot, which gives the hints, is not installed.")
                 return
             self.screen.say(
