@@ -44,6 +44,7 @@ _BOUNDS = {
     "too_short": "There are too few items. Write at least {}.",
     "too_long": "That is past the limit. Write at most {} items.",
 }
+_SPACE = "Put a space after the colon."
 _BOUND_NAMES = ("gt", "ge", "lt", "le", "min_length", "max_length")
 
 
@@ -114,6 +115,9 @@ class Options(BaseModel):
     synonyms: ClassVar[Mapping[str, str]] = {}
     """Other words for the values of `Literal` fields."""
 
+    _misplaced: ClassVar[Mapping[str, str]] = {}
+    """What to say of keys that people look for here, but that belong elsewhere."""
+
     @classmethod
     def expand(cls, value: Any) -> Any:
         if isinstance(value, dict | Options):
@@ -132,7 +136,7 @@ class Options(BaseModel):
         for key, value in data.items():
             if key not in fields:
                 if cls.model_config["extra"] == "forbid":
-                    meant[key] = _Refused(_unknown_key(key, list(fields)))
+                    meant[key] = _Refused(cls._misplaced.get(key) or _unknown_key(key, [*fields]))
             elif isinstance(value, str) and value:
                 meant[key] = cls._read(key, fields[key].annotation, value)
         return meant
@@ -143,8 +147,9 @@ class Options(BaseModel):
         if choices and all(isinstance(word, str) for word in choices):
             words = {fold(word): word for word in choices}
             others = {fold(k): v for k, v in cls.synonyms.items() if v in choices}
+            hint = _SPACE if re.match(r"\w+:\S", text) else suggest(text, choices)
             return (others | words).get(fold(text)) or _Refused(
-                f"'{text}' is not a choice for '{key}'. {suggest(text, choices)}"
+                f"'{text}' is not a choice for '{key}'. {hint}"
             )
         if kind is bool:
             return says(text, YES) or (False if says(text, NOTHING) else text)
@@ -175,7 +180,7 @@ class Options(BaseModel):
 
 def _unknown_key(key: str, known: list[str]) -> str:
     if ":" in key:
-        return f"Unknown key '{key}'. Put a space after the colon."
+        return f"Unknown key '{key}'. {_SPACE}"
     return f"Unknown key '{key}'. {suggest(key, known)}"
 
 

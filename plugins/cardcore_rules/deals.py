@@ -33,7 +33,7 @@ class Run:
     def read(text: str) -> Run:
         sizes, *times = re.split(r"\s+x\s+|(?<=[\d ])x(?=[\dp])|×", text.lower(), maxsplit=1)
         # `1-7` can only mean a range, but `max-1` is a subtraction.
-        dashes = re.fullmatch(r"\d+(\s*[-–—]\s*(\d+|max))+", sizes.strip())
+        dashes = re.fullmatch(r"(\d+|max\s*[-–—]\s*\d+)(\s*[-–—]\s*(\d+|max))+", sizes.strip())
         stops = re.split(r"[-–—]" if dashes else r"\.{2,3}|…|\bto\b", sizes)
         if not all(part.strip() for part in (*stops, *times)) or re.search(r"\d +\d", text):
             raise ValueError(f"Cannot read '{text}'. Write 5, 1..max, 1..7..1, 8 x 4 or 1, 3, 5.")
@@ -120,9 +120,14 @@ class Deals(Section):
 
     @field_validator("segments", mode="before")
     @classmethod
-    def _short_enough(cls, value: Any) -> Any:
-        """Checked before the formulas are parsed, which is what takes the time."""
+    def _clear_and_short(cls, value: Any) -> Any:
+        """Lengths are checked before the formulas are parsed, which is what takes the time."""
         items = value if isinstance(value, list) else [value]
+        if isinstance(value, str) and (found := re.fullmatch(r"(?i)max ?[-–—] ?(\d+)", value)):
+            raise ValueError(
+                f"'{value}' could be a range or a subtraction. Write max..{found[1]} for the "
+                f"range, or [max - {found[1]}] for one deal."
+            )
         if len(items) > MAX_DEALS:
             raise ValueError(_TOO_MANY)
         sizes = [item.get("cards", "") if isinstance(item, dict) else item for item in items]

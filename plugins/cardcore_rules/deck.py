@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field, field_validator
 
@@ -31,6 +31,9 @@ class DeckOptions(Section):
     """The cards. By default 52, ace high."""
 
     key = "deck"
+    _misplaced: ClassVar = {
+        "jokers": "Jokers have a section of their own. Write 'jokers: 2' with no indent."
+    }
 
     ranks: Annotated[tuple[int, ...], read_by(_read_ranks, "array", "string")] = Field(
         tuple(range(14, 1, -1)),

@@ -1,8 +1,9 @@
 """`jokers`: cards that may always be played, and are called high or low."""
 
+import re
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
@@ -102,7 +103,7 @@ class JokerWinner:
 
 
 class Jokers(Section):
-    """Cards that may always be played, and are called high or low."""
+    """Cards that may always be played, and are called high or low. `jokers: 2` adds two."""
 
     key = "jokers"
     synonyms: ClassVar = {"names-a-suit": "names-suit"}
@@ -113,6 +114,18 @@ class Jokers(Section):
     led: Literal["names-suit", "next-card-leads"] = Field(
         "names-suit", description="A led joker names a suit, or the next card sets it."
     )
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        if re.fullmatch(r"[1-9]\d?", str(value)):
+            return {"cards": ["joker"] * int(value)}
+        return super().expand(value)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
+        schema = super().__get_pydantic_json_schema__(core_schema, handler)
+        handler.resolve_ref_schema(schema)["anyOf"].append({"type": "integer", "minimum": 1})
+        return schema
 
     @field_validator("cards")
     @classmethod

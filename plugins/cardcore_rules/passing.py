@@ -36,6 +36,7 @@ class PassCards(Phase):
     def start(self, state: State) -> None:
         if self._step(state):
             state.note("pass_step", self._step(state))
+            state.note("pass_count", self.count)
             self._continue(state, (state.dealer + 1) % state.rules.players)
         else:
             state.end_phase()

@@ -118,6 +118,20 @@ def test_off_is_the_variable_and_a_caret_is_a_power(write):
     assert (score(rules, 3, 3, 1), score(rules, 3, 3, 3)) == (2, 19)
 
 
+@pytest.mark.parametrize(
+    ("usual", "written"),
+    [
+        ("deals: max..1..max", "deals: max-1-max"),
+        ("jokers: {cards: [joker, joker, joker]}", "jokers: 3"),
+    ],
+)
+def test_short_forms_are_read_as_meant(write, usual, written):
+    first, second = (
+        write(f"{len(t)}.yaml", f"name: a\nextends: oh-hell\n{t}") for t in (usual, written)
+    )
+    assert rules_meant(first) == rules_meant(second)
+
+
 def test_anchors_and_merge_keys_work(write):
     text = "extends: oh-hell\ndeals:\n- &a {cards: 2, trump: S}\n- {<<: *a, cards: 3}\n- *a"
     assert sizes(load_game(write("a.yaml", text)).rules()) == [2, 3, 2]
@@ -133,6 +147,9 @@ def test_the_locale_does_not_matter(write, shell):
 MISTAKES = [
     ("scorng: {exact: 1}", 2, "Unknown key 'scorng'", "Did you mean 'scoring'?"),
     ("bidding:\n  hok: true", 3, "Unknown key 'hok'", "Did you mean 'hook'?"),
+    ("bidding: hook:true", 2, "'hook:true' is not a choice", "Put a space after the colon"),
+    ("deck:\n  jokers: 2", 3, "a section of their own", "Write 'jokers: 2'"),
+    ("deals: max-1", 2, "a range or a subtraction", "Write max..1"),
     ("hook: true", 2, "Unknown key 'hook'", "belongs under 'bidding:'"),
     ("deals:\n- cards: 3\n  trmp: S", 4, "Unknown key 'trmp'", "Did you mean 'trump'?"),
     ("deals: 3\ndeals: 4", 3, "'deals' is repeated; it is also on line 2", "Keep one"),

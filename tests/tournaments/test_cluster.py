@@ -75,7 +75,9 @@ def test_a_cluster_gives_the_results_of_a_local_run(cli, write, start_cluster):
         "int(Path(__file__).with_name('n.txt').read_text())",
     )
     write("class/ann/n.txt", "1")
-    write("class/hangs.py", bot(play="while self.rng.random() < 0.01: time.sleep(60)"))
+    own = "open(__file__[:-2] + 'json').close()"
+    write("class/hangs.py", bot(bid=own, play="while self.rng.random() < 0.01: time.sleep(60)"))
+    write("class/hangs.json", "1")
     write("class/raises.py", bot(play="1 / 0"))
     write("class/unloadable.py", "def (")
     command = [*flags("class/", "greedy", "random", games=40, workers=None), "--move-time", 0.3]

@@ -101,3 +101,12 @@ def test_the_verdict_in_words_and_from_python(cli, write):
 def test_a_setting_that_a_comparison_cannot_use_is_refused(setting):
     with pytest.raises(InputError, match=f"takes no '{next(iter(setting))}'"):
         compare("greedy", "random", **setting)
+
+
+def test_new_faults_fail_the_gate_whatever_the_margin(verdict, write):
+    write("old.py", bot())
+    write("new.py", bot(play="assert self.rng.random() > 0.01"))
+    found = verdict("new.py", "old.py", status=1)
+    assert (found["verdict"], found["benched"]) == ("equal", [])
+    assert verdict("old.py", "new.py")["verdict"] == "equal"
+    assert verdict("a=new.py", "b=new.py")["verdict"] == "equal"

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from arena import ROOT, bot, exported, faults_of, flags, rows
-from cardcore import Registry
+from cardcore import InputError, Registry
+from cardcore_bots.random_bot import Random
+from cardcore_tournaments import run
 from cardcore_tournaments.entrants import name_apart, read_spec
 from cardcore_tournaments.hosting.watch import Limits
 
@@ -112,12 +114,14 @@ def test_ordinary_layouts_load_and_keep_to_their_own_helpers(cli, write):
     write("class/click.py", bot())
     write("class/base.py", "from cardcore import Bot\nclass Base(Bot): pass")
     write("class/user.py", bot(top="import click, base\nclick.echo"))
-    write("class/misnamed/mine.py", bot())
+    for misnamed in ("misnamed/mine.py", "gus.PY", "hal.py.txt", "test_pilot.py"):
+        write(f"class/{misnamed}", bot())
+    write("class/test_ann.py", "def test(): pass")
     result = cli(*flags("class/", games=8, players=None))
     assert {name: row["faults"] for name, row in rows(result).items()} == dict.fromkeys(
         ["ann", "ben", "deep", "pkg", "click", "user"], 0
     )
-    assert "no bot.py was found in misnamed" in result.stderr
+    assert "gus.PY, hal.py.txt, misnamed and test_pilot.py did not enter" in result.stderr
     assert json.loads(result.stdout)["players"] == 4
 
 
@@ -215,3 +219,16 @@ def test_a_command_is_blamed_for_its_faults(cli, write, trouble, kind):
 
 def test_a_command_that_speaks_another_protocol_is_refused(cli, write):
     assert "speaks protocol 2" in cli(*flags(speaker(write, protocol=2)), status=2).stderr
+
+
+def test_the_python_api_takes_names_and_paths_and_says_so_of_a_class(write):
+    named = run(bots={"ann": write("a.py", bot()), "ben": "random"}, games=4, workers=1)
+    assert {row.name for row in named.standings} == {"ann", "ben"}
+    for bots in ([Random, "greedy"], Random, {"ann": Random()}):
+        with pytest.raises(InputError, match="save it in a file"):
+            run(bots=bots)
+
+
+def test_options_after_a_space_get_a_suggestion(cli, write):
+    write("t.yaml", "bots:\n  - search: samples=4")
+    assert "a colon with no space" in cli("run", "t.yaml", status=2).stderr

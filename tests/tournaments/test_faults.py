@@ -328,7 +328,12 @@ def test_no_process_outlives_the_run(write, isolation, ending):
 
 @pytest.mark.parametrize(
     ("code", "shown"),
-    [("1 / 0", "ZeroDivisionError"), ("return 99", "answered 99"), ("while True: pass", "in play")],
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("return 99", "answered 99"),
+        ("while True: pass", "in play"),
+        ("sys.stdout.flush(); os._exit(0)", "It calls os._exit(0)"),
+    ],
 )
 def test_the_command_kept_with_a_fault_reproduces_that_decision(cli, shell, write, code, shown):
     moody = "self.mood = getattr(self, 'mood', 0) + self.rng.random() + random.random()\n"

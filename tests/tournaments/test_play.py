@@ -6,9 +6,10 @@ import select
 import subprocess
 import sys
 
+import psutil
 import pytest
 
-from arena import SHORT, bot, flags
+from arena import SHORT, bot, eventually, flags
 from cardcore import Card, InputError, Registry
 from cardcore.testing import position
 from cardcore_tournaments.table.entry import read_move
@@ -82,6 +83,8 @@ def test_a_whole_game_in_a_terminal(terminal):
 @pytest.mark.parametrize("keys", ["\x03", "\x04", "quit\n"])
 def test_leaving_is_clean(terminal, keys):
     terminal.type()
+    # Python misses a signal that comes in the instant between its prompt and its read.
+    eventually(lambda: psutil.Process(terminal.process.pid).status() == psutil.STATUS_SLEEPING)
     screen = terminal.type(keys)
     assert ("You leave the table." in screen, "Traceback" in screen) == (True, False)
     assert terminal.process.wait(30) == 0
@@ -161,3 +164,10 @@ def test_search_lists_the_costliest_moves(cli, write):
     assert costs == sorted(costs, reverse=True)
     assert costs[0] > 3
     assert "bid: reckless" in listed.splitlines()[1]
+
+
+def test_hearts_says_where_the_cards_go_and_who_has_taken_points(cli):
+    bots = ("--bot", "Ann=random", "--bot", "Ben=random", "--bot", "Cleo=random")
+    screen = cli("play", "--game", "hearts", "--seed", 2, *bots, input="1\n" * 40).stdout
+    assert re.findall(r"to pass to (\w+) \(3 of 3\)", screen) == ["Ann", "Cleo", "Ben"]
+    assert re.search(r"Points taken: .* [1-9]", screen)

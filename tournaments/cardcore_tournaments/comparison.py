@@ -40,6 +40,11 @@ class Comparison:
     faults: dict[str, int]
     benched: list[str]
 
+    @property
+    def broke(self) -> bool:
+        """Whether the new bot had faults and the old one none, which no margin makes up for."""
+        return self.faults[self.new] > 0 == self.faults[self.old]
+
 
 def verdict(margins: Moments, tolerance: float) -> str:
     radius = margins.sequential_radius()

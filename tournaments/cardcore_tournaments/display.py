@@ -189,7 +189,8 @@ def print_comparison(result: Comparison, as_json: bool) -> None:
     finding = {
         "better": f"{result.new} is better than {result.old}.",
         "worse": f"{result.new} is worse than {result.old}.",
-        "equal": f"{result.new} equals {result.old}, within {result.tolerance:g} points a game.",
+        "equal": f"{result.new} equals {result.old}, within {result.tolerance:g} "
+        f"point{'s' * (result.tolerance != 1)} a game.",
         "undecided": f"It is undecided whether {result.new} is better than {result.old}. "
         "Raise --max-games or --tolerance.",
     }[result.verdict]
@@ -207,4 +208,6 @@ def print_comparison(result: Comparison, as_json: bool) -> None:
     lines += [
         f"{name} had {counted(count, 'fault')}." for name, count in result.faults.items() if count
     ]
+    if result.broke and result.verdict != "worse":
+        lines.append(f"The exit status is 1, since {result.old} had none.")
     click.echo("\n".join(map(printable, lines)))

@@ -103,8 +103,17 @@ def read_spec(spec: str, folder: Path, registry: Registry) -> list[Entrant]:
     return [replace(entrants[0], name=name, named=True)] if name else entrants
 
 
+def as_spec(given: object) -> str:
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(
+            f"{given!r} is no bot's name or path. Bots run in other processes, so save it in a "
+            "file and pass that. To play a class in this process, use cardcore.play_game."
+        )
+    return str(os.fspath(given))
+
+
 def read_one(spec: str, registry: Registry, folder: Path = Path()) -> Entrant:
-    found = read_spec(os.fspath(spec), folder, registry)
+    found = read_spec(as_spec(spec), folder, registry)
     if len(found) > 1:
         raise InputError(f"'{spec}' holds {len(found)} bots. Name one of them.")
     return found[0]
@@ -134,13 +143,19 @@ def _find(spec: str, folder: Path, registry: Registry) -> list[Entrant]:
             first, *rest = found_bots = [replace(_file(file, ""), optional=True) for file in files]
             code = [Path(bot.folder, name) for bot in found_bots for name in bot.code]
             if missed := sources.passed_over(path, code):
-                first = replace(
-                    first, warning=f"In {spec}, no bot.py was found in {listing(missed)}."
+                warning = (
+                    f"In {spec}, {listing(missed)} did not enter. A bot is NAME.py or NAME/bot.py, "
+                    "and NAME does not start with _ or test_."
                 )
+                first = replace(first, warning=warning)
             return [first, *rest]
         raise InputError(f"The folder '{spec}' holds no bots: no *.py file and no */bot.py.")
     if re.search(r"[/\\]", spec):
         raise InputError(f"There is no folder of bots '{spec}'. A bot's file must end in .py.")
+    if "=" in target:
+        raise InputError(
+            f"'{target}' is not a bot. Options follow a colon with no space: search:samples=64."
+        )
     raise InputError(registry._unknown("bot", target, [f.name for f in folder.glob("*.py")][:20]))
 
 

@@ -1,10 +1,14 @@
 """Brings a bot back to the decision at which it failed."""
 
 import faulthandler
+import os
 import pdb
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import NoReturn
+from unittest.mock import patch
 
 from cardcore import Bot, DealResult, InputError
 from cardcore.bot import answer
@@ -27,6 +31,21 @@ def _time_limit(seconds: float) -> Iterator[None]:
         yield
     finally:
         faulthandler.cancel_dump_traceback_later()
+
+
+@contextmanager
+def _exit_as_failure(say: Callable[[str], None]) -> Iterator[None]:
+    """A bot's `os._exit(0)` would otherwise read as "it no longer fails"."""
+    end, me = os._exit, os.getpid()
+
+    def exit_loudly(status: int) -> NoReturn:
+        if os.getpid() != me:
+            end(status)
+        say(f"{''.join(traceback.format_stack(limit=2)[:1])}It calls os._exit({status}).")
+        end(1)
+
+    with patch.object(os, "_exit", exit_loudly):
+        yield
 
 
 def _put(bot: Bot, moment: Decision | DealResult) -> object:
@@ -64,7 +83,7 @@ def reproduce_fault(
     if fault.kind == "memory" and not debug and entrant.kind != "cmd":
         cap_memory(results._run.get("memory", MEMORY))
     limit = results._run.get("move_time", MOVE_TIME) if fault.kind == "timeout" and not debug else 0
-    with seating(results, game, fault.seat, entrant) as bot:
+    with _exit_as_failure(say), seating(results, game, fault.seat, entrant) as bot:
         try:
             bot()
             for moment in story[:last]:

@@ -15,7 +15,7 @@ from cardcore import Game, InputError, Registry, load_game
 from cardcore.game import find_game
 from cardcore.options import Maybe, Options, read_by, scalar, validate
 from cardcore.yamlfile import Problems, Text, Where, locate, marked, read_file
-from cardcore_tournaments.entrants import Entrant, name_apart, read_spec
+from cardcore_tournaments.entrants import Entrant, as_spec, name_apart, read_spec
 from cardcore_tournaments.hosting.watch import MEMORY, MOVE_TIME
 
 MAX_BOTS = 2000
@@ -130,8 +130,12 @@ class Tournament:
 def from_flags(flags: Mapping[str, Any]) -> Settings:
     """Flags that are None or empty were not given."""
     given = {key: value for key, value in flags.items() if value not in (None, (), [])}
-    if "bots" in given and not isinstance(given["bots"], str):
-        given["bots"] = [os.fspath(spec) for spec in given["bots"]]
+    if isinstance(bots := given.get("bots"), Mapping):
+        given["bots"] = [f"{name}={as_spec(spec)}" for name, spec in bots.items()]
+    elif isinstance(bots, os.PathLike | type):
+        given["bots"] = [as_spec(bots)]
+    elif bots and not isinstance(bots, str):
+        given["bots"] = [as_spec(spec) for spec in given["bots"]]
     for key in given.keys() & {"game", "out"}:
         given[key] = os.fspath(given[key])
     try:

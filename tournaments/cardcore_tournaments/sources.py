@@ -1,6 +1,7 @@
 """Finds the files that make up a bot, by reading its imports."""
 
 import ast
+import glob
 import os
 import re
 import sys
@@ -94,14 +95,21 @@ def bot_files(folder: Path) -> list[Path]:
 
 
 def passed_over(folder: Path, entered: Collection[Path]) -> list[str]:
-    """The subfolders that hold Python, none of which is entered: perhaps a misnamed bot."""
+    """The files and subfolders that are not entered, but may be bots under the wrong name."""
     used = {file.relative_to(folder).parts[0] for file in entered}
-    others = (path for path in sorted(folder.iterdir()) if path.is_dir() and path.name not in used)
-    return [p.name for p in others if not p.name.startswith(_NOT_BOTS) and any(p.rglob("*.py"))]
+
+    def suspect(path: Path) -> bool:
+        if path.is_dir():
+            return not path.name.startswith(_NOT_BOTS) and any(path.rglob("*.[pP][yY]"))
+        if not re.search(r"(?i)^[^.].*\.(py(\.txt)?|ipynb)$", path.name) or not path.is_file():
+            return False
+        return bool(re.search(rb"class \w+\([\w.]*Bot\)", _read(path)))
+
+    return [p.name for p in sorted(folder.iterdir()) if p.name not in used and suspect(p)]
 
 
 def data_files(main: Path, code: Mapping[str, bytes]) -> list[Path]:
-    """The files beside a bot that its code names, and all of a small folder of its own."""
+    """The files that a bot's code names or that share its name, and a small folder of its own."""
     folder, files = main.parent, set[Path]()
     texts = (node for source in code.values() for node in ast.walk(_tree(source)))
     for text in {
@@ -118,6 +126,8 @@ def data_files(main: Path, code: Mapping[str, bytes]) -> list[Path]:
                 if (folder / text).is_dir()
                 else [folder / text]
             )
+    namesakes = folder.glob(f"{glob.escape(main.stem)}[._-]*")
+    files.update(file for file in namesakes if file.suffix != ".py")
     if main.name == "bot.py":
         own = list(islice(folder.rglob("*"), _SMALL_FOLDER_FILES + 1))
         if (

@@ -134,4 +134,4 @@ def fault_reports(results: Results, bot: str | None, every: bool) -> Iterator[st
     if not (seen or failed):
         yield "No faults."
     elif not every and (more := seen.total() - len(seen)):
-        yield f"{counted(more, 'more fault')} of the same sorts; --all shows them."
+        yield f"{counted(more, 'more fault')} of the same sorts; `cardcore faults --all` has them."

@@ -118,7 +118,8 @@ def compare(
 ) -> None:
     """Find out whether the bot NEW is better than OLD, and stop when that is known.
 
-    The exit status is 0 for better or equal, 1 for worse, and 3 for undecided.
+    The exit status is 0 for better or equal, 1 for worse, and 3 for undecided. It is also 1
+    if NEW has faults and OLD has none.
     """
     from cardcore_tournaments import display
     from cardcore_tournaments.api import gather_comparison
@@ -129,4 +130,4 @@ def compare(
     with progress_bar(live=not gathered.settings.foreground) as listener:
         comparison = run_comparison(gathered, tolerance, listener)
     display.print_comparison(comparison, as_json)
-    click.get_current_context().exit(_EXIT[comparison.verdict])
+    click.get_current_context().exit(_EXIT["worse" if comparison.broke else comparison.verdict])

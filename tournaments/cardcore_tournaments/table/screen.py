@@ -12,6 +12,7 @@ from rich.text import Text
 
 from cardcore import Card, DealResult, Suit, View
 from cardcore.errors import counted, listing
+from cardcore.rules import CardPoints
 from cardcore_tournaments.table.entry import spoken
 from cardcore_tournaments.text import printable
 from cardcore_tournaments.transcript import in_suits
@@ -113,6 +114,8 @@ class Screen:
                 f"{name} {won}{'' if bid is None else f'/{bid}'}" for name, won, bid in scores
             )
             self._line(self._trump(view), f". Tricks{'' if None in view.bids else '/bid'}: {taken}")
+            if isinstance(view.deal.scoring, CardPoints):
+                self.say(f"Points taken: {self._points(view, view.deal.scoring)}")
         elif view.question != "trump":
             self._line(self._trump(view))
         for seat, cards in enumerate(view.shown):
@@ -120,6 +123,8 @@ class Screen:
                 self._line(f"{self.names[seat]} holds ", self._cards(cards))
         if view.trick:
             self._line("On the table: ", self._trick(view.leader, view.trick, view.calls))
+        if view.question == "pass" and (picked := view.notes.get("passed")):
+            self._line("You will pass ", self._cards(picked))
         hand = in_suits(view.hand, view.rules)
         if not all(move in hand and isinstance(move, Card) for move in view.legal):
             self._line("Your hand: ", self._cards(hand) if hand else "not seen yet")
@@ -138,6 +143,12 @@ class Screen:
         self._line("Your hand: ", Text("  ").join(shown))
         return options
 
+    def _points(self, view: View, scoring: CardPoints) -> str:
+        taken = [0] * view.players
+        for trick in view.tricks:
+            taken[trick.winner] += sum(scoring.points.get(card, 0) for card in trick.cards)
+        return ", ".join(f"{name} {points}" for name, points in zip(self.names, taken, strict=True))
+
     def _numbered(self, number: int, move: Any) -> Text:
         return Text.assemble(f"[{number}]", self._move(move))
 
@@ -146,6 +157,9 @@ class Screen:
         if view.question == "bid" and all(type(move) is int for move in view.legal):
             barred = [bid for bid in range(view.hand_size + 1) if bid not in view.legal]
             choices = f" (0 to {view.hand_size}{f', not {listing(barred)}' if barred else ''})"
+        if view.question == "pass" and {"pass_step", "pass_count"} <= (notes := view.notes).keys():
+            taker = self.names[(view.seat + notes["pass_step"]) % view.players]
+            choices = f" to {taker} ({len(notes.get('passed', ())) + 1} of {notes['pass_count']})"
         asked = _PROMPTS.get(view.question, f"Your choice of {printable(view.question)}")
         return f"{asked}{choices}> "
 
