@@ -14,7 +14,7 @@ class Search(Bot):
     instead.
     """
 
-    def __init__(self, samples: int = 128, seconds: float | None = None) -> None:
+    def __init__(self, samples: int = 96, seconds: float | None = None) -> None:
         if type(samples) is not int or samples < 1:
             raise ValueError(f"samples must be a whole number, 1 or more, not {samples!r}")
         if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):

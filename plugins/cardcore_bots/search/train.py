@@ -164,19 +164,19 @@ def train(steps: int, seed: int = 1, lessons: int = 12) -> Floats:
                 rules = game.rules(rng.choice(sizes))
                 machine = machine_for(rules, rng.choice(rules.deals))
                 assert machine
-                entropy = 0.02 * 0.25**done
+                entropy = 0.08 * 0.15**done
                 trumps, luck = game.config["trump"] != "none", rng.getrandbits(64)
                 tasks.append(threads.submit(lesson, machine, trumps, weights, entropy, luck))
             slope = np.sum([task.result() for task in tasks], axis=0).ravel()
             mean += 0.1 * (slope - mean)
             square += 0.005 * (slope * slope - square)
-            rate = 0.004 * min(step / 50, 1) * (1 - done)
+            rate = 0.012 * min(step / 50, 1) * (1 - done)
             weights += rate * mean / (np.sqrt(square / (1 - 0.995**step)) + 1e-3)
     return weights
 
 
 @click.command(help=__doc__)
-@click.option("--steps", default=15_000, show_default=True)
+@click.option("--steps", default=30_000, show_default=True)
 @click.option("--out", default=WEIGHTS, type=Path, help="By default, the weights that are in use.")
 def main(steps: int, out: Path) -> None:
     np.save(out, train(steps).astype(np.float16))
