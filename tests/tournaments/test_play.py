@@ -156,7 +156,9 @@ def test_a_bot_asked_about_its_own_seat_agrees_with_itself(cli):
 
 def test_search_lists_the_costliest_moves(cli, write):
     write("reckless.py", bot(bid="return view.hand_size"))
-    cli(*flags("reckless.py", "a=heuristic", "b=heuristic", "c=heuristic", games=4))
+    write("six.yaml", "extends: oh-hell\ndeals: 6 x 2")
+    # The others play well, so that the only blunders are the reckless bids.
+    cli(*flags("reckless.py", "a=search", "b=search", "c=search", game="six.yaml", games=4))
     listed = cli("replay", "run.db", 0, "--ask", "search").stdout.partition("The costliest moves")[
         2
     ]
