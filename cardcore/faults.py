@@ -38,22 +38,22 @@ class Failure(Exception):
         self.fatal = fatal
 
     @staticmethod
-    def of(error: BaseException, output: str = "") -> Failure:
+    def of(error: BaseException, output: str = "", host: str = "") -> Failure:
+        """`host` is the folder of the code that called the bot, if that is not the core."""
         if isinstance(error, Failure):
             error.fault = replace(error.fault, output=error.fault.output or output)
             return error
         report = traceback.TracebackException.from_exception(error)
         # The reader wants the bot's frames, not those of whatever called it.
-        while report.stack and _is_caller(report.stack[0].filename):
+        while report.stack and _is_caller(report.stack[0].filename, host):
             del report.stack[0]
         kind = "memory" if isinstance(error, MemoryError) else "error"
         return Failure(kind, summary(error), "".join(report.format()), output, kind == "memory")
 
 
-def _is_caller(filename: str) -> bool:
-    parts = filename.replace("\\", "/").split("/")
-    ours = os.path.dirname(filename) == os.path.dirname(__file__) or "cardcore_tournaments" in parts
-    return ours or "importlib" in filename
+def _is_caller(filename: str, host: str) -> bool:
+    core = os.path.dirname(filename) == os.path.dirname(__file__)
+    return core or bool(host and filename.startswith(host + os.sep)) or "importlib" in filename
 
 
 def legal_move(move: object, view: View) -> Move:

@@ -147,10 +147,10 @@ class Options(BaseModel):
         if choices and all(isinstance(word, str) for word in choices):
             words = {fold(word): word for word in choices}
             others = {fold(k): v for k, v in cls.synonyms.items() if v in choices}
+            if word := (others | words).get(fold(text)):
+                return word
             hint = _SPACE if re.match(r"\w+:\S", text) else suggest(text, choices)
-            return (others | words).get(fold(text)) or _Refused(
-                f"'{text}' is not a choice for '{key}'. {hint}"
-            )
+            return _Refused(f"'{text}' is not a choice for '{key}'. {hint}")
         if kind is bool:
             return says(text, YES) or (False if says(text, NOTHING) else text)
         if _is_whole(kind):

@@ -91,10 +91,15 @@ class CardPoints:
     points: Mapping[Card, int]
     sides: Sides
 
-    def __call__(self, state: State) -> Sequence[int]:
-        taken = [0] * len(state.won)
-        for trick in state.tricks:
+    def taken(self, tricks: Sequence[Trick]) -> list[int]:
+        """By seat, the points on the cards in these tricks."""
+        taken = [0] * sum(map(len, self.sides))
+        for trick in tricks:
             taken[trick.winner] += sum(self.points.get(card, 0) for card in trick.cards)
+        return taken
+
+    def __call__(self, state: State) -> Sequence[int]:
+        taken = self.taken(state.tricks)
         by_seat = {seat: sum(taken[s] for s in side) for side in self.sides for seat in side}
         return [by_seat[seat] for seat in range(len(taken))]
 

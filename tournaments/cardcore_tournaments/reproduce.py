@@ -15,7 +15,7 @@ from cardcore.bot import answer
 from cardcore.errors import counted
 from cardcore.faults import Failure, legal_move
 from cardcore_tournaments.entrants import read_one
-from cardcore_tournaments.hosting.house import cap_memory
+from cardcore_tournaments.hosting.house import HOST, cap_memory
 from cardcore_tournaments.hosting.loader import registry
 from cardcore_tournaments.hosting.watch import MEMORY, MOVE_TIME
 from cardcore_tournaments.results import Results, StoredGame
@@ -94,7 +94,7 @@ def reproduce_fault(
             with _time_limit(limit):
                 move = _put(bot(), moment)
         except (Exception, SystemExit) as error:
-            failure = Failure.of(error).fault
+            failure = Failure.of(error, host=HOST).fault
             say(failure.traceback or f"It {failure.message}")
             if debug and failure.traceback:
                 pdb.post_mortem(error.__traceback__)

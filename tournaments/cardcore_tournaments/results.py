@@ -85,7 +85,10 @@ class Results:
     def __getitem__(self, index: slice) -> list[StoredGame]: ...
     def __getitem__(self, index: int | slice) -> StoredGame | list[StoredGame]:
         if isinstance(index, slice):
-            return [self[number] for number in range(len(self))[index]]
+            wanted = range(len(self))[index]
+            blocks = {number // self.players for number in wanted}
+            games = {game.index: game for block in blocks for game in self._read(block, block + 1)}
+            return [games[number] for number in wanted]
         if not -len(self) <= index < len(self):
             raise IndexError(f"{self.path} has {len(self)} games, numbered from 0")
         block, rotation = divmod(index % len(self), self.players)

@@ -19,7 +19,8 @@ from cardcore_bots.search import model, policy, thinking
 # How far the other players are expected to stray from the policy: a temperature, and a share of
 # moves made on a whim. These are near the best fit to the moves of `search` and `heuristic`.
 _BID_TEMPERATURE, _BID_WHIM, _PLAY_TEMPERATURE, _PLAY_WHIM = 1.9, 0.03, 1.7, 0.15
-# The rest were set by the points lost against a search with ten times the samples.
+# The rest were set by the points lost against a search with ten times the samples. The instinct
+# and the distaste go with the spread of the policy's merits, and are rescaled when that changes.
 _BATCH, _SWAPS, _LEAST_SWAPS = 96, 0.7, 4
 _INSTINCT, _MOST_DISTASTE, _STANDARD_ERRORS = 0.011, 4.4, 3.0
 # What an opponent's points count for against its own, when it chooses. At 1 it spoils so many bids

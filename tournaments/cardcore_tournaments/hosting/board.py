@@ -41,6 +41,7 @@ class Board:
 
     def file(self, kind: str) -> str:
         """`log` takes what is written to descriptors 1 and 2, and `trace` the stack on a crash."""
+        assert self.path is not None
         return f"{self.path}.{kind}"
 
     def open(self, kind: str) -> int:

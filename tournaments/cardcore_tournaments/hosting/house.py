@@ -23,6 +23,8 @@ from cardcore_tournaments.hosting.board import COMPILING, GRACE, IMPORTING, PULS
 from cardcore_tournaments.hosting.loader import load_class
 from cardcore_tournaments.hosting.streams import Streams
 
+HOST = os.path.dirname(os.path.dirname(__file__))
+"""This package's folder, whose frames a bot's traceback leaves out."""
 _PROCESS_WIDE = {"os.chdir", "os.fork", "os.kill", "os.killpg", "os.exec", "resource.setrlimit"}
 _CHILDREN = {"subprocess.Popen", "os.system", "os.posix_spawn"}
 _COMMON = (Warning, RuntimeWarning, UserWarning, DeprecationWarning, FutureWarning)

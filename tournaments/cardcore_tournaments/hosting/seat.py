@@ -22,7 +22,7 @@ from cardcore.faults import Failure, legal_move
 from cardcore.view import Context, new_view
 from cardcore_tournaments.entrants import Entrant
 from cardcore_tournaments.hosting.board import Board
-from cardcore_tournaments.hosting.house import House, cap_memory
+from cardcore_tournaments.hosting.house import HOST, House, cap_memory
 from cardcore_tournaments.hosting.huddle import Huddle
 from cardcore_tournaments.hosting.link import Link
 from cardcore_tournaments.hosting.loader import open_paths, registry
@@ -51,7 +51,7 @@ class Seat:
             try:
                 result = getattr(self, request)(*arguments)
             except BaseException as error:
-                failure = Failure.of(error, self.last_output())
+                failure = Failure.of(error, self.last_output(), HOST)
                 result = {"fault": asdict(failure.fault), "fatal": failure.fatal}
             self.link.send_bytes(
                 b"%d" % result if type(result) is int else json.dumps(result).encode()

@@ -22,7 +22,7 @@ from cardcore_tournaments.entrants import Entrant
 from cardcore_tournaments.hosting.board import ALONE, BLOCK, EVERY_BOT, ROTATION, THIS_BOT, Board
 from cardcore_tournaments.hosting.command import CommandBot
 from cardcore_tournaments.hosting.guest import Guest
-from cardcore_tournaments.hosting.house import House, cap_memory, shared_settings
+from cardcore_tournaments.hosting.house import HOST, House, cap_memory, shared_settings
 from cardcore_tournaments.hosting.huddle import Huddle
 from cardcore_tournaments.hosting.isolated import IsolatedBot, Nursery
 from cardcore_tournaments.hosting.job import Block, Job, bot_seed, seated
@@ -149,7 +149,7 @@ class Worker:
 
     def explain(self, seat: int, error: BaseException) -> Failure:
         board = self._boards[seat] if seat in self.guests else self.board
-        return Failure.of(error, board.output(seat))
+        return Failure.of(error, board.output(seat), HOST)
 
 
 class Supervised(Worker):

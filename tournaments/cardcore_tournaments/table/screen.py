@@ -115,7 +115,8 @@ class Screen:
             )
             self._line(self._trump(view), f". Tricks{'' if None in view.bids else '/bid'}: {taken}")
             if isinstance(view.deal.scoring, CardPoints):
-                self.say(f"Points taken: {self._points(view, view.deal.scoring)}")
+                points = zip(self.names, view.deal.scoring.taken(view.tricks), strict=True)
+                self.say("Points taken: " + ", ".join(f"{name} {n}" for name, n in points))
         elif view.question != "trump":
             self._line(self._trump(view))
         for seat, cards in enumerate(view.shown):
@@ -142,12 +143,6 @@ class Screen:
         ]
         self._line("Your hand: ", Text("  ").join(shown))
         return options
-
-    def _points(self, view: View, scoring: CardPoints) -> str:
-        taken = [0] * view.players
-        for trick in view.tricks:
-            taken[trick.winner] += sum(scoring.points.get(card, 0) for card in trick.cards)
-        return ", ".join(f"{name} {points}" for name, points in zip(self.names, taken, strict=True))
 
     def _numbered(self, number: int, move: Any) -> Text:
         return Text.assemble(f"[{number}]", self._move(move))
