@@ -17,47 +17,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-# These start many processes, browsers or clusters, or play many games.
-SLOW = (
-    "plugins/bots/test_search.py::test_it_plays_every_preset",
-    "plugins/bots/test_strength.py",
-    "plugins/bots/test_tutorial.py",
-    "plugins/games/test_every_preset.py::test_conformance",
-    "plugins/rules/test_properties.py",
-    "plugins/rules/test_rule_docs.py::test_the_tutorial",
-    "released/test_970f316.py::test_a_program_prints",
-    "rl/test_batch_env.py::test_every_preset",
-    "rl/test_manual.py",
-    "simulation/test_kernel.py::test_kernel_and_referee_agree_on_random_rules",
-    "test_docs.py::test_the_examples_run",
-    "testing/test_positions.py::test_the_positions_of_a_real_game",
-    "tournaments/bot_tools/",
-    "tournaments/cli/test_every_game.py",
-    "tournaments/entries/test_entering.py",
-    "tournaments/entries/test_hand_ins.py",
-    "tournaments/hosting/",
-    "tournaments/league/test_four_weeks.py",
-    "tournaments/league/test_playing.py",
-    "tournaments/league/test_site.py",
-    "tournaments/league/test_versions.py",
-    "tournaments/rating/test_honest_standings.py",
-    "tournaments/report/",
-    "tournaments/running/test_compare.py",
-    "tournaments/running/test_run.py::test_one_seed",
-    "tournaments/storage/test_resume.py",
-    "tournaments/storage/test_tables.py",
-    "tournaments/terminal/test_play.py",
-    "tournaments/tuning/test_tune.py",
-)
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if item.nodeid.removeprefix("tests/").startswith(SLOW):
-            item.add_marker(pytest.mark.slow)
-
-
 def pytest_configure(config):
     # Tests start hundreds of processes, which would otherwise each compile cardcore anew.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -14,6 +14,7 @@ from runs import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", ["README.md", "docs/tournaments.md", "docs/watching.md", "docs/protocol.md"]
 )

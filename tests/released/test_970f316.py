@@ -31,6 +31,7 @@ def python(*arguments):
     return done.stdout.decode().splitlines()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["program", "plugin", "observations"])
 def test_a_program_prints_what_it_printed(name):
     assert python(f"{name}.py") == Path(f"{name}.txt").read_text("utf-8").splitlines()

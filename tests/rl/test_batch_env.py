@@ -61,6 +61,7 @@ def compare(game, players=None, size=2, games=2, steps=10**6, seed=1, bots=None,
     return batch
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_preset_agrees(preset, name):
     game, on_kernel = preset(name), name not in THROUGH_STATE

@@ -9,6 +9,8 @@ import manual
 from cardcore import load_game, play_game
 from runs import ROOT
 
+pytestmark = pytest.mark.slow
+
 PAGE = "docs/learning.md"
 
 

@@ -139,6 +139,7 @@ def test_kernel_and_referee_agree(preset, name):
             assert play_game_in_both(rules, seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batch", range(4))
 def test_kernel_and_referee_agree_on_random_rules(batch):
     taken, keys = 0, Counter()

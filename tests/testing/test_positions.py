@@ -59,6 +59,7 @@ def is_rebuilt(game, state, made):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PRESETS)
 def test_the_positions_of_a_real_game_can_be_built(preset, name):
     game, rng, built = preset(name), random.Random(1), 0

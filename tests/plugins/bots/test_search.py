@@ -17,6 +17,7 @@ from cardcore_bots.search.sampling import sample_outcomes
 from runs import flags, rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", Registry().offered("game"))
 def test_it_plays_every_preset_without_a_fault(preset, name):
     game = preset(name)

@@ -9,6 +9,8 @@ from cardcore_bots.heuristic import Heuristic
 from cardcore_bots.policy import Policy
 from cardcore_bots.search import Search
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("bot", [Policy, lambda: Search(samples=8)], ids=["policy", "search"])
 def test_it_beats_heuristic(bot):

@@ -11,6 +11,8 @@ import manual
 from cardcore import View
 from runs import ROOT, flags, rows
 
+pytestmark = pytest.mark.slow
+
 PAGE = "docs/bots.md"
 
 

@@ -50,6 +50,7 @@ def test_golden_playthrough(preset, name):
     assert lines == path.read_text().splitlines()
 
 
+@pytest.mark.slow
 @each_preset
 def test_conformance_at_every_table_size(preset, name):
     for players in preset(name).table_sizes:

@@ -18,6 +18,8 @@ from cardcore_tournaments.output.rulebook import in_english
 from cardcore_tournaments.running.settings import gather
 from rule_helpers import PRESETS, REGISTRY, dealt
 
+pytestmark = pytest.mark.slow
+
 
 def examples(number):
     times = int(os.environ.get("CARDCORE_EXAMPLES", "1"))

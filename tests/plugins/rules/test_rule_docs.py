@@ -192,6 +192,7 @@ def test_the_documented_members_exist(heading, owner):
     assert {*names} <= {*dir(owner), *owner.__annotations__}
 
 
+@pytest.mark.slow
 def test_the_tutorial_goes_from_an_empty_folder_to_an_installed_plugin(write, tmp_path):
     pytest.importorskip("hatchling")
     for path, text in re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", page("plugins.md"), re.DOTALL):
@@ -212,6 +213,7 @@ def test_the_tutorial_goes_from_an_empty_folder_to_an_installed_plugin(write, tm
         assert expected in printed
 
 
+@pytest.mark.slow
 def test_the_tutorials_game_with_no_tricks_conforms_and_bots_play_it(write):
     (source,) = (text for text in blocks("plugins.md", "python") if "class Ladder" in text)
     subprocess.run([sys.executable, write("ladder.py", source)], check=True)

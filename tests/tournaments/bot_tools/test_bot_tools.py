@@ -5,7 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from runs import bot, flags, rows
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_new_bot_plays_at_once_and_is_never_overwritten(cli):

@@ -6,6 +6,8 @@ import pytest
 
 from runs import bot, flags
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_bot_asked_about_its_own_seat_agrees_with_itself(cli):
     cli(*flags("greedy", "random", "heuristic", "other=random", game="oh-hell", games=4))

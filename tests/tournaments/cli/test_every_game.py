@@ -16,6 +16,8 @@ from outside_games import TOYS
 from pages import CARD, cards_in, moves_of, spelt
 from runs import ROOT, exported, flags, rows
 
+pytestmark = pytest.mark.slow
+
 PRESETS = {
     "spades": "nil: {blind: 0}, end: {max_deals: 2}",
     "euchre": "end: {max_deals: 6}",

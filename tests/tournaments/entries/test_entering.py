@@ -15,6 +15,8 @@ from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.hosting.processes import watchdog
 from runs import ROOT, bot, exported, faults_of, flags, rows
 
+pytestmark = pytest.mark.slow
+
 
 def entrants(*specs):
     registry = Registry()

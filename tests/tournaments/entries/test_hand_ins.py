@@ -14,6 +14,8 @@ from cardcore_tournaments.running import settings
 from hand_ins import moodle, notebook, sloppy, zipped
 from runs import bot, flags, rows
 
+pytestmark = pytest.mark.slow
+
 MINE, OTHER = sloppy(0), sloppy(1)
 WITH_HELPER = sloppy("utils.SHARE", "import utils")
 

@@ -19,6 +19,8 @@ from cardcore_tournaments.hosting.workers.job import Job
 from hand_ins import sloppy, zipped
 from runs import SHORT, bot, eventually, exported, faults_of, flags, replacing, saved_games
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 

@@ -10,6 +10,8 @@ from cardcore_tournaments.hosting.seats.command_bot import find_answer
 from hosted import kinds, posix, program, quick, wrapped
 from runs import exported
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     "line",

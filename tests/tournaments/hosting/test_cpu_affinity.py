@@ -13,9 +13,10 @@ from cardcore_tournaments.hosting.processes.cpu_affinity import CpuAffinity
 from hosted import quick
 from runs import bot
 
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or cores() < 2, reason="needs two cores, on Linux"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux" or cores() < 2, reason="needs two cores, on Linux"),
+]
 
 
 @pytest.fixture

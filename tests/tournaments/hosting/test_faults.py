@@ -8,6 +8,8 @@ import pytest
 from hosted import both_modes, kinds, quick
 from runs import bot, exported, faults_of, flags, rows
 
+pytestmark = pytest.mark.slow
+
 THREE = {"players": 3, "games": 3}
 
 TROUBLES = {

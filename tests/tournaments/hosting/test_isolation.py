@@ -14,6 +14,8 @@ from cardcore_tournaments.hosting.workers.worker import Worker
 from hosted import kinds, linux, program, quick
 from runs import bot, eventually, exported, flags, replacing
 
+pytestmark = pytest.mark.slow
+
 # Its moves depend on all that it is shown and told.
 WATCHFUL = bot(
     top="import zlib",

@@ -10,6 +10,8 @@ from cardcore_tournaments.hosting.processes import watchdog
 from hosted import both_modes, kinds, linux, living, posix, program, quick, started
 from runs import bot, eventually
 
+pytestmark = pytest.mark.slow
+
 STARTS = """
     import os, subprocess
 

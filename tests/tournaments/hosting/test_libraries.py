@@ -8,6 +8,8 @@ import pytest
 from hosted import kinds, quick
 from runs import bot, exported, faults_of
 
+pytestmark = pytest.mark.slow
+
 
 def choosing(expression, top="import numpy as np"):
     return bot(top=top, bid=f"return {expression}", play=f"return {expression}")

@@ -6,11 +6,15 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import pytest
+
 from cardcore_tournaments.hosting.processes import tree
 from cardcore_tournaments.hosting.processes.log import Log
 from cardcore_tournaments.hosting.processes.watchdog import Allowance, Limits, Watchdog
 from hosted import both_modes, kinds, linux, posix, program, quick, wrapped
 from runs import bot, eventually, exported, faults_of
+
+pytestmark = pytest.mark.slow
 
 HOARD = "hoard = b'x' * (150 << 20); import time; time.sleep(600)"
 SPIN = "while True: pass"

@@ -11,6 +11,8 @@ from cardcore_tournaments.hosting.seats.protocol import read_move, result_json, 
 from outside_games import TOYS, toy
 from rule_helpers import PRESETS, cards, dealt, finish, make, stacked
 
+pytestmark = pytest.mark.slow
+
 
 def sent(message):
     return json.loads(json.dumps(message))

@@ -8,6 +8,8 @@ import pytest
 from hosted import both_modes, kinds, posix, quick
 from runs import bot, rows
 
+pytestmark = pytest.mark.slow
+
 MESSES = {
     "moves": "os.chdir('/')",
     "shadows": "sys.path.insert(0, os.path.abspath('other'))",

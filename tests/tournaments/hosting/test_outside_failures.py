@@ -14,7 +14,7 @@ import pytest
 from hosted import kinds, linux, living, program, quick, started
 from runs import bot, eventually, exported
 
-pytestmark = linux
+pytestmark = [pytest.mark.slow, linux]
 
 # At the calls whose numbers are in `stops`, it waits to be disturbed.
 GATE = """

@@ -12,7 +12,7 @@ import sandboxing
 from runs import ROOT, bot, exported, faults_of, flags, replacing
 from sandboxing import linux_only, run_in, trying, what_worked
 
-pytestmark = linux_only
+pytestmark = [pytest.mark.slow, pytest.mark.sandbox, linux_only]
 
 NUMPY = bot(
     top="""

@@ -12,7 +12,7 @@ from cardcore_tournaments.hosting.sandbox.contents import contents_for
 from runs import bot
 from sandboxing import linux_only
 
-pytestmark = linux_only
+pytestmark = [pytest.mark.slow, pytest.mark.sandbox, linux_only]
 
 
 def entered(*specs, private=()):

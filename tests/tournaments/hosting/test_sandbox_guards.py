@@ -13,7 +13,7 @@ import sandboxing
 from runs import bot, exported, faults_of, flags, replacing
 from sandboxing import linux_only, run_in, trying, what_worked
 
-pytestmark = linux_only
+pytestmark = [pytest.mark.slow, pytest.mark.sandbox, linux_only]
 
 HELPERS = """
 import signal, socket, subprocess, tempfile, threading

@@ -11,7 +11,7 @@ import sandboxing
 from runs import bot, flags, replacing
 from sandboxing import linux_only
 
-pytestmark = linux_only
+pytestmark = [pytest.mark.slow, pytest.mark.sandbox, linux_only]
 
 
 @pytest.fixture

@@ -5,10 +5,14 @@ import io
 import runpy
 import shlex
 
+import pytest
+
 import manual
 from cardcore_tournaments import LeagueStanding
 from hand_ins import moodle, notebook, sloppy
 from runs import ROOT, bot
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_teachers_four_weeks(cli, write, capsys):

@@ -19,6 +19,8 @@ from cardcore_tournaments import League, Results
 from hand_ins import sloppy
 from runs import SHORT, bot, eventually, exported
 
+pytestmark = pytest.mark.slow
+
 EVENT = "events/short-4.db"
 
 

@@ -13,6 +13,8 @@ from pages import EVIL, PHONE, moves_of, table_on, unreadable
 from runs import bot
 from sites import SECRETS, SEED, class_league, data_of, everything_in
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def league(tmp_path_factory):

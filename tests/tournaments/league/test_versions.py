@@ -10,6 +10,8 @@ from cardcore import InputError
 from hand_ins import moodle, notebook, sloppy, zipped
 from runs import ROOT, bot
 
+pytestmark = pytest.mark.slow
+
 
 def by_name(league):
     return {row.name: row for row in league.standings()}

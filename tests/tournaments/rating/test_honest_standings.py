@@ -15,6 +15,8 @@ from cardcore_tournaments.rating.standings import standings
 from runs import bot, flags, rows
 from synthetic import spec, summary, tournament
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_challenger_of_a_gauntlet_gains_nothing_by_playing_most():
     rng, ranks = random.Random(1), []

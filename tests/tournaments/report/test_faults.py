@@ -11,6 +11,8 @@ from cardcore_tournaments.report.faults import is_fatal
 from pages import cards_in, quick_report
 from runs import bot, flags
 
+pytestmark = pytest.mark.slow
+
 OTHERS = ("greedy", "heuristic", "random")
 
 

@@ -17,6 +17,8 @@ from pages import (
 )
 from runs import SHORT, bot
 
+pytestmark = pytest.mark.slow
+
 # Marionette's own scripts cannot see a page's constants.
 _IN_THE_PAGE = """
 const script = document.createElement("script");

@@ -5,6 +5,8 @@ import pytest
 from cardcore import Registry
 from pages import PHONE, check_readable, check_what_seats_see, largest_table, unreadable
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", Registry().offered("game"))
 def test_a_preset_is_true_readable_and_keeps_its_secrets(write, open_page, name):

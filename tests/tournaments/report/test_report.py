@@ -11,6 +11,8 @@ from cardcore_tournaments.report import replays
 from pages import EVIL, LONG_NAMES, PHONE, quick_report, table_on, unreadable
 from runs import bot, exported, flags
 
+pytestmark = pytest.mark.slow
+
 
 def printed(cli):
     """The rows and the notes of `cardcore standings`."""

@@ -10,6 +10,8 @@ from cardcore_tournaments.report import replays
 from pages import PHONE, cards_in, moves_of, quick_report, spelt
 from runs import bot, exported, flags
 
+pytestmark = pytest.mark.slow
+
 FOUR = ("a=greedy", "b=greedy", "c=random", "d=heuristic")
 
 

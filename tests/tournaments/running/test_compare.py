@@ -8,6 +8,8 @@ from cardcore import InputError
 from cardcore_tournaments import compare
 from runs import SHORT, bot, exported
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def verdict(cli, write):

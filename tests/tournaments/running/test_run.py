@@ -81,6 +81,7 @@ def test_a_block_deals_the_same_cards_to_each_rotation(cli):
     assert len({game["seats"][game["seats"].index("greedy") - 1] for game in games}) == 3
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_result_however_the_work_is_spread(cli, shell, write):
     unruly = """
         from cardcore import Bot

@@ -14,6 +14,8 @@ import pytest
 
 from runs import SHORT, bot, eventually, exported, flags, replacing, saved_games
 
+pytestmark = pytest.mark.slow
+
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 BOTS = ("gated.py", "bad.py", "greedy", "a=random", "b=random", "c=random")
 

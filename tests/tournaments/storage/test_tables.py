@@ -25,6 +25,8 @@ from cardcore_tournaments.storage.stored_run import StoredRun
 from outside_games import TOYS
 from runs import ROOT, bot, flags
 
+pytestmark = pytest.mark.slow
+
 TABLES = ("games", "deals", "moves")
 RELEASED = ROOT / "tests/released"
 OLD_FILES = sorted(str(file.relative_to(RELEASED)) for file in RELEASED.rglob("*.db"))

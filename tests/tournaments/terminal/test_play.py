@@ -16,6 +16,8 @@ from cardcore_tournaments import Results
 from cardcore_tournaments.terminal.move_input import read_move
 from runs import SHORT, bot, eventually
 
+pytestmark = pytest.mark.slow
+
 
 class Terminal:
     """`cardcore play` on a real pseudo-terminal."""

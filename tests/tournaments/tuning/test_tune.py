@@ -10,6 +10,8 @@ import manual
 from runs import bot
 from sandboxing import linux_only
 
+pytestmark = pytest.mark.slow
+
 # With one card, a bid of nothing is usually right.
 GAME = "name: one\nextends: oh-hell\ndeals: 1 x 2\nscoring: {exact: 10, miss: 0}\n"
 BOLD = bot(
