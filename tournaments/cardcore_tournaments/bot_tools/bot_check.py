@@ -11,14 +11,17 @@ from pathlib import Path
 
 from cardcore import Registry, load_game
 from cardcore.model.wording import counted, listing, span
+from cardcore_tournaments.entries import archives
 from cardcore_tournaments.entries.entrants import BotError, Entrant, name_apart
+from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec, usable
 from cardcore_tournaments.hosting.pools.pool import cores
 from cardcore_tournaments.output.display import duration, with_interval
 from cardcore_tournaments.output.transcript import fault_reports
 from cardcore_tournaments.rating.standings import Standing
+from cardcore_tournaments.running.isolation import Purpose, isolate
 from cardcore_tournaments.running.runner import Listener
-from cardcore_tournaments.running.settings import gather
+from cardcore_tournaments.running.settings import from_flags, gather
 from cardcore_tournaments.running.start import run_tournament
 from cardcore_tournaments.storage.stored_run import StoredRun
 
@@ -34,11 +37,13 @@ class BotCheck:
     def __init__(
         self,
         entrant: Entrant,
+        others: Sequence[Entrant],
         settings: Mapping[str, object],
         registry: Registry,
         say: Callable[[str], None],
     ) -> None:
-        """`settings` are keys of a tournament file, for every run."""
+        """`others` were handed in beside it. `settings` are keys of a tournament file."""
+        self._others = others
         self.entrant, self.settings, self.registry, self.say = entrant, settings, registry, say
         self._numbers = count()
 
@@ -47,15 +52,19 @@ class BotCheck:
     ) -> StoredRun:
         flags = {"game": game, "players": players, "games": games, "seed": 1, "workers": 1}
         flags |= {"bots": [rival], "out": folder / f"{next(self._numbers)}.db"}
-        tournament = gather(None, {**flags, **more, **self.settings}, self.registry)
-        own = replace(self.entrant, name=_NAME, optional=False)
-        tournament = replace(tournament, entrants=[own, *tournament.entrants])
-        return StoredRun(run_tournament(tournament, Listener()))
+        tournament = gather(None, {**flags, **self.settings, **more}, self.registry)
+        entrants = [replace(self.entrant, name=_NAME), *tournament.entrants]
+        tournament = replace(tournament, entrants=entrants, others=self._others)
+        run = StoredRun(run_tournament(tournament, Listener(), Purpose.CHECKING, kept=False))
+        if error := _own(run).error:
+            raise BotError(f"The bot '{self.entrant.name}' cannot be loaded: {error}")
+        return run
 
     def run(self, games: Sequence[str], strength_games: int) -> bool:
         """Whether the bot is sound: no faults, and the same moves under the same seed."""
         sizes = {game: load_game(game, self.registry).table_sizes for game in games or GAMES}
         first = next(iter(sizes))
+        self._check_size()
         players = min(sizes[first], key=lambda size: abs(size - 4))
         with tempfile.TemporaryDirectory(prefix="cardcore-") as scratch:
             folder = Path(scratch)
@@ -65,6 +74,15 @@ class BotCheck:
                 self._strength(folder, first, players, strength_games)
         self.say(f"\n{self.entrant.name} {'is sound' if sound else 'needs mending'}.")
         return sound
+
+    def _check_size(self) -> None:
+        """Raise BotError if a league would refuse its files."""
+        (listed,) = with_own_files([self.entrant], others=self._others)
+        try:
+            files = map(Path, listed.files)
+            archives.check_size([archives.on_disk(file) for file in files])
+        except archives.Unusable as error:
+            raise BotError(f"A league would not enter '{self.entrant.name}'. {error}") from None
 
     def _faults(self, folder: Path, sizes: dict[str, tuple[int, ...]], every_size: bool) -> bool:
         self.say("Faults and speed:")
@@ -91,11 +109,10 @@ class BotCheck:
         return example is None
 
     def _repeats(self, folder: Path, game: str, players: int) -> bool:
-        """Played once with a shared process and once with fresh ones, it must do the same."""
-        play = partial(self._play, folder, game, players, "greedy", 2 * players)
-        runs = (play(isolation=mode) for mode in ("worker", "process"))
+        """Played twice with one seed, it must do the same."""
+        runs = (self._play(folder, game, players, "greedy", 2 * players) for _ in range(2))
         first, second = ([stored.record.deals for stored in run.games()] for run in runs)
-        advice = "no. Use self.rng for luck, not the clock, and keep nothing between games."
+        advice = "no. Use self.rng for luck, and not the clock or an unseeded generator."
         self.say(f"\nRepeats under a seed: {'yes' if first == second else advice}")
         return first == second
 
@@ -121,15 +138,20 @@ def check_bots(
     """Whether every bot that `spec` names is sound. Of several, one that cannot load is not."""
     entrants = name_apart(read_spec(spec, Path(), registry))
     given = {key: value for key, value in settings.items() if value is not None}
+    isolated = isolate(entrants, from_flags(given).isolation, Purpose.CHECKING)
+    say(isolated.describe())
+    modes = (entrant.isolation for entrant in isolated.entrants if not entrant.problem)
+    given["isolation"] = next(modes, "process")
     if len(entrants) == 1:
-        return BotCheck(usable(entrants[0]), given, registry, say).run(games, strength_games)
+        return BotCheck(usable(entrants[0]), (), given, registry, say).run(games, strength_games)
     for game in games:
         load_game(game, registry)
     unsound = []
     for entrant in entrants:
         say(f"== {entrant.name} ==")
         try:
-            if not BotCheck(usable(entrant), given, registry, say).run(games, strength_games):
+            check = BotCheck(usable(entrant), entrants, given, registry, say)
+            if not check.run(games, strength_games):
                 unsound.append(entrant.name)
         except BotError as error:
             say(f"{entrant.problem or error}\n\n{entrant.name} needs mending.")

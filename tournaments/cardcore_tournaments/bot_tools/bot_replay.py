@@ -1,18 +1,25 @@
-"""Takes a bot through a stored game again, in this process, with the seed that its seat had."""
+"""Takes a bot through a stored game again, with the seed that its seat had."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from cardcore import Bot, DealResult, View, load_game
+from cardcore.engine.bot import answer
+from cardcore.engine.faults import legal_move
 from cardcore.model.limits import MAX_PLAYERS
 from cardcore.model.moves import Move
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.entries.specs import read_one
 from cardcore_tournaments.hosting.pools.foreground import ForegroundPool
+from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.hosting.runtime.loader import registry
 from cardcore_tournaments.hosting.workers.job import Job, bot_seed
+from cardcore_tournaments.hosting.workers.worker import Worker
+from cardcore_tournaments.planning.run_spec import Entry
+from cardcore_tournaments.running.isolation import with_files
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 
 
@@ -37,27 +44,66 @@ def seat_events(run: StoredRun, game: StoredGame, seat: int) -> Iterator[Decisio
     yield from (deal.result for deal in deals[told:])
 
 
-def entrant_of(run: StoredRun, name: str) -> Entrant:
-    """The bot that played as `name`, as its code is now."""
-    entry = next(bot for bot in run.spec.bots if bot.name == name)
+def entry_of(run: StoredRun, name: str) -> Entry:
+    return next(bot for bot in run.spec.bots if bot.name == name)
+
+
+def entrant_of(run: StoredRun, entry: Entry) -> Entrant:
+    """The bot that played under an entry, as its code is now."""
     # A league can be moved, so its bots' folders count from the results file.
-    return read_one(entry.spec, registry(), Path(run.path.parent, entry.folder))
+    entrant = read_one(entry.spec, registry(), Path(run.path.parent, entry.folder))
+    return _as_entered(entrant, entry)
+
+
+def named_bot(run: StoredRun, spec: str) -> Entrant:
+    """The bot that the user has named. One that the run took from a folder is still a hand-in."""
+    entrant = read_one(spec, registry())
+    same = (entry for entry in run.spec.bots if _place_of(entry).target == entrant.target)
+    return next((_as_entered(entrant, entry) for entry in same if entry.is_hand_in), entrant)
+
+
+def _as_entered(entrant: Entrant, entry: Entry) -> Entrant:
+    is_hand_in = entrant.is_hand_in or entry.is_hand_in
+    home = entrant.home or entry.home
+    return replace(entrant, is_hand_in=is_hand_in, optional=is_hand_in, home=home)
+
+
+def _place_of(entry: Entry) -> Entrant:
+    """Enough of a bot to say where it lies."""
+    target = entry.spec.removeprefix("cmd:").removesuffix(f":{entry.settings}")
+    return Entrant(entry.name, entry.kind, target, folder=entry.folder, home=entry.home)
+
+
+class Seat:
+    """Holds a bot in one seat of a stored game, and puts that game's events to it."""
+
+    def __init__(self, worker: Worker, number: int, seed: int) -> None:
+        self.worker, self._number, self._seed = worker, number, seed
+        self._bot: Bot | None = None
+
+    def bot(self) -> Bot:
+        """Give the bot, which is made on the first call."""
+        if self._bot is None:
+            self.worker.status[0] = self._number
+            self._bot = self.worker.seat(self.worker.job.entrants[0], self._seed, self._number)
+        self.worker.status[0] = self._number + MAX_PLAYERS
+        return self._bot
+
+    def deliver(self, event: Decision | DealResult) -> Move | None:
+        """Give the bot's answer, if the event asks for one. Its fault is raised."""
+        if isinstance(event, DealResult):
+            self.bot().deal_ended(event)
+            return None
+        return legal_move(answer(self.bot(), event.view), event.view)
 
 
 @contextmanager
 def seating(
-    run: StoredRun, game: StoredGame, seat: int, entrant: Entrant
-) -> Iterator[Callable[[], Bot]]:
-    """Gives a function that makes the bot, ready for its next call each time it is used."""
-    seed = bot_seed(game.seed, game.index % run.players, seat)
-    with closing(ForegroundPool(Job(run.spec.rules, run.players))) as pool:
-        worker, made = pool.worker, list[Bot]()
-
-        def bot() -> Bot:
-            worker.status[0] = seat + MAX_PLAYERS * len(made)
-            if not made:
-                made.append(worker.seat(entrant, seed, seat, alone=False))
-                worker.status[0] = seat + MAX_PLAYERS
-            return made[0]
-
-        yield bot
+    run: StoredRun, game: StoredGame, seat: int, entrant: Entrant, limits: Limits
+) -> Iterator[Seat]:
+    """Seat a bot under its own isolation. The limits bind it unless it runs in this process."""
+    # Only a run's entries have full paths, and only there can bots share a folder.
+    others = [_place_of(entry) for entry in run.spec.bots if Path(entry.folder).is_absolute()]
+    job = Job(run.spec.rules, run.players, tuple(with_files([entrant], (), others)), limits)
+    with closing(ForegroundPool(job, keep_logs=True)) as pool:
+        yield Seat(pool.worker, seat, bot_seed(game.seed, game.index % run.players, seat))

@@ -1,57 +1,29 @@
-"""Brings a bot back to the decision at which it failed."""
+"""Brings a bot back to the decision at which it failed, under the run's isolation and limits."""
 
-import faulthandler
-import os
 import pdb
-import sys
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import NoReturn
-from unittest.mock import patch
+import re
+from collections.abc import Callable, Sequence
+from textwrap import indent
 
-from cardcore import Bot, DealResult, InputError
-from cardcore.engine.bot import answer
-from cardcore.engine.faults import Failure, legal_move
+from cardcore import DealResult, Fault, InputError
+from cardcore.engine.faults import Failure
+from cardcore.model.moves import Move
 from cardcore.model.wording import counted
-from cardcore_tournaments.bot_tools.bot_replay import Decision, entrant_of, seat_events, seating
-from cardcore_tournaments.entries.specs import read_one
-from cardcore_tournaments.hosting.runtime.bot_runtime import HOST, cap_memory
-from cardcore_tournaments.hosting.runtime.loader import registry
+from cardcore_tournaments.bot_tools.bot_replay import (
+    Decision,
+    Seat,
+    entrant_of,
+    entry_of,
+    named_bot,
+    seat_events,
+    seating,
+)
+from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.hosting.processes.watchdog import Limits
+from cardcore_tournaments.hosting.seats.remote_bot import RemoteBot
+from cardcore_tournaments.planning.limits import Isolation
+from cardcore_tournaments.running.isolation import Isolated, Purpose, isolate
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """At the limit, print the stack and end the process, even from inside C code."""
-    if seconds and sys.__stderr__:
-        faulthandler.dump_traceback_later(seconds, exit=True, file=sys.__stderr__)
-    try:
-        yield
-    finally:
-        faulthandler.cancel_dump_traceback_later()
-
-
-@contextmanager
-def _exit_as_failure(say: Callable[[str], None]) -> Iterator[None]:
-    """A bot's `os._exit(0)` would otherwise read as "it no longer fails"."""
-    end, me = os._exit, os.getpid()
-
-    def exit_loudly(status: int) -> NoReturn:
-        if os.getpid() != me:
-            end(status)
-        say(f"{''.join(traceback.format_stack(limit=2)[:1])}It calls os._exit({status}).")
-        end(1)
-
-    with patch.object(os, "_exit", exit_loudly):
-        yield
-
-
-def _deliver(bot: Bot, event: Decision | DealResult) -> object:
-    if isinstance(event, DealResult):
-        bot.deal_ended(event)
-        return None
-    return legal_move(answer(bot, event.view), event.view)
 
 
 def reproduce_fault(
@@ -60,19 +32,59 @@ def reproduce_fault(
     number: int,
     spec: str | None,
     debug: bool,
+    isolation: Isolation | None,
     say: Callable[[str], None],
 ) -> bool:
     """Whether the bot still fails there."""
-    faults = game.record.faults
-    if not faults:
+    fault = _fault_of(game, number)
+    entry = entry_of(run, game.seats[fault.seat])
+    say(f"In the run, {entry.name} failed in deal {fault.deal + 1} ({fault.kind}): {fault.message}")
+    entrant = named_bot(run, spec) if spec else entrant_of(run, entry)
+    if debug:
+        is_foreign = entrant.is_hand_in or (not spec and entry.isolation == "sandbox")
+        isolated = _for_debugger(entrant, is_foreign, isolation)
+    else:
+        # A run stores only the faults that a bot had in a process of its own.
+        was_free = entry.isolation in ("worker", "process") and not (spec and entrant.is_hand_in)
+        chosen = isolation or ("process" if was_free else None)
+        isolated = isolate([entrant], "process" if chosen == "worker" else chosen, Purpose.CHECKING)
+    say(isolated.describe(here=True))
+    limits = Limits() if debug else Limits.of(run.plan.move_time, run.plan.memory)
+    with seating(run, game, fault.seat, isolated.entrants[0], limits) as seat:
+        try:
+            move = _play_up_to(seat, _events_up_to(run, game, fault), say)
+        except (Exception, SystemExit) as error:
+            found = seat.worker.explain(fault.seat, error).fault
+            say(_report(found, entrant))
+            if debug and found.traceback and not isinstance(error, Failure):
+                pdb.post_mortem(error.__traceback__)
+            return True
+    say("It no longer fails." if move is None else f"It no longer fails: it answers {move}.")
+    return False
+
+
+def _fault_of(game: StoredGame, number: int) -> Fault:
+    if not (faults := game.record.faults):
         raise InputError(
             f"Game {game.index} has no faults. `cardcore faults` lists those of a file."
         )
     if not 0 <= number < len(faults):
         raise InputError(f"Game {game.index} has {counted(len(faults), 'fault')}, counted from 0.")
-    fault = faults[number]
-    name = game.seats[fault.seat]
-    say(f"In the run, {name} failed in deal {fault.deal + 1} ({fault.kind}): {fault.message}")
+    return faults[number]
+
+
+def _for_debugger(entrant: Entrant, is_foreign: bool, chosen: Isolation | None) -> Isolated:
+    if chosen in ("process", "sandbox"):
+        raise InputError(f"--pdb runs the bot in this process. Drop --isolation {chosen}.")
+    if is_foreign and entrant.kind != "plugin" and not chosen:
+        raise InputError(
+            f"--pdb would run {entrant.name} outside the sandbox, with your rights. If you trust "
+            "its code, add --isolation worker."
+        )
+    return isolate([entrant], "worker", Purpose.AUTHORING)
+
+
+def _events_up_to(run: StoredRun, game: StoredGame, fault: Fault) -> list[Decision | DealResult]:
     events = list(seat_events(run, game, fault.seat))
     # A fault that is not at one of its decisions came when it was told how the deal ended.
     last = next(
@@ -80,27 +92,37 @@ def reproduce_fault(
         for place, event in enumerate(events)
         if event.number == (fault.move if isinstance(event, Decision) else fault.deal)
     )
-    if sys.__stderr__:
-        faulthandler.enable(sys.__stderr__)
-    entrant = read_one(spec, registry()) if spec else entrant_of(run, name)
-    if fault.kind == "memory" and not debug and entrant.kind != "cmd":
-        cap_memory(run.plan.memory)
-    limit = run.plan.move_time if fault.kind == "timeout" and not debug else 0
-    with _exit_as_failure(say), seating(run, game, fault.seat, entrant) as bot:
+    return events[: last + 1]
+
+
+def _play_up_to(
+    seat: Seat, events: Sequence[Decision | DealResult], say: Callable[[str], None]
+) -> Move | None:
+    """Give the answer to the last event. Of the earlier faults, only a fatal one is raised."""
+    bot, (*earlier, last) = seat.bot(), events
+    for event in earlier:
         try:
-            bot()
-            for event in events[:last]:
-                with suppress(Exception, SystemExit):
-                    _deliver(bot(), event)
-            event = events[last]
-            say(f"It is given {event.view if isinstance(event, Decision) else event}")
-            with _time_limit(limit):
-                move = _deliver(bot(), event)
+            seat.deliver(event)
         except (Exception, SystemExit) as error:
-            failure = Failure.of(error, host=HOST).fault
-            say(failure.traceback or f"It {failure.message}")
-            if debug and failure.traceback:
-                pdb.post_mortem(error.__traceback__)
-            return True
-    say("It no longer fails." if move is None else f"It no longer fails: it answers {move}.")
-    return False
+            if isinstance(error, Failure) and error.fatal:
+                raise
+    say(f"It is given {last.view if isinstance(last, Decision) else last}")
+    move = seat.deliver(last)
+    if isinstance(bot, RemoteBot):
+        bot.check_peak_memory()
+        if output := bot.host.log.read()[0].rstrip():
+            say(_quoted(output))
+    return move
+
+
+def _quoted(output: str) -> str:
+    return f"Its last output:\n{indent(output.rstrip(), '  | ')}"
+
+
+def _report(fault: Fault, entrant: Entrant) -> str:
+    lines = [fault.output and _quoted(fault.output), fault.traceback.rstrip()]
+    lines.append(f"It fails again ({fault.kind}): {fault.message}")
+    exited = re.fullmatch(r"its process exited with status (\d+)", fault.message)
+    if exited and entrant.kind != "cmd":
+        lines.append(f"It calls os._exit({exited[1]}), or a library exits for it.")
+    return "\n".join(filter(None, lines))

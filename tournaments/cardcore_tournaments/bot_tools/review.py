@@ -1,11 +1,10 @@
 """Asks a bot what it would have done at each decision of a stored game."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from cardcore import Bot, DealResult
-from cardcore.engine.bot import answer
-from cardcore.engine.faults import legal_move
+from cardcore.engine.faults import Failure
 from cardcore.loading.registry import find_offer
 from cardcore.model.errors import InputError, summary
 from cardcore.model.wording import counted
@@ -15,6 +14,7 @@ from cardcore_tournaments.hosting.runtime.loader import registry
 from cardcore_tournaments.output.phrases import hand_words
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.transcript import seat_names
+from cardcore_tournaments.running.isolation import limits_beside_a_person
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 
 _COSTLIEST = 10
@@ -40,20 +40,20 @@ def _is_search(bot: Bot) -> bool:
     )
 
 
-def _opinions(run: StoredRun, game: StoredGame, seat: int, entrant: Entrant) -> Iterator[Opinion]:
-    with seating(run, game, seat, entrant) as bot:
+def _opinions(run: StoredRun, game: StoredGame, number: int, entrant: Entrant) -> Iterator[Opinion]:
+    with seating(run, game, number, entrant, limits_beside_a_person([entrant])) as seat:
         try:
-            searches = _is_search(bot())
+            searches = _is_search(seat.bot())
         except (Exception, SystemExit) as error:
-            message = f"The bot '{entrant.name}' cannot be loaded: {summary(error)}"
-            raise InputError(message) from None
-        for event in seat_events(run, game, seat):
+            raise InputError(f"The bot '{entrant.name}' cannot be loaded: {_why(error)}") from None
+        for event in seat_events(run, game, number):
             try:
                 if isinstance(event, DealResult):
-                    bot().deal_ended(event)
+                    seat.deliver(event)
                     continue
                 view = event.view
-                if searches and len(view.legal) > 1 and (worth := cast(Any, bot()).evaluate(view)):
+                bot: Any = seat.bot()
+                if searches and len(view.legal) > 1 and (worth := bot.evaluate(view)):
                     best = max(worth, key=worth.__getitem__)
                     # Of very many moves, it may weigh only some.
                     cost = worth[best] - worth[event.played] if event.played in worth else None
@@ -64,10 +64,16 @@ def _opinions(run: StoredRun, game: StoredGame, seat: int, entrant: Entrant) -> 
                         else Opinion(event, best, cost)
                     )
                 else:
-                    yield Opinion(event, legal_move(answer(bot(), view), view), None)
+                    yield Opinion(event, seat.deliver(event), None)
             except (Exception, SystemExit) as error:
                 if isinstance(event, Decision):
-                    yield Opinion(event, f"nothing ({summary(error)})", None)
+                    yield Opinion(event, f"nothing ({_why(error)})", None)
+                if isinstance(error, Failure) and error.fatal:
+                    return
+
+
+def _why(error: BaseException) -> str:
+    return error.fault.message if isinstance(error, Failure) else summary(error)
 
 
 def review(

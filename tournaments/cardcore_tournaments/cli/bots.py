@@ -3,7 +3,7 @@
 import click
 
 from cardcore_tournaments.cli.command import Group, say
-from cardcore_tournaments.cli.shared import installed, isolation_option
+from cardcore_tournaments.cli.shared import installed, isolation_option, memory_option
 
 
 @click.group(cls=Group)
@@ -60,7 +60,8 @@ def new(name: str, plugin: bool) -> None:
 @click.option(
     "--move-time", type=float, metavar="SECONDS", help="The limit for one move.  [default: 2]"
 )
-@isolation_option("worker")
+@memory_option
+@isolation_option("sandbox, as in a league")
 def check(spec: str, games: tuple[str, ...], length: int, **settings: object) -> None:
     """Try a bot, or each of a folder or zip, across games and table sizes.
 

@@ -19,6 +19,7 @@ from cardcore_tournaments.cli.shared import (
 from cardcore_tournaments.output.text import command, printable
 
 _folder = click.argument("folder", metavar="DIR", type=FILE)
+_isolation = isolation_option("that of league.yaml")
 
 
 @click.group(cls=Group)
@@ -70,7 +71,8 @@ def new(
 @_folder
 @click.argument("specs", metavar="SPEC...", nargs=-1)
 @click.option("--roster", type=FILE, metavar="FILE.csv", help="The names and ids of the class.")
-def add(folder: Path, specs: tuple[str, ...], roster: Path | None) -> None:
+@_isolation
+def add(folder: Path, specs: tuple[str, ...], roster: Path | None, isolation: str | None) -> None:
     """Enter bots, folders of them, or a Moodle or Canvas export.
 
     The league keeps a copy of each. Changed files make a new version.
@@ -83,7 +85,7 @@ def add(folder: Path, specs: tuple[str, ...], roster: Path | None) -> None:
         raise click.UsageError("Name a bot, a folder or a zip to add, or give --roster.")
     installed()
     with progress_bar(live=False) as listener:
-        catalogue, added = operations.add(folder, specs, roster, listener)
+        catalogue, added = operations.add(folder, specs, roster, isolation, listener)
     for line in display.news_of(catalogue, added) if specs else ():
         say(printable(line))
     if roster:
@@ -109,7 +111,10 @@ def retire(folder: Path, names: tuple[str, ...]) -> None:
 )
 @workers_option
 @cluster_option
-def play(folder: Path, games: int, workers: int | None, cluster: str | None) -> None:
+@_isolation
+def play(
+    folder: Path, games: int, workers: int | None, cluster: str | None, isolation: str | None
+) -> None:
     """Play the games that are missing, and print the standings.
 
     The same command goes on after it was stopped.
@@ -120,7 +125,7 @@ def play(folder: Path, games: int, workers: int | None, cluster: str | None) -> 
 
     installed()
     with progress_bar() as listener:
-        if not operations.play(folder, games, workers, cluster, listener):
+        if not operations.play(folder, games, workers, cluster, isolation, listener):
             listener.say(
                 f"Nothing to play: every bot that can play has {games:,} games in every event."
             )

@@ -14,6 +14,7 @@ from cardcore_tournaments.cli.shared import (
     installed,
     isolation_option,
     json_option,
+    memory_option,
     one_format,
     players_option,
     seed_option,
@@ -30,16 +31,14 @@ _hosting = together(
         metavar="SECONDS",
         help="The limit for one move; 0 for none.  [default: 2]",
     ),
-    click.option(
-        "--memory", type=int, metavar="MB", help="The limit for one bot.  [default: 2048]"
-    ),
-    isolation_option("process for the bots of a folder, and worker for the rest"),
+    memory_option,
+    isolation_option(),
     cluster_option,
     click.option(
         "--foreground",
         is_flag=True,
         default=None,
-        help="Run bots in this process, so that breakpoint() works.",
+        help="Run every bot in this process, with your rights, so that breakpoint() works.",
     ),
 )
 
@@ -64,6 +63,11 @@ _hosting = together(
     "--schedule",
     type=click.Choice(["balanced", "gauntlet", "adaptive"], case_sensitive=False),
     help="In a gauntlet, the first bot plays every game.  [default: balanced]",
+)
+@click.option(
+    "--partners",
+    type=click.Choice(["copies", "mixed"], case_sensitive=False),
+    help="Whether a bot's partners are copies of itself or other bots.  [default: copies]",
 )
 @click.option(
     "--out", metavar="FILE", help="The results file, resumed if it exists.  [default: in results/]"

@@ -4,8 +4,14 @@ from pathlib import Path
 
 import click
 
-from cardcore_tournaments.cli.command import Command, hash_as_workers_do
-from cardcore_tournaments.cli.shared import game_option, installed, players_option, seed_option
+from cardcore_tournaments.cli.command import Command, hash_as_workers_do, say
+from cardcore_tournaments.cli.shared import (
+    game_option,
+    installed,
+    isolation_option,
+    players_option,
+    seed_option,
+)
 
 
 @click.command(cls=Command)
@@ -24,24 +30,38 @@ from cardcore_tournaments.cli.shared import game_option, installed, players_opti
     type=click.Path(dir_okay=False, path_type=Path),
     help="Keep the game in this new results file, for `replay`.",
 )
+@isolation_option()
 def play(
-    game: str | None, players: int | None, bots: tuple[str, ...], seed: int | None, out: Path | None
+    game: str | None,
+    players: int | None,
+    bots: tuple[str, ...],
+    seed: int | None,
+    out: Path | None,
+    isolation: str | None,
 ) -> None:
     """Play against bots in the terminal."""
     hash_as_workers_do()
-    import secrets
-
     from rich.console import Console
 
+    from cardcore_tournaments.planning.secret_seeds import draw_seed
+    from cardcore_tournaments.running.isolation import Purpose, isolate, with_files
     from cardcore_tournaments.running.settings import gather
     from cardcore_tournaments.terminal.session import Session
 
-    flags = {"game": game, "players": players, "bots": bots or ["heuristic"]}
+    flags = {
+        "game": game,
+        "players": players,
+        "bots": bots or ["heuristic"],
+        "isolation": isolation,
+    }
     found = gather(None, flags, installed(), seat_each=False)
     size, seats = found.players, len(found.entrants) + 1
     if players is None and seats > 2 and seats in found.game.table_sizes:
         size = seats
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    Session(found.game, size, seed, found.entrants, Console(highlight=False)).play(
-        out and out.expanduser()
-    )
+    seed = draw_seed() if seed is None else seed
+    isolated = isolate(found.entrants, found.settings.isolation, Purpose.CONTEST)
+    out = out and out.expanduser()
+    entrants = with_files(isolated.entrants, [out] if out else [])
+    session = Session(found.game, size, seed, entrants, Console(highlight=False))
+    say(isolated.describe(here=True), err=True)
+    session.play(out)

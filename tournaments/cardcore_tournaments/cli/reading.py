@@ -4,15 +4,24 @@ from __future__ import annotations
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from cardcore_tournaments.cli.command import Command, hash_as_workers_do, say
-from cardcore_tournaments.cli.shared import FILE, csv_options, formats, installed, one_format
+from cardcore_tournaments.cli.shared import (
+    FILE,
+    csv_options,
+    formats,
+    installed,
+    isolation_option,
+    one_format,
+)
 
 if TYPE_CHECKING:
+    from cardcore_tournaments.planning.limits import Isolation
     from cardcore_tournaments.storage.stored_run import StoredRun
 
 
@@ -68,15 +77,18 @@ def export(file: Path, table: str | None, as_csv: bool, bom: bool) -> None:
 @click.option(
     "--seat", metavar="NUMBER|NAME", help="With --ask: only this seat, or this bot's seats."
 )
-def replay(file: Path, game: int, ask: str | None, seat: str | None) -> None:
+@isolation_option()
+def replay(
+    file: Path, game: int, ask: str | None, seat: str | None, isolation: Isolation | None
+) -> None:
     """Show one game, trick by trick. Games count from 0."""
     from cardcore import InputError
     from cardcore_tournaments.output.transcript import transcript
 
     if ask is not None:
         hash_as_workers_do()
-    elif seat is not None:
-        raise click.UsageError("--seat goes with --ask.")
+    elif seat is not None or isolation:
+        raise click.UsageError(f"--{'isolation' if seat is None else 'seat'} goes with --ask.")
     run = _read(file)
     stored = run.game(game)
     seats = [n for n, name in enumerate(stored.seats) if seat in (None, name, str(n))]
@@ -85,10 +97,14 @@ def replay(file: Path, game: int, ask: str | None, seat: str | None) -> None:
         raise InputError(f"No seat is '{seat}'. Write 0 to {run.players - 1}, or: {names}.")
     say("\n".join(transcript(run, stored)))
     if ask is not None:
+        from cardcore_tournaments.bot_tools.bot_replay import named_bot
         from cardcore_tournaments.bot_tools.review import review
-        from cardcore_tournaments.entries.specs import read_one
+        from cardcore_tournaments.running.isolation import Purpose, isolate
 
-        say("\n".join(review(run, stored, seats, read_one(ask, installed()))))
+        installed()
+        isolated = isolate([named_bot(run, ask)], isolation, Purpose.AUTHORING)
+        say(isolated.describe(here=True), err=True)
+        say("\n".join(review(run, stored, seats, isolated.entrants[0])))
 
 
 @click.command(cls=Command)
@@ -130,17 +146,25 @@ def faults(file: Path, bot: str | None, every: bool) -> None:
 @click.option("--fault", default=0, show_default=True, help="Which fault of that game, from 0.")
 @click.option("--bot", metavar="SPEC", help="Ask this bot, not the one that played.")
 @click.option(
-    "--pdb", "debug", is_flag=True, help="Open the debugger at an exception, and lift the limits."
+    "--pdb",
+    "debug",
+    is_flag=True,
+    help="Run the bot in this process with no limits, and open the debugger at an exception.",
 )
-def reproduce(file: Path, game: int, fault: int, bot: str | None, debug: bool) -> None:
+@isolation_option("that of the run")
+def reproduce(
+    file: Path, game: int, fault: int, bot: str | None, debug: bool, isolation: Isolation | None
+) -> None:
     """Take a bot through a stored game to the decision at which it failed.
 
-    It runs here, with its code as it is now. The exit status is 0 if it no longer fails.
+    It runs with its code as it is now, under the run's isolation and limits. The exit status is 0
+    if it no longer fails.
     """
-    hash_as_workers_do()
+    if debug:
+        hash_as_workers_do()
     from cardcore_tournaments.bot_tools.reproduce import reproduce_fault
 
     run = _read(file)
     stored = run.game(game)
-    fails = reproduce_fault(run, stored, fault, bot, debug, lambda text: say(text, err=True))
+    fails = reproduce_fault(run, stored, fault, bot, debug, isolation, partial(say, err=True))
     click.get_current_context().exit(int(fails))

@@ -31,6 +31,9 @@ seed_option = click.option(
 workers_option = click.option(
     "--workers", type=int, help="Worker processes.  [default: one for each core]"
 )
+memory_option = click.option(
+    "--memory", type=int, metavar="MB", help="The limit for one bot.  [default: 2048]"
+)
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."
 )
@@ -48,7 +51,9 @@ formats = together(
 )
 
 
-def isolation_option(default: str) -> Callable[[Any], Any]:
+def isolation_option(
+    default: str = "sandbox for other people's code, and worker for your own",
+) -> Callable[[Any], Any]:
     return click.option(
         "--isolation",
         type=click.Choice(["worker", "process", "sandbox"], case_sensitive=False),

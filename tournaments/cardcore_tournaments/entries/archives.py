@@ -11,9 +11,10 @@ import unicodedata
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -68,18 +69,25 @@ def on_disk(file: Path) -> File:
     return File(file.stat().st_size, read, 0o755 if file.stat().st_mode & 0o100 else 0o644)
 
 
-def in_folder(folder: Path) -> Files:
-    """Without clutter, and without links, which could lead to anybody's files."""
-    files: Files = {}
+def walk(folder: Path) -> Iterator[Path]:
+    """List a folder's files without clutter, and without links, which could lead to anybody's."""
     for parent, folders, names in os.walk(folder):
         if parent != str(folder) and is_environment([*folders, *names]):
             folders[:] = names[:] = []
-        folders[:] = [name for name in folders if not is_clutter(name)]
-        for file in (Path(parent, name) for name in names if not is_clutter(name)):
-            if stat.S_ISREG(file.lstat().st_mode):
-                files[PurePosixPath(*file.relative_to(folder).parts)] = on_disk(file)
-        if len(files) > MAX_FILES:
-            check_limits(files)
+        folders[:] = sorted(name for name in folders if not is_clutter(name))
+        files = (Path(parent, name) for name in sorted(names) if not is_clutter(name))
+        yield from (file for file in files if file.is_file() and not file.is_symlink())
+
+
+def listed(files: Iterable[Path], folder: Path) -> Files:
+    """Describe files that lie below a folder, by their paths within it."""
+    return {PurePosixPath(*file.relative_to(folder).parts): on_disk(file) for file in files}
+
+
+def in_folder(folder: Path) -> Files:
+    files = listed(islice(walk(folder), MAX_FILES + 1), folder)
+    if len(files) > MAX_FILES:
+        check_limits(files)
     return files
 
 
@@ -151,14 +159,18 @@ def megabytes(files: Files) -> float:
     return sum(file.size for file in files.values()) / 1e6
 
 
-def check_limits(files: Files) -> None:
+def check_size(files: Collection[File]) -> None:
     advice = "Leave out what the bot does not need to play."
     if len(files) > MAX_FILES:
         raise Unusable(f"It is past the limit of {MAX_FILES:,} files. {advice}")
-    if (size := megabytes(files)) > MAX_MEGABYTES:
+    if (size := sum(file.size for file in files) / 1e6) > MAX_MEGABYTES:
         raise Unusable(
             f"At {size:,.0f} MB unpacked, it is past the limit of {MAX_MEGABYTES} MB. {advice}"
         )
+
+
+def check_limits(files: Files) -> None:
+    check_size(files.values())
     for path in files:
         if len(path.parts) > _DEEPEST or len(os.fsencode(path)) > 10 * _LONGEST_NAME:
             raise Unusable(f"{path.name} lies too deep in folders. Move it up.")

@@ -1,4 +1,4 @@
-"""Reads the command line of a `cmd:` bot, and finds the files and programs that it reaches."""
+"""Reads the command line of a `cmd:` bot, and finds the code and programs that it needs."""
 
 import os
 import re
@@ -7,21 +7,12 @@ import shutil
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 _SCRIPTS = {".bash", ".bat", ".cjs", ".cmd", ".jl", ".js", ".lua", ".mjs", ".php", ".pl", ".ps1"}
 _SCRIPTS |= {".py", ".r", ".rb", ".sh", ".ts"}
 _COMPILED = {".class", ".dll", ".exe", ".jar", ".java", ".so", ".wasm"}
 _WORDS = re.compile(r"""[\w./\\@+-]+|(?<=["'])[\w./\\@+ -]+(?=["'])""")
 _MOST_FILES, _LONGEST_SCRIPT = 500, 200_000
-
-
-class Reach(NamedTuple):
-    """Lists what a command names, itself or through its scripts."""
-
-    files: tuple[str, ...]
-    """Paths that count from the command's folder."""
-    programs: tuple[str, ...]
 
 
 def split(line: str) -> list[str]:
@@ -72,30 +63,30 @@ def _script(file: Path) -> str:
     return ""
 
 
-def reach(line: str, folder: Path, by_full_path: bool = True) -> Reach:
-    """Follow the words of the line and of its scripts, wherever they name a file.
+def helpers_of(script: Path, folder: Path) -> set[Path]:
+    """Find the files of code that a script loads or starts, directly or not.
 
-    Unless `by_full_path`, an absolute path is followed only to code.
+    The script may be in any language, so each of its words that names such a file counts.
     """
-    folder = Path(os.path.abspath(folder))
-    files = dict.fromkeys(os.path.normpath(word) for word in named_files(line, folder))
-    texts = [(folder / "-", line), *((folder / file, _script(folder / file)) for file in files)]
-    programs = dict.fromkeys(split(line)[:1])
-    for script, text in texts:
-        commands = text if text is line else _shell_commands(script, text)
-        # Any other executable file could be the user's secret, or another bot.
-        programs |= dict.fromkeys(filter(_is_installed, {*_WORDS.findall(commands)}))
+    found = [script]
+    for file in found:
+        text = _script(file)
         for word in sorted({*_WORDS.findall(text), *re.findall(r"""["']([^"'\n]+)["']""", text)}):
-            for path in _meanings(word, script, folder):
-                if os.path.isabs(word) and not (by_full_path or is_code(path)):
-                    continue
-                inside = path.is_relative_to(folder)
-                name = str(path.relative_to(folder) if inside else path)
-                near = inside or path.is_relative_to(script.parent)
-                if near and name not in files and len(files) < _MOST_FILES:
-                    files[name] = None
-                    texts.append((path, _script(path)))
-    return Reach(tuple(files), tuple(sorted(programs)))
+            for path in filter(is_code, _meanings(word, file, folder)):
+                is_near = path.is_relative_to(script.parent)
+                if is_near and path not in found and len(found) < _MOST_FILES:
+                    found.append(path)
+    return {*found[1:]}
+
+
+def programs_of(line: str, folder: Path) -> tuple[str, ...]:
+    """Find the installed programs that a command line and its scripts run."""
+    named = [Path(os.path.abspath(folder / word)) for word in named_files(line, folder)]
+    scripts = {*named, *(helper for file in named for helper in helpers_of(file, folder))}
+    texts = [line, *(_shell_commands(script, _script(script)) for script in scripts)]
+    # Any other executable file could be the user's secret, or another bot.
+    installed = filter(_is_installed, {word for text in texts for word in _WORDS.findall(text)})
+    return tuple(sorted({split(line)[0], *installed}))
 
 
 def _shell_commands(script: Path, text: str) -> str:

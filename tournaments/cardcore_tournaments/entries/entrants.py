@@ -17,13 +17,7 @@ from cardcore.loading.bot_settings import class_name_in, options_in
 from cardcore.loading.registry import Plugin
 from cardcore.model.wording import suggest
 from cardcore_tournaments.entries import bot_options, commands, sources
-from cardcore_tournaments.planning.run_spec import INDIRECT
-
-_MODELS = {".bin", ".h5", ".joblib", ".keras", ".npy", ".npz", ".onnx", ".pickle", ".pkl", ".pt"}
-_MODELS |= {".pth", ".safetensors"}
-# `greedy` has learned more games since the first release, but plays that release's as it did. Under
-# the digest that it had then, those runs still resume.
-_SAME_MOVES = {"7d11fcecbad4dc5f": "33326d021937456e"}
+from cardcore_tournaments.planning.limits import Isolation
 
 
 class BotError(InputError):
@@ -46,6 +40,7 @@ class Entrant:
     code: dict[str, bytes] = field(default_factory=dict, repr=False)
     """A file bot's modules as they were when the run began, by path within `folder`."""
     digests: dict[str, str] = field(default_factory=dict, repr=False)
+    """What shows whether it has changed, by file."""
     named: bool = False
     optional: bool = False
     """Whether the run goes on without it if it does not load, as for one of a folder."""
@@ -58,10 +53,16 @@ class Entrant:
     """Who handed it in, as the learning platform knows them."""
     programs: tuple[str, ...] = ()
     """The words of a command, and of its scripts, that are installed programs."""
-    readable: tuple[str, ...] = ()
-    """In a sandbox: its own files and folders."""
-    expected: tuple[str, ...] = ()
-    """In a sandbox: the entries of its working folder that lead to them."""
+    is_hand_in: bool = False
+    """Whether it came from a folder, a zip or a league, and so is somebody else's code."""
+    handed_in: str = ""
+    """The file or folder that it was unpacked from, if it does not run as it lies."""
+    option_files: dict[str, str] = field(default_factory=dict, repr=False)
+    """By option, the full path of each file that it is given, as in `policy:weights=mine.npz`."""
+    files: tuple[str, ...] = field(default=(), repr=False)
+    """The full paths of its own files, once `with_own_files` has listed them."""
+    isolation: Isolation = "worker"
+    """Where it runs, once `isolate` has decided that."""
 
     @property
     def spec(self) -> str:
@@ -72,15 +73,19 @@ class Entrant:
     def class_name(self) -> str:
         return class_name_in(self.settings)
 
+    @cached_property
+    def main_file(self) -> Path | None:
+        """The file that holds the bot. An installed bot or program has none."""
+        if self.kind == "cmd":
+            return commands.main_file(self.target, Path(self.folder))
+        name = os.path.basename(self.target) if self.kind == "file" else ""
+        # On a cluster, `target` stays the path that the bot's author knows.
+        return Path(self.folder or os.path.dirname(self.target), name) if name else None
+
     @property
-    def models(self) -> dict[str, Path]:
-        """By option, the files of models that it is given, as in `policy:weights=mine.npz`."""
-        paths = {k: Path(os.path.expanduser(v)) for k, v in self.options.items() if type(v) is str}
-        return {
-            key: Path(os.path.abspath(path))
-            for key, path in paths.items()
-            if path.suffix.lower() in _MODELS and os.path.isfile(path)
-        }
+    def program(self) -> Path:
+        """The first word of a command, as a path from its folder."""
+        return Path(os.path.abspath(Path(self.folder, commands.split(self.target)[0])))
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -91,10 +96,19 @@ class Entrant:
         if self.kind == "cmd":
             raise InputError(f"'{self.spec}' takes no options. Write them in its command line.")
         text = bot_options.as_text({**self.options, **options})
-        return replace(self, settings=":".join(filter(None, [self.class_name, text])))
+        return self.with_settings(":".join(filter(None, [self.class_name, text])))
+
+    def with_settings(self, settings: str) -> "Entrant":
+        """The same bot with other settings, whose paths count from the working folder."""
+        texts = replace(self, settings=settings).options.items()
+        paths = {key: os.path.expanduser(text) for key, text in texts if type(text) is str}
+        # A plain word may happen to name a file, so only a suffix shows that one is meant.
+        files = {k: os.path.abspath(p) for k, p in paths.items() if Path(p).suffix}
+        found = {key: file for key, file in files.items() if os.path.isfile(file)}
+        return replace(self, settings=settings, option_files=found)
 
 
-def _digest(data: bytes) -> str:
+def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
@@ -113,30 +127,18 @@ def check_options(bot: type[Bot], entrant: Entrant) -> None:
             raise InputError(f"The bot '{entrant.name}' has no option '{key}'. {hint}")
 
 
-def with_model_digests(entrant: Entrant) -> Entrant:
-    """So that a run notices when a model among the options has changed."""
-    models = {
-        f"{INDIRECT}{key}": _digest(file.read_bytes()) for key, file in entrant.models.items()
-    }
-    return replace(entrant, digests=entrant.digests | models)
-
-
 def plugin_entrant(name: str, bot: type[Bot], origin: Plugin, settings: str) -> Entrant:
     digests = {f"{origin.package} version": origin.version}
-    digests |= {file.name: _digest(file.read_bytes()) for file in sources.of_class(bot)}
-    digests = {file: _SAME_MOVES.get(digest, digest) for file, digest in digests.items()}
-    return Entrant(name, "plugin", name, settings, digests=digests)
+    digests |= {file.name: digest(file.read_bytes()) for file in sources.of_class(bot)}
+    return Entrant(name, "plugin", name, digests=digests).with_settings(settings)
 
 
 def file_entrant(path: Path, settings: str = "", home: Path | None = None) -> Entrant:
     code = sources.gather(path, shares_folder=home is None and path.name != "bot.py")
     name = path.parent.name if path.name == "bot.py" else path.stem
-    digests = {file: _digest(text) for file, text in code.items()}
-    # Other files are left out, as a bot may be writing to them.
-    for model in (f for f in sources.data_files(path, code) if f.suffix.lower() in _MODELS):
-        digests[model.relative_to(path.parent).as_posix()] = _digest(model.read_bytes())
-    entrant = Entrant(tidy_name(name), "file", str(path), settings, str(path.parent), code, digests)
-    return replace(entrant, home=str(home)) if home else entrant
+    digests = {file: digest(text) for file, text in code.items()}
+    entrant = Entrant(tidy_name(name), "file", str(path), "", str(path.parent), code, digests)
+    return replace(entrant, home=str(home or "")).with_settings(settings)
 
 
 def command_entrant(line: str, folder: Path) -> Entrant:
@@ -148,18 +150,11 @@ def command_entrant(line: str, folder: Path) -> Entrant:
         raise InputError("'cmd:' needs a command, as in 'cmd:node bot.js'.")
     if not (shutil.which(words[0]) or shutil.which(os.path.abspath(folder / words[0]))):
         raise InputError(f"Cannot run '{words[0]}'. Install it, or check its path and permissions.")
-    files, reach = commands.named_files(line, folder), commands.reach(line, folder)
+    files, programs = commands.named_files(line, folder), commands.programs_of(line, folder)
     main = Path(os.path.abspath(folder / (files[-1] if files else words[0])))
     name = main.parent.name if main.stem == "bot" and files else main.stem
-    digests = {file: _digest((folder / file).read_bytes()) for file in files}
-    # Its other files are left out, as it may be writing to them.
-    for file in reach.files:
-        if file not in files and (commands.is_code(folder / file) or Path(file).suffix in _MODELS):
-            digests[INDIRECT + file] = _digest((folder / file).read_bytes())
-    where = os.path.abspath(folder)
-    return Entrant(
-        tidy_name(name), "cmd", line, "", where, digests=digests, programs=reach.programs
-    )
+    entrant = Entrant(tidy_name(name), "cmd", line, "", os.path.abspath(folder), programs=programs)
+    return replace(entrant, isolation="process")
 
 
 def tidy_name(name: str) -> str:

@@ -6,49 +6,46 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-import platformdirs
-
 from cardcore import InputError
 from cardcore.model.wording import listing
-from cardcore_tournaments.entries import archives, hand_ins, platforms, sources
+from cardcore_tournaments.entries import archives, hand_ins, origins, platforms, sources
 from cardcore_tournaments.entries.archives import Files, Unusable
 from cardcore_tournaments.entries.entrants import Entrant, file_entrant, tidy_name
 
 _NOT_PEOPLE = {"results", "tests", "node_modules"}
 
 
-def plain_bots(folder: Path) -> list[Entrant]:
+def _plain_bots(folder: Path) -> list[Entrant]:
     """Each `*.py` and `*/bot.py`, as it lies."""
-    files = sources.bot_files(folder) if folder.is_dir() else []
-    return [replace(file_entrant(file), optional=True) for file in files]
-
-
-def _user_cache() -> Path:
-    return platformdirs.user_cache_path("cardcore") / "hand-ins"
+    return [replace(file_entrant(file), optional=True) for file in sources.bot_files(folder)]
 
 
 @dataclass(frozen=True)
 class FolderReader:
     """Finds the plain bots of a folder or zip, and the bot of every other hand-in there."""
 
-    unpacked: Path = field(default_factory=_user_cache)
+    unpacked: Path = field(default_factory=origins.unpacked_hand_ins)
     """Where to put the files that cannot be run as they lie."""
     by_person: bool = False
     """Whether entries from a platform are named after people, and not after their files."""
 
     def __call__(self, path: Path) -> list[Entrant]:
+        if not (path.is_dir() or archives.is_zip(path)):
+            # A notebook that is named by itself is a single file, like a named `.py` file.
+            return [replace(self._enter(_stem(path), path), optional=False)]
+        return [replace(entrant, is_hand_in=True) for entrant in self._read(path)]
+
+    def _read(self, path: Path) -> list[Entrant]:
         if path.is_dir():
             # One student's folder, taken from a Moodle export, is still that student's.
             if self.by_person and (own := platforms.in_moodle([path.name])):
                 return [replace(self._entries_of(own[0], path.parent, [])[0], optional=False)]
             return self._read_folder(path)
-        if archives.is_zip(path):
-            return self._read_zip(path)
-        return [replace(self._enter(_stem(path), path), optional=False)]
+        return self._read_zip(path)
 
     def _read_folder(self, folder: Path) -> list[Entrant]:
         """A bot that can run as it lies stays in place. Every other hand-in is unpacked."""
-        plain = {Path(b.target).relative_to(folder).parts[0]: b for b in plain_bots(folder)}
+        plain = {Path(b.target).relative_to(folder).parts[0]: b for b in _plain_bots(folder)}
         code = (Path(bot.folder, name) for bot in plain.values() for name in bot.code)
         used = {file.relative_to(folder).parts[0] for file in code}
         data = {name for bot in plain.values() for name in _data_of(bot, folder)}
@@ -113,7 +110,8 @@ class FolderReader:
             home = self.unpacked / archives.digest_of(files)
             archives.write(files, home)
         entrant = file_entrant(home / main.relative_to(top), home=home)
-        return replace(entrant, name=tidy_name(name), optional=True)
+        handed_in = "" if home.is_relative_to(path) else str(path)
+        return replace(entrant, name=tidy_name(name), optional=True, handed_in=handed_in)
 
     def _read_zip(self, path: Path) -> list[Entrant]:
         try:
@@ -141,7 +139,7 @@ class FolderReader:
         with path.open("rb") as file:
             folder = self.unpacked / hashlib.file_digest(file, "sha256").hexdigest()[:16]
         archives.write(kept, folder)
-        return [*self(folder), *refused]
+        return [*(replace(e, handed_in=e.handed_in or str(path)) for e in self(folder)), *refused]
 
 
 def _stem(path: Path) -> str:

@@ -1,210 +1,188 @@
-"""Decides which files are a bot's own, and so may be read in its sandbox.
+"""Decides which files are a bot's own.
 
-A bot that has a folder to itself may read that folder. One that shares its folder may read its
-code, the files named after it, and what its code names there. Neither may read what is private or
-another bot's.
+They are its folder or, for a loose file, that file, the files named after it and the helper modules
+that it imports. The sandbox shows this set, a league copies it, a cluster is sent it, and a resumed
+run checks it.
 """
 
 import os
-import shlex
 import tempfile
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import NamedTuple
 
-from cardcore.model.wording import listing
-from cardcore_tournaments.entries import commands, sources
+import platformdirs
+
+from cardcore_tournaments.entries import archives, commands, hand_ins, origins
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.storage.store import is_results_file
 
+MOST_FILES = 20_000
+"""A folder is listed only until it is past this, and then cannot be copied."""
 _FOR_NODE = ("package.json", "node_modules")
-_MOST_LISTED = 10
+_BESIDE_RESULTS = ("-journal", ".lock")
 
 
-class _Claim(NamedTuple):
-    """Says what is one bot's and no other's."""
+def with_own_files(
+    entrants: Sequence[Entrant], private: Iterable[Path] = (), others: Sequence[Entrant] = ()
+) -> list[Entrant]:
+    """Fill in each bot's `files`. No bot gets a `private` path, or what is another's.
 
-    main: Path | None
-    """Its main file. A bot that is installed has none."""
-    has_folder: bool
-    """Whether it has the folder of that file to itself."""
-    paths: set[Path]
-
-
-def with_own_files(entrants: Sequence[Entrant], private: Iterable[Path]) -> list[Entrant]:
-    """Fill in what each bot may read. None may read a `private` path, whatever its code names."""
-    private = _real(private)
-    mains = [_main_file(entrant) for entrant in entrants]
-    claims = [_claim(entrant, [*filter(None, mains)]) for entrant in entrants]
-    claimed = _real(path for claim in claims for path in claim.paths)
-    result, unclaimed = [], set[str]()
-    for entrant, claim in zip(entrants, claims, strict=True):
-        if entrant.kind == "plugin":
-            result.append(entrant)
-            continue
-        given = claim.paths | _given_by_user(entrant)
-        barred = private | (claimed - _real(given))
-        if claim.main:
-            # A private folder, such as `results`, may hold the bot itself.
-            barred -= {*_real_path(claim.main).parents}
-        named = _allowed(_named_by_bot(entrant, claim) - given, barred)
-        unclaimed |= {_shown(path) for path in named if path.name not in _FOR_NODE}
-        result.append(_confined(entrant, _allowed(given, barred) | named))
-    if unclaimed:
-        result[0] = replace(result[0], warning=f"{result[0].warning} {_warning(unclaimed)}".strip())
-    return [*map(_with_models, result)]
+    `others` are further bots of the same run, whose own files are not needed.
+    """
+    field = _Field([*entrants, *others], private)
+    return [replace(entrant, files=field.files_of(entrant)) for entrant in entrants]
 
 
-def _with_models(entrant: Entrant) -> Entrant:
-    """The user has named these, perhaps by a path from the working folder."""
-    models = entrant.models.values()
-    tops = _entries_above(models, Path.cwd())
-    readable, expected = (
-        {*entrant.readable, *map(str, models)},
-        {*entrant.expected, *map(str, tops)},
-    )
-    return replace(entrant, readable=tuple(sorted(readable)), expected=tuple(sorted(expected)))
+def without_foreign_code(entrant: Entrant) -> Entrant:
+    """Drop the modules that it imports but that are not among its own files."""
+    own = {entrant.target, *entrant.files}
+    code = {n: text for n, text in entrant.code.items() if str(Path(entrant.folder, n)) in own}
+    return replace(entrant, code=code)
 
 
-def _real_path(path: Path) -> Path:
+def check_copyable(entrant: Entrant) -> None:
+    if len(entrant.files) > MOST_FILES:
+        raise archives.Unusable(
+            f"The folder of '{entrant.name}' is past the limit of {MOST_FILES:,} files. Keep the "
+            "bot in a folder that holds only what it needs to play."
+        )
+
+
+class _Field:
+    """Knows where all the bots of a run lie, and so what belongs to each."""
+
+    def __init__(self, entrants: Sequence[Entrant], private: Iterable[Path]) -> None:
+        self._private = {*map(_real, private)}
+        self._listings: dict[Path, list[str]] = {}
+        self._mains = {main for entrant in entrants if (main := entrant.main_file)}
+        self._hand_ins = {Path(entrant.handed_in) for entrant in entrants if entrant.handed_in}
+        self._held: dict[Path, set[Path]] = {}
+        """For each folder, the bots and hand-ins that lie in it or below it."""
+        for path in self._mains | self._hand_ins:
+            for folder in path.parents:
+                self._held.setdefault(folder, set()).add(path)
+        self._claimed = {_real(path) for entrant in entrants for path in self._claim(entrant)}
+
+    def files_of(self, entrant: Entrant) -> tuple[str, ...]:
+        if entrant.problem:
+            return ()
+        claim, folder = self._claim(entrant), Path(entrant.folder)
+        given = {*map(Path, entrant.option_files.values()), *named_by_user(entrant)}
+        helpers = _inside(Path(entrant.home or folder), (folder / name for name in entrant.code))
+        if entrant.kind == "cmd":
+            helpers = _script_helpers(entrant)
+        elif not entrant.optional:
+            # A bot that is entered by hand may build on another beside it.
+            given |= helpers
+        allowed = {*map(_real, claim | given)}
+        helpers = {p for p in helpers if not _lies_in(_real(p), self._claimed - allowed)}
+        # A private folder, such as `results`, may hold the bot itself.
+        private = self._private - {*_real(entrant.main_file or Path()).parents}
+        files = {file for path in claim | given | helpers for file in _files_in(path, private)}
+        # A hand-in's own folder holds nothing of whoever runs it.
+        return tuple(sorted(map(str, files if entrant.home else _without_records(files))))
+
+    def _claim(self, entrant: Entrant) -> set[Path]:
+        """Give the files and folders that are one bot's and no other's."""
+        if entrant.home:
+            return {Path(entrant.home)}
+        if not (main := entrant.main_file):
+            return set()
+        is_alone = self._held[main.parent] == {main}
+        if main.stem == "bot" and is_alone and not _is_general(main.parent):
+            return {main.parent}
+        return {main, *self._named_after(main)}
+
+    def _named_after(self, main: Path) -> Iterator[Path]:
+        """Give such files as `ann.npy` and `ann_openings.json`, beside `ann.py`."""
+        if (names := self._listings.get(main.parent)) is None:
+            names = self._listings[main.parent] = sorted(p.name for p in main.parent.glob("*"))
+        near = islice(names, bisect_left(names, main.stem), None)
+        files = [main.parent / n for n in takewhile(lambda n: n.startswith(main.stem), near)]
+        # `ann_lee.json` is named after both `ann.py` and `ann_lee.py`, and belongs to the second.
+        bots = {file for file in files if file in self._mains or file in self._hand_ins}
+        longer = [bot.stem for bot in bots if bot.stem != main.stem]
+        for file in files:
+            is_anothers = file in bots or any(_is_named_after(file, stem) for stem in longer)
+            is_data = file.suffix != ".py" and file.is_file() and not file.is_symlink()
+            if _is_named_after(file, main.stem) and is_data and not is_anothers:
+                yield file
+
+
+def _is_named_after(file: Path, stem: str) -> bool:
+    return file.name.startswith(tuple(stem + separator for separator in "._-"))
+
+
+def _real(path: Path) -> Path:
     # `Path.resolve` raises on a link to itself.
     return Path(os.path.realpath(path))
 
 
-def _real(paths: Iterable[Path]) -> set[Path]:
-    return {*map(_real_path, paths)}
-
-
-def _main_file(entrant: Entrant) -> Path | None:
-    if entrant.kind == "cmd":
-        return commands.main_file(entrant.target, Path(entrant.folder))
-    return Path(entrant.target) if entrant.kind == "file" else None
-
-
-def _claim(entrant: Entrant, mains: Collection[Path]) -> _Claim:
-    """`mains` are the main files of all the bots."""
-    if not (main := _main_file(entrant)):
-        return _Claim(None, False, set())
-    if entrant.home:
-        return _Claim(main, True, {Path(entrant.home)})
-    others = [other for other in mains if other != main]
-    if (entrant.kind == "cmd" or main.name == "bot.py") and not (
-        _is_general(main.parent) or any(other.is_relative_to(main.parent) for other in others)
-    ):
-        return _Claim(main, True, {main.parent})
-    namesakes = {file for file in sources.namesakes(main) if not file.is_symlink()} - {*others}
-    # `ann_lee.json` is named after both `ann.py` and `ann_lee.py`, and belongs to the second.
-    for other in others:
-        if other.stem != main.stem and other.stem.startswith(main.stem):
-            namesakes -= sources.namesakes(other)
-    return _Claim(main, False, {main, *namesakes})
+def _lies_in(path: Path, places: Collection[Path]) -> bool:
+    return any(place in places for place in (path, *path.parents))
 
 
 def _is_general(folder: Path) -> bool:
-    """Whether it holds the home, working or temporary folder, where anything may be kept."""
-    general = _real([Path(os.path.expanduser("~")), Path(), Path(tempfile.gettempdir())])
-    return any(path.is_relative_to(_real_path(folder)) for path in general)
+    """Tell whether it is, or holds, a folder where people keep all sorts of things."""
+    general = (
+        os.path.expanduser("~"),
+        tempfile.gettempdir(),
+        platformdirs.user_desktop_dir(),
+        platformdirs.user_documents_dir(),
+        platformdirs.user_downloads_dir(),
+    )
+    return any(_real(Path(path)).is_relative_to(_real(folder)) for path in general)
 
 
-def _given_by_user(entrant: Entrant) -> set[Path]:
-    """What a command line names, or what a bot that was entered by hand imports."""
+def named_by_user(entrant: Entrant) -> Iterator[Path]:
+    """Give the files and folders that the user has named in a command, but not its interpreter."""
     folder = Path(entrant.folder)
-    if entrant.kind == "cmd":
-        paths = commands.named_paths(entrant.target, folder)
-        return {path for path in paths if not _is_general(path)}
-    return set() if entrant.optional else _inside(folder, (folder / name for name in entrant.code))
+    for path in commands.named_paths(entrant.target, folder) if entrant.kind == "cmd" else ():
+        is_interpreter = path.parent.name in ("bin", "Scripts") and path == entrant.program
+        is_wide = folder.is_relative_to(path) or _is_general(path)
+        if path == entrant.main_file or not (is_interpreter or is_wide):
+            yield path
 
 
-def _named_by_bot(entrant: Entrant, claim: _Claim) -> set[Path]:
-    """What its code names, in a folder that it does not have to itself."""
-    folder = Path(entrant.folder)
-    if entrant.kind == "file":
-        if claim.has_folder:
-            return set()
-        # A name may count from the working folder, or be joined to the bot's: `here + "/a.txt"`.
-        texts = {*entrant.code, *(text.removeprefix("/") for text in sources.strings(entrant.code))}
-        paths = (base / text for base in (folder, Path.cwd()) for text in texts if ".." not in text)
-        return _inside(folder, filter(os.path.exists, paths))
+def _script_helpers(entrant: Entrant) -> set[Path]:
+    """Give the code that a command's scripts load or start, within their own folders."""
     found = set()
-    for script in commands.named_paths(entrant.target, folder):
-        if script.is_file() and not (claim.has_folder and script == claim.main):
-            reached = commands.reach(shlex.quote(str(script)), folder, by_full_path=False).files
-            named = {folder / name for name in reached}
-            if script.suffix.endswith(("js", "ts")):
-                named |= {path for name in _FOR_NODE if (path := script.parent / name).exists()}
-            found |= _inside(script.parent, named)
+    for script in filter(Path.is_file, named_by_user(entrant)):
+        helpers = commands.helpers_of(script, Path(entrant.folder))
+        if any(file.suffix.endswith(("js", "ts")) for file in (script, *helpers)):
+            helpers |= {script.parent / name for name in _FOR_NODE}
+        found |= _inside(script.parent, helpers)
     return found
 
 
 def _inside(folder: Path, paths: Iterable[Path]) -> set[Path]:
     """Leave out links that lead out of the folder, and hidden files, which hold settings."""
-    folder = _real_path(folder)
+    folder = _real(folder)
     return {
         path
         for path in paths
-        if folder in (real := _real_path(path)).parents
+        if folder in (real := _real(path)).parents
         if not any(part.startswith(".") for part in real.relative_to(folder).parts)
     }
 
 
-def _allowed(paths: Iterable[Path], barred: Collection[Path]) -> set[Path]:
-    """Those that are not barred. A folder that holds something barred gives way to its parts."""
-    return {part for path in paths for part in _allowed_parts(path, barred)}
+def _files_in(path: Path, private: Collection[Path]) -> Iterator[Path]:
+    """List a file, or the files of a folder, without documents and without what is private."""
+    real = _real(path)
+    if not _lies_in(real, private):
+        hidden = {path / other.relative_to(real) for other in private if real in other.parents}
+        files = archives.walk(path) if path.is_dir() else filter(Path.is_file, [path])
+        kept = (f for f in files if not (hidden and _lies_in(f, hidden)))
+        yield from islice((f for f in kept if not hand_ins.is_document(f.name)), MOST_FILES + 1)
 
 
-def _allowed_parts(path: Path, barred: Collection[Path]) -> Iterator[Path]:
-    real = _real_path(path)
-    if real in barred or any(parent in barred for parent in real.parents):
-        return
-    if not (path.is_dir() and any(str(other).startswith(f"{real}{os.sep}") for other in barred)):
-        yield path
-        return
-    with suppress(OSError):
-        for child in _inside(path, path.iterdir()):
-            if not child.is_symlink():
-                yield from _allowed_parts(child, barred)
-
-
-def _confined(entrant: Entrant, readable: Collection[Path]) -> Entrant:
-    folder, real = Path(entrant.folder), _real(readable)
-    code = {
-        name: source
-        for name, source in entrant.code.items()
-        if folder / name == Path(entrant.target)
-        or any(map(_real_path(folder / name).is_relative_to, real))
-    }
-    return replace(
-        entrant,
-        code=code,
-        readable=tuple(sorted(map(str, readable))),
-        expected=tuple(sorted(map(str, _expected(entrant, readable)))),
-    )
-
-
-def _expected(entrant: Entrant, readable: Collection[Path]) -> set[Path]:
-    """The entries of its usual working folder through which a relative path reaches its files."""
-    working = Path(entrant.folder) if entrant.kind == "cmd" else Path.cwd()
-    entries = _entries_above(readable, working)
-    if entrant.kind == "cmd":
-        return entries
-    # A Python bot that names no such path finds its scratch folder empty.
-    return entries & _entries_above(sources.named_paths(working, entrant.code), working)
-
-
-def _entries_above(paths: Iterable[Path], folder: Path) -> set[Path]:
-    """The entries of a folder that are, or hold, any of these paths."""
-    return {folder / path.relative_to(folder).parts[0] for path in paths if folder in path.parents}
-
-
-def _shown(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if Path.cwd() in path.parents else path)
-
-
-def _warning(paths: Collection[str]) -> str:
-    shown = sorted(paths)[:_MOST_LISTED]
-    more = [f"{len(paths) - len(shown)} more"] if len(paths) > len(shown) else []
-    return (
-        f"Bots may read {listing([*shown, *more])}, since they may read what their code names in "
-        "their folder. Keep what is secret out of that folder."
-    )
+def _without_records(files: set[Path]) -> set[Path]:
+    """Leave out results files and leagues, which hold seeds and other people's code."""
+    results = {*filter(is_results_file, files)}
+    results |= {Path(f"{file}{end}") for file in results for end in _BESIDE_RESULTS}
+    leagues = {file.parent for file in files if file.name == origins.LEAGUE_CATALOGUE}
+    leagues = {*filter(origins.is_league, leagues)}
+    return {file for file in files - results if not (leagues and _lies_in(file, leagues))}

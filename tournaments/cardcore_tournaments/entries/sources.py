@@ -10,12 +10,10 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 
 _NOT_BOTS = ("_", ".", "test_", "conftest.py", "setup.py")
 _MOVES = {"bid", "play"}
-_SMALL_FOLDER_FILES, _SMALL_FOLDER_BYTES = 500, 50_000_000
 # Entering a bot asks several times what its files import and name.
 _REMEMBERED_FILES = 4096
 
@@ -178,23 +176,6 @@ def namesakes(main: Path) -> set[Path]:
     """Such as `ann.npy` and `ann_openings.json`, beside `ann.py`."""
     files = main.parent.glob(f"{glob.escape(main.stem)}[._-]*")
     return {file for file in files if file.suffix != ".py" and file.is_file()}
-
-
-def data_files(main: Path, code: Mapping[str, bytes]) -> list[Path]:
-    """The files that a bot's code names or that share its name, and a small folder of its own."""
-    folder, files = main.parent, namesakes(main)
-    for path in named_paths(folder, code):
-        files.update([path, *(path.rglob("*") if path.is_dir() else ())])
-    if main.name == "bot.py":
-        own = list(islice(folder.rglob("*"), _SMALL_FOLDER_FILES + 1))
-        few = len(own) <= _SMALL_FOLDER_FILES
-        if few and sum(file.lstat().st_size for file in own) < _SMALL_FOLDER_BYTES:
-            files.update(own)
-
-    def is_hidden(file: Path) -> bool:
-        return any(part.startswith((".", "__py")) for part in file.relative_to(folder).parts)
-
-    return sorted(file for file in files if file.is_file() and not is_hidden(file))
 
 
 def installed_files(cls: type) -> dict[str, Path]:

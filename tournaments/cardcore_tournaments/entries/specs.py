@@ -19,10 +19,10 @@ from cardcore_tournaments.entries.entrants import (
     command_entrant,
     file_entrant,
     plugin_entrant,
-    with_model_digests,
 )
 from cardcore_tournaments.entries.folders import FolderReader
 from cardcore_tournaments.entries.hand_ins import is_document
+from cardcore_tournaments.entries.origins import with_origin
 
 ReadFolder = Callable[[Path], list[Entrant]]
 _HAND_INS = (".zip", ".ipynb")
@@ -99,24 +99,24 @@ def usable(entrant: Entrant) -> Entrant:
 
 def _find(spec: str, folder: Path, registry: Registry, read_folder: ReadFolder) -> list[Entrant]:
     if spec.lower().startswith("cmd:"):
-        return [command_entrant(spec[4:].strip(), folder)]
+        return [with_origin(command_entrant(spec[4:].strip(), folder))]
     if spec.lower().endswith(_HAND_INS) and os.path.isfile(path := _path(spec, folder)):
         return read_folder(path)
     found = re.fullmatch(r"(.+?\.(?:zip|ipynb)):(.*)", spec, re.S | re.I)
     if found and os.path.isfile(path := _path(found[1], folder)):
         if len(entrants := read_folder(path)) != 1:
             raise InputError(f"'{found[1]}' is not one bot, so it takes no class or options.")
-        return [with_model_digests(replace(entrants[0], settings=found[2]))]
+        return [entrants[0].with_settings(found[2])]
     if found := re.fullmatch(r"(.+?\.py)(?::(.*))?", spec, re.S | re.I):
         path = _path(found[1], folder)
         if not os.path.isfile(path):
             near = [str(Path(found[1]).with_name(other.name)) for other in path.parent.glob("*.py")]
             raise InputError(f"There is no bot file '{found[1]}'. {suggest(found[1], near[:20])}")
-        return [with_model_digests(file_entrant(path, found[2] or ""))]
+        return [with_origin(file_entrant(path, found[2] or ""))]
     target, _, settings = spec.partition(":")
     if not re.search(r"[/\\.]", target) and (plugin := find_offer(registry, "bot", target)):
         name, bot, origin = plugin
-        entrant = with_model_digests(plugin_entrant(name, bot, origin, settings))
+        entrant = plugin_entrant(name, bot, origin, settings)
         if entrant.class_name:
             raise InputError(f"In '{spec}', write options as key=value.")
         check_options(bot, entrant)

@@ -42,20 +42,27 @@ class League:
         )
         return League(folder)
 
-    def add(self, *specs: _Path, roster: _Path | None = None) -> list[str]:
+    def add(
+        self, *specs: _Path, roster: _Path | None = None, isolation: str | None = None
+    ) -> list[str]:
         """Gives the names of the entrants that have a new version."""
         file = None if roster is None else Path(roster)
-        catalogue, added = operations.add(self.folder, _several(specs), file, Listener())
+        catalogue, added = operations.add(self.folder, _several(specs), file, isolation, Listener())
         return [catalogue.versions[one.place].name for one in added if one.is_new]
 
     def retire(self, *names: str) -> None:
         operations.retire(self.folder, names)
 
     def play(
-        self, games: int = 100, *, workers: int | None = None, cluster: str | None = None
+        self,
+        games: int = 100,
+        *,
+        workers: int | None = None,
+        cluster: str | None = None,
+        isolation: str | None = None,
     ) -> int:
         """Gives the number of games that were played."""
-        return operations.play(self.folder, games, workers, cluster, Listener())
+        return operations.play(self.folder, games, workers, cluster, isolation, Listener())
 
     def standings(self, *, all_versions: bool = False) -> list[LeagueStanding]:
         return LeagueResults(self.folder).rows(all_versions)

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from cardcore import InputError
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.origins import LEAGUE_CATALOGUE
+from cardcore_tournaments.planning.secret_seeds import is_drawn
 
 FORMAT = 1
-FILE = "entrants.json"
+FILE = LEAGUE_CATALOGUE
 
 
 @dataclass
@@ -67,6 +69,10 @@ class Catalogue:
     roster: list[Student] = field(default_factory=list)
     platform_ids: dict[str, str] = field(default_factory=dict)
     """The entrant behind each id of a learning platform."""
+    seed_is_chosen: bool = False
+    """Whether the user gave the seed. If not, each `play` draws a new one for its cards."""
+    begun: dict[str, int] = field(default_factory=dict)
+    """How often each event's file has been made."""
 
     def current(self) -> dict[str, int]:
         """By name, the place of each entrant's latest version."""
@@ -91,7 +97,10 @@ class Catalogue:
                 )
             versions = [Version(**version) for version in data["versions"]]
             roster = [Student(**student) for student in data["roster"]]
-            return Catalogue(data["seed"], versions, data["retired"], roster, data["platform_ids"])
+            seed, begun = data["seed"], data.get("begun", {})
+            is_chosen = data.get("seed_is_chosen", not is_drawn(seed))
+            lists = versions, data["retired"], roster, data["platform_ids"]
+            return Catalogue(seed, *lists, is_chosen, begun)
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(
                 f"{folder} is no league: it has no {FILE}. Make one with: cardcore league new"

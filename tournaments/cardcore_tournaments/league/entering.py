@@ -14,6 +14,7 @@ from cardcore_tournaments.entries import archives
 from cardcore_tournaments.entries.archives import Unusable
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.entries.folders import FolderReader
+from cardcore_tournaments.entries.origins import LEAGUE_COPIES
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.league.catalogue import Catalogue, Version
@@ -58,13 +59,16 @@ class Registrar:
                     self._append(replace(new, digest=digest, error="", traceback=""))
                     self._say(f"The installed {old.name} has changed: it is now v{new.number}.")
 
-    def add(self, specs: Sequence[str]) -> list[Added]:
-        """Each spec is entered after the one before it, so two weeks' exports make two versions."""
+    def add(self, specs: Sequence[str], private: Sequence[Path] = ()) -> list[Added]:
+        """Each spec is entered after the one before it, so two weeks' exports make two versions.
+
+        No bot's copy holds a `private` file.
+        """
         with tempfile.TemporaryDirectory(prefix=".unpacked-", dir=self._folder) as scratch:
             reader = FolderReader(Path(scratch).absolute(), by_person=True)
             groups = [read_spec(spec, Path(), self._registry, reader) for spec in specs]
             groups = with_options_in_names(groups, self._catalogue)
-            copies = [[self._copy(e) for e in self._with_files(group)] for group in groups]
+            copies = [[self._copy(e) for e in self._with_files(group, private)] for group in groups]
             _refuse_two_of_one_name(copy for group in copies for copy in group)
             added: dict[int, Added] = {}
             for group in copies:
@@ -74,10 +78,10 @@ class Registrar:
                     added.setdefault(one.place, one)
             return [*added.values()]
 
-    def _with_files(self, group: list[Entrant]) -> list[Entrant]:
+    def _with_files(self, group: list[Entrant], private: Sequence[Path]) -> list[Entrant]:
         for warning in filter(None, (entrant.warning for entrant in group)):
             self._say(warning)
-        return with_own_files(group, private=[self._folder])
+        return with_own_files(group, [self._folder, *private])
 
     def _copy(self, entrant: Entrant) -> Copy:
         try:
@@ -99,7 +103,9 @@ class Registrar:
                     kind=entrant.kind,
                     target=copy.target,
                     settings=entrant.settings,
-                    copy=f"bots/{slug(name)}-v{number}-{copy.digest[:8]}" if has_files else "",
+                    copy=f"{LEAGUE_COPIES}/{slug(name)}-v{number}-{copy.digest[:8]}"
+                    if has_files
+                    else "",
                     digest=copy.digest,
                     added=date.today().isoformat(),
                     person=old.person if old else entrant.name,

@@ -15,14 +15,16 @@ from cardcore_tournaments.league.schedule import Field, Schedule
 from cardcore_tournaments.league.settings import Event
 from cardcore_tournaments.planning.run_spec import Entry
 from cardcore_tournaments.planning.schedule import seat
+from cardcore_tournaments.planning.secret_seeds import draw_seed
 from cardcore_tournaments.running.pacing import Saver, played_in_order
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.storage.store import Plan, Store
 
 
-def _entry(version: Version) -> Entry:
+def _entry(version: Version, isolation: str) -> Entry:
     folder = version.copy and f"../{version.copy}"
-    return Entry(version.label, version.kind, version.spec, version.settings, folder, {})
+    facts = version.label, version.kind, version.spec, version.settings, folder
+    return Entry(*facts, {}, isolation=isolation, is_hand_in=version.kind != "plugin")
 
 
 class EventPlay:
@@ -69,9 +71,14 @@ class EventPlay:
         store, tally, spec, lineup = self.store, self.tally, self.spec, self._lineup
         first, target = tally.blocks, math.ceil(games / spec.players)
         store.verify()
-        terms = replace(spec, bots=tuple(map(_entry, lineup.catalogue.versions)))
+        bots = tuple(_entry(version, lineup.isolation) for version in lineup.catalogue.versions)
+        self.spec = spec = replace(spec, bots=bots)
+        if not lineup.catalogue.seed_is_chosen:
+            # So a copy of the league, or a backup, never deals cards that have been posted.
+            earlier = (pair for pair in spec.later_seeds if pair[0] < first)
+            self.spec = spec = replace(spec, later_seeds=(*earlier, (first, draw_seed())))
         plan = Plan(0, lineup.settings.move_time, lineup.settings.memory, finished=True)
-        store.commit(terms=asdict(terms), run=plan._asdict())
+        store.commit(terms=asdict(spec), run=plan._asdict())
         with Saver(store, tally.checkpoint) as saver:
             # Workers run ahead, so a benching drops what they have played, and starts afresh.
             while True:
@@ -91,7 +98,7 @@ class EventPlay:
                     break
                 for place in tally.benched[benched:]:
                     listener.say(
-                        f"{terms.bots[place].name} is benched in {self.event.name}: it had faults "
+                        f"{spec.bots[place].name} is benched in {self.event.name}: it had faults "
                         f"in {tally.faulty_games[place]} of its {tally.games[place]} games."
                     )
         store.commit(**tally.checkpoint())
@@ -101,9 +108,13 @@ class EventPlay:
 def open_event(event: Event, lineup: Lineup, listener: Listener) -> Store:
     """Open or make the event's results file, and say if its rules have been edited since."""
     path, wanted = lineup.folder / event.file, lineup.new_spec(event)
+    # The catalogue is saved before any game is played.
+    begun, name = lineup.catalogue.begun, event.file.stem
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
+        begun[name] = begun.get(name, 0) + 1
         return Store.create(path, wanted)
+    begun.setdefault(name, 1)
     with ExitStack() as undo:
         store = undo.enter_context(Store(path))
         began_with = replace(store.spec, bots=(), seed=wanted.seed)

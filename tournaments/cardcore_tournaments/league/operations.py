@@ -1,7 +1,6 @@
 """What changes a league: making it, adding and retiring bots, and playing. One writer at a time."""
 
 import os
-import secrets
 import shutil
 import tempfile
 import unicodedata
@@ -14,13 +13,15 @@ import yaml
 from cardcore import Game, InputError, Registry, load_game
 from cardcore.loading.registry import find_offer
 from cardcore.model.wording import listing, span, suggest
+from cardcore_tournaments.hosting.seats.starting import sandbox_obstacle
 from cardcore_tournaments.league import catalogue as catalogue_file
 from cardcore_tournaments.league import playing
 from cardcore_tournaments.league.catalogue import Catalogue
 from cardcore_tournaments.league.entering import Added, Registrar
-from cardcore_tournaments.league.lineup import Lineup
+from cardcore_tournaments.league.lineup import FOR_THE_WHOLE_LEAGUE, Lineup
 from cardcore_tournaments.league.roster import read_roster
 from cardcore_tournaments.league.settings import read_settings, slug, write_settings
+from cardcore_tournaments.planning.secret_seeds import draw_seed
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.settings import MAX_BOTS, from_flags
 from cardcore_tournaments.storage.store import runner_lock
@@ -44,7 +45,8 @@ def create(
         raise InputError(f"{folder} is {what}, and was left untouched. Choose a new folder.")
     registry = Registry()
     loaded = {name: load_game(name, registry) for name in games or ["oh-hell"]}
-    catalogue = Catalogue(secrets.randbits(53) if given.seed is None else given.seed)
+    seed = draw_seed() if given.seed is None else given.seed
+    catalogue = Catalogue(seed, seed_is_chosen=given.seed is not None)
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -62,6 +64,10 @@ def create(
             shutil.rmtree(folder)
         raise
     catalogue.write(folder)
+    if given.isolation in (None, "sandbox") and (obstacle := sandbox_obstacle()):
+        listener.warn(
+            f"The league cannot play on this machine yet. {obstacle} {FOR_THE_WHOLE_LEAGUE}"
+        )
 
 
 def _events(
@@ -121,9 +127,13 @@ def _writing(folder: Path) -> Iterator[Catalogue]:
 
 
 def add(
-    folder: Path, specs: Sequence[str], roster: Path | None, listener: Listener
+    folder: Path,
+    specs: Sequence[str],
+    roster: Path | None,
+    isolation: str | None,
+    listener: Listener,
 ) -> tuple[Catalogue, list[Added]]:
-    registry = Registry()
+    given, registry = from_flags({"isolation": isolation}), Registry()
     if sheet := next((spec for spec in specs if spec.lower().endswith(".csv")), None):
         raise InputError(f"{sheet} is no bot. Give a roster as: --roster {sheet}")
     with _writing(folder) as catalogue:
@@ -132,16 +142,18 @@ def add(
         catalogue.roster = read_roster(roster) if roster else catalogue.roster
         registrar = Registrar(folder, catalogue, settings.anchors, registry, listener.say)
         registrar.notice_upgrades()
-        added = registrar.add(specs)
+        added = registrar.add(specs, private=[roster] if roster else [])
         if (entrants := len(catalogue.current()) - len(catalogue.retired)) > MAX_BOTS:
             raise InputError(f"{entrants:,} entrants are past the limit of {MAX_BOTS:,}.")
         catalogue.write(folder)
         versions = {one.place: catalogue.versions[one.place] for one in added if one.is_new}
         if untried := [place for place, version in versions.items() if not version.problem]:
             try:
-                Lineup(folder, catalogue, settings, registry).try_loading(untried)
+                lineup = Lineup(folder, catalogue, settings, registry, given.isolation)
+                lineup.try_loading(untried, listener)
             except InputError as error:
-                listener.say(f"The bots are entered, but could not be tried here. {error}")
+                why = " ".join(str(error).split())
+                listener.say(f"The bots are entered, but could not be tried here. {why}")
         return catalogue, added
 
 
@@ -159,12 +171,18 @@ def retire(folder: Path, names: Sequence[str]) -> None:
 
 
 def play(
-    folder: Path, games: int, workers: int | None, cluster: str | None, listener: Listener
+    folder: Path,
+    games: int,
+    workers: int | None,
+    cluster: str | None,
+    isolation: str | None,
+    listener: Listener,
 ) -> int:
-    given, registry = from_flags({"games": games, "workers": workers}), Registry()
+    given = from_flags({"games": games, "workers": workers, "isolation": isolation})
+    registry = Registry()
     with _writing(folder) as catalogue:
         settings = read_settings(folder, [*catalogue.current()], to_play=True)
         catalogue.retired = [name for name in catalogue.retired if name not in settings.anchors]
         Registrar(folder, catalogue, settings.anchors, registry, listener.say).notice_upgrades()
-        lineup = Lineup(folder, catalogue, settings, registry)
+        lineup = Lineup(folder, catalogue, settings, registry, given.isolation)
         return playing.play(lineup, given.games or games, given.workers, cluster, listener)

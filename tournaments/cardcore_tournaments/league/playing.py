@@ -36,7 +36,8 @@ def play(
             # Trying them again takes some event's pool.
             due = events[:1]
         fields = [event.field() for event in events] if due else []
-        lineup.prepare(sorted({place for own in fields for place in (*own.active, *own.links)}))
+        places = sorted({place for own in fields for place in (*own.active, *own.links)})
+        lineup.prepare(places, listener, bool(cluster))
         done = 0
         for number, event in enumerate(due):
             job = lineup.job(event.spec)

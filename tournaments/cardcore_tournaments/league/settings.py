@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar
 
 import yaml
 from pydantic import BeforeValidator, Field
@@ -14,7 +14,7 @@ from cardcore.loading.game import find_game
 from cardcore.loading.options import Options, validate
 from cardcore.loading.yaml_reader import Problems, locate, read_file
 from cardcore.model.wording import fold, suggest
-from cardcore_tournaments.planning.limits import MEMORY, MOVE_TIME, Megabytes, Seconds
+from cardcore_tournaments.planning.limits import MEMORY, MOVE_TIME, Isolation, Megabytes, Seconds
 
 FILE = "league.yaml"
 _HEADINGS = {
@@ -45,7 +45,7 @@ class _LeagueOptions(Options):
 
     events: Annotated[list[_EventOptions], BeforeValidator(_as_list)] = Field(min_length=1)
     anchors: list[str] = Field(min_length=2)
-    isolation: Literal["worker", "process", "sandbox"] = "sandbox"
+    isolation: Isolation = "sandbox"
     move_time: Seconds = MOVE_TIME
     memory: Megabytes = MEMORY
 
@@ -75,7 +75,7 @@ class LeagueSettings:
 
     events: list[Event]
     anchors: list[str]
-    isolation: str
+    isolation: Isolation
     move_time: float
     memory: int
 

@@ -14,6 +14,7 @@ import click
 from cardcore.model.wording import counted, listing
 from cardcore_tournaments.output.tables import print_csv, print_json, print_rows
 from cardcore_tournaments.output.text import command, printable
+from cardcore_tournaments.planning.secret_seeds import is_drawn
 from cardcore_tournaments.rating.standings import played_equally
 
 if TYPE_CHECKING:
@@ -61,7 +62,9 @@ def rank_range(row: Standing) -> str:
 def heading(run: StoredRun) -> str:
     unfinished = "" if run.plan.finished else f" of {run.plan.games:,} so far"
     games = counted(run.game_count, "game") + unfinished
-    return f"{run.spec.game}, {run.players} players, {games}, seed {run.spec.seed}"
+    # The table is often posted, and a drawn seed would give away the cards of further games.
+    seed = "" if is_drawn(run.spec.seed) else f", seed {run.spec.seed}"
+    return f"{run.spec.game}, {run.players} players, {games}{seed}"
 
 
 def met_unevenly(rows: Sequence[Standing]) -> bool:

@@ -1,10 +1,12 @@
 """The limits that a user may set for bots, as a file or a flag gives them."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+Isolation = Literal["worker", "process", "sandbox"]
+"""Bots run inside the workers, each seat in its own process, or that in a sandbox."""
 MOVE_TIME = 2.0
 MEMORY = 2048
 DURATION = r"(\d+(?:\.\d+|,\d\d?)?) ?([mM]?[sS]|)"

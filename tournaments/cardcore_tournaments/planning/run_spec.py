@@ -5,15 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from cardcore.engine.rules import Sides
 from cardcore.model.seeds import derive
-from cardcore.model.wording import listing
 
-INDIRECT = "its file "
-"""Marks the digest of a file that a script or an option names. Older runs have none."""
 EXCERPT = "excerpt"
 """The schedule of one block that was cut out of a run. Its seed is that block's own."""
 SINGLE_GAME = "single-game"
@@ -33,6 +30,15 @@ class Entry:
     error: str = ""
     """Why it could not be loaded, and so did not play."""
     traceback: str = ""
+    isolation: str = ""
+    """Where it ran most recently. It is empty if that is not on record."""
+    is_hand_in: bool = False
+    home: str = ""
+    """The folder that it has to itself, if that was known when it was entered."""
+    loaded: list[str] = field(default_factory=list)
+    """The names, among its digests, of the files that it was seen to read as it loaded."""
+    written: list[str] = field(default_factory=list)
+    """The names of those that changed while it played, and so count as its output."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,10 @@ class RunSpec:
     schedule: str
     featured: tuple[int, ...]
     """A gauntlet's challenger, or the new and the old bot of a comparison."""
+    partners: str = "mixed"
+    """Whether a side is made of `copies` of one bot, or of `mixed` bots where there are enough."""
+    later_seeds: tuple[tuple[int, int], ...] = ()
+    """Each is a block, and the seed of the cards from that block on."""
 
     @staticmethod
     def from_json(data: dict[str, Any]) -> RunSpec:
@@ -59,6 +69,7 @@ class RunSpec:
             "sides": tuple(map(tuple, data["sides"])),
             "bots": tuple(Entry(**bot) for bot in data["bots"]),
             "featured": tuple(data["featured"]),
+            "later_seeds": tuple(map(tuple, data.get("later_seeds", ()))),
         }
         return RunSpec(**(data | tuples))
 
@@ -66,23 +77,31 @@ class RunSpec:
     def games_per_block(self) -> int:
         return 1 if self.schedule == SINGLE_GAME else self.players
 
+    @property
+    def bots_per_table(self) -> int:
+        """How many different bots a table can seat."""
+        return len(self.sides) if self.partners == "copies" else self.players
+
     def block_seed(self, block: int) -> int:
         """In a paired schedule, two blocks running are dealt the same cards."""
         if self.schedule in (SINGLE_GAME, EXCERPT):
             return self.seed
-        return derive(self.seed, "block", block // 2 if self.schedule == "paired" else block)
+        seed = next((s for first, s in reversed(self.later_seeds) if first <= block), self.seed)
+        return derive(seed, "block", block // 2 if self.schedule == "paired" else block)
 
     def fingerprint(self, with_seed: bool) -> str:
-        bots = [(bot.name, bot.settings, _direct(bot.digests)) for bot in self.bots]
+        bots = [(bot.name, bot.settings, bot.digests) for bot in self.bots]
         seed = with_seed and self.seed
         facts = [self.rules, self.players, bots, self.schedule, self.featured, seed]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:8]
 
     def changes(self, new: RunSpec) -> Iterator[str]:
-        """How `new` differs from this in ways that would change the results."""
+        """How `new` differs from this in ways that would change the results, bots' code apart."""
         for key in ("seed", "players", "schedule"):
             if getattr(self, key) != getattr(new, key):
                 yield f"'{key}' was {getattr(self, key)}, and is now {getattr(new, key)}"
+        if self.partners != new.partners and len(self.sides) < self.players:
+            yield f"'partners' was {self.partners}, and is now {new.partners}"
         old_rules, new_rules = _flat(self.rules), _flat(new.rules)
         for key in {**old_rules, **new_rules}:
             before, now = old_rules.get(key, "not set"), new_rules.get(key, "not set")
@@ -92,26 +111,8 @@ class RunSpec:
         for name in {**old_bots, **new_bots}:
             if name not in old_bots or name not in new_bots:
                 yield f"the bot '{name}' was {'added' if name in new_bots else 'left out'}"
-            else:
-                yield from _bot_changes(old_bots[name], new_bots[name])
         if old_bots.keys() == new_bots.keys() and self.featured != new.featured:
             yield "the bot that comes first has changed"
-
-
-def _bot_changes(old: Entry, new: Entry) -> Iterator[str]:
-    # A file may move, as long as its code is the same.
-    moved = old.kind != "file" and old.spec != new.spec
-    if old.digests == _direct(old.digests):
-        new = replace(new, digests=_direct(new.digests))
-    if moved or old.kind != new.kind or old.settings != new.settings:
-        yield f"the bot '{old.name}' was {old.spec}, and is now {new.spec}"
-    elif sorted(old.digests.values()) != sorted(new.digests.values()):
-        files = [f for f in old.digests | new.digests if old.digests.get(f) != new.digests.get(f)]
-        yield f"the code of the bot '{old.name}' changed ({listing(files)})"
-
-
-def _direct(digests: dict[str, str]) -> dict[str, str]:
-    return {file: digest for file, digest in digests.items() if not file.startswith(INDIRECT)}
 
 
 def _bare(text: str) -> str:

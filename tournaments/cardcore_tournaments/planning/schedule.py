@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, count, islice
+from itertools import combinations, count, cycle, islice
 
 from cardcore.model.seeds import shuffled
 from cardcore_tournaments.planning.run_spec import RunSpec
@@ -53,14 +53,17 @@ def _paired(spec: RunSpec, first: int) -> Iterator[tuple[int, ...]]:
 def against_field(spec: RunSpec, bot: int, field: Sequence[int], draw: int) -> tuple[int, ...]:
     """The bot in the seats of the first side. One `draw` gives any bot the same opponents."""
     others = shuffled(field, spec.seed, "field", draw)
-    opponents = (others[place % len(others)] for place in count())
-    return tuple(
-        bot if place in spec.sides[0] else next(opponents) for place in range(spec.players)
-    )
+    opponents = cycle(others)
+    table = dict.fromkeys(spec.sides[0], bot)
+    for place in range(spec.players):
+        if place not in table:
+            side = next(side for side in spec.sides if place in side)
+            table |= dict.fromkeys(side if spec.partners == "copies" else [place], next(opponents))
+    return tuple(table[place] for place in range(spec.players))
 
 
 def _groups(spec: RunSpec, period: Period, start: int, fixed: list[int]) -> Iterator[Sequence[int]]:
-    field, seats = period.field, spec.players
+    field, seats = period.field, spec.bots_per_table
     if len(field) <= seats:
         # The first in the order get the extra copies, so each has its turn at being first.
         for block in count(start, len(field)):

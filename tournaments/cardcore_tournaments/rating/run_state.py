@@ -30,7 +30,7 @@ class RunState:
         self.tally = Tally(spec)
         self.benched: list[int] = []
         # In a round, each bot plays about one block.
-        self._round = -(-len(spec.bots) // spec.players)
+        self._round = -(-len(spec.bots) // spec.bots_per_table)
         self.period = self._new_period()
 
     @property
@@ -67,7 +67,7 @@ class RunState:
     def _new_period(self) -> Period:
         spec = self.spec
         field = [n for n, bot in enumerate(spec.bots) if not bot.error and n not in self.benched]
-        if spec.schedule != "adaptive" or len(field) <= spec.players:
+        if spec.schedule != "adaptive" or len(field) <= spec.bots_per_table:
             return Period(self.blocks, field)
         warm = _WARM_UP * self._round
         if self.blocks < warm:

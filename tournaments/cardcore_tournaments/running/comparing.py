@@ -11,6 +11,7 @@ from cardcore import InputError
 from cardcore_tournaments.rating.comparison import Comparison, SequentialTest
 from cardcore_tournaments.rating.outcomes import outcome
 from cardcore_tournaments.rating.stats import bounds
+from cardcore_tournaments.running.isolation import Purpose
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.settings import Tournament
 from cardcore_tournaments.running.start import open_run
@@ -31,10 +32,11 @@ def run_comparison(tournament: Tournament, tolerance: float, listener: Listener)
     if not 0 <= tolerance < math.inf:
         raise InputError(f"The tolerance is a number of points, 0 or more, not {tolerance}.")
     field = tournament.entrants[2:]
+    schedule = "paired" if field else "balanced"
     kept = tournament.settings.out is not None
     with (
         _with_a_file(tournament) as filed,
-        open_run(filed, "paired" if field else "balanced", 2, listener, kept) as runner,
+        open_run(filed, schedule, 2, listener, Purpose.AUTHORING, kept) as runner,
     ):
         spec, state = runner.spec, runner.state
         new, old = spec.featured

@@ -1,7 +1,7 @@
 """Keeps a pool busy with blocks, and their results saved, at little cost."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -15,6 +15,22 @@ from cardcore_tournaments.storage.store import Store
 
 _COMMIT_SECONDS = 0.5
 _TASKS_AHEAD = 12
+_TABLES_AHEAD, _REGULAR_SHARE = 8, 0.75
+
+
+def with_regulars(blocks: Iterator[Block]) -> Iterator[Block]:
+    """Tell each block which of its bots sit at most of the next tables too."""
+    window = deque(islice(blocks, _TABLES_AHEAD))
+    counts = Counter(bot for block in window for bot in {*block.table})
+    least = max(2, _REGULAR_SHARE * len(window))
+    while window:
+        block = window.popleft()
+        yield block._replace(regulars=tuple(b for b in {*block.table} if counts[b] >= least))
+        # The last blocks keep the counts of the last full window.
+        if later := next(blocks, None):
+            window.append(later)
+            counts.subtract({*block.table})
+            counts.update({*later.table})
 
 
 def played_in_order(
@@ -22,6 +38,7 @@ def played_in_order(
 ) -> Generator[PlayedBlock, None, None]:
     """`expected` is about how many blocks there are, so that the last are shared out evenly."""
     tasks: deque[Pending] = deque()
+    blocks = with_regulars(blocks)
     started, sent, done = time.monotonic(), 0, 0
     try:
         while True:
@@ -47,9 +64,14 @@ def played_in_order(
 class Saver:
     """Commits a store's pending blocks now and then, and a checkpoint when that costs little."""
 
-    def __init__(self, store: Store, checkpoint: Callable[[], dict[str, Any]]) -> None:
-        """`checkpoint` gives the rows of `meta` that hold it."""
-        self._store, self._checkpoint = store, checkpoint
+    def __init__(
+        self,
+        store: Store,
+        checkpoint: Callable[[], dict[str, Any]],
+        when_stopped: Callable[[], dict[str, Any]] = dict,
+    ) -> None:
+        """Each function gives rows of `meta`: those of a checkpoint, and those for a stop."""
+        self._store, self._checkpoint, self._when_stopped = store, checkpoint, when_stopped
         self._committed = self._checkpointed = time.monotonic()
         self._checkpoint_cost = 0.0
 
@@ -74,4 +96,4 @@ class Saver:
         if isinstance(error, KeyboardInterrupt | InputError):
             # No checkpoint: the tally may be halfway through a block.
             with suppress(InputError):
-                self._store.commit()
+                self._store.commit(**self._when_stopped())

@@ -26,6 +26,9 @@ class _Lines(Listener):
     def say(self, news: str) -> None:
         self.console.print(Text(printable(news)), soft_wrap=True)
 
+    def warn(self, news: str) -> None:
+        self.say(news)
+
     def progress(self, games: int, total: int) -> None:
         now = time.monotonic()
         since, before = self.first = self.first or (now, games)

@@ -1,12 +1,17 @@
 """Hands blocks out to a pool, and stores and counts them in schedule order."""
 
+import warnings
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
+from dataclasses import asdict, replace
+from typing import Any
 
 from cardcore import InputError
 from cardcore_tournaments.hosting.pools.pool import Pool
 from cardcore_tournaments.hosting.workers.job import Block, Job
+from cardcore_tournaments.planning.run_spec import RunSpec
 from cardcore_tournaments.planning.schedule import tables
+from cardcore_tournaments.running.fingerprints import WriteWatch
 from cardcore_tournaments.running.pacing import Saver, played_in_order
 from cardcore_tournaments.storage.blocks import PlayedBlock
 from cardcore_tournaments.storage.checkpoint import checkpoint_of, is_current, load_state
@@ -14,9 +19,12 @@ from cardcore_tournaments.storage.store import Plan, Store
 
 
 class Listener:
-    """Hears how a run is going. This one keeps quiet."""
+    """Hears how a run is going. This one keeps quiet, but for Python's warnings."""
 
     def say(self, news: str) -> None: ...
+
+    def warn(self, news: str) -> None:
+        warnings.warn(news, RuntimeWarning, stacklevel=2)
 
     def progress(self, games: int, total: int) -> None: ...
 
@@ -24,9 +32,18 @@ class Listener:
 class Runner:
     """Plays a run's blocks in a pool, and commits them to its results file."""
 
-    def __init__(self, store: Store, pool: Pool, job: Job, listener: Listener) -> None:
-        self.store, self.pool, self.job, self.listener = store, pool, job, listener
-        self.spec = store.spec
+    def __init__(
+        self,
+        store: Store,
+        spec: RunSpec,
+        pool: Pool,
+        job: Job,
+        listener: Listener,
+        writes: WriteWatch,
+    ) -> None:
+        """`spec` is the file's own, with its bots as they are now."""
+        self.store, self.spec, self.pool, self.job, self.listener = store, spec, pool, job, listener
+        self._writes, self._stored = writes, store.spec
         self.state = load_state(store)
         if self.state.blocks and not is_current(store.get("checkpoint")):
             # Or every reader would have to rate all the blocks again.
@@ -43,9 +60,9 @@ class Runner:
             return
         limits = self.job.limits
         run = Plan(target * players, limits.move_time, limits.memory)._asdict()
-        store.commit(run=run)
+        store.commit(run=run, **self._new_terms())
         self.listener.progress(state.blocks * players, target * players)
-        with Saver(store, lambda: {"checkpoint": checkpoint_of(state)}) as saver:
+        with Saver(store, self._running_totals, self._new_terms) as saver:
             stopped = False
             while state.blocks < target and state.period.field and not stopped:
                 period, benched = state.period, len(state.benched)
@@ -63,8 +80,17 @@ class Runner:
                         f"{self.spec.bots[bot].name} is benched: it had faults in "
                         f"{totals.faulty_games} of its {totals.games} games."
                     )
-        store.commit(checkpoint=checkpoint_of(state), run=run | {"finished": True})
+        store.commit(**self._running_totals(), run=run | {"finished": True})
         self.listener.progress(state.blocks * players, target * players)
+
+    def _running_totals(self) -> dict[str, Any]:
+        return {"checkpoint": checkpoint_of(self.state), **self._new_terms()}
+
+    def _new_terms(self) -> dict[str, Any]:
+        """Give the row of the terms, if what they record of the bots has changed."""
+        spec = replace(self.spec, bots=self._writes.updated(self.spec.bots))
+        is_stored, self.spec, self._stored = spec == self._stored, spec, spec
+        return {} if is_stored else {"terms": asdict(spec)}
 
     def _results(self, target: int) -> Generator[PlayedBlock, None, None]:
         """The blocks of this period, in order. Workers run ahead, in the hope that it lasts."""

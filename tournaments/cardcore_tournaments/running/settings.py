@@ -18,9 +18,15 @@ from cardcore.loading.options import Maybe, Options, read_by, scalar, validate
 from cardcore.loading.yaml_reader import Problems, Text, Where, locate, marked, read_file
 from cardcore.model.wording import fold
 from cardcore_tournaments.entries.entrants import Entrant, name_apart, without_replaced
-from cardcore_tournaments.entries.folders import plain_bots
 from cardcore_tournaments.entries.specs import as_spec, is_pair, read_spec, usable
-from cardcore_tournaments.planning.limits import DURATION, MEMORY, MOVE_TIME, Megabytes, Seconds
+from cardcore_tournaments.planning.limits import (
+    DURATION,
+    MEMORY,
+    MOVE_TIME,
+    Isolation,
+    Megabytes,
+    Seconds,
+)
 
 MAX_BOTS = 2000
 
@@ -70,6 +76,11 @@ class Settings(Options):
     schedule: Literal["balanced", "gauntlet", "adaptive"] = Field(
         "balanced", description="Who plays when there are more bots than seats."
     )
+    partners: Literal["copies", "mixed"] | None = Field(
+        None,
+        description="Whether a bot's partners are copies of itself or other bots. By default "
+        "`copies`.",
+    )
     workers: int | None = Field(
         None, ge=1, le=1024, description="Worker processes. By default one for each core."
     )
@@ -78,10 +89,11 @@ class Settings(Options):
     )
     move_time: Seconds = Field(MOVE_TIME, description="Seconds for one move; 0 for no limit.")
     memory: Megabytes = Field(MEMORY, description="Megabytes for one bot.")
-    isolation: Literal["worker", "process", "sandbox"] | None = Field(
+    isolation: Isolation | None = Field(
         None,
         description="Bots run inside the workers, each seat in its own process, or that in a "
-        "sandbox. By default `process` for the bots of a folder, and `worker` for the rest.",
+        "sandbox. By default `sandbox` for hand-ins and for two or more files or commands, and "
+        "`worker` for the rest.",
     )
     cluster: Maybe[str] = Field(None, description="The address of a Dask scheduler to play on.")
     foreground: bool = Field(False, description="Run the bots in this process, for a debugger.")
@@ -130,8 +142,8 @@ class Tournament:
     entrants: list[Entrant]
     """In the order of entry."""
     file: Path | None = None
-    plain_entrants: Sequence[Entrant] = ()
-    """With folders read for `*.py` and `*/bot.py` alone, as the first release's runs were."""
+    others: Sequence[Entrant] = ()
+    """Bots that lie among these but do not play, so that their files are not taken for theirs."""
 
 
 def from_flags(flags: Mapping[str, Any]) -> Settings:
@@ -227,9 +239,4 @@ def gather(
         errors.insert(0, str(error))
     if errors or game is None or players is None:
         raise InputError("\n".join(dict.fromkeys(errors)))
-    plain = []
-    if has_folder:
-        with suppress(InputError):
-            each = (read_spec(spec, folder("bots"), registry, plain_bots) for spec in settings.bots)
-            plain = name_apart(chain.from_iterable(each))
-    return Tournament(settings, game, players, entrants, file, plain)
+    return Tournament(settings, game, players, entrants, file)

@@ -33,7 +33,7 @@ def excerpt(
     table = tuple(names.index(entry.name) for entry in entries)
     bots = {name: Entry(label(name), "file", "", "", "", {}) for name in names}
     mine = next(entry for entry in entries if entry.name == own)
-    bots[own] = replace(mine, name=label(own), folder="", digests={})
+    bots[own] = replace(mine, name=label(own), folder="", home="", digests={})
     games = []
     for rotation, game in enumerate(codec.decode(blob)):
         faults = (
@@ -48,7 +48,8 @@ def excerpt(
         [n * (e is mine) for n, e in zip(row, entries, strict=True)] for row in summary.faults
     ]
     summary = summary._replace(table=table, faults=counts)
-    spec = replace(spec, seed=spec.block_seed(block), schedule=EXCERPT, bots=(*bots.values(),))
+    spec = replace(spec, seed=spec.block_seed(block), schedule=EXCERPT, later_seeds=())
+    spec = replace(spec, bots=(*bots.values(),))
     with tempfile.TemporaryDirectory() as folder:
         with Store.create(path := Path(folder, "excerpt.db"), spec) as store:
             result = outcome(summary, spec.sides, spec.lowest_wins)

@@ -22,7 +22,7 @@ from cardcore_tournaments.storage.blocks import PlayedBlock, bids_made
 from cardcore_tournaments.storage.codec import outlines
 
 FORMAT = 1
-_APPLICATION = int.from_bytes(b"CARD")
+_APPLICATION, _HEADER = int.from_bytes(b"CARD"), 100
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
@@ -45,6 +45,16 @@ def _crc(summary: str, games: bytes = b"") -> int:
 def _meta(key: str, value: Any) -> tuple[str, str, int]:
     text = json.dumps(value, separators=(",", ":"))
     return key, text, _crc(text)
+
+
+def _is_ours(header: bytes) -> bool:
+    return header[:16] == b"SQLite format 3\0" and int.from_bytes(header[68:72]) == _APPLICATION
+
+
+def is_results_file(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return _is_ours(file.read(_HEADER))
+    return False
 
 
 class Plan(NamedTuple):
@@ -106,14 +116,14 @@ class Store:
         """Before SQLite sees the file, so that somebody else's is not touched at all."""
         try:
             with self.path.open("rb") as file:
-                header = file.read(100)
+                header = file.read(_HEADER)
         except FileNotFoundError:
             near = [str(other) for other in self.path.parent.glob("*.db")][:20]
             hint = suggest(str(self.path), near)
             raise InputError(f"There is no results file {self.path}. {hint}") from None
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
-        if header[:16] != b"SQLite format 3\0" or int.from_bytes(header[68:72]) != _APPLICATION:
+        if not _is_ours(header):
             raise InputError(f"{self.path} is not a cardcore results file, and was left untouched.")
         if (version := int.from_bytes(header[60:64])) > FORMAT:
             raise InputError(

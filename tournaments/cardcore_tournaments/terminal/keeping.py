@@ -1,6 +1,6 @@
 """Keeps a person's game in a results file of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 from cardcore import Game, InputError
 from cardcore.engine.referee import Referee
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.planning.run_spec import SINGLE_GAME, Entry
 from cardcore_tournaments.running.start import spec_for
 from cardcore_tournaments.storage.blocks import TimedGame, pack_block
@@ -16,7 +17,13 @@ from cardcore_tournaments.storage.store import Plan, Store
 
 @contextmanager
 def keeping(
-    path: Path, game: Game, seed: int, names: list[str], bots: list[Entrant], referee: Referee
+    path: Path,
+    game: Game,
+    seed: int,
+    names: list[str],
+    bots: Sequence[Entrant],
+    referee: Referee,
+    limits: Limits,
 ) -> Iterator[None]:
     """Stores the deals that are finished when the block ends. With none, it leaves no file.
 
@@ -39,7 +46,8 @@ def keeping(
                 store.pending.append(
                     pack_block(0, [*range(players)], referee.state.rules, [untimed])
                 )
-                store.commit(run=Plan(games=1, finished=referee.state.over)._asdict())
+                plan = Plan(1, limits.move_time, limits.memory, referee.state.over)
+                store.commit(run=plan._asdict())
             else:
                 store.close()
                 path.unlink()

@@ -21,6 +21,7 @@ from cardcore_tournaments.hosting.workers.job import Job, bot_seed
 from cardcore_tournaments.hosting.workers.worker import Worker
 from cardcore_tournaments.output.disclosure import is_told
 from cardcore_tournaments.output.rulebook import in_english
+from cardcore_tournaments.running.isolation import limits_beside_a_person
 from cardcore_tournaments.terminal.keeping import keeping
 from cardcore_tournaments.terminal.move_input import read_move, takes_combinations
 from cardcore_tournaments.terminal.screen import YOU, Screen
@@ -57,14 +58,14 @@ class Session:
 
     def play(self, out: Path | None = None) -> None:
         """`out` is a file in which to keep the game."""
-        screen, job = self.screen, Job(self.game.config, self.players)
+        screen, bots = self.screen, tuple(self.entrants.values())
+        job = Job(self.game.config, self.players, bots, limits_beside_a_person(bots))
         with closing(ForegroundPool(job, divert_output=False)) as pool, ExitStack() as stack:
             try:
                 referee = self._seat_bots(pool.worker)
                 if out:
-                    bots = [*self.entrants.values()]
                     stack.enter_context(
-                        keeping(out, self.game, self.seed, self.names, bots, referee)
+                        keeping(out, self.game, self.seed, self.names, bots, referee, job.limits)
                     )
                 screen.say(f"{self.game.name}, {self.players} players, seed {self.seed}.", "bold")
                 screen.say(_TRICKS_HELP if referee.state.deal.play else _COMBINATIONS_HELP)
@@ -83,7 +84,7 @@ class Session:
         referee = Referee(worker.rules, self.seed, worker.status, worker.explain)
         for seat, entrant in self.entrants.items():
             seed = bot_seed(self.seed, 0, seat)
-            referee.seat(seat, partial(worker.seat, entrant, seed, seat, alone=False))
+            referee.seat(seat, partial(worker.seat, entrant, seed, seat))
             for fault in referee.faults:
                 raise InputError(f"The bot '{entrant.name}' cannot be loaded: {fault.message}")
         return referee

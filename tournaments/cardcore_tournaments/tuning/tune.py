@@ -13,9 +13,10 @@ from cardcore_tournaments.hosting.pools.pool import Pool
 from cardcore_tournaments.hosting.workers.job import Job
 from cardcore_tournaments.rating.stats import Moments
 from cardcore_tournaments.running.comparing import MAX_GAMES
+from cardcore_tournaments.running.isolation import Purpose
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.settings import Tournament, gather
-from cardcore_tournaments.running.start import pool_for, sandboxed, specify, why_not_loaded
+from cardcore_tournaments.running.start import pool_for, specify, why_not_loaded
 from cardcore_tournaments.tuning.findings import Best, Estimate, Findings, Setting
 from cardcore_tournaments.tuning.grid import read_grid
 from cardcore_tournaments.tuning.playing import FieldGames
@@ -52,8 +53,9 @@ class Tuning:
 
     def run(self, listener: Listener) -> Findings:
         tournament, size = self.tournament, len(self.grid)
-        spec, job = specify(tournament, "tuning", size + self.has_field)
-        job = sandboxed(job, tournament) if job.sandboxed else job
+        featured = size + self.has_field
+        spec, job, isolated = specify(tournament, "tuning", featured, Purpose.AUTHORING, kept=False)
+        isolated.announce(listener, tournament.settings.foreground)
         grid = dict(zip(spec.featured, self.grid, strict=False))
         with closing(pool_for(tournament, job, listener)) as pool:
             errors = _load_errors(job, pool)
@@ -100,7 +102,7 @@ class Tuning:
                 raise BotError(f"{news}\n{advice}")
             if not entrant.optional:
                 raise BotError(news)
-            listener.say(f"{news}\nIt sits out.")
+            listener.say(f"{news} It sits out.")
         if usable := [number for number in field if number not in errors]:
             return usable
         raise BotError("No bot of the field can be loaded.")
@@ -130,7 +132,7 @@ def _load_errors(job: Job, pool: Pool) -> dict[int, str]:
     errors = {number: e.problem for number, e in enumerate(job.entrants) if e.problem}
     checks = {n: pool.submit("check", n) for n in range(len(job.entrants)) if n not in errors}
     for number, check in checks.items():
-        if fault := check.result():
+        if fault := check.result().fault:
             entrant = job.entrants[number]
             why = why_not_loaded(entrant, fault)
             errors[number] = why.replace(f"'{entrant.name}'", f"'{entrant.name.split(':')[0]}'")

@@ -14,9 +14,10 @@ from pathlib import Path
 
 from cardcore import InputError
 from cardcore.loading.registry import find_offer
-from cardcore_tournaments.entries import commands, sources
-from cardcore_tournaments.entries.archives import in_folder
+from cardcore_tournaments.entries import commands
+from cardcore_tournaments.entries.archives import MAX_MEGABYTES, on_disk
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.own_files import check_copyable
 from cardcore_tournaments.entries.specs import read_one
 from cardcore_tournaments.hosting.pools.local import LocalPool
 from cardcore_tournaments.hosting.runtime.loader import registry
@@ -61,51 +62,44 @@ def requirements(job: Job) -> dict[str, str]:
     return {need: _version_of(need) for need in needs}
 
 
-def bot_files(entrant: Entrant, sandboxed: bool) -> dict[str, tuple[bytes, int]]:
-    """The files that go with a bot, and their modes, by path within its folder."""
-    folder = Path(entrant.home or entrant.folder)
-    if entrant.home:
-        return {str(name): (file.read(), file.mode) for name, file in in_folder(folder).items()}
-    if entrant.kind == "cmd":
-        files = [folder / name for name in commands.reach(entrant.target, folder).files]
-        named = commands.named_paths(entrant.target, folder)
-        for path in (path for path in named if folder in path.parents):
-            files += filter(Path.is_file, [path, *path.rglob("*")])
-    else:
-        files = sources.data_files(Path(entrant.target), entrant.code) if entrant.code else []
-    inside = (file for file in files if file.is_relative_to(folder) and ".." not in file.parts)
-    if sandboxed:
-        # A link arrives as a copy of its target, so it is the target that must be readable.
-        readable = [Path(path).resolve() for path in entrant.readable]
-        inside = (file for file in inside if any(map(file.resolve().is_relative_to, readable)))
-    data = {f.relative_to(folder).as_posix(): (f.read_bytes(), f.stat().st_mode) for f in inside}
-    return data | {name: (code, 0o644) for name, code in entrant.code.items()}
+def bot_files(entrant: Entrant) -> dict[str, tuple[bytes, int]]:
+    """Give the files that go with a bot, and their modes, by their paths on this machine."""
+    check_copyable(entrant)
+    files = {file: on_disk(Path(file)) for file in entrant.files}
+    if (size := sum(file.size for file in files.values()) / 1e6) > MAX_MEGABYTES:
+        raise InputError(
+            f"At {size:,.0f} MB, the files of '{entrant.name}' are past the limit of "
+            f"{MAX_MEGABYTES} MB for a cluster. Leave out what the bot does not need to play."
+        )
+    code = {str(Path(entrant.folder, name)): (text, 0o644) for name, text in entrant.code.items()}
+    return {path: (file.read(), file.mode) for path, file in files.items()} | code
 
 
 def pack(job: Job) -> bytes:
-    return zlib.compress(
-        pickle.dumps((job, [bot_files(entrant, job.sandboxed) for entrant in job.entrants])), 1
+    return zlib.compress(pickle.dumps((job, [*map(bot_files, job.entrants)])), 1)
+
+
+def _unpack(entrant: Entrant, files: dict[str, tuple[bytes, int]], root: Path) -> Entrant:
+    """Write a bot's files below `root`, which stands for the root of the runner's machine."""
+
+    def moved(path: str) -> str:
+        return path and str(root.joinpath(*Path(path).parts[1:]))
+
+    for path, (data, mode) in files.items():
+        (file := Path(moved(path))).parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+        file.chmod(mode)
+    own = [*map(moved, files)]
+    if entrant.kind == "cmd":
+        os.makedirs(moved(entrant.folder), exist_ok=True)
+        if any(map(os.path.isabs, commands.split(entrant.target))):
+            # Such a command counts on finding its files in the same place on every machine.
+            own += entrant.files
+    if entrant.option_files:
+        entrant = entrant.with_options({k: moved(file) for k, file in entrant.option_files.items()})
+    return replace(
+        entrant, folder=moved(entrant.folder), home=moved(entrant.home), files=tuple(own)
     )
-
-
-def _unpack(entrant: Entrant, files: dict[str, tuple[bytes, int]], working: Path) -> Entrant:
-    """Write a bot's files below `working`, which stands for the runner's working folder."""
-    folder = working
-    if entrant.expected and Path(entrant.folder).is_relative_to(Path(entrant.expected[0]).parent):
-        folder /= Path(entrant.folder).relative_to(Path(entrant.expected[0]).parent)
-    folder.mkdir(parents=True)
-    inner = Path(entrant.folder).relative_to(entrant.home or entrant.folder)
-    for name, (data, mode) in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-        (folder / name).chmod(mode)
-    readable = [str(working)]
-    if entrant.kind == "cmd" and any(map(os.path.isabs, commands.split(entrant.target))):
-        # Such a command counts on finding its files in the same place on every machine.
-        readable += entrant.readable
-    expected = tuple(str(working / Path(path).name) for path in entrant.expected)
-    entrant = replace(entrant, folder=str(folder / inner), home=entrant.home and str(folder))
-    return replace(entrant, readable=tuple(readable), expected=expected)
 
 
 class _HostedRun:

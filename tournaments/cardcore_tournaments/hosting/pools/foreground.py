@@ -5,11 +5,9 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from dataclasses import replace
 from typing import Any
 
 from cardcore.engine.faults import Failure
-from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.hosting.workers.job import Job
 from cardcore_tournaments.hosting.workers.status import status_in
 from cardcore_tournaments.hosting.workers.worker import Worker
@@ -32,7 +30,8 @@ def output_to_stderr() -> Iterator[None]:
 class _Debuggable(Worker):
     """Lets Ctrl-C and a debugger's `quit` stop the run, and blames no bot for them."""
 
-    hosts_python = False
+    def hosts_python(self) -> bool:
+        return any(bot.kind != "cmd" and bot.isolation != "worker" for bot in self.job.entrants)
 
     def explain(self, seat: int, error: BaseException) -> Failure:
         if isinstance(error, KeyboardInterrupt | bdb.BdbQuit):
@@ -51,13 +50,17 @@ class _Deferred:
 
 
 class ForegroundPool:
-    """Plays with no limits and no protection, but so that `breakpoint()` works."""
+    """Uses this process as the worker, so that `breakpoint()` works in the bots inside it.
+
+    Those have no limits. A bot with any other isolation gets that, and the job's limits.
+    """
 
     size, task_seconds = 1, 0.1
 
-    def __init__(self, job: Job, divert_output: bool = True) -> None:
+    def __init__(self, job: Job, divert_output: bool = True, keep_logs: bool = False) -> None:
+        """Without `keep_logs`, what a bot prints outside a sandbox appears as it is printed."""
         self._undo = ExitStack()
-        self.worker = _Debuggable(replace(job, limits=Limits()), status_in(), keep_logs=False)
+        self.worker = _Debuggable(job, status_in(), keep_logs)
         self._undo.callback(self.worker.runtime.streams.restore)
         self._undo.callback(self.worker.runtime.watch_imports())
         self._undo.callback(self.worker.runtime.loader.close)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from cardcore import InputError
-from cardcore.engine.record import Fault
 from cardcore.engine.referee import IDLE
 from cardcore.model.limits import MAX_PLAYERS
 from cardcore_tournaments.hosting.processes.launch import Launched, for_bots, python, strays_of
@@ -16,7 +15,7 @@ from cardcore_tournaments.hosting.processes.log import Log
 from cardcore_tournaments.hosting.processes.watchdog import Allowance, Watchdog, how_it_ended
 from cardcore_tournaments.hosting.runtime.bot_runtime import COMPILING
 from cardcore_tournaments.hosting.workers import status
-from cardcore_tournaments.hosting.workers.job import Block, Check, Job, Play, Trouble
+from cardcore_tournaments.hosting.workers.job import Block, Check, Checked, Job, Play, Trouble
 from cardcore_tournaments.hosting.workers.status import BLOCK, REMOTE, ROTATION, STAGE, TURN
 from cardcore_tournaments.planning.schedule import seated
 from cardcore_tournaments.storage.blocks import PlayedBlock
@@ -102,15 +101,13 @@ class Supervisor:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        commands = {number for number, bot in enumerate(job.entrants) if bot.kind == "cmd"}
-        self.alone = job.alone | commands
+        self.alone = frozenset(n for n, bot in enumerate(job.entrants) if bot.isolation != "worker")
         """The entrants that get processes of their own."""
         self.worker: _WorkerProcess | None = None
         self._lock = threading.Lock()
         self._cancelled = False
 
-    def check(self, entrant: int) -> Fault | None:
-        """What stops a bot from loading, if anything."""
+    def check(self, entrant: int) -> Checked:
         return self._request(lambda: Check(entrant, self.alone), {-1: (entrant,)})  # type: ignore[no-any-return]
 
     def play(self, blocks: list[Block]) -> list[PlayedBlock]:
@@ -164,6 +161,6 @@ class Supervisor:
 
 def _stop_message(cause: str) -> str:
     return (
-        f"The run cannot go on, and no bot is blamed for it. {cause[:1].upper()}{cause[1:]}\n"
+        f"The run cannot go on, and no bot is blamed for it. {cause[:1].upper()}{cause[1:]} "
         "What was played so far is saved, and the same command goes on from there."
     )

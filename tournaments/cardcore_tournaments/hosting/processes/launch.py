@@ -23,9 +23,11 @@ def for_bots(env: Mapping[str, str]) -> dict[str, str]:
 
 
 def python(module: str) -> list[str]:
-    """The command that runs a module of `hosting` in a fresh interpreter."""
-    # -P keeps a student's random.py in the working directory from replacing Python's.
-    return [sys.executable, "-P", "-m", f"cardcore_tournaments.hosting.{module}"]
+    """The command that runs the `main` of a module of `hosting`, in a fresh interpreter."""
+    # -P keeps a student's random.py in the working directory from replacing Python's. With -c,
+    # `__main__` stays empty, so that a bot's pickles find none of our classes there.
+    name = f"cardcore_tournaments.hosting.{module}"
+    return [sys.executable, "-P", "-c", f"__import__('importlib').import_module('{name}').main()"]
 
 
 def strays_of(pid: int, max_age: float = 0) -> list[int]:

@@ -87,6 +87,22 @@ def memory_of(pids: Iterable[int]) -> int:
     return total
 
 
+def private_memory_of(pids: Iterable[int]) -> int:
+    """Bytes that no other process shares, and that would be freed if these ended."""
+    total = 0
+    for pid in pids:
+        with suppress(psutil.Error, SystemError):
+            total += psutil.Process(pid).memory_full_info().uss
+    return total
+
+
+def peak_memory_of(pid: int) -> int:
+    """The most bytes that a process has held at once. Only Linux tells that; elsewhere it is 0."""
+    with suppress(OSError, IndexError), open(f"/proc/{pid}/status", "rb") as file:
+        return int(file.read().partition(b"VmHWM:")[2].split()[0]) << 10
+    return 0
+
+
 def threads_of(pid: int) -> list[int]:
     """Their ids, on Linux."""
     with suppress(OSError):

@@ -75,6 +75,10 @@ def how_it_ended(status: int | None) -> str:
     return f"its process was killed by signal {-status}"
 
 
+def too_much_memory(limit: int) -> str:
+    return f"used more than the limit of {limit} MB"
+
+
 class Reader(NamedTuple):
     """Names the thread that waits for a bot's answers, by its id and its clock of CPU time."""
 
@@ -116,7 +120,7 @@ class Watchdog:
         members, limit = self._watched.members(), self._limits.memory
         usage, now = tree.usage_of(members), time.monotonic()
         if limit and usage.memory > limit << 20 and tree.memory_of(members) > limit << 20:
-            return Violation("memory", f"used more than the limit of {limit} MB")
+            return Violation("memory", too_much_memory(limit))
         # A child that ends while it is measured may be missed once, and then come back as a leap.
         computed = min(max(usage.cpu - self._cpu, 0), (now - self._clock + 0.01) * _CORES)
         # A longer gap means that this thread was not running either.

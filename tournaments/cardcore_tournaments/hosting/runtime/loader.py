@@ -138,6 +138,7 @@ class Loader:
         self._packages: dict[str, _Package] = {}
         self._seated: dict[int, str] = {}
         self._stand_ins: list[str] = []
+        self._main = vars(sys.modules["__main__"])
 
     def seat(self, entrant: Entrant) -> None:
         """Say which bot has the seat whose turn it is."""
@@ -146,6 +147,18 @@ class Loader:
     def _package_now(self) -> str:
         package = self._packages.get(self._seated.get(self._seat_now(), ""))
         return package.name if package else "_bot"
+
+    def _as_if_main(self, name: str) -> Any:
+        """Look a name of `__main__` up in the running bot's modules, with its main one first.
+
+        A pickle that a script has saved knows that script's classes by such names.
+        """
+        if package := self._packages.get(self._seated.get(self._seat_now(), "")):
+            modules = [package.main, *(f"{package.name}.{inner}" for inner in package.files)]
+            for module in filter(None, map(sys.modules.get, modules)):
+                if name in vars(module) and not name.startswith("__"):
+                    return vars(module)[name]
+        raise AttributeError(f"module '__main__' has no attribute '{name}'")
 
     def compile(self, entrant: Entrant) -> None:
         """Do ahead of time what runs none of a bot's code."""
@@ -163,6 +176,7 @@ class Loader:
         for name in [name for name in sys.modules if name.partition(".")[0] == package.name]:
             del sys.modules[name]
         sys.meta_path.insert(0, package)
+        self._main.setdefault("__getattr__", self._as_if_main)
         if self._alone:
             importlib.import_module(package.name)
             # It may also import whatever a script in its place could.
@@ -194,5 +208,7 @@ class Loader:
                 self._stand_ins.append(name)
 
     def close(self) -> None:
+        if self._main.get("__getattr__") == self._as_if_main:
+            del self._main["__getattr__"]
         while self._stand_ins:
             sys.modules.pop(self._stand_ins.pop(), None)

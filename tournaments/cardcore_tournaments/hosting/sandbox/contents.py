@@ -1,20 +1,24 @@
-"""Decides what a sandbox holds: the files that may be read, and the environment."""
+"""Decides what a sandbox holds: the files that may be read and written, and the environment."""
 
 import glob
 import os
 import shutil
 import site
 import sys
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from cardcore import InputError
+from cardcore_tournaments.entries.archives import MAX_MEGABYTES
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.hosting.sandbox.layers import Layers
 
-SCRATCH = "/tmp/scratch"
-SCRATCH_MEGABYTES, SCRATCH_FILES, MOST_THREADS = 256, 1000, 256
+HOME, USER = "/tmp/scratch", "bot"
+WRITTEN_MEGABYTES, WRITTEN_FILES, MOST_THREADS = 256, 1000, 256
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 # Not all of /usr, where containers keep their users' projects.
 _SYSTEM = (
@@ -24,8 +28,11 @@ _SYSTEM = (
         for name in ("bin", "lib", "lib64", "libexec", "share")
     ),
     *("/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime", "/etc/java*"),
+    *("/etc/os-release", "/etc/fonts"),
+    # Numerical libraries read here what processors there are.
+    *("/sys/devices/system/cpu", "/sys/devices/system/node"),
 )
-_INSTALLATION = ("bin", "lib", "lib64", "libexec", "conf", "pyvenv.cfg")
+_INSTALLATION = ("bin", "lib", "lib64", "libexec", "share", "conf", "pyvenv.cfg")
 # Without these, Python might not find itself or its packages.
 _FOR_PYTHON = ("PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "NUMBA_CACHE_DIR")
 
@@ -33,10 +40,15 @@ _FOR_PYTHON = ("PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "NUMBA_CACHE_D
 class Contents(NamedTuple):
     """Lists what one bot's sandbox holds."""
 
-    paths: tuple[str, ...]
-    """The files and folders that may be read. None lies inside another."""
-    links: tuple[str, ...]
-    """Those that the bot expects in its working folder, which is the scratch folder."""
+    mounted: tuple[str, ...]
+    """The files and folders that are mounted read-only. None lies inside another."""
+    copied: tuple[str, ...]
+    """The bot's own files, but for the largest of a bot that has very much."""
+    copied_bytes: int
+    links: tuple[tuple[str, str], ...]
+    """Each link in the working folder, with its target."""
+    working: str
+    layers: Layers
     search_path: str
 
 
@@ -48,11 +60,39 @@ def environment(user: Mapping[str, str]) -> dict[str, str]:
 
 
 def contents_for(entrant: Entrant, bot_folders: frozenset[str]) -> Contents:
+    programs, search_path = _programs(entrant)
+    installed = _outermost([*_installed(bot_folders), *programs])
+    sizes = {file: os.path.getsize(file) for file in entrant.files if os.path.exists(file)}
+    files = sorted(sizes, key=sizes.__getitem__)
+    count = bisect_right([*accumulate(map(sizes.__getitem__, files))], MAX_MEGABYTES * 10**6)
+    copied, mounted = tuple(files[:count]), _outermost([*installed, *files[count:]])
+    size = sum(map(sizes.__getitem__, copied))
+    working = str(entrant.main_file.parent if entrant.main_file else entrant.folder or HOME)
+    own = entrant.home or working
+    is_writable = own != os.sep and not any(map(Path(own).is_relative_to, installed))
+    areas = _outermost(["/tmp", *[own] * is_writable])
+    inside = tuple(path for path in mounted if any(map(Path(path).is_relative_to, areas)))
+    # Changing one of its own files first copies that into the layer, which it is not charged for.
+    layers = Layers(areas, inside, (WRITTEN_MEGABYTES << 20) + size, WRITTEN_FILES + count)
+    return Contents(mounted, copied, size, _links(entrant, working), working, layers, search_path)
+
+
+def _links(entrant: Entrant, working: str) -> tuple[tuple[str, str], ...]:
+    """Keep the paths that count from the top of a hand-in, or from where a command was given."""
+    top = Path(entrant.home or entrant.folder or working)
+    below = (Path(file).relative_to(top) for file in entrant.files if top in Path(file).parents)
+    names = {path.parts[0] for path in below} if top != Path(working) else ()
+    return tuple((os.path.join(working, name), str(top / name)) for name in sorted(names))
+
+
+def _programs(entrant: Entrant) -> tuple[list[str], str]:
+    """Give the paths of a command's programs with their libraries, and a PATH that finds them."""
     words = (os.path.join(entrant.folder, w) if os.sep in w else w for w in entrant.programs)
     programs = [Path(os.path.normpath(p)) for word in words if (p := shutil.which(word))]
     # A version manager's shim needs the user's settings, so the usual program is taken instead.
     programs = [p for p in programs if p.is_absolute() and p.parent.name != "shims"]
-    paths = [*_installed(bot_folders), *entrant.readable]
+    programs = [program for program in programs if str(program) not in entrant.files]
+    paths: list[str] = []
     for program in programs:
         real = program.resolve()
         paths += [str(program), str(real)]
@@ -64,8 +104,7 @@ def contents_for(entrant: Entrant, bot_folders: frozenset[str]) -> Contents:
     # The user's own order decides between two programs of one name.
     order = os.get_exec_path()
     folders.sort(key=lambda folder: order.index(folder) if folder in order else -1)
-    search_path = os.pathsep.join(dict.fromkeys(folders))
-    return Contents(_outermost(paths), entrant.expected, search_path)
+    return paths, os.pathsep.join(dict.fromkeys(folders))
 
 
 def check_not_installed(secrets: Iterable[Path], entrants: Iterable[Entrant]) -> None:

@@ -2,20 +2,40 @@
 
 import ctypes
 import os
+from functools import cache
 
-_LIBC = ctypes.CDLL(None, use_errno=True)
+NO_SUID, NO_DEVICES, NO_ATIME = (1 << bit for bit in (1, 2, 10))
+AT_CWD, AT_RECURSIVE = -100, 0x8000
+_DETACH = 2
 
 
-def call(name: str, *arguments: int | str | bytes | None) -> None:
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def call(name: str, *arguments: int | str | bytes | None) -> int:
     """Call a function of the C library, and raise OSError if it fails."""
     converted = (
-        ctypes.c_long(value) if isinstance(value, int) else value and os.fsencode(value)
+        os.fsencode(value) if isinstance(value, str | bytes) else ctypes.c_long(value or 0)
         for value in arguments
     )
-    if getattr(_LIBC, name)(*converted) < 0:
+    result: int = getattr(_libc(), name)(*converted)
+    if result < 0:
         number = ctypes.get_errno()
         paths = "".join(f" {value}" for value in arguments if isinstance(value, str))
         raise OSError(number, f"{name}{paths}: {os.strerror(number)}")
+    return result
+
+
+def mount_memory(folder: str, options: str) -> None:
+    # A time of access would be there for the next game to read.
+    call("mount", "tmpfs", folder, "tmpfs", NO_SUID | NO_DEVICES | NO_ATIME, options)
+
+
+def unmount(folder: str) -> None:
+    """Detach the topmost mount of a folder, with all that is mounted inside it."""
+    call("umount2", folder, _DETACH)
 
 
 def prctl(option: int, first: int, second: int = 0) -> None:

@@ -1,72 +1,91 @@
-"""Builds the file system that a sandbox sees, and moves into it."""
+"""Builds the file system that a sandbox sees, and moves into it.
+
+Its root is in memory and read-only. It holds copies of the bot's own files, at the paths that they
+have outside, and what is installed is mounted into it.
+"""
 
 import os
+import shutil
 import struct
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from cardcore_tournaments.hosting.sandbox import linux
-from cardcore_tournaments.hosting.sandbox.contents import (
-    SCRATCH,
-    SCRATCH_FILES,
-    SCRATCH_MEGABYTES,
-    Contents,
-)
+from cardcore_tournaments.hosting.sandbox import layers, linux
+from cardcore_tournaments.hosting.sandbox.contents import HOME, USER, Contents
+from cardcore_tournaments.hosting.sandbox.linux import NO_DEVICES, NO_SUID, mount_memory
 
 _DEVICES = ("null", "zero", "full", "random", "urandom")
 _DEVICE_LINKS = {"fd": "/proc/self/fd", "shm": "/tmp"} | {
     name: f"/proc/self/fd/{number}" for number, name in enumerate(("stdin", "stdout", "stderr"))
 }
-_NO_SUID, _NO_DEVICES, _NO_EXEC, _NO_ATIME, _BIND, _MOVE, _RECURSIVE, _PRIVATE = (
-    1 << bit for bit in (1, 2, 3, 10, 12, 13, 14, 18)
-)
-_DETACH, _READ_ONLY, _AT_CWD, _AT_RECURSIVE = 2, 1, -100, 0x8000
+_NO_EXEC, _BIND, _RECURSIVE, _PRIVATE = (1 << bit for bit in (3, 12, 14, 18))
+_READ_ONLY = 1
 # The same on every architecture.
 _MOUNT_SETATTR = 442
 _OLD, _NEW = "/old", "/new"
 
 
 def build_root(contents: Contents, owner: int | None) -> None:
-    """All is read-only but /tmp, which is in memory. `owner` is its user, if not this one."""
+    """Move this process into the sandbox's file system. `owner` is its user, if not this one."""
     import pyseccomp
 
     pivot_root = pyseccomp.resolve_syscall(pyseccomp.system_arch(), "pivot_root")
-    sources = {path: os.path.realpath(path) for path in contents.paths}
+    real = {path: _OLD + os.path.realpath(path) for path in (*contents.copied, *contents.mounted)}
     mask = os.umask(0o022)
     linux.call("mount", None, "/", None, _RECURSIVE | _PRIVATE, None)
     # From a root of our own, the old one is whole below it, whatever folder this mount covers.
-    _mount_memory("/tmp", "size=1m")
+    mount_memory("/tmp", "size=1m")
     os.mkdir("/tmp" + _OLD)
     linux.call("syscall", pivot_root, "/tmp", "/tmp" + _OLD)
     os.mkdir(_NEW)
-    _mount_memory(_NEW, "mode=755")
-    for folder in ("/tmp", "/dev", "/proc"):
-        os.mkdir(_NEW + folder)
-    for path, source in sources.items():
-        _bind(_OLD + source, _NEW + path)
-    for device in _DEVICES:
-        _bind(f"{_OLD}/dev/{device}", f"{_NEW}/dev/{device}")
-    for name, target in _DEVICE_LINKS.items():
-        os.symlink(target, f"{_NEW}/dev/{name}")
-    # A container that masks parts of /proc refuses this. Python and Node do without.
-    with suppress(PermissionError):
-        linux.call("mount", "proc", _NEW + "/proc", "proc", _NO_SUID | _NO_DEVICES | _NO_EXEC, None)
-    flags = struct.pack("4Q", _READ_ONLY | _NO_SUID, 0, 0, 0)
-    linux.call("syscall", _MOUNT_SETATTR, _AT_CWD, _NEW, _AT_RECURSIVE, flags, len(flags))
-    _mount_scratch(contents, owner)
+    mount_memory(_NEW, "mode=755")
+    for folder in (HOME, "/dev", "/etc", "/proc", layers.STAGING, contents.working):
+        os.makedirs(_NEW + folder, exist_ok=True)
+    for path in contents.copied:
+        _copy(real[path], _NEW + path)
+    for link, target in contents.links:
+        with suppress(FileExistsError):
+            os.symlink(target, _NEW + link)
+    _name_the_user(owner)
+    if owner is not None:
+        _give_to(owner, contents)
+    for path in contents.mounted:
+        _bind(real[path], _NEW + path)
+    _add_devices()
+    _mount_proc()
+    flags = struct.pack("4Q", _READ_ONLY | NO_SUID, 0, 0, 0)
+    linux.call("syscall", _MOUNT_SETATTR, linux.AT_CWD, _NEW, linux.AT_RECURSIVE, flags, len(flags))
     os.chdir(_NEW)
     linux.call("syscall", pivot_root, ".", ".")
-    linux.call("umount2", ".", _DETACH)
-    os.chdir(SCRATCH)
+    linux.unmount(".")
+    layers.cover(contents.layers)
+    os.chdir(contents.working)
     os.umask(mask)
-    os.environ.update(HOME=SCRATCH, TMPDIR=SCRATCH, PATH=contents.search_path)
+    os.environ.update(HOME=HOME, TMPDIR=HOME, USER=USER, LOGNAME=USER, PATH=contents.search_path)
     tempfile.tempdir = None
 
 
-def _mount_memory(folder: str, options: str) -> None:
-    # A time of access would be there for the next game to read.
-    linux.call("mount", "tmpfs", folder, "tmpfs", _NO_SUID | _NO_DEVICES | _NO_ATIME, options)
+def _copy(source: str, target: str) -> None:
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    # The bot meets a file that is gone or unreadable as it would outside: when it opens it.
+    with suppress(FileNotFoundError, PermissionError):
+        shutil.copyfile(source, target)
+        os.chmod(target, 0o755 if os.stat(source).st_mode & 0o100 else 0o644)
+
+
+def _name_the_user(owner: int | None) -> None:
+    """Libraries look the user up, to name their caches. The machine's own users stay unknown."""
+    user, group = (os.geteuid(), os.getegid()) if owner is None else (owner, owner)
+    Path(_NEW, "etc/passwd").write_text(f"{USER}:x:{user}:{group}::{HOME}:/bin/sh\n")
+    Path(_NEW, "etc/group").write_text(f"{USER}:x:{group}:\n")
+
+
+def _give_to(owner: int, contents: Contents) -> None:
+    for area in contents.layers.areas:
+        for folder, _, names in os.walk(_NEW + area):
+            for name in (".", *names):
+                os.chown(os.path.join(folder, name), owner, owner, follow_symlinks=False)
 
 
 def _bind(source: str, target: str) -> None:
@@ -80,16 +99,17 @@ def _bind(source: str, target: str) -> None:
     linux.call("mount", source, target, None, _BIND | _RECURSIVE, None)
 
 
-def _mount_scratch(contents: Contents, owner: int | None) -> None:
-    """Cover /tmp, and show again what was to be read there."""
-    os.mkdir(fresh := "/scratch")
-    files = SCRATCH_FILES + len(contents.links)
-    _mount_memory(fresh, f"size={SCRATCH_MEGABYTES}m,nr_inodes={files},mode=1777")
-    os.mkdir(home := fresh + SCRATCH.removeprefix("/tmp"))
-    if owner is not None:
-        os.chown(home, owner, owner)
-    for link in contents.links:
-        os.symlink(link, os.path.join(home, os.path.basename(link)))
-    for name in os.listdir(_NEW + "/tmp"):
-        _bind(f"{_NEW}/tmp/{name}", f"{fresh}/{name}")
-    linux.call("mount", fresh, _NEW + "/tmp", None, _MOVE, None)
+def _add_devices() -> None:
+    for device in _DEVICES:
+        _bind(f"{_OLD}/dev/{device}", f"{_NEW}/dev/{device}")
+    for name, target in _DEVICE_LINKS.items():
+        # The bot's own folder may lie in /dev/shm.
+        with suppress(FileExistsError):
+            os.symlink(target, f"{_NEW}/dev/{name}")
+
+
+def _mount_proc() -> None:
+    try:
+        linux.call("mount", "proc", _NEW + "/proc", "proc", NO_SUID | NO_DEVICES | _NO_EXEC, None)
+    except PermissionError:
+        raise OSError("/proc cannot be mounted, because parts of it are masked") from None

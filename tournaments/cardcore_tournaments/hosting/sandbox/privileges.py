@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from cardcore_tournaments.hosting.sandbox import linux
-from cardcore_tournaments.hosting.sandbox.contents import MOST_THREADS, SCRATCH_MEGABYTES
+from cardcore_tournaments.hosting.sandbox.contents import MOST_THREADS, WRITTEN_MEGABYTES
 from cardcore_tournaments.hosting.sandbox.namespaces import EVERY_NAMESPACE
 
 _SET_DUMPABLE, _SET_SECUREBITS, _SET_NO_NEW_PRIVS, _AMBIENT, _RAISE = 4, 28, 38, 47, 2
@@ -66,7 +66,7 @@ def syscall_filter() -> Any:
 
 def drop(user: int | None) -> None:
     """`user` is the one to become, if any. It can still read what root could."""
-    limits = {resource.RLIMIT_NPROC: MOST_THREADS, resource.RLIMIT_FSIZE: SCRATCH_MEGABYTES << 20}
+    limits = {resource.RLIMIT_NPROC: MOST_THREADS, resource.RLIMIT_FSIZE: WRITTEN_MEGABYTES << 20}
     for kind, most in (limits | {resource.RLIMIT_NOFILE: 1024}).items():
         hard = resource.getrlimit(kind)[1]
         resource.setrlimit(kind, (most if hard < 0 else min(most, hard),) * 2)

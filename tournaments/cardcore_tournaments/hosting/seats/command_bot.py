@@ -49,7 +49,7 @@ class CommandBot(RemoteBot):
             if can_fork() and not host.lasting:
                 if not host.is_ready:
                     self.load(now=False)
-                host.fork_player(seed, self.hosts.keep_logs)
+                host.fork_player(seed)
         except EOFError:
             raise self.death() from None
         host.log.clear()
@@ -61,8 +61,8 @@ class CommandBot(RemoteBot):
         lasts = answer.get("many_games") is True
         if lasts and not host.lasting and self.entrant.name not in self.hosts.slow_to_exit:
             host.lasting, host.could_remember = tree.family(host.process.pid), True
-            if host.scratch:
-                host.scratch.remember()
+            if host.layers:
+                host.layers.remember()
         self.allowance = self.move_allowance
 
     def choose(self, view: View) -> Any:

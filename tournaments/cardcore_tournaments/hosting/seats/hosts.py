@@ -1,103 +1,28 @@
-"""Starts the processes that bots run in, and keeps them for further games."""
+"""Gives each seat a host, and keeps the hosts that the next tables need."""
 
-from __future__ import annotations
-
-import ctypes.util
-import os
-import signal
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cache
+from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from cardcore import InputError, Rules
-from cardcore_tournaments.entries import commands
+from cardcore import Rules
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes import tree
 from cardcore_tournaments.hosting.processes.cpu_affinity import CpuAffinity
-from cardcore_tournaments.hosting.processes.launch import Launched, Process, for_bots, python
-from cardcore_tournaments.hosting.processes.link import Link
-from cardcore_tournaments.hosting.processes.log import Log
 from cardcore_tournaments.hosting.processes.watchdog import Limits
-from cardcore_tournaments.hosting.sandbox.contents import contents_for, environment
-from cardcore_tournaments.hosting.sandbox.scratch import Scratch
-from cardcore_tournaments.hosting.seats import messages
-from cardcore_tournaments.hosting.seats.fork_server import ForkServer, can_fork, request
-from cardcore_tournaments.hosting.seats.messages import SetUp
+from cardcore_tournaments.hosting.seats.host import Host
+from cardcore_tournaments.hosting.seats.starting import HostStarter
 
 _MOST_IDLE, _MOST_GAMES = 512, 10_000
-
-
-class Host:
-    """Holds the processes that play one bot, one seat at a time."""
-
-    def __init__(self, process: Process, scratch: Scratch | None = None) -> None:
-        self.process, self.scratch = process, scratch
-        self.link, self.log = process.link, process.log
-        """Those of the player."""
-        self.is_ready = False
-        """Whether it has been told its bot."""
-        self.forks = False
-        """Whether it forks a player for each game. If not, it is its own player."""
-        self.could_remember = False
-        """Whether the bot's own code lives on in it between games, and is not trusted to forget."""
-        self.lasting: list[int] = []
-        """The processes of a command that has said that it can play further games."""
-        self.shown: set[int] = set()
-        """The seeds of the cards that it has played, if it could remember them."""
-
-    def fork_player(self, seed: int, keep_log: bool) -> None:
-        self.log = Log(keep_log)
-        self.link, theirs = Link.pair(carrier=False)
-        try:
-            descriptors = theirs.inward, theirs.outward, self.log.descriptor
-            self.process.link.send(messages.Start(seed), descriptors)
-        finally:
-            theirs.close()
-
-    def close_player(self) -> None:
-        if self.link is not self.process.link:
-            self.link.close()
-            self.log.close()
-            self.link, self.log = self.process.link, self.process.log
-
-    def is_as_it_began(self) -> bool:
-        """Whether a game has left nothing behind in it. What it says of that is not trusted."""
-        if self.scratch and self.scratch.has_changed():
-            return False
-        expected = {*self.lasting} or {self.process.pid}
-        return not self.could_remember or {*tree.family(self.process.pid)} <= expected
-
-    def suspend(self, suspended: bool) -> None:
-        """Keep a bot's code from running between its games."""
-        if self.could_remember:
-            # A command's parent runs none of its code, and has to end it if the run is killed.
-            tree.suspend(self.lasting[1:] or [self.process.pid], suspended)
-
-    def ask_for_stack(self) -> None:
-        """Have a Python player write where it is, and end."""
-        if sys.platform != "win32":
-            pid, is_launched = self.process.pid, isinstance(self.process, Launched)
-            players = (
-                tree.children(pid) if self.link is not self.process.link or is_launched else [pid]
-            )
-            with suppress(OSError, IndexError):
-                os.kill(players[0], signal.SIGUSR1)
-
-    def close(self) -> None:
-        self.process.kill()
-        self.close_player()
-        self.process.link.close()
-        self.process.wait()
-        self.process.log.close()
-        if self.scratch:
-            self.scratch.close()
-            self.scratch = None
+# The bytes for spare hosts. The share for each bot holds a host that has no model loaded.
+_SPARE_AT_LEAST, _SPARE_FOR_EACH_BOT = 200 << 20, 6 << 20
 
 
 class Hosts:
-    """Gives each seat a host: one that is idle and has not seen its cards, or else a new one."""
+    """Gives each seat a host: one that is idle and has not seen its cards, or else a new one.
+
+    An idle host is *needed* if it can play in the block in hand, or if its bot sits at most of the
+    next tables. The others are *spare*, and share a small budget of memory.
+    """
 
     def __init__(
         self,
@@ -105,47 +30,94 @@ class Hosts:
         rules: Rules,
         entrants: Sequence[Entrant],
         limits: Limits,
-        sandboxed: bool,
         keep_logs: bool,
     ) -> None:
-        self.rules, self.keep_logs, self.affinity = rules, keep_logs, CpuAffinity()
-        self.setting = SetUp(config, rules.players, limits.memory, self.affinity.cores, sandboxed)
-        self.slow_to_load: set[str] = set()
+        self.rules, self.affinity = rules, CpuAffinity()
+        folders = frozenset(entrant.folder for entrant in entrants if entrant.folder)
+        self._starter = HostStarter(
+            config, rules.players, limits.memory, self.affinity.cores, folders, keep_logs
+        )
+        self.slow_to_load: dict[str, int] = {}
+        """For each sandboxed bot that is, the bytes that a host would take with it loaded."""
         self.slow_to_exit: set[str] = set()
-        # Taken now, before any bot could change them.
-        self._env = for_bots(environment(os.environ) if sandboxed else os.environ)
-        self._cwd = os.sep if sandboxed else os.getcwd()
-        self._bot_folders = frozenset(entrant.folder for entrant in entrants if entrant.folder)
-        self.fork_server = ForkServer(self.setting, self._env, self._cwd, keep_logs)
-        self._idle: list[tuple[str, Host]] = []
+        self._never_loaded: set[str] = set()
+        """The bots whose loaded hosts have not lasted beyond a game."""
+        self._budget = max(_SPARE_AT_LEAST, _SPARE_FOR_EACH_BOT * len(entrants))
+        self._idle: list[Host] = []
         """The one that has waited longest comes first."""
+        self._table, self._regulars, self._cards = Counter[str](), set[str](), -1
+
+    def begin_block(self, table: Sequence[str], regulars: Collection[str], cards: int) -> None:
+        """Say which bots play now, and which of them sit at most of the next tables too."""
+        self._table, self._regulars, self._cards = Counter(table), {*regulars}, cards
+        self._trim()
 
     def take(self, entrant: Entrant, cards: int) -> Host:
         """`cards` is the seed of the cards that it is to play."""
-        for place in reversed(range(len(self._idle))):
-            name, host = self._idle[place]
-            if name == entrant.name and cards not in host.shown:
-                del self._idle[place]
-                host.suspend(False)
-                return host
-        return self._sandbox(entrant) if self.setting.sandboxed else Host(self._start(entrant))
+        fitting = [h for h in self._idle if h.entrant.name == entrant.name and cards not in h.shown]
+        if loaded := [host for host in fitting if host.could_remember]:
+            fitting = loaded
+        elif self.should_stay_loaded(entrant):
+            fitting = []
+        if not fitting:
+            return self._starter.start(entrant)
+        self._idle.remove(host := fitting[-1])
+        host.suspend(False)
+        return host
 
-    def keep(self, entrant: Entrant, host: Host, cards: int) -> None:
+    def should_stay_loaded(self, entrant: Entrant) -> bool:
+        """Whether a sandboxed bot should be loaded by a new host, and not anew for each game.
+
+        Such a host serves only one game of each block, so it pays only if it can be kept.
+        """
+        name = entrant.name
+        if name not in self.slow_to_load or name in self._never_loaded:
+            return False
+        spare = sum(host.memory for host in self._spare())
+        fits = spare + self.slow_to_load[name] <= self._budget
+        return (name in self._regulars or fits) and tree.has_spare_memory()
+
+    def keep(self, host: Host, cards: int) -> None:
         """Take back a host that has ended its game in good order."""
         host.suspend(True)
         if host.could_remember:
             host.shown.add(cards)
-        if len(host.shown) >= _MOST_GAMES or not host.is_as_it_began():
-            return host.close()
-        self._idle.append((entrant.name, host))
-        while len(self._idle) > self.setting.players and not self._has_room():
-            self._idle.pop(0)[1].close()
+        if host.has_strays() or not self._starter.discard_writes(host):
+            self._never_loaded.add(host.entrant.name)
+            host.close()
+        elif len(host.shown) >= _MOST_GAMES:
+            host.close()
+        else:
+            self._idle.append(host)
+            # Any other host is needed until the block ends.
+            if host.could_remember or host.entrant.name not in self._table:
+                self._trim()
 
     def discard(self, entrant: Entrant) -> None:
         """End a bot's idle hosts."""
-        for idle in [idle for idle in self._idle if idle[0] == entrant.name]:
-            self._idle.remove(idle)
-            idle[1].close()
+        for host in [host for host in self._idle if host.entrant.name == entrant.name]:
+            self._close(host)
+
+    def _spare(self) -> list[Host]:
+        spare, needed = [], Counter[str]()
+        for host in reversed(self._idle):
+            name = host.entrant.name
+            is_wanted = name in self._regulars or self._cards not in host.shown
+            if is_wanted and needed[name] < self._table[name] * self.rules.players:
+                needed[name] += 1
+            else:
+                spare.append(host)
+        return spare
+
+    def _trim(self) -> None:
+        """Close spare hosts, the largest first, until the rest are within the budget."""
+        spare = sorted(self._spare(), key=lambda host: host.memory)
+        excess = sum(host.memory for host in spare) - self._budget
+        while excess > 0:
+            excess -= spare[-1].memory
+            self._close(spare.pop())
+        while len(self._idle) > self.rules.players and not self._has_room():
+            self._close(spare.pop() if spare else self._idle[0])
 
     def _has_room(self) -> bool:
         return (
@@ -153,59 +125,11 @@ class Hosts:
             and tree.has_spare_memory()
         )
 
-    def _start(self, entrant: Entrant) -> Process:
-        if can_fork():
-            return self.fork_server.fork()
-        log = Log(self.keep_logs)
-        if entrant.kind == "cmd":
-            return Launched(commands.split(entrant.target), log, self._env, entrant.folder, False)
-        process = Launched(
-            python("seats.server"), log, self._env, self._cwd, sys.platform != "win32"
-        )
-        request(process, self.setting)
-        return process
-
-    def _sandbox(self, entrant: Entrant) -> Host:
-        if not can_fork():
-            raise InputError(
-                "The sandbox needs Linux, where seats are forked. On Windows install WSL 2, and on "
-                "macOS a Linux virtual machine."
-            )
-        if not has_seccomp():
-            raise InputError(
-                "The sandbox needs the library libseccomp. Install it: the package is libseccomp2 "
-                "on Debian and Ubuntu, and libseccomp elsewhere."
-            )
-        contents = contents_for(entrant, self._bot_folders)
-        process = self.fork_server.fork()
-        with _cannot_be_enforced(process):
-            process.move_to(request(process, messages.Unshare()))
-            request(process, messages.Mount(entrant, contents))
-            scratch = Scratch(process.pid)
-            request(process, messages.Lock())
-        return Host(process, scratch)
+    def _close(self, host: Host) -> None:
+        self._idle.remove(host)
+        host.close()
 
     def close(self) -> None:
         while self._idle:
-            self._idle.pop()[1].close()
-        self.fork_server.close()
-
-
-@cache
-def has_seccomp() -> bool:
-    return ctypes.util.find_library("seccomp") is not None
-
-
-@contextmanager
-def _cannot_be_enforced(process: Process) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        process.kill()
-        raise InputError(
-            f"The sandbox cannot be enforced here ({error}). It needs Linux 5.14 or later, with "
-            "user namespaces allowed: set the sysctl user.max_user_namespaces above 0 and, on "
-            "Ubuntu, kernel.apparmor_restrict_unprivileged_userns to 0. In Docker, pass "
-            "--security-opt seccomp=unconfined --security-opt apparmor=unconfined. Failing that, "
-            "install a virtual machine."
-        ) from None
+            self._idle.pop().close()
+        self._starter.close()

@@ -15,6 +15,7 @@ from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.link import Link, frame
 from cardcore_tournaments.hosting.runtime.bot_runtime import Stage
 from cardcore_tournaments.hosting.sandbox.contents import Contents
+from cardcore_tournaments.hosting.sandbox.layers import Layers
 
 
 class SetUp(NamedTuple):
@@ -38,12 +39,19 @@ class Reap(NamedTuple):
     pid: int
 
 
+class Renew(NamedTuple):
+    """Has the fork server discard what was written in a sandbox. The reply is whether it could."""
+
+    pid: int
+    layers: Layers
+
+
 class Unshare(NamedTuple):
     """Moves a host into new namespaces. The reply is its new id."""
 
 
 class Mount(NamedTuple):
-    """Leaves a host nothing but the files that this bot may read, and its scratch folder."""
+    """Leaves a host nothing but the files that this bot may read and write."""
 
     entrant: Entrant
     contents: Contents
@@ -72,7 +80,7 @@ class Start(NamedTuple):
     seed: int
 
 
-Request = SetUp | ForkHost | Reap | Unshare | Mount | Lock | Load | Start
+Request = SetUp | ForkHost | Reap | Renew | Unshare | Mount | Lock | Load | Start
 LISTENS, SLOW_TO_LOAD = 1, 2
 
 Ask = tuple[int, tuple[Any, ...], tuple[Any, ...], tuple[Any, ...], tuple[Any, ...], Any]

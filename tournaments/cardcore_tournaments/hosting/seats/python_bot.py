@@ -4,6 +4,7 @@ from typing import Any
 
 from cardcore import DealResult, Trick, View
 from cardcore.engine.view import raw_parts
+from cardcore_tournaments.hosting.processes import tree
 from cardcore_tournaments.hosting.seats import messages
 from cardcore_tournaments.hosting.seats.messages import InGame, receive_reply
 from cardcore_tournaments.hosting.seats.remote_bot import RemoteBot
@@ -24,12 +25,11 @@ class PythonBot(RemoteBot):
         host, hosts = self.host, self.hosts
         # Code that runs before the fork can leave its players a way to pass cards on. So in a
         # sandbox a bot is loaded anew for each game or, if that is slow, never shown them twice.
-        distrusted = hosts.setting.sandboxed and self.entrant.kind == "file"
-        now = not distrusted or self.entrant.name in hosts.slow_to_load
-        host.could_remember = distrusted and now
-        self.load(now)
-        if host.scratch:
-            host.scratch.remember()
+        distrusted = self.entrant.isolation == "sandbox" and self.entrant.kind == "file"
+        host.could_remember = distrusted and hosts.should_stay_loaded(self.entrant)
+        self.load(now=host.could_remember or not distrusted)
+        if host.layers:
+            host.layers.remember()
 
     def start(self, seed: int, seat: int) -> None:
         host = self.host
@@ -38,16 +38,16 @@ class PythonBot(RemoteBot):
                 self._load_host()
             if host.forks:
                 self.hosts.affinity.pin(host.process.pid)
-                host.fork_player(seed, self.hosts.keep_logs)
+                host.fork_player(seed)
             else:
                 host.link.send(messages.Start(seed))
             flags = self.reply(host.link)
         except EOFError:
             raise self.death() from None
         self._listens, self._send = flags & messages.LISTENS > 0, host.link.stream_writer(_REDUCERS)
-        if flags & messages.SLOW_TO_LOAD and not host.could_remember and host.scratch:
-            self.hosts.slow_to_load.add(self.entrant.name)
-            host.forks = False
+        name, slow = self.entrant.name, self.hosts.slow_to_load
+        if flags & messages.SLOW_TO_LOAD and host.layers and name not in slow:
+            slow[name] = host.measure(tree.family(host.process.pid))
         self.allowance = self.move_allowance
         self.calls += 1
 

@@ -18,6 +18,7 @@ from cardcore_tournaments.hosting.processes.watchdog import (
     Reader,
     Watchdog,
     how_it_ended,
+    too_much_memory,
 )
 from cardcore_tournaments.hosting.runtime.bot_runtime import COMPILING, RUNNING
 from cardcore_tournaments.hosting.seats import messages
@@ -40,7 +41,7 @@ _REFUSALS = re.compile(
 )
 _IN_A_SANDBOX = (
     "Note: this bot ran in a sandbox. It can read its own files and the installed packages, and "
-    "write only in its working folder, up to a limit. It has no network, no other files or "
+    "write in its own folder and in /tmp, up to a limit. It has no network, no other files or "
     "environment variables, and a limit on processes and threads.\n"
 )
 
@@ -76,7 +77,11 @@ class RemoteBot(Bot):
         return self.wait_for_exit() is not None and self.host.forks
 
     def load(self, now: bool) -> None:
-        self.host.process.link.send(messages.Load(self.entrant, now, can_fork()))
+        entrant = self.entrant
+        if self.host.layers and entrant.option_files:
+            # A sandbox has another working folder than the one that their paths count from.
+            entrant = entrant.with_options(entrant.option_files)
+        self.host.process.link.send(messages.Load(entrant, now, can_fork()))
         self.host.forks = bool(self.reply(self.host.process.link))
         self.host.is_ready = True
 
@@ -85,7 +90,7 @@ class RemoteBot(Bot):
         reply = receive_reply(link) if first is None else first
         while isinstance(reply, Loading):
             # In a sandbox, a claim to be loading is believed only before any card is seen.
-            if self.allowance is not self.move_allowance or not self.hosts.setting.sandboxed:
+            if self.allowance is not self.move_allowance or not self.host.layers:
                 self.stage = reply.loading
             reply = receive_reply(link)
         self.stage = RUNNING
@@ -115,9 +120,15 @@ class RemoteBot(Bot):
         output: str,
         fatal: bool = True,
     ) -> Failure:
-        if self.hosts.setting.sandboxed and _REFUSALS.search(message + output * (kind == "crash")):
+        if self.host.layers and _REFUSALS.search(message + output * (kind == "crash")):
             trace += _IN_A_SANDBOX
         return cls(kind, message, trace, output, fatal)
+
+    def check_peak_memory(self) -> None:
+        """Raise the fault that the watchdog would have found, had it looked at the right moment."""
+        members, limit = tree.family(self.host.process.pid), self._limits.memory
+        if limit and max(tree.memory_of(members), *map(tree.peak_memory_of, members)) > limit << 20:
+            raise Failure("memory", too_much_memory(limit), fatal=True)
 
     def begin_exit(self) -> None:
         """A bot that has once outstayed its time to exit gets little, or each game would wait."""
@@ -156,7 +167,7 @@ class RemoteBot(Bot):
             if not self.host.lasting:
                 self.host.close_player()
             if reusable:
-                self.hosts.keep(self.entrant, self.host, self._cards)
+                self.hosts.keep(self.host, self._cards)
             else:
                 self.host.close()
 

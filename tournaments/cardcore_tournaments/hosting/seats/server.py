@@ -29,7 +29,7 @@ from cardcore_tournaments.hosting.seats import messages, player
 from cardcore_tournaments.hosting.seats.messages import LOADING_FRAMES, Reply, Request, encode
 
 if sys.platform == "linux":
-    from cardcore_tournaments.hosting.sandbox import mounts, namespaces, privileges
+    from cardcore_tournaments.hosting.sandbox import layers, mounts, namespaces, privileges
     from cardcore_tournaments.hosting.seats.player_loop import fork_players
 
 
@@ -43,6 +43,8 @@ class Server:
     def __init__(self) -> None:
         self.link = Link.to_parent()
         self._hosts: set[int] = set()
+        self._working = ""
+        """In a sandbox, the working folder. Each player enters it anew, as it may be remounted."""
 
     def serve(self) -> NoReturn:
         while True:
@@ -67,6 +69,8 @@ class Server:
                 return self._fork_host(*descriptors)
             case messages.Reap(pid):
                 return self._reap(pid)
+            case messages.Renew(pid):
+                return layers.renew(pid, request.layers)
             case messages.Load():
                 return self._load(request)
             case messages.Start():
@@ -142,9 +146,13 @@ class Server:
             self.link = Link(kept, kept)
             return None
         if isinstance(request, messages.Mount):
-            prepare_shipped(request.entrant, self.runtime.rules)
+            if self.setting.config is not None:
+                prepare_shipped(request.entrant, self.runtime.rules)
             self._user = namespaces.player_id()
             mounts.build_root(request.contents, self._user)
+            self._working = request.contents.working
+            # It would be discarded after the game, and that takes longer than compiling does.
+            sys.dont_write_bytecode = True
         else:
             privileges.drop(self._user)
         return 0
@@ -156,6 +164,7 @@ class Server:
         cap_memory(self.setting.memory)
         if request.now:
             self.runtime.load(entrant)
+            self._working = self._working and os.getcwd()
         else:
             import_libraries(entrant)
             self.runtime.notice_libraries()
@@ -168,6 +177,8 @@ class Server:
 
     def _play(self, request: messages.Start) -> NoReturn:
         try:
+            if self._working:
+                os.chdir(self._working)
             if self.entrant.kind == "cmd":
                 self._become_command()
             player.play(self.link, self.runtime, self.entrant, request.seed)
@@ -182,13 +193,10 @@ class Server:
         try:
             os.dup2(self.link.inward, 0)
             os.dup2(self.link.outward, 1)
-            if self.setting.sandboxed:
-                # It works in the scratch folder, which has links to its files but not their parent.
-                words = [
-                    os.path.abspath(f"{folder}/{w}") if w.startswith("../") else w for w in words
-                ]
-            else:
+            if not self._working:
                 os.chdir(folder)
+            elif self._working != folder:
+                words = [_from_anywhere(word, folder) for word in words]
             for name in ("SIGPIPE", "SIGXFSZ"):
                 # Python ignores these, and a program would inherit that.
                 signal.signal(getattr(signal, name), signal.SIG_DFL)
@@ -198,7 +206,13 @@ class Server:
         os._exit(127)
 
 
-if __name__ == "__main__":
+def _from_anywhere(word: str, folder: str) -> str:
+    """Give the full path of a word that names a file from `folder`, and any other word as it is."""
+    path = os.path.normpath(os.path.join(folder, word))
+    return path if os.path.isfile(path) or (os.sep in word and os.path.isdir(path)) else word
+
+
+def main() -> None:
     with suppress(EOFError):
         Server().serve()
     os._exit(0)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from cardcore.engine.record import Fault
 from cardcore.model.seeds import derive
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.watchdog import Limits
@@ -17,9 +18,6 @@ class Job:
     players: int
     entrants: tuple[Entrant, ...] = ()
     limits: Limits = field(default_factory=Limits)
-    alone: frozenset[int] = frozenset()
-    """The entrants that get processes of their own from the start."""
-    sandboxed: bool = False
 
 
 class Block(NamedTuple):
@@ -29,6 +27,8 @@ class Block(NamedTuple):
     table: tuple[int, ...]
     """The entrant in each seat for the first game."""
     seed: int
+    regulars: tuple[int, ...] = ()
+    """Those of the table that sit at most of the next tables too."""
 
 
 class Check(NamedTuple):
@@ -36,6 +36,15 @@ class Check(NamedTuple):
 
     entrant: int
     alone: frozenset[int]
+
+
+class Checked(NamedTuple):
+    """Is a worker's reply to `Check`."""
+
+    fault: Fault | None
+    """What stops the bot from loading, if anything."""
+    files_read: tuple[str, ...] = ()
+    """The files that it read as it loaded, if it ran inside the worker."""
 
 
 class Play(NamedTuple):

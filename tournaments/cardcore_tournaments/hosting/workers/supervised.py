@@ -85,15 +85,11 @@ def main() -> None:
     if sys.platform != "win32":
         # A bot's own forks must not answer in its place.
         os.register_at_fork(after_in_child=link.close)
-    try:
-        serve(link)
-    except (InputError, OSError) as error:
-        link.send(Trouble(str(error)))
-    except Exception:
-        link.send(Trouble(traceback.format_exc()))
-
-
-if __name__ == "__main__":
     with suppress(EOFError):
-        main()
+        try:
+            serve(link)
+        except (InputError, OSError) as error:
+            link.send(Trouble(str(error)))
+        except Exception:
+            link.send(Trouble(traceback.format_exc()))
     os._exit(0)

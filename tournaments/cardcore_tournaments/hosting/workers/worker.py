@@ -17,12 +17,13 @@ from cardcore.model.limits import MAX_PLAYERS
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.watchdog import Polled, start_polling
 from cardcore_tournaments.hosting.runtime.bot_runtime import HOST, BotRuntime, Stage
+from cardcore_tournaments.hosting.runtime.file_reads import files_read
 from cardcore_tournaments.hosting.runtime.loader import registry
 from cardcore_tournaments.hosting.seats.command_bot import CommandBot
 from cardcore_tournaments.hosting.seats.hosts import Hosts
 from cardcore_tournaments.hosting.seats.python_bot import PythonBot
 from cardcore_tournaments.hosting.seats.remote_bot import DoubtfulFailure, RemoteBot
-from cardcore_tournaments.hosting.workers.job import Block, Job, bot_seed
+from cardcore_tournaments.hosting.workers.job import Block, Checked, Job, bot_seed
 from cardcore_tournaments.hosting.workers.status import BLOCK, REMOTE, ROTATION, STAGE, TURN
 from cardcore_tournaments.planning.schedule import seated
 from cardcore_tournaments.storage.blocks import PlayedBlock, TimedGame, pack_block
@@ -40,20 +41,21 @@ class _PlayAgain(Exception):
 class Worker:
     """Seats bots and plays blocks with them."""
 
-    hosts_python = True
-    """Whether a Python bot may get a process of its own, which must then compile the rules."""
-
     def __init__(self, job: Job, status: MutableSequence[int], keep_logs: bool) -> None:
         self.job, self.status = job, status
         self.rules = load_game(job.config, registry()).rules(job.players)
         self.runtime = BotRuntime(self.rules, self._seat_now, self._report, alone=False)
-        config = job.config if self.hosts_python else None
-        self.hosts = Hosts(config, self.rules, job.entrants, job.limits, job.sandboxed, keep_logs)
+        config = job.config if self.hosts_python() else None
+        self.hosts = Hosts(config, self.rules, job.entrants, job.limits, keep_logs)
         self.remote_bots: dict[int, RemoteBot] = {}
         self._elsewhere: set[int] = set()
         self._doubted: set[int] | None = None
         """The seats for which this game is being played again; None if it cannot be."""
         self._closed, self._polling = threading.Event(), False
+
+    def hosts_python(self) -> bool:
+        """Whether a Python bot may get a process of its own, which must then compile the rules."""
+        return True
 
     def _seat_now(self) -> int:
         return self.status[TURN] % MAX_PLAYERS
@@ -61,12 +63,15 @@ class Worker:
     def _report(self, stage: Stage) -> None:
         self.status[STAGE] = stage
 
-    def check(self, entrant: int, alone: Collection[int]) -> Fault | None:
+    def check(self, entrant: int, alone: Collection[int]) -> Checked:
         """Load a bot and make one, to see whether it can play at all."""
-        self._doubted = set()
+        self._doubted, bot = set(), self.job.entrants[entrant]
         while True:
-            with suppress(_PlayAgain):
-                return self._check(self.job.entrants[entrant], entrant in alone)
+            with (
+                suppress(_PlayAgain),
+                files_read(bot.kind == "file" and entrant not in alone) as read,
+            ):
+                return Checked(self._check(bot, entrant in alone), tuple(sorted(read)))
 
     def _check(self, entrant: Entrant, alone: bool) -> Fault | None:
         self.status[BLOCK], self.status[ROTATION], self.status[TURN] = -1, 0, 0
@@ -84,7 +89,9 @@ class Worker:
     def _play_block(self, block: Block, alone: Collection[int]) -> PlayedBlock:
         games: list[TimedGame] = []
         decks: list[tuple[Card, ...]] = []
-        self._doubted = set()
+        self._doubted, entrants = set(), self.job.entrants
+        table, regulars = ([entrants[n].name for n in own] for own in (block.table, block.regulars))
+        self.hosts.begin_block(table, regulars, block.seed)
         while len(games) < self.job.players:
             with suppress(_PlayAgain):
                 games.append(self._play_game(block, len(games), alone, decks))
@@ -115,9 +122,11 @@ class Worker:
         early = block < 10 * len(self.job.entrants)
         return rotation == block // (1 if early else 5) % players and (early or block % 5 == 0)
 
-    def seat(self, entrant: Entrant, seed: int, seat: int, alone: bool, cards: int = -1) -> Bot:
-        """`cards` is the seed of the game's cards."""
-        if entrant.kind != "cmd" and not alone:
+    def seat(
+        self, entrant: Entrant, seed: int, seat: int, alone: bool = False, cards: int = -1
+    ) -> Bot:
+        """`alone` moves a bot out of the worker. `cards` is the seed of the game's cards."""
+        if entrant.isolation == "worker" and not alone:
             return self.runtime.seat(entrant, seed)
         self._elsewhere.add(seat)
         self.status[REMOTE] |= 1 << seat
@@ -154,8 +163,8 @@ class Worker:
             # Whatever ended this host may have ended those too.
             self.hosts.discard(self.remote_bots[seat].entrant)
             raise _PlayAgain
-        if not self.job.sandboxed:
-            _check_disks(error.fault, self.remote_bots[seat].entrant)
+        if (entrant := self.remote_bots[seat].entrant).isolation != "sandbox":
+            _check_disks(error.fault, entrant)
         return Failure.of(error, self.remote_bots[seat].host.log.read()[0])
 
     def close(self) -> None:

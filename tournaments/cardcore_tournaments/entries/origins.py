@@ -1,0 +1,50 @@
+"""Recognises other people's code by where it lies, even when it is named file by file."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import platformdirs
+
+from cardcore_tournaments.entries import platforms
+from cardcore_tournaments.entries.entrants import Entrant
+
+LEAGUE_CATALOGUE, LEAGUE_COPIES = "entrants.json", "bots"
+OPTION_FILES = "_options"
+"""The folder, in a league's copy, of the files that the bot's options name."""
+
+
+def unpacked_hand_ins() -> Path:
+    """Give the folder into which a run unpacks what cannot be run as it lies."""
+    return platformdirs.user_cache_path("cardcore") / "hand-ins"
+
+
+def is_league(folder: Path) -> bool:
+    return (folder / LEAGUE_CATALOGUE).is_file() and (folder / LEAGUE_COPIES).is_dir()
+
+
+def with_origin(entrant: Entrant) -> Entrant:
+    """Mark a file or a command as a hand-in if it lies in a league, an export or the cache."""
+    if not (main := entrant.main_file):
+        return entrant
+    for folder in main.parents:
+        if _is_league_copy(folder):
+            return as_league_copy(entrant, folder)
+    above = Path(os.path.realpath(main)).parents
+    is_unpacked = Path(os.path.realpath(unpacked_hand_ins())) in above
+    is_exported = platforms.in_moodle([main.name, *(folder.name for folder in above)])
+    if is_unpacked or is_exported or any(map(_is_league_copy, above)):
+        return replace(entrant, is_hand_in=True)
+    return entrant
+
+
+def _is_league_copy(folder: Path) -> bool:
+    copies = Path(os.path.realpath(folder)).parent
+    return copies.name == LEAGUE_COPIES and is_league(copies.parent)
+
+
+def as_league_copy(entrant: Entrant, home: Path) -> Entrant:
+    """Give it the whole copy, and point its options at the files that the league has kept."""
+    if kept := {f.stem: f for f in (home / OPTION_FILES).glob("*") if f.stem in entrant.options}:
+        entrant = entrant.with_options(kept)
+    return replace(entrant, home=str(home), is_hand_in=entrant.kind != "plugin")

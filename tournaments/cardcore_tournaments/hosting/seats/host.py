@@ -1,0 +1,95 @@
+"""The worker's side of a host: the processes that play one bot, one seat at a time."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from functools import cached_property
+
+from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.hosting.processes import tree
+from cardcore_tournaments.hosting.processes.launch import Launched, Process
+from cardcore_tournaments.hosting.processes.link import Link
+from cardcore_tournaments.hosting.processes.log import Log
+from cardcore_tournaments.hosting.sandbox.layers import LayerWatch
+from cardcore_tournaments.hosting.seats import messages
+
+
+class Host:
+    """Holds the processes that play one bot, one seat at a time."""
+
+    def __init__(
+        self,
+        entrant: Entrant,
+        process: Process,
+        keeps_logs: bool,
+        layers: LayerWatch | None = None,
+        copied: int = 0,
+    ) -> None:
+        """In a sandbox it has `layers`, and holds `copied` bytes of the bot's files in memory."""
+        self.entrant, self.process, self.layers = entrant, process, layers
+        self._keeps_logs, self._copied = keeps_logs, copied
+        self.link, self.log = process.link, process.log
+        """Those of the player."""
+        self.is_ready = False
+        """Whether it has been told its bot."""
+        self.forks = False
+        """Whether it forks a player for each game. If not, it is its own player."""
+        self.could_remember = False
+        """Whether the bot's own code lives on in it between games, and is not trusted to forget."""
+        self.lasting: list[int] = []
+        """The processes of a command that has said that it can play further games."""
+        self.shown: set[int] = set()
+        """The seeds of the cards that it has played, if it could remember them."""
+
+    @cached_property
+    def memory(self) -> int:
+        """The bytes that closing it would free, as first measured."""
+        return self.measure(self.lasting or [self.process.pid])
+
+    def measure(self, pids: list[int]) -> int:
+        """Give the bytes that it takes with these processes."""
+        return self._copied + tree.private_memory_of(pids)
+
+    def fork_player(self, seed: int) -> None:
+        self.log = Log(self._keeps_logs)
+        self.link, theirs = Link.pair(carrier=False)
+        try:
+            descriptors = theirs.inward, theirs.outward, self.log.descriptor
+            self.process.link.send(messages.Start(seed), descriptors)
+        finally:
+            theirs.close()
+
+    def close_player(self) -> None:
+        if self.link is not self.process.link:
+            self.link.close()
+            self.log.close()
+            self.link, self.log = self.process.link, self.process.log
+
+    def has_strays(self) -> bool:
+        """Whether a game has left processes behind in it. What it says of that is not trusted."""
+        expected = {*self.lasting} or {self.process.pid}
+        return self.could_remember and not {*tree.family(self.process.pid)} <= expected
+
+    def suspend(self, suspended: bool) -> None:
+        """Keep a bot's code from running between its games."""
+        if self.could_remember:
+            # A command's parent runs none of its code, and has to end it if the run is killed.
+            tree.suspend(self.lasting[1:] or [self.process.pid], suspended)
+
+    def ask_for_stack(self) -> None:
+        """Have a Python player write where it is, and end."""
+        if sys.platform != "win32":
+            pid, is_launched = self.process.pid, isinstance(self.process, Launched)
+            players = (
+                tree.children(pid) if self.link is not self.process.link or is_launched else [pid]
+            )
+            with suppress(OSError, IndexError):
+                os.kill(players[0], signal.SIGUSR1)
+
+    def close(self) -> None:
+        self.process.kill()
+        self.close_player()
+        self.process.link.close()
+        self.process.wait()
+        self.process.log.close()

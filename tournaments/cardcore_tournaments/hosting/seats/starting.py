@@ -1,0 +1,135 @@
+"""Starts hosts, in a sandbox or outside one."""
+
+import ctypes.util
+import os
+import sys
+from functools import cache
+from typing import Any
+
+from cardcore import InputError
+from cardcore_tournaments.entries import commands
+from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.hosting.processes.launch import Launched, Process, for_bots, python
+from cardcore_tournaments.hosting.processes.log import Log
+from cardcore_tournaments.hosting.sandbox.contents import contents_for, environment
+from cardcore_tournaments.hosting.sandbox.layers import LayerWatch
+from cardcore_tournaments.hosting.seats import messages
+from cardcore_tournaments.hosting.seats.fork_server import ForkServer, can_fork, request
+from cardcore_tournaments.hosting.seats.host import Host
+from cardcore_tournaments.hosting.seats.messages import SetUp
+
+WITHOUT_SANDBOX = "To run such bots with your own rights instead, pass --isolation process."
+
+
+class NoSandbox(InputError):
+    """Says why this machine cannot enforce the sandbox, and how it could."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"The sandbox cannot be used here: {cause}. {remedy} {WITHOUT_SANDBOX}")
+        self.cause, self.remedy = cause, remedy
+
+
+class HostStarter:
+    """Starts hosts. Sandboxes have a fork server of their own, without the user's environment."""
+
+    def __init__(
+        self,
+        config: dict[str, Any] | None,
+        players: int,
+        memory: int,
+        cores: set[int],
+        bot_folders: frozenset[str],
+        keep_logs: bool,
+    ) -> None:
+        self._setting = setting = SetUp(config, players, memory, cores, sandboxed=False)
+        self._bot_folders, self._keep_logs = bot_folders, keep_logs
+        # Taken now, before any bot could change them.
+        self._env, self._cwd = for_bots(os.environ), os.getcwd()
+        self._plain = ForkServer(setting, self._env, self._cwd, keep_logs)
+        # A sandboxed bot's output is always kept, since it could read from the user's terminal.
+        self._confined = ForkServer(
+            setting._replace(sandboxed=True), for_bots(environment(os.environ)), os.sep, True
+        )
+
+    def start(self, entrant: Entrant) -> Host:
+        if entrant.isolation == "sandbox":
+            return self._sandbox(entrant)
+        return Host(entrant, self._process(entrant), self._keep_logs)
+
+    def _process(self, entrant: Entrant) -> Process:
+        if can_fork():
+            return self._plain.fork()
+        log = Log(self._keep_logs)
+        if entrant.kind == "cmd":
+            return Launched(commands.split(entrant.target), log, self._env, entrant.folder, False)
+        process = Launched(
+            python("seats.server"), log, self._env, self._cwd, sys.platform != "win32"
+        )
+        request(process, self._setting)
+        return process
+
+    def _sandbox(self, entrant: Entrant) -> Host:
+        if not can_fork():
+            remedy = "On Windows install WSL 2, and on macOS a Linux virtual machine."
+            raise NoSandbox("it needs Linux", remedy)
+        if not _has_seccomp():
+            remedy = "Install libseccomp2 on Debian and Ubuntu, and libseccomp elsewhere."
+            raise NoSandbox("the library libseccomp is missing", remedy)
+        contents = contents_for(entrant, self._bot_folders)
+        process = self._confined.fork()
+        try:
+            process.move_to(request(process, messages.Unshare()))
+            request(process, messages.Mount(entrant, contents))
+            layers = LayerWatch(process.pid, contents.layers)
+            request(process, messages.Lock())
+        except InputError as error:
+            Host(entrant, process, True).close()
+            raise NoSandbox(
+                str(error).partition(": ")[2] or str(error),
+                "It needs Linux 5.14 or later, with overlayfs and user namespaces: set the sysctl "
+                "user.max_user_namespaces above 0 and, on Ubuntu, "
+                "kernel.apparmor_restrict_unprivileged_userns to 0. In Docker, pass --security-opt "
+                "for each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined.",
+            ) from None
+        return Host(entrant, process, True, layers, contents.copied_bytes)
+
+    def discard_writes(self, host: Host) -> bool:
+        """Undo what a game has written in a host's sandbox. Give whether that was possible."""
+        layers, server = host.layers, self._confined.process
+        if not (layers and layers.has_changed()):
+            return True
+        # What a bot wrote as it loaded would go too, and a running command would keep its files.
+        if not (layers.is_empty and server) or host.lasting:
+            return False
+        try:
+            renewed = request(server, messages.Renew(host.process.pid, layers.layers))
+        except InputError:
+            return False
+        layers.remember_as_empty()
+        return bool(renewed)
+
+    def close(self) -> None:
+        self._plain.close()
+        self._confined.close()
+
+
+@cache
+def _has_seccomp() -> bool:
+    return ctypes.util.find_library("seccomp") is not None
+
+
+def sandbox_obstacle() -> NoSandbox | None:
+    """Build an empty sandbox, and give what stands in the way of that, if anything."""
+    return _obstacle(frozenset(os.environ.items()))
+
+
+@cache
+def _obstacle(_environment: object) -> NoSandbox | None:
+    starter = HostStarter(None, 0, 0, set(), frozenset(), keep_logs=True)
+    try:
+        starter.start(Entrant("", "plugin", "", isolation="sandbox")).close()
+    except NoSandbox as obstacle:
+        return obstacle
+    finally:
+        starter.close()
+    return None

@@ -1,0 +1,80 @@
+"""Finds the results file that a command should go on with, and checks that it may."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from cardcore import InputError
+from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.planning.run_spec import SINGLE_GAME, RunSpec
+from cardcore_tournaments.planning.secret_seeds import is_drawn
+from cardcore_tournaments.running import fingerprints
+from cardcore_tournaments.running.settings import Settings
+from cardcore_tournaments.storage.store import Store, runner_lock
+
+_FOLDER = Path("results")
+
+
+def _changes(
+    stored: RunSpec, spec: RunSpec, entrants: Sequence[Entrant], settings: Settings
+) -> Iterator[str]:
+    """Say how a run differs from a stored one. What the user has left open is taken from that."""
+    spec = replace(spec, seed=stored.seed) if settings.seed is None else spec
+    spec = replace(spec, partners=stored.partners) if settings.partners is None else spec
+    yield from stored.changes(spec)
+    by_name = {entrant.name: entrant for entrant in entrants}
+    for entry in stored.bots:
+        if entry.name in by_name:
+            yield from fingerprints.changes(entry, by_name[entry.name])
+
+
+def default_path(spec: RunSpec, entrants: Sequence[Entrant], settings: Settings) -> Path:
+    """Give the file of this run in `results/`, or else a new name there.
+
+    With no seed given, only an unfinished run is this one.
+    """
+    game = re.sub(r"\W+", "-", spec.game.lower()).strip("-")[:40]
+    is_seeded = settings.seed is not None
+    for path in sorted(_FOLDER.glob(f"{game}-{'[0-9a-f]' * 8}*.db")):
+        with suppress(InputError), Store(path) as store:
+            is_open = is_seeded or (is_drawn(store.spec.seed) and not store.plan().finished)
+            if is_open and not any(_changes(store.spec, spec, entrants, settings)):
+                if is_seeded:
+                    return path
+                with runner_lock(path):
+                    return path
+    stem = f"{game}-{spec.fingerprint(is_seeded)}"
+    names = (f"{stem}.db" if number == 1 else f"{stem}-{number}.db" for number in count(1))
+    return next(path for name in names if not (path := _FOLDER / name).exists())
+
+
+def resumed_spec(
+    store: Store, spec: RunSpec, entrants: Sequence[Entrant], settings: Settings
+) -> RunSpec:
+    """Give the stored terms, with the bots as they are now. A different run raises InputError."""
+    store.verify()
+    if store.spec.schedule == SINGLE_GAME:
+        raise InputError(
+            f"{store.path} holds a person's game, and is never overwritten. Choose another --out."
+        )
+    if changes := list(_changes(store.spec, spec, entrants, settings)):
+        shown = "".join(f"\n  - {change}" for change in changes[:20])
+        raise InputError(
+            f"{store.path} already holds a different run, and is never overwritten:{shown}\n"
+            "Undo that to resume it, or choose another --out."
+        )
+    bots = (
+        replace(
+            new,
+            digests={name: old.digests[name] for name in old.loaded} | new.digests,
+            error=old.error,
+            traceback=old.traceback,
+            loaded=old.loaded,
+            written=old.written,
+        )
+        for old, new in zip(store.spec.bots, spec.bots, strict=True)
+    )
+    return replace(store.spec, bots=tuple(bots))
