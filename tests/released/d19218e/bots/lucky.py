@@ -1,0 +1,8 @@
+from cardcore import Bot
+
+
+class Lucky(Bot):
+    def choose(self, view):
+        return self.rng.choice(view.legal)
+
+    bid = play = choose

@@ -1,0 +1,2 @@
+extends: zheng-shangyou
+end: {target: 4}
