@@ -20,6 +20,9 @@ from cardcore.rl.episode import IDLE_GAMES, MOST_IDLE_GAMES, Episode
 from cardcore.rl.seats import BotSpec, seat_bots
 
 Values = NDArray[np.float32]
+_IDLE_ACTION = 0
+"""What the mask allows once the game is over. Gymnasium's vector environments ask the policy for an
+action there, and discard it. With only one to choose, that step gives a policy no gradient."""
 
 
 class GymEnv(gymnasium.Env[Values, Any]):
@@ -88,6 +91,7 @@ class GymEnv(gymnasium.Env[Values, Any]):
         """Which actions are legal now, as sb3-contrib's MaskablePPO asks for them."""
         mask = np.zeros(self._encoding.size, np.bool_)
         mask[[*self._encoding.options(self.view())]] = True
+        mask[_IDLE_ACTION] |= self._begun().state.over
         return mask
 
     def view(self) -> View:
@@ -104,5 +108,6 @@ class GymEnv(gymnasium.Env[Values, Any]):
 
     def _observe(self, illegal: bool) -> tuple[Values, dict[str, Any]]:
         seen = self._encoding.observe(self.view())
+        seen["action_mask"][_IDLE_ACTION] |= self._begun().state.over
         info = self._begun().info() | {"action_mask": seen["action_mask"], "illegal": illegal}
         return seen["observation"], info
