@@ -49,11 +49,15 @@ def dataset(
     *,
     bots: str | Collection[str] | None = None,
     layout: int = 1,
+    after_faults: bool = False,
 ) -> dict[str, NDArray[Any]]:
     """Arrays with a row for each move of these games, or for each move of these `bots`.
 
     `games` is a `Results`, or some of its games. Those do not hold their rules, so unless they are
     of a preset, give its `config` as `game`.
+
+    From a seat's first fault to the end of that game, its moves may have been made for it. They are
+    left out, unless `after_faults` is true.
     """
     stored = _listed(games)
     rules = _rules(stored, getattr(games, "config", None) if game is None else game)
@@ -73,12 +77,11 @@ def dataset(
             seat, deal = state.actor, len(state.history)
             if deal and state.totals != one.record.deals[deal - 1].result.totals:
                 raise InputError(f"Game {one.index} was scored by other rules than these.")
-            if (bot := one.seats[seat]) in wanted:
+            bot, faulty = one.seats[seat], number >= first_faults.get(seat, most)
+            if bot in wanted and (after_faults or not faulty):
                 encoding.write(view := state.view(seat), values[len(rows)], masks[len(rows)])
-                action, faulty = action_of(view, move, layout=layout), first_faults.get(seat, most)
-                rows += [
-                    (action, rewards[deal][seat], seat, bot, one.index, deal, number >= faulty)
-                ]
+                action = action_of(view, move, layout=layout)
+                rows += [(action, rewards[deal][seat], seat, bot, one.index, deal, faulty)]
     arrays: dict[str, NDArray[Any]] = {
         name: np.array([row[place] for row in rows], kind)
         for place, (name, kind) in enumerate(_COLUMNS.items())

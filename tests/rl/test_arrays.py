@@ -82,7 +82,7 @@ def results():
 
 
 def test_a_dataset_has_a_row_for_each_move(results):
-    data, stored = dataset(results), results[5]
+    data, stored = dataset(results, after_faults=True), results[5]
     rules = load_game(results.config).rules(results.players)
     rows = (data["game"] == 5).nonzero()[0]
     for row, (state, move) in zip(rows, stored.record.replay(rules, stored.seed), strict=True):
@@ -103,6 +103,13 @@ def test_a_dataset_has_a_row_for_each_move(results):
     faulty = {(g.index, fault.seat) for g in results for fault in g.record.faults}
     flagged = data["after_fault"]
     assert {*zip(data["game"][flagged], data["seat"][flagged], strict=True)} == faulty != set()
+
+
+def test_a_dataset_leaves_out_the_moves_that_may_not_be_the_bots(results):
+    own, every = dataset(results), dataset(results, after_faults=True)
+    assert 0 < len(own["action"]) < len(every["action"])
+    for key, array in every.items():
+        assert np.array_equal(own[key], array[~every["after_fault"]])
 
 
 def test_a_dataset_of_some_games_and_bots(results):
