@@ -6,14 +6,16 @@ from copy import deepcopy
 from functools import partial
 from math import fsum
 from operator import add
-from types import BuiltinMethodType
+from types import BuiltinMethodType, MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 
+from cardcore.engine.record import Fault
 from cardcore.engine.referee import Referee
 from cardcore.engine.rules import DealResult, Rules
 from cardcore.engine.view import View
+from cardcore.model.errors import InputError
 from cardcore.model.seeds import derive
 from cardcore.rl.seats import SeatedBot
 
@@ -36,10 +38,15 @@ def margins(rules: Rules, result: DealResult) -> list[float]:
 class Episode:
     """Plays one game through the referee, and keeps the rewards until they are collected."""
 
+    # This default serves the pickles of earlier releases.
+    _faultless: Mapping[int, SeatedBot] = MappingProxyType({})
+    """The bots that have had no fault in this game."""
+
     def __init__(self, rules: Rules, bots: Mapping[int, SeatedBot], seed: int) -> None:
         self.referee, self._bot_seats, self._rewarded = Referee(rules, seed), {*bots}, 0
-        self.state = self.referee.state
+        self.state, self._faultless = self.referee.state, bots
         for seat, make in bots.items():
+            make.games += 1
             self.referee.seat(seat, partial(make, derive(seed, "bot", seat)))
 
     def view(self) -> View:
@@ -51,13 +58,27 @@ class Episode:
         state = self.state
         while not state.over and (not state.legal or state.actor in self._bot_seats):
             self.referee.step()
-        self.warn_of_faults()
+        self.report_faults()
 
-    def warn_of_faults(self) -> None:
+    def report_faults(self) -> None:
+        """Warn of each new fault, and refuse to go on against a bot that keeps failing."""
         while self.referee.faults:
             fault = self.referee.faults.pop(0)
+            self._count(fault)
             news = f"The bot in seat {fault.seat} failed, so a move is made for it: {fault.message}"
             warnings.warn(f"{news}\n{fault.traceback}", RuntimeWarning, 4)
+
+    def _count(self, fault: Fault) -> None:
+        if (bot := self._faultless.get(fault.seat)) is None:
+            return
+        self._faultless = {seat: own for seat, own in self._faultless.items() if own is not bot}
+        bot.faulty_games += 1
+        if bot.keeps_failing:
+            raise InputError(
+                f"The bot in seat {fault.seat} has failed in {bot.faulty_games:,} of {bot.games:,} "
+                "games, so an agent would learn against the moves that are made for it. Mend it, "
+                f"or seat another. Its latest fault: {fault.message}\n{fault.traceback}"
+            )
 
     def collect_rewards(self) -> list[float]:
         """By seat, its margins in the deals that have ended since the last call."""

@@ -107,7 +107,7 @@ class KernelGames:
         for row in rows.tolist():
             episode, state = episodes[row], episodes[row].state
             rewards[row] += episode.collect_rewards()
-            episode.warn_of_faults()
+            episode.report_faults()
             if not state.over:
                 episode.referee.step()
                 games["number"][row], games["dealer"][row] = len(state.history), state.dealer
@@ -127,7 +127,7 @@ class KernelGames:
                 for row in np.setdiff1d(rows, answered, assume_unique=True).tolist():
                     move: Move = self._episodes[row].referee.step()
                     actions[row] = self._actions[move]
-                    self._episodes[row].warn_of_faults()
+                    self._episodes[row].report_faults()
             self._make_moves(rows, actions, rewards)
 
     def _ask_kernel_bots(self, rows: Ints, actions: Ints) -> Ints:

@@ -20,6 +20,7 @@ from cardcore.model.errors import InputError, summary
 
 BotSource = str | os.PathLike[str] | type[Bot] | Bot
 BotSpec = BotSource | tuple[BotSource, Mapping[str, Any]]
+_BENCH_GAMES, _BENCH_SHARE = 8, 0.25
 
 
 @dataclass
@@ -28,10 +29,18 @@ class SeatedBot:
 
     source: type[Bot] | Bot
     options: Mapping[str, Any] = field(default_factory=dict)
+    games: int = 0
+    """How many it has begun."""
+    faulty_games: int = 0
 
     @property
     def kind(self) -> type[Bot]:
         return self.source if isinstance(self.source, type) else type(self.source)
+
+    @property
+    def keeps_failing(self) -> bool:
+        """Whether a run would have benched it by now."""
+        return self.faulty_games >= max(_BENCH_GAMES, _BENCH_SHARE * self.games)
 
     def __call__(self, seed: int) -> Bot:
         if isinstance(self.source, type):
