@@ -17,6 +17,7 @@ from cardcore.engine.rules import Rules
 from cardcore.loading.bot_settings import class_name_in, options_in, pick_class
 from cardcore.loading.registry import Registry, require_offer
 from cardcore.model.errors import InputError, summary
+from cardcore.rl.helpers import require_own_helpers
 
 BotSource = str | os.PathLike[str] | type[Bot] | Bot
 BotSpec = BotSource | tuple[BotSource, Mapping[str, Any]]
@@ -99,6 +100,7 @@ def _import(path: Path) -> ModuleType:
     # Files of one name stay apart, and one that has been edited is read again.
     name = f"_cardcore_bot_{zlib.crc32(os.fsencode(path)):x}_{zlib.crc32(path.read_bytes()):x}"
     if name not in sys.modules:
+        require_own_helpers(path)
         spec = spec_from_file_location(name, path)
         if not (spec and spec.loader):
             raise InputError(f"'{path}' cannot be imported. A bot's file must end in .py.")
