@@ -120,6 +120,25 @@ def train(
             yield gain / max(len(examples), 1)
 
 
+def _check_out(out: Path, start: str | None) -> None:
+    """Weights may have taken hours, so only a training that goes on from them replaces them."""
+    if not os.access(out.absolute().parent, os.W_OK):
+        raise click.UsageError(f"{out} cannot be written: its folder is missing or read-only.")
+    if not out.exists():
+        return
+    try:
+        load_weights(out)
+    except InputError:
+        raise click.UsageError(
+            f"{out} already exists, and does not hold such weights. Choose another --out."
+        ) from None
+    if start is None or Path(start).expanduser().resolve() != out.resolve():
+        raise click.UsageError(
+            f"{out} already holds weights, which would be lost. Choose another --out, or go on "
+            f"training them with {shlex.join(['--start', str(out)])} and no --anew all."
+        )
+
+
 @click.command(help=__doc__)
 @click.option(
     "--game", "games", multiple=True, metavar="NAME|FILE", help="Repeat it.  [default: the presets]"
@@ -149,17 +168,10 @@ def main(
     anew: str | None,
     seed: int,
 ) -> None:
+    # With `--anew all`, nothing of the start is kept.
+    _check_out(out, None if anew == "all" else start)
     if not find_spec("torch"):
         raise click.UsageError("Training needs PyTorch: install cardcore with the extra [train].")
-    if not os.access(out.absolute().parent, os.W_OK):
-        raise click.UsageError(f"{out} cannot be written: its folder is missing or read-only.")
-    if out.exists():
-        try:
-            load_weights(out)
-        except InputError:
-            raise click.UsageError(
-                f"{out} already exists, and does not hold such weights. Choose another --out."
-            ) from None
     if players and not games:
         raise click.UsageError("--players goes with --game.")
     mix = [(1.0, game, players or [None]) for game in games] or PRESETS

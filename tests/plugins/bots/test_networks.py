@@ -124,6 +124,23 @@ def trained(*words, status=0):
     return result.output
 
 
+def test_training_replaces_only_the_weights_that_it_goes_on_from(write, monkeypatch):
+    def learn(new, *_):
+        new.large["output"][:] = 1
+        yield 0.0
+
+    monkeypatch.setattr(train, "find_spec", lambda name: True)
+    monkeypatch.setattr(train, "train", learn)
+    file = write("mine.npz", before := weights.SHIPPED.read_bytes())
+    write("other.npz", before)
+    command = "--game", "whist", "--rounds", "1", "--out", "mine.npz"
+    for more in [], ["--start", "other.npz"], ["--start", "mine.npz", "--anew", "all"]:
+        assert "already holds weights" in trained(*command, *more, status=2)
+        assert file.read_bytes() == before
+    trained(*command, "--start", str(file))
+    assert (weights.load_weights(file).large["output"] == 1).all()
+
+
 @pytest.mark.slow
 def test_training_adapts_the_policy_to_a_variant_and_repeats(write, monkeypatch):
     pytest.importorskip("torch")
