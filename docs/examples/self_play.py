@@ -71,7 +71,7 @@ class SelfPlayed(PolicyBot):
         super().prepare(rules)
         torch.set_num_threads(1)
         cls.network = Network().requires_grad_(False)
-        cls.network.load_state_dict(torch.load(WEIGHTS))
+        cls.network.load_state_dict(torch.load(WEIGHTS, weights_only=True))
 
     def act(self, observation):
         mask = torch.as_tensor(observation["action_mask"][None])
