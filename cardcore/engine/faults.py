@@ -22,6 +22,8 @@ _CORE = os.path.dirname(os.path.dirname(__file__))
 _TRACEBACK_LIMIT = 4000
 # Formatting all of a runaway recursion takes so long that the bot's error would become a timeout.
 _LAST_FRAMES = 40
+_FATAL = ("timeout", "crash", "memory")
+_STARTING = ("__init__", "__post_init__", "prepare", "<module>")
 _BRIEF = reprlib.Repr()
 _BRIEF.maxother = 120
 
@@ -61,6 +63,12 @@ def _is_caller(filename: str, host: str) -> bool:
     return (
         filename.startswith((_CORE + os.sep, (host or _CORE) + os.sep)) or "importlib" in filename
     )
+
+
+def is_fatal(fault: Fault) -> bool:
+    """Whether a stand-in played the rest of the game. A record does not say so itself."""
+    frame = re.search(r'^  File ".*", line \d+, in (\S+)', fault.traceback, re.MULTILINE)
+    return fault.kind in _FATAL or (fault.move == 0 and bool(frame and frame[1] in _STARTING))
 
 
 def legal_move(move: object, view: View) -> Move:

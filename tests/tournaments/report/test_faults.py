@@ -5,9 +5,9 @@ import re
 import pytest
 
 from cardcore import load_game, play_game
+from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import Fault
 from cardcore_tournaments import Results
-from cardcore_tournaments.report.faults import is_fatal
 from pages import cards_in, quick_report
 from runs import bot, flags
 

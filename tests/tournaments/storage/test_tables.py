@@ -155,6 +155,16 @@ def test_moves_that_were_made_for_a_bot_are_marked(cli, write):
         assert row["fault"] == fault.get((row["bot"], row["question"], row["deal"]))
 
 
+def test_every_move_is_marked_of_a_bot_that_could_not_be_made(cli, write):
+    write("unmade.py", bot(extra="def __init__(self):\n    assert self.rng.random() > 0.2"))
+    cli(*flags("unmade.py", "random", "greedy", players=3, games=18))
+    results = Results("run.db")
+    unmade = {(game.index, fault.seat) for game in results for fault in game.record.faults}
+    assert 0 < len(unmade) < 18
+    for row in results.rows("moves"):
+        assert row["fault"] == ("error" if (row["game"], row["seat"]) in unmade else None)
+
+
 NAMES = ["=1+1", 'Zoë, "Z"', "-2", "a\nb"]
 IN_CSV = dict(zip(NAMES, ["'=1+1", 'Zoë, "Z"', "'-2", "a\\nb"], strict=True))
 

@@ -1,18 +1,16 @@
 """Says which moves a bot did not make itself, and picks the faults that a page shows."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
 from cardcore import GameRecord
+from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import Fault
 from cardcore_tournaments.output.transcript import sort_of
 from cardcore_tournaments.storage.stored_run import StoredRun
 
 _SORTS, _FAULTY_GAMES = 5, 3000
-_FATAL = ("timeout", "crash", "memory")
-_STARTING = ("__init__", "__post_init__", "prepare", "<module>")
 
 
 class Example(NamedTuple):
@@ -21,12 +19,6 @@ class Example(NamedTuple):
     fault: Fault
     game: int
     number: int
-
-
-def is_fatal(fault: Fault) -> bool:
-    """Whether a stand-in played the rest of the game. A record does not say so itself."""
-    frame = re.search(r'^  File ".*", line \d+, in (\S+)', fault.traceback, re.MULTILINE)
-    return fault.kind in _FATAL or (fault.move == 0 and bool(frame and frame[1] in _STARTING))
 
 
 def spoilt_deals(record: GameRecord) -> set[tuple[int, int]]:

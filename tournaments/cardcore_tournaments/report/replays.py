@@ -9,10 +9,11 @@ from contextlib import suppress
 from typing import Any
 
 from cardcore import Game, GameRecord, InputError, load_game
+from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import DealRecord
 from cardcore_tournaments.output.phrases import hand_sizes_text, hand_words
 from cardcore_tournaments.output.text import printable
-from cardcore_tournaments.report.faults import Example, is_fatal
+from cardcore_tournaments.report.faults import Example
 from cardcore_tournaments.report.recorded_steps import steps_without_rules
 from cardcore_tournaments.report.steps import steps_with_rules
 from cardcore_tournaments.storage.blocks import is_bid_exactly

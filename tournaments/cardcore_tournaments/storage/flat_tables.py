@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import cardcore
 from cardcore import InputError
+from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import DealRecord, Turn
 from cardcore.model.wording import listing
 from cardcore_tournaments.planning.schedule import seated
@@ -21,8 +22,6 @@ _MOVES = (
     *("game", "block", "deal", "turn", "seat", "bot"),
     *("question", "move", "trick", "owner", "winner", "fault"),
 )
-# After these, the bot is not asked again in that game.
-_FINAL_FAULTS = ("timeout", "crash", "memory")
 
 
 class FlatTable(NamedTuple):
@@ -96,7 +95,7 @@ def _move_rows(run: StoredRun) -> Iterator[_Row]:
 
 def _moves_of(game: StoredGame, turns: list[list[Turn]]) -> Iterator[_Row]:
     faults = {(f.deal, f.move, f.seat): f.kind for f in game.record.faults}
-    final = {f.seat: f for f in game.record.faults if f.kind in _FINAL_FAULTS}
+    final = {f.seat: f for f in game.record.faults if is_fatal(f)}
     seen = 0
     for number, (deal, own) in enumerate(zip(game.record.deals, turns, strict=True)):
         heading = game.index, game.block, number
