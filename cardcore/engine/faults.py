@@ -22,6 +22,7 @@ _CORE = os.path.dirname(os.path.dirname(__file__))
 _TRACEBACK_LIMIT = 4000
 # Formatting all of a runaway recursion takes so long that the bot's error would become a timeout.
 _LAST_FRAMES = 40
+_BENCH_GAMES, _BENCH_SHARE = 8, 0.25
 _FATAL = ("timeout", "crash", "memory")
 _STARTING = ("__init__", "__post_init__", "prepare", "<module>")
 _BRIEF = reprlib.Repr()
@@ -57,6 +58,11 @@ class Failure(Exception):
         report.stack[:] = [f for f in report.stack if not (host and f.filename.startswith(host))]
         kind = "memory" if isinstance(error, MemoryError) else "error"
         return Failure(kind, summary(error), "".join(report.format()), output, kind == "memory")
+
+
+def keeps_failing(faulty_games: int, games: int) -> bool:
+    """Tell whether a bot has had faults in so many of its games that it should play no more."""
+    return faulty_games >= max(_BENCH_GAMES, _BENCH_SHARE * games)
 
 
 def _is_caller(filename: str, host: str) -> bool:

@@ -7,8 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore.engine.record import GameRecord
-from cardcore.engine.rules import Rules
-from cardcore.loading.game import load_game
 from cardcore.model.errors import InputError
 from cardcore.model.wording import suggest
 from cardcore.rl.arguments import GameSource, rules_of
@@ -30,6 +28,8 @@ class StoredGame(Protocol):
     def record(self) -> GameRecord: ...
     @property
     def seed(self) -> int: ...
+    @property
+    def config(self) -> dict[str, Any]: ...
 
 
 _COLUMNS: dict[str, Any] = {
@@ -53,14 +53,14 @@ def dataset(
 ) -> dict[str, NDArray[Any]]:
     """Arrays with a row for each move of these games, or for each move of these `bots`.
 
-    `games` is a `Results`, or some of its games. Those do not hold their rules, so unless they are
-    of a preset, give its `config` as `game`.
+    `games` is a `Results`, or some of its games. They are read under their own rules, unless
+    `game` gives others.
 
     From a seat's first fault to the end of that game, its moves may have been made for it. They are
     left out, unless `after_faults` is true.
     """
     stored = _listed(games)
-    rules = _rules(stored, getattr(games, "config", None) if game is None else game)
+    rules = rules_of(stored[0].config if game is None else game, len(stored[0].seats))
     encoding, names = encoding_of(rules, layout), {name for one in stored for name in one.seats}
     wanted = names if bots is None else {bots} if isinstance(bots, str) else {*bots}
     for name in sorted(wanted - names, key=str):
@@ -98,18 +98,8 @@ def _listed(games: Any) -> list[StoredGame]:
         )
     if not stored:
         raise InputError("There are no games to read.")
-    if len({(one.game, len(one.seats)) for one in stored}) > 1:
+    if any(
+        (one.config, len(one.seats)) != (stored[0].config, len(stored[0].seats)) for one in stored
+    ):
         raise InputError("These games differ in their rules or table size. Read each kind apart.")
     return stored
-
-
-def _rules(stored: Sequence[StoredGame], game: GameSource | None) -> Rules:
-    if game is None:
-        try:
-            game = load_game(stored[0].game)
-        except InputError:
-            raise InputError(
-                f"'{stored[0].game}' is no preset, so give its rules: "
-                "dataset(games, results.config)."
-            ) from None
-    return rules_of(game, len(stored[0].seats))

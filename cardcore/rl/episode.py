@@ -6,11 +6,12 @@ from copy import deepcopy
 from functools import partial
 from math import fsum
 from operator import add
-from types import BuiltinMethodType, MappingProxyType
+from types import BuiltinMethodType
 from typing import Any, Self
 
 import numpy as np
 
+from cardcore.engine.faults import keeps_failing
 from cardcore.engine.record import Fault
 from cardcore.engine.referee import Referee
 from cardcore.engine.rules import DealResult, Rules
@@ -38,13 +39,11 @@ def margins(rules: Rules, result: DealResult) -> list[float]:
 class Episode:
     """Plays one game through the referee, and keeps the rewards until they are collected."""
 
-    # This default serves the pickles of earlier releases.
-    _faultless: Mapping[int, SeatedBot] = MappingProxyType({})
-    """The bots that have had no fault in this game."""
-
     def __init__(self, rules: Rules, bots: Mapping[int, SeatedBot], seed: int) -> None:
         self.referee, self._bot_seats, self._rewarded = Referee(rules, seed), {*bots}, 0
-        self.state, self._faultless = self.referee.state, bots
+        self.state = self.referee.state
+        self._faultless = bots
+        """The bots that have had no fault in this game."""
         for seat, make in bots.items():
             make.games += 1
             self.referee.seat(seat, partial(make, derive(seed, "bot", seat)))
@@ -73,10 +72,10 @@ class Episode:
             return
         self._faultless = {seat: own for seat, own in self._faultless.items() if own is not bot}
         bot.faulty_games += 1
-        if bot.keeps_failing:
+        if keeps_failing(bot.faulty_games, bot.games):
             raise InputError(
                 f"The bot in seat {fault.seat} has failed in {bot.faulty_games:,} of {bot.games:,} "
-                "games, so an agent would learn against the moves that are made for it. Mend it, "
+                "games, so an agent would learn against the moves that are made for it. Fix it, "
                 f"or seat another. Its latest fault: {fault.message}\n{fault.traceback}"
             )
 

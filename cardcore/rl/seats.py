@@ -21,7 +21,6 @@ from cardcore.rl.helpers import require_own_helpers
 
 BotSource = str | os.PathLike[str] | type[Bot] | Bot
 BotSpec = BotSource | tuple[BotSource, Mapping[str, Any]]
-_BENCH_GAMES, _BENCH_SHARE = 8, 0.25
 
 
 @dataclass
@@ -37,11 +36,6 @@ class SeatedBot:
     @property
     def kind(self) -> type[Bot]:
         return self.source if isinstance(self.source, type) else type(self.source)
-
-    @property
-    def keeps_failing(self) -> bool:
-        """Whether a run would have benched it by now."""
-        return self.faulty_games >= max(_BENCH_GAMES, _BENCH_SHARE * self.games)
 
     def __call__(self, seed: int) -> Bot:
         if isinstance(self.source, type):

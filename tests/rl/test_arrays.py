@@ -6,7 +6,7 @@ import pytest
 from cardcore import Card, InputError, State, load_game, play_game
 from cardcore.rl import PolicyBot, action_of, dataset, observe
 from cardcore.testing import position
-from cardcore_tournaments import Results
+from cardcore_tournaments import Results, run
 from runs import ROOT
 from second_layout import WideEnv
 
@@ -120,9 +120,16 @@ def test_a_dataset_of_some_games_and_bots(results):
         assert np.array_equal(part[key], array[whole["bot"] == name])
 
 
+def test_some_games_are_read_under_their_own_rules_and_not_a_namesakes(write):
+    write("oh-hell.yaml", "name: oh-hell\nextends: oh-hell-hook\ndeals: 2..4\n")
+    stored = run(game="./oh-hell.yaml", bots=["random"], games=4, seed=1, foreground=True)
+    assert stored.game == "oh-hell"
+    masks = dataset(stored[:4])["action_mask"]
+    assert masks.tolist() == dataset(stored, stored.config)["action_mask"].tolist()
+
+
 def test_a_dataset_says_what_it_lacks(results):
     for arguments, options, message in [
-        ([results[:2]], {}, "is no preset, so give its rules"),
         ([results, "oh-hell-hook"], {}, "does not play out under these rules"),
         ([results, results.config | {"scoring": {"exact": 7, "miss": 1}}], {}, "other rules"),
         ([results], {"bots": ["stedy"]}, "Did you mean 'steady'"),

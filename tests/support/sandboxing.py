@@ -94,6 +94,14 @@ def _refuse_namespaces():
     rules.load()
 
 
+def _mask_proc():
+    """As a container does, unless it is given `systempaths=unconfined`."""
+    from cardcore_tournaments.hosting.sandbox import linux
+
+    _enter_own_namespaces()
+    linux.call("mount", "/dev/null", "/proc/version", None, 0x1000, None)
+
+
 def _disguise_root():
     """Stay the same user, under another id."""
     from cardcore_tournaments.hosting.sandbox import linux
@@ -109,6 +117,8 @@ if __name__ == "__main__":
     _, setting, *arguments = sys.argv
     if setting == "no namespaces":
         _refuse_namespaces()
+    elif setting == "masked proc":
+        _mask_proc()
     elif setting == "disguised root":
         _disguise_root()
     elif os.geteuid() == 0:

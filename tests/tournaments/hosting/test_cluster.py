@@ -111,7 +111,7 @@ def test_a_league_plays_the_same_on_a_cluster(write, start_cluster):
     reads = "from pathlib import Path\n(Path(__file__).parents[1] / 'data' / 'w').read_text()"
     write("ann.zip", zipped({"src/my.py": sloppy(0, reads), "data/w": ""}))
     write("short.yaml", SHORT)
-    League.new("here", games="short.yaml", anchors=["random", "greedy"]).add("ann.zip")
+    League.new("here", games="short.yaml", anchors=["random", "greedy"], seed=1).add("ann.zip")
     shutil.copytree("here", "there")
     assert League("here").play(8) == League("there").play(8, cluster=cluster.address)
     assert League("here").standings() == League("there").standings()

@@ -58,7 +58,11 @@ def test_a_program_hears_the_last_deal_and_has_a_moment_to_finish(cli, write, mo
     monkeypatch.setenv("CARDCORE_START_METHOD", method)
     end = "time.sleep(0.05); print('x' * 10**5); open('ended', 'a').write('.')"
     bots = program(write, "plain", end=end), wrapped(write, "wrapped", end=end)
-    cli(*quick(*bots, program(write, "nested", ask="answer['debug'] = {'id': 7}")))
+    cli(
+        *quick(
+            *bots, program(write, "nested", ask="answer['debug'] = {'id': 7}"), isolation="process"
+        )
+    )
     for name in ("plain", "wrapped", "nested"):
         # The first start is the check that it loads.
         assert [*map(types, heard_by(name))] == [["start"], GAME, GAME, GAME]
@@ -93,7 +97,11 @@ def test_a_program_that_plays_many_games_is_started_again_when_it_fails(cli, wri
     bots = [program(write, "deaf", many_games=True), "random"]
     write("deaf.py", f"import sys; {deaf}{Path('deaf.py').read_text()}")
     once = "if not os.path.exists('died'): open('died', 'w'); sys.exit(3)"
-    cli(*quick(*bots, program(write, "dies", ask=once, many_games=True), games=6))
+    cli(
+        *quick(
+            *bots, program(write, "dies", ask=once, many_games=True), games=6, isolation="process"
+        )
+    )
     assert [[fault["kind"] for fault in game["faults"]] for game in exported(cli)] == [
         ["crash"],
         *[[]] * 5,

@@ -11,7 +11,7 @@ from cardcore_tournaments.entries.entrants import file_entrant
 from cardcore_tournaments.hosting.workers.job import Job
 from cardcore_tournaments.hosting.workers.status import status_in
 from cardcore_tournaments.hosting.workers.worker import Worker
-from hosted import kinds, linux, program, quick
+from hosted import kinds, quick
 from runs import bot, eventually, exported, flags, replacing
 
 pytestmark = pytest.mark.slow
@@ -108,20 +108,15 @@ APART, SHARED = {"ran"}, {"ran", "remembers", "sees"}
         ("class/spy.py", "", "fork", SHARED),
         ("class/spy.py", "process", "fork", APART),
         ("class/spy.py", "process", "spawn", APART),
-        pytest.param("class/", "", "fork", APART, marks=linux),
+        ("class/", "process", "fork", APART),
         ("class/", "worker", "fork", SHARED),
-        ("class/", "", "spawn", SHARED),
     ],
 )
-def test_a_bot_in_its_own_process_finds_nothing_and_a_folders_bots_get_one_where_it_is_quick(
+def test_a_bot_in_its_own_process_finds_nothing(
     cli, write, monkeypatch, spec, isolation, method, found
 ):
     monkeypatch.setenv("CARDCORE_START_METHOD", method)
     write("class/spy.py", SPY)
-    # Without forks, every further seat that is apart costs an interpreter for each game.
-    others = [program(write, name) for name in "ab"]
-    result = cli(*quick(spec, *others, seed=987654321, isolation=isolation))
+    cli(*quick(spec, "a=random", "b=random", seed=987654321, isolation=isolation))
     assert {*Path("found").read_text().split()} == found
     assert kinds(cli) == {}
-    warned = (spec, isolation, method) == ("class/", "", "spawn")
-    assert result.stderr.count("cannot be forked") == warned

@@ -1,6 +1,7 @@
 """Nothing of a bot outlasts its game, and nothing of a run outlasts the runner."""
 
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -77,15 +78,37 @@ def test_no_process_outlives_a_run_that_is_stopped(write, monkeypatch, ending, m
             open("pids", "a").write(f"{child.pid}\\n")
             sum(range(10**15))
     """
-    write("class/stuck.py", bot(bid=stuck))
+    # A thread moves it out of the worker.
+    thread = "import threading; threading.Thread(target=time.sleep, args=[600]).start()"
+    write("class/stuck.py", bot(top=thread, bid=stuck))
     lasting = program(write, "lasting", many_games=True)
-    with started(quick("class/", lasting, "random", move_time=0)) as runner:
+    with started(quick("class/", lasting, "random", move_time=0, isolation="worker")) as runner:
         eventually(lambda: Path("pids").exists() and Path("pids").read_text().endswith("\n"))
         family = [process.pid for process in runner.children(recursive=True)]
         runner.send_signal(ending)
         assert "Traceback" not in runner.communicate(timeout=60)[1]
         assert runner.returncode == {signal.SIGINT: 130, signal.SIGKILL: -9}[ending]
     eventually(lambda: not living([*family, *map(int, Path("pids").read_text().split())]))
+
+
+@linux
+@pytest.mark.sandbox
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_sandbox_outlives_a_run_that_is_stopped(write, ending):
+    stuck = "import subprocess; subprocess.Popen(['sleep', '600']); sum(range(10**15))"
+    write("class/stuck.py", bot(bid=stuck))
+    lasting = program(write, "lasting", many_games=True)
+    with started(quick("class/", lasting, "random", move_time=0)) as runner:
+
+        def has_started_its_child():
+            with suppress(psutil.Error):
+                return "sleep" in [process.name() for process in runner.children(recursive=True)]
+
+        eventually(has_started_its_child)
+        family = [process.pid for process in runner.children(recursive=True)]
+        runner.send_signal(ending)
+        assert "Traceback" not in runner.communicate(timeout=60)[1]
+    eventually(lambda: not living(family))
 
 
 @linux

@@ -63,6 +63,10 @@ def test_a_pool_of_processes_finds_the_bots_functions(cli, write):
         bid = f"if view.seat == 0: assert {pool} == [4]; open('{name}.done', 'w')"
         write(f"class/{name}/bot.py", bot(top=TEAM, bid=bid))
     # Named, it begins in a worker.
-    cli(*quick("class/spawn/bot.py", "class/fork/", "class/futures/", move_time=30))
+    cli(
+        *quick(
+            "class/spawn/bot.py", "class/fork/", "class/futures/", move_time=30, isolation="worker"
+        )
+    )
     assert faults_of(exported(cli)) == []
     assert {file.stem for file in Path().glob("*.done")} == {*POOLS}

@@ -121,7 +121,7 @@ def test_a_loaded_machine_does_not_fault_a_quick_bot(shell, cli, write):
     spinner = partial(subprocess.Popen, [sys.executable, "-c", spin], start_new_session=True)
     try:
         crowd += [spinner(**pinned) for _ in range(4)]
-        shell(*quick(*bots, move_time=0.12), **pinned)
+        shell(*quick(*bots, move_time=0.12, isolation="worker"), **pinned)
     finally:
         for process in crowd:
             process.kill()

@@ -30,7 +30,7 @@ def test_a_messy_bot_changes_nothing_for_the_others(shell, write, isolation):
     done = shell(*quick("reader.py", "messy/", games=18, isolation=isolation, schedule="gauntlet"))
     assert {(row["faults"], row["games"] > 0) for row in rows(done).values()} == {(0, True)}
     said = [line for line in done.stderr.splitlines() if not line.endswith("remaining")]
-    assert said == ["Seed 1. Results go to run.db."]
+    assert (said[0].partition(":")[0], *said[1:]) == ("Isolation", "Seed 1. Results go to run.db.")
 
 
 @posix

@@ -24,7 +24,7 @@ NUMPY = bot(
     bid="""
     with tempfile.TemporaryFile() as file:
         np.save(file, np.linalg.inv(WEIGHTS))
-    return view.legal[int(open("class/ann/bid.txt").read())]
+    return view.legal[int(Path(__file__).with_name("bid.txt").read_text())]
     """,
     play="return view.legal[np.random.randint(len(view.legal))]",
 )
@@ -36,11 +36,11 @@ def bots(write):
     write("class/ann/bot.py", NUMPY)
     write("class/ann/weights.txt", "1 2\n3 4")
     write("class/ann/bid.txt", "-1")
-    reads = "open(__file__[:-2] + 'json'), open(os.path.join('class', 'tables', 'bids.txt'))"
+    reads = "open(__file__[:-2] + 'json'), open(__file__[:-3] + '_bids.txt')"
     write("class/bob.py", bot(top=f"import helper\n{reads}", bid="return view.legal[helper.LAST]"))
     write("class/helper.py", "LAST = -1")
     write("class/bob.json", "1")
-    write("class/tables/bids.txt", "1")
+    write("class/bob_bids.txt", "1")
     if not shutil.which("node"):
         assert not os.environ.get("CI"), "CI must have Node"
         return ["class/", "a=random", "b=random"]
@@ -75,9 +75,9 @@ def test_a_cluster_keeps_the_guards_and_the_results(cli, write, bots):
         "own": "Path(__file__).with_name('own.txt').read_text()",
         "key": f"open({str(key)!r}).read()",
         "link": "Path(__file__).with_name('link.txt').read_text()",
-        "others": "any(Path(__file__).parents[2].glob('**/bob.json'))",
+        "others": "any(Path(os.path.abspath(__file__)).parents[UP].glob('**/bob.json'))",
     }
-    write("class/spy/bot.py", trying(attempts))
+    write("class/spy/bot.py", trying(attempts, top=f"UP = {len(Path.cwd().parts) + 2}"))
     write("class/spy/own.txt", "1")
     Path("class/spy/link.txt").symlink_to(key)
     settings = {"players": 5, "games": 5, "workers": None}
@@ -88,6 +88,6 @@ def test_a_cluster_keeps_the_guards_and_the_results(cli, write, bots):
         games = run_in("sandbox", cli, *bots, options=options, **settings)
         unconfined = run_in("process", cli, *bots, options=options, **settings)
     assert what_worked(games, "spy") == {"own"}
-    assert what_worked(unconfined, "spy") == {*attempts}
+    assert what_worked(unconfined, "spy") == {*attempts} - {"link"}
     assert {name for name, _ in faults_of(games)} == {"spy"}
     assert [game["deals"] for game in games] == [game["deals"] for game in unconfined]

@@ -150,13 +150,16 @@ def find_in_host():
 
 def test_a_game_leaves_nothing_for_another_game_or_bot(cli, write, monkeypatch, tmp_path):
     monkeypatch.setenv("TMPDIR", str(write("temporary/empty", "").parent))
-    # A bot that uses its scratch folder gets a new host, which would hide the rest.
     memory = {"memory": "recall()", "host": "find_in_host()"}
     memory["host's cores"] = "os.sched_setaffinity(os.getppid(), os.sched_getaffinity(0))"
     write("class/quick.py", trying(memory, REMEMBERS))
     write("class/slow.py", trying({"memory": "recall()"}, f"{REMEMBERS}time.sleep(0.1)"))
     both = {"file": "find('both')", "writable": "Path(tempfile.gettempdir(), 'both').exists()"}
-    write("class/ann.py", trying(both | {"any": "len(os.listdir()) > 1"}, REMEMBERS))
+    others = {
+        "any": "len(os.listdir(tempfile.gettempdir())) > 1",
+        "own": "find(os.getcwd() + '/own')",
+    }
+    write("class/ann.py", trying(both | others, REMEMBERS))
     write("class/bob.py", trying(both, REMEMBERS))
     names = ("quick", "slow", "ann", "bob")
     games = run_in("sandbox", cli, "class/")
@@ -165,7 +168,7 @@ def test_a_game_leaves_nothing_for_another_game_or_bot(cli, write, monkeypatch, 
     assert [what_worked(games, name) for name in names] == [
         {*memory},
         {"memory"},
-        {*both, "any"},
+        {*both, *others},
         {*both},
     ]
 
@@ -226,7 +229,7 @@ def test_a_refusal_is_an_ordinary_fault_that_explains_itself(cli, write):
     with socket.create_server(("127.0.0.1", 0)) as server:
         lines = {
             "reads": (f"open({str(key)!r})", "FileNotFoundError"),
-            "writes": ("open(__file__, 'a')", "Read-only file system"),
+            "writes": ("open('../left.txt', 'w')", "Read-only file system"),
             "calls": (f"socket.create_connection({server.getsockname()})", "unreachable"),
         }
         for name, (line, _) in lines.items():

@@ -33,6 +33,11 @@ def test_without_user_namespaces(command):
     assert "user.max_user_namespaces" in refusal("no namespaces", command)
 
 
+def test_where_a_container_masks_parts_of_proc(command):
+    said = refusal("masked proc", command)
+    assert "/proc cannot be mounted" in said and "systempaths=unconfined" in said
+
+
 def test_without_libseccomp(cli, command, write, monkeypatch):
     missing = "import ctypes.util\nctypes.util.find_library = lambda name: None"
     monkeypatch.setenv("PYTHONPATH", str(write("site/sitecustomize.py", missing).parent))

@@ -131,6 +131,46 @@ def test_changed_terms_are_refused_by_name(cli, write):
     assert json.loads(cli(*flags(*bots, games=12)).stdout)["games"] == 12
 
 
+READS = "open(os.path.join(os.path.dirname(__file__), {!r})).close()"
+
+
+@pytest.mark.parametrize(
+    ("spec", "main", "data"),
+    [
+        ("ann/bot.py", "ann/bot.py", "deep/weights.json"),
+        ("class/", "class/ann/bot.py", "weights.txt"),
+        ("class/", "class/ann.py", "ann_book.json"),
+        # This one is not among its own files, but it is seen to load it.
+        ("ann.py", "ann.py", "weights.json"),
+        ("bot.py", "bot.py", "weights.json"),
+    ],
+)
+def test_changed_data_is_refused_or_begins_another_file(cli, write, spec, main, data):
+    file = write(write(main, bot(top=READS.format(data))).parent / data, "1")
+    named, unnamed = (flags(spec, "random", games=4, out=out) for out in ("run.db", None))
+    for command in (named, unnamed, named, unnamed):
+        cli(*command)
+    assert len([*Path("results").glob("*.db")]) == 1
+    write(file, "2")
+    assert f"changed ({data})" in cli(*named, status=2).stderr
+    cli(*unnamed)
+    assert len([*Path("results").glob("*.db")]) == 2
+
+
+@pytest.mark.parametrize("main", ["ann/bot.py", "bot.py"])
+def test_a_bots_own_log_and_other_peoples_files_are_no_change(cli, write, main):
+    log = "print(1, file=open(os.path.join(os.path.dirname(__file__), 'log.txt'), 'a'))"
+    write(main, bot(bid=log))
+    for games in (4, 8, 12):
+        for out in ("run.db", None):
+            assert (
+                json.loads(cli(*flags(main, "random", games=games, out=out)).stdout)["games"]
+                == games
+            )
+        write(f"notes{games}.txt", "")
+    assert len([*Path("results").glob("*.db")]) == 1
+
+
 def sql(statement):
     def change(path):
         with closing(sqlite3.connect(path, isolation_level=None)) as db:

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from cardcore.engine.faults import keeps_failing
 from cardcore_tournaments.planning.run_spec import RunSpec
 from cardcore_tournaments.rating.outcomes import Outcome, outcome
 from cardcore_tournaments.rating.ratings import Ratings
-from cardcore_tournaments.rating.run_state import keeps_failing
 from cardcore_tournaments.storage.store import Store
 
 CHECKPOINT = "league"

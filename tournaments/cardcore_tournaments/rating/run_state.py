@@ -7,18 +7,14 @@ import math
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from cardcore.engine.faults import keeps_failing
 from cardcore_tournaments.planning.run_spec import RunSpec
 from cardcore_tournaments.planning.schedule import Period
 from cardcore_tournaments.rating.outcomes import Outcome, Summary
 from cardcore_tournaments.rating.tally import Tally
 
-BENCH_GAMES, BENCH_SHARE = 8, 0.25
 # An adaptive schedule starts with this many blocks for each bot, and never starves one.
 _WARM_UP, _LEAST_WEIGHT, _NEIGHBOURS = 12, 0.1, 8
-
-
-def keeps_failing(faulty_games: int, games: int) -> bool:
-    return faulty_games >= max(BENCH_GAMES, BENCH_SHARE * games)
 
 
 class RunState:

@@ -1,7 +1,7 @@
 """Reads a results file, while its run goes on or long after."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,8 @@ class StoredGame:
     record: GameRecord
     seed: int
     """Of its cards, as `record.replay` and `cardcore.State` take it."""
+    config: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """The resolved YAML of its rules, which `cardcore.load_game` accepts."""
 
     def to_json(self) -> dict[str, Any]:
         """One line of `cardcore export`."""
@@ -98,4 +100,4 @@ class StoredRun:
         seed, first = spec.block_seed(number), number * self.players
         for rotation, record in enumerate(codec.decode(block.games)):
             seats = tuple(spec.bots[bot].name for bot in seated(table, rotation))
-            yield StoredGame(spec.game, first + rotation, number, seats, record, seed)
+            yield StoredGame(spec.game, first + rotation, number, seats, record, seed, spec.rules)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cardcore_tournaments.rating.run_state import keeps_failing
+from cardcore.engine.faults import keeps_failing
 from cardcore_tournaments.rating.stats import Moments
 
 ALPHA = 0.05

@@ -6,7 +6,7 @@ import shutil
 import site
 import sys
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import NamedTuple
 from cardcore import InputError
 from cardcore_tournaments.entries.archives import MAX_MEGABYTES
 from cardcore_tournaments.entries.entrants import Entrant
-from cardcore_tournaments.hosting.sandbox.layers import Layers
+from cardcore_tournaments.hosting.sandbox.layers import Area, Layers
 
 HOME, USER = "/tmp/scratch", "bot"
 WRITTEN_MEGABYTES, WRITTEN_FILES, MOST_THREADS = 256, 1000, 256
@@ -68,13 +68,29 @@ def contents_for(entrant: Entrant, bot_folders: frozenset[str]) -> Contents:
     copied, mounted = tuple(files[:count]), _outermost([*installed, *files[count:]])
     size = sum(map(sizes.__getitem__, copied))
     working = str(entrant.main_file.parent if entrant.main_file else entrant.folder or HOME)
-    own = entrant.home or working
-    is_writable = own != os.sep and not any(map(Path(own).is_relative_to, installed))
-    areas = _outermost(["/tmp", *[own] * is_writable])
-    inside = tuple(path for path in mounted if any(map(Path(path).is_relative_to, areas)))
+    own = Path(entrant.home or working)
+    areas = _areas(own, installed, mounted, [*copied, working])
     # Changing one of its own files first copies that into the layer, which it is not charged for.
-    layers = Layers(areas, inside, (WRITTEN_MEGABYTES << 20) + size, WRITTEN_FILES + count)
+    layers = Layers(areas, (WRITTEN_MEGABYTES << 20) + size, WRITTEN_FILES + count)
     return Contents(mounted, copied, size, _links(entrant, working), working, layers, search_path)
+
+
+def _areas(
+    own: Path, installed: Iterable[str], mounted: Sequence[str], copied: Iterable[str]
+) -> tuple[Area, ...]:
+    """Give /tmp and the bot's own folder. What lies on the way to that folder stays read-only."""
+
+    def inside(folder: Path, paths: Iterable[str]) -> tuple[str, ...]:
+        return tuple(path for path in paths if folder in Path(path).parents)
+
+    temporary = Path("/tmp")
+    if own == temporary or own.is_relative_to(HOME):
+        return (Area(str(temporary), inside(temporary, mounted)),)
+    tops = {str(Path(*Path(path).parts[:3])) for path in inside(temporary, [*mounted, *copied])}
+    shared = Area(str(temporary), (*sorted(tops - {HOME}), *inside(Path(HOME), mounted)))
+    if own == own.parent or any(map(own.is_relative_to, installed)):
+        return (shared,)
+    return shared, Area(str(own), inside(own, mounted))
 
 
 def _links(entrant: Entrant, working: str) -> tuple[tuple[str, str], ...]:

@@ -9,20 +9,26 @@ from typing import NamedTuple
 from cardcore_tournaments.hosting.sandbox import linux
 from cardcore_tournaments.hosting.sandbox.linux import NO_ATIME, NO_DEVICES, NO_SUID
 
-STAGING = "/run"
+STAGING = "/.layers"
 """Where the upper layers are mounted until the overlays hold them."""
 # These are the same on every architecture.
 _OPEN_TREE, _MOVE_MOUNT = 428, 429
 _CLONE, _FROM_DESCRIPTOR = 1, 4
 
 
+class Area(NamedTuple):
+    """Names a folder that may be written."""
+
+    path: str
+    read_only: tuple[str, ...]
+    """What lies inside it and stays as it is. An overlay would hide what is mounted there."""
+
+
 class Layers(NamedTuple):
     """Describes the writable part of a sandbox."""
 
-    areas: tuple[str, ...]
-    """The folders that may be written. None lies inside another."""
-    mounted: tuple[str, ...]
-    """What is mounted inside them, which an overlay would hide."""
+    areas: tuple[Area, ...]
+    """One that lies inside another comes after it."""
     size: int
     """The bytes that may be written."""
     files: int
@@ -30,25 +36,27 @@ class Layers(NamedTuple):
 
 def cover(layers: Layers) -> None:
     """Put an empty writable layer over each area. This process must be in the sandbox."""
-    flags = _CLONE | linux.AT_RECURSIVE
-    hidden = {
-        path: linux.call("syscall", _OPEN_TREE, linux.AT_CWD, path, flags)
-        for path in filter(os.path.exists, layers.mounted)
-    }
     linux.mount_memory(STAGING, f"size={layers.size},nr_inodes={layers.files}")
     for number, area in enumerate(layers.areas):
-        upper, work, lower = f"{STAGING}/upper{number}", f"{STAGING}/work{number}", os.stat(area)
-        os.mkdir(upper)
-        os.mkdir(work)
-        os.chown(upper, lower.st_uid, lower.st_gid)
-        # So that a change shows, even within one tick of the clock.
-        os.utime(upper, (0, 0))
-        # The area goes by `.`, since its name may hold the commas that part the options.
-        os.chdir(area)
-        options = f"lowerdir=.,upperdir={upper},workdir={work},userxattr"
-        linux.call("mount", "overlay", area, "overlay", NO_SUID | NO_DEVICES | NO_ATIME, options)
+        _cover(area, f"{STAGING}/upper{number}", f"{STAGING}/work{number}")
     linux.unmount(STAGING)
-    for path, tree in hidden.items():
+
+
+def _cover(area: Area, upper: str, work: str) -> None:
+    kept = {
+        path: linux.call("syscall", _OPEN_TREE, linux.AT_CWD, path, _CLONE | linux.AT_RECURSIVE)
+        for path in filter(os.path.exists, area.read_only)
+    }
+    os.mkdir(upper)
+    os.mkdir(work)
+    os.chown(upper, (lower := os.stat(area.path)).st_uid, lower.st_gid)
+    # So that a change shows, even within one tick of the clock.
+    os.utime(upper, (0, 0))
+    # The area goes by `.`, since its name may hold the commas that part the options.
+    os.chdir(area.path)
+    options = f"lowerdir=.,upperdir={upper},workdir={work},userxattr"
+    linux.call("mount", "overlay", area.path, "overlay", NO_SUID | NO_DEVICES | NO_ATIME, options)
+    for path, tree in kept.items():
         linux.call("syscall", _MOVE_MOUNT, tree, "", linux.AT_CWD, path, _FROM_DESCRIPTOR)
         os.close(tree)
 
@@ -63,8 +71,8 @@ def renew(pid: int, layers: Layers) -> bool:
     try:
         for namespace in [os.open(f"/proc/{pid}/ns/{n}", os.O_RDONLY) for n in ("user", "mnt")]:
             linux.call("setns", namespace, 0)
-        for area in layers.areas:
-            linux.unmount(area)
+        for area in reversed(layers.areas):
+            linux.unmount(area.path)
         cover(layers)
         os._exit(0)
     finally:
@@ -77,7 +85,7 @@ class LayerWatch:
     def __init__(self, pid: int, layers: Layers) -> None:
         """The layers must be empty."""
         self.layers = layers
-        self._areas = [f"/proc/{pid}/root{area}" for area in layers.areas]
+        self._areas = [f"/proc/{pid}/root{area.path}" for area in layers.areas]
         self.is_empty = True
         """Whether the remembered state is that of empty layers."""
         self.remember_as_empty()

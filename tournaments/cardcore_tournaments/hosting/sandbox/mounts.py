@@ -83,7 +83,7 @@ def _name_the_user(owner: int | None) -> None:
 
 def _give_to(owner: int, contents: Contents) -> None:
     for area in contents.layers.areas:
-        for folder, _, names in os.walk(_NEW + area):
+        for folder, _, names in os.walk(_NEW + area.path):
             for name in (".", *names):
                 os.chown(os.path.join(folder, name), owner, owner, follow_symlinks=False)
 

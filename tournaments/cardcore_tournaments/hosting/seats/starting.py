@@ -1,6 +1,5 @@
 """Starts hosts, in a sandbox or outside one."""
 
-import ctypes.util
 import os
 import sys
 from functools import cache
@@ -26,7 +25,7 @@ class NoSandbox(InputError):
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(f"The sandbox cannot be used here: {cause}. {remedy} {WITHOUT_SANDBOX}")
-        self.cause, self.remedy = cause, remedy
+        self.cause = cause
 
 
 class HostStarter:
@@ -72,11 +71,15 @@ class HostStarter:
         if not can_fork():
             remedy = "On Windows install WSL 2, and on macOS a Linux virtual machine."
             raise NoSandbox("it needs Linux", remedy)
-        if not _has_seccomp():
-            remedy = "Install libseccomp2 on Debian and Ubuntu, and libseccomp elsewhere."
-            raise NoSandbox("the library libseccomp is missing", remedy)
         contents = contents_for(entrant, self._bot_folders)
-        process = self._confined.fork()
+        try:
+            process = self._confined.fork()
+        except InputError as error:
+            if "libseccomp" not in str(error):
+                raise
+            self._confined.close()
+            remedy = "Install libseccomp2 on Debian and Ubuntu, and libseccomp elsewhere."
+            raise NoSandbox("the library libseccomp is missing", remedy) from None
         try:
             process.move_to(request(process, messages.Unshare()))
             request(process, messages.Mount(entrant, contents))
@@ -111,11 +114,6 @@ class HostStarter:
     def close(self) -> None:
         self._plain.close()
         self._confined.close()
-
-
-@cache
-def _has_seccomp() -> bool:
-    return ctypes.util.find_library("seccomp") is not None
 
 
 def sandbox_obstacle() -> NoSandbox | None:
