@@ -1,5 +1,6 @@
 """Whatever is handed in gets an entry: its bot, or the reason why there is none."""
 
+import io
 import os
 import struct
 import zipfile
@@ -90,6 +91,33 @@ def test_a_hand_in_without_a_clear_bot_says_why_and_costs_nobody_else(write, fil
     found = read(write("export.zip", moodle({"Ann": files, "Ben": {"bot.py": MINE}})))
     assert reason in found["Ann"].problem
     assert found["Ben"].code == {"bot.py": MINE.encode()}
+
+
+@pytest.mark.parametrize(
+    ("module", "method"), [("lzma", zipfile.ZIP_LZMA), ("bz2", zipfile.ZIP_BZIP2)]
+)
+@pytest.mark.parametrize("is_nested", [True, False])
+def test_a_method_that_this_python_lacks_costs_only_its_owner(
+    write, monkeypatch, module, method, is_nested
+):
+    monkeypatch.setattr(zipfile, module, None)
+    files = {"a.zip": with_flag(nested(1), 10, bytes([method]))} if is_nested else {"bot.py": MINE}
+    export = moodle({"Ann": files, "Ben": {"bot.py": MINE}})
+    found = read(
+        write("export.zip", export if is_nested else with_flag(export, 10, bytes([method])))
+    )
+    assert "a method that this Python lacks" in found["Ann"].problem
+    assert module in found["Ann"].problem
+    assert found["Ben"].code == {"bot.py": MINE.encode()}
+
+
+def test_a_damaged_lzma_stream_is_called_damaged(write):
+    pytest.importorskip("lzma")
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("bot.py", MINE)
+    damaged = data.getvalue()[:45] + b"\xff" * 20 + data.getvalue()[65:]
+    found = read(write("export.zip", moodle({"Ann": {"a.zip": damaged}})))
+    assert "a.zip is damaged" in found["Ann"].problem
 
 
 def test_canvas_files_get_their_names_back_and_the_later_upload_stands(write):

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import lzma
 import os
 import re
 import stat
@@ -26,6 +25,12 @@ MAX_CLASS_MEGABYTES = 4000
 _LONGEST_NAME, _DEEPEST = 200, 30
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
 _ENCRYPTED, _UTF_8 = 0x1, 0x800
+_DAMAGE: tuple[type[Exception], ...] = zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError
+# Python may be built without it.
+with suppress(ImportError):
+    import lzma
+
+    _DAMAGE += (lzma.LZMAError,)
 
 
 class Unusable(InputError):
@@ -99,7 +104,13 @@ def _reading(name: str) -> Iterator[None]:
         raise Unusable(
             f"{name} is packed by an unusual method. Zip it with another tool."
         ) from None
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError) as error:
+    except RuntimeError as error:
+        # This is how zipfile says that Python was built without a method's module.
+        raise Unusable(
+            f"{name} is packed by a method that this Python lacks ({error}). "
+            "Zip it again with the usual method, Deflate."
+        ) from None
+    except _DAMAGE as error:
         raise Unusable(f"{name} is damaged, or is no zip ({error}). Zip it again.") from None
 
 

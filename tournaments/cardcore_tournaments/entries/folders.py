@@ -122,11 +122,14 @@ class FolderReader:
         if not is_class:
             entrant = self._enter(_stem(path), path, lambda: archives.in_zip(path, path.name))
             return [replace(entrant, optional=False)]
-        # What is past the limits is not unpacked, and gets its entry here.
+        # What is past the limits, or cannot be read, is not unpacked, and gets its entry here.
         refused, kept = [], Files()
         for (name, platform_id), own in _by_owner(files, self.by_person).items():
             try:
                 archives.check_limits(own)
+                if archives.megabytes(kept) <= archives.MAX_CLASS_MEGABYTES:
+                    for member in own.values():
+                        member.read()
                 kept |= own
             except Unusable as error:
                 entrant = Entrant(tidy_name(name), "file", str(path), platform_id=platform_id)

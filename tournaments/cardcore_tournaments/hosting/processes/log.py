@@ -1,5 +1,6 @@
 """Keeps what a process prints, for the reports of its faults."""
 
+import ctypes
 import os
 import re
 import sys
@@ -12,17 +13,28 @@ _LIMIT = 1 << 20
 _STACK = r"Fatal Python error: |Stack \(most recent call first\)"
 # Where the stack passes from the bot to the code that called it.
 _CALLER = r".*(engine[/\\]bot|hosting[/\\]seats[/\\]\w+)\.py"
+# Many builds of Python, such as conda-forge's, lack `os.memfd_create`, though the C library has it.
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
+_MFD_CLOEXEC = 1
+
+
+def _nameless_file() -> IO[bytes]:
+    """Make it in memory where possible, so that a full disk cannot make a bot's `print` fail."""
+    create = getattr(_LIBC, "memfd_create", None)
+    if create and (descriptor := create(b"log", _MFD_CLOEXEC)) >= 0:
+        return open(descriptor, "r+b", buffering=0)
+    folder = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+    return tempfile.TemporaryFile("a+b", buffering=0, dir=folder)
 
 
 def _new_file() -> IO[bytes]:
-    if sys.platform != "linux":
-        return tempfile.TemporaryFile("a+b", buffering=0)
-    import fcntl
+    file = _nameless_file()
+    if sys.platform != "win32":
+        import fcntl
 
-    # In memory, so that a full disk cannot make a bot's `print` fail.
-    descriptor = os.memfd_create("log")
-    fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)
-    return open(descriptor, "r+b", buffering=0)
+        # Otherwise a writer would go on at its old position after the file is trimmed.
+        fcntl.fcntl(file, fcntl.F_SETFL, os.O_APPEND)
+    return file
 
 
 class Log:
