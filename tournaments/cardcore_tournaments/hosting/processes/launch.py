@@ -34,7 +34,7 @@ def strays_of(pid: int, max_age: float = 0) -> list[int]:
     """The children of a process that it did not start through `Launched`."""
 
     def is_stray(child: int) -> bool:
-        with suppress(psutil.Error):
+        with suppress(*tree.PSUTIL_ERRORS):
             return reaper.__file__ not in psutil.Process(child).cmdline()
         return False
 

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 MARK = "CARDCORE_RUN"
@@ -26,21 +27,37 @@ def kill_descendants(pid: int | None, mark: str = "") -> None:
     """Kill those of `pid`, and any other process that has inherited `mark`."""
     import psutil
 
+    # On macOS, psutil 7.2 can raise SystemError.
+    errors = psutil.Error, SystemError
+
     def is_marked(process: psutil.Process) -> bool:
-        with suppress(psutil.Error, OSError):
+        with suppress(*errors, OSError):
             return process.pid != pid and process.environ().get(MARK, "").startswith(mark)
         return False
 
+    def marked() -> Iterable[psutil.Process]:
+        return filter(is_marked, psutil.process_iter() if mark else ())
+
+    def descendants() -> Iterable[psutil.Process]:
+        with suppress(psutil.Error):
+            return psutil.Process(pid).children(recursive=True) if pid else ()
+        return ()
+
     # Again and again, since a process may start another before it is killed.
     for _ in range(200):
-        found = {*filter(is_marked, psutil.process_iter() if mark else ())}
-        with suppress(psutil.Error):
-            found.update(psutil.Process(pid).children(recursive=True) if pid else ())
-        living = 0
+        found: set[psutil.Process] = set()
+        living = False
+        for search in marked, descendants:
+            try:
+                found.update(search())
+            except SystemError:
+                # The search may have missed some, so it is repeated.
+                living = True
         for process in found:
-            with suppress(psutil.Error):
-                # A process whose main thread has ended shows as a zombie.
-                living += process.status() != psutil.STATUS_ZOMBIE
+            with suppress(*errors):
+                living |= process.status() != psutil.STATUS_ZOMBIE
+            # A process whose main thread has ended shows as a zombie, so those are killed too.
+            with suppress(*errors):
                 process.kill()
         if not living:
             return

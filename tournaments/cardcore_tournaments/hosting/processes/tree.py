@@ -11,9 +11,16 @@ from typing import NamedTuple
 
 import psutil
 
+from cardcore_tournaments.hosting.processes import cgroups
+
+PSUTIL_ERRORS = psutil.Error, SystemError
+"""What a question about a process may raise. On macOS, psutil 7.2 can raise the second."""
+# On Windows an orphan keeps its dead parent's id, which may be reused. psutil allows for that.
+_ORPHANS_ARE_ADOPTED = sys.platform != "win32"
+
 
 class _ProcessTable:
-    """Remembers each process's parent, since asking for all of them takes milliseconds."""
+    """Remembers each process's parent, since psutil's `children` asks for all of them each time."""
 
     def __init__(self) -> None:
         self._parents: dict[int, int] = {}
@@ -35,7 +42,7 @@ class _ProcessTable:
             if (parent := known.get(pid, -1)) and parent not in pids:
                 try:
                     parent = psutil.Process(pid).ppid()
-                except psutil.Error:
+                except PSUTIL_ERRORS:
                     continue
             self._parents[pid] = parent
             self._children[parent].append(pid)
@@ -45,12 +52,22 @@ class _ProcessTable:
 _TABLE = _ProcessTable()
 
 
+def _ask_for_children(pid: int, recursive: bool) -> list[int]:
+    with suppress(*PSUTIL_ERRORS):
+        return [child.pid for child in psutil.Process(pid).children(recursive)]
+    return []
+
+
 def children(pid: int, max_age: float = 0) -> list[int]:
+    if not _ORPHANS_ARE_ADOPTED:
+        return _ask_for_children(pid, recursive=False)
     return [child for child in _TABLE.children(max_age).get(pid, ()) if child != pid]
 
 
 def family(root: int, max_age: float = 0) -> list[int]:
     """A process, and then its descendants, as they were at most `max_age` seconds ago."""
+    if not _ORPHANS_ARE_ADOPTED:
+        return [root, *_ask_for_children(root, recursive=True)]
     table, members = _TABLE.children(max_age), [root]
     for pid in members:
         members += (child for child in table.get(pid, ()) if child != root)
@@ -69,7 +86,7 @@ class Usage(NamedTuple):
 def usage_of(pids: Iterable[int]) -> Usage:
     cpu, memory = 0.0, 0
     for pid in pids:
-        with suppress(psutil.Error), (process := psutil.Process(pid)).oneshot():
+        with suppress(*PSUTIL_ERRORS), (process := psutil.Process(pid)).oneshot():
             cpu += sum(process.cpu_times()[:4])
             memory += process.memory_info().rss
     return Usage(cpu, memory)
@@ -82,7 +99,7 @@ def memory_of(pids: Iterable[int]) -> int:
         try:
             info = psutil.Process(pid).memory_full_info()
             total += getattr(info, "pss", info.uss)
-        except psutil.Error:
+        except PSUTIL_ERRORS:
             total += usage_of([pid]).memory
     return total
 
@@ -123,7 +140,7 @@ def thread_states(pids: Iterable[int]) -> set[str]:
 
 def suspend(pids: Iterable[int], suspended: bool) -> None:
     for pid in pids:
-        with suppress(psutil.Error):
+        with suppress(*PSUTIL_ERRORS):
             process = psutil.Process(pid)
             process.suspend() if suspended else process.resume()
 
@@ -131,7 +148,7 @@ def suspend(pids: Iterable[int], suspended: bool) -> None:
 def has_children() -> bool:
     """Whether this process has any, living or not yet waited for."""
     if sys.platform != "linux":
-        return bool(psutil.Process().children())
+        return bool(children(os.getpid()))
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
     except ChildProcessError:
@@ -157,6 +174,8 @@ def raise_descriptor_limit() -> None:
 
 
 def has_spare_memory() -> bool:
-    """Whether the machine has more than a third of its memory to give."""
+    """Whether over a third of the machine's memory is free, and of each limit on this process."""
     memory = psutil.virtual_memory()
-    return memory.available > memory.total / 3
+    return memory.available > memory.total / 3 and not any(
+        limit.is_used_beyond(2 / 3) for limit in cgroups.memory_limits(memory.total)
+    )
