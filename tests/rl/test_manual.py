@@ -17,7 +17,7 @@ PAGE = "docs/learning.md"
 def test_the_programs_of_the_page_run(cli, write, capsys):
     manual.save_files(PAGE, write)
     (command,) = manual.commands(PAGE)
-    assert "Faults " not in cli(*command).stdout
+    assert "Faults" not in cli(*command).stdout
     for program in "batch.py", "one_seat.py", "learn.py", "imitate.py":
         runpy.run_path(program, run_name="__main__")
     printed = capsys.readouterr().out

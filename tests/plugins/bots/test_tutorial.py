@@ -1,6 +1,7 @@
 """docs/bots.md, from its own code blocks."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -24,7 +25,8 @@ def files(write):
 @pytest.mark.parametrize("command", list(manual.commands(PAGE)), ids=" ".join)
 def test_each_command_works(cli, command):
     result = cli(*command)
-    assert "Faults " not in result.stdout or command[0] == "bots"
+    # After a fault, `run` adds this column, and the other commands exit with an error.
+    assert not re.search(r"Faults *$", result.stdout, re.M)
     assert {"compare": "is better", "bots": "is sound", "run": "Margin"}[
         command[0]
     ] in result.stdout
