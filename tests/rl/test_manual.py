@@ -14,6 +14,7 @@ pytestmark = pytest.mark.slow
 PAGE = "docs/learning.md"
 
 
+@pytest.mark.lowest
 def test_the_programs_of_the_page_run(cli, write, capsys):
     manual.save_files(PAGE, write)
     (command,) = manual.commands(PAGE)
@@ -25,6 +26,7 @@ def test_the_programs_of_the_page_run(cli, write, capsys):
     assert ", 972)" in printed
 
 
+@pytest.mark.data_science
 def test_the_example_of_self_play_trains_and_is_seated(tmp_path):
     pytest.importorskip("torch")
     example = runpy.run_path(shutil.copy(ROOT / "docs/examples/self_play.py", tmp_path))

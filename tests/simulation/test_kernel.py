@@ -141,6 +141,7 @@ def test_kernel_and_referee_agree(preset, name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("batch", range(4))
+@pytest.mark.lowest
 def test_kernel_and_referee_agree_on_random_rules(batch):
     taken, keys = 0, Counter()
     for seed in range(100 * batch, 100 * batch + 100):

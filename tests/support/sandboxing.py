@@ -59,7 +59,7 @@ def _enter_own_namespaces():
         sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
 
 
-def _become_ordinary_user():
+def become_ordinary_user():
     """Python and the test's folder may lie in folders that only root can enter."""
     from cardcore_tournaments.hosting.sandbox import linux
 
@@ -122,5 +122,5 @@ if __name__ == "__main__":
     elif setting == "disguised root":
         _disguise_root()
     elif os.geteuid() == 0:
-        _become_ordinary_user()
+        become_ordinary_user()
     os.execv(sys.executable, [sys.executable, "-P", "-m", "cardcore_tournaments", *arguments])

@@ -142,6 +142,7 @@ def test_training_replaces_only_the_weights_that_it_goes_on_from(write, monkeypa
 
 
 @pytest.mark.slow
+@pytest.mark.data_science
 def test_training_adapts_the_policy_to_a_variant_and_repeats(write, monkeypatch):
     pytest.importorskip("torch")
     monkeypatch.setattr(train, "_TASKS", 40)
@@ -159,6 +160,7 @@ def test_training_adapts_the_policy_to_a_variant_and_repeats(write, monkeypatch)
 
 @pytest.mark.slow
 @pytest.mark.parametrize("anew", ["large", "all"])
+@pytest.mark.data_science
 def test_training_anew_changes_the_networks_that_the_game_uses(write, monkeypatch, anew):
     pytest.importorskip("torch")
     monkeypatch.setattr(train, "_TASKS", 8)

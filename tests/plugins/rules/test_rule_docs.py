@@ -193,6 +193,7 @@ def test_the_documented_members_exist(heading, owner):
 
 
 @pytest.mark.slow
+@pytest.mark.lowest
 def test_the_tutorial_goes_from_an_empty_folder_to_an_installed_plugin(write, tmp_path):
     pytest.importorskip("hatchling")
     for path, text in re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", page("plugins.md"), re.DOTALL):

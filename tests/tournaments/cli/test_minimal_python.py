@@ -22,6 +22,7 @@ MINIMAL = """
 """
 
 
+@pytest.mark.lowest
 def test_hand_ins_are_played_checked_and_reported(shell, write, monkeypatch):
     site = write("site/sitecustomize.py", MINIMAL).parent
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)

@@ -70,6 +70,7 @@ def start_cluster(tmp_path_factory):
         yield lambda: Cluster(tmp_path_factory.mktemp("cluster"), stack)
 
 
+@pytest.mark.lowest
 def test_a_cluster_gives_the_results_of_a_local_run(cli, write, start_cluster):
     cluster = start_cluster()
     workers = [cluster.worker(), cluster.worker()]
@@ -124,6 +125,7 @@ def test_a_worker_with_another_python_is_named():
         cluster_worker.serve(needs, "", b"", b"")
 
 
+@pytest.mark.lowest
 def test_workers_may_die_and_join_and_the_run_outlives_its_scheduler(cli, write, start_cluster):
     cluster = start_cluster()
     first = cluster.worker({"SLOW": "1"})
@@ -175,6 +177,7 @@ def test_a_worker_that_differs_is_named(shell, write, start_cluster):
     assert not Path("run.db").exists()
 
 
+@pytest.mark.lowest
 def test_an_address_that_does_not_answer_gets_a_clear_message(cli, start_cluster, monkeypatch):
     monkeypatch.setattr("cardcore_tournaments.hosting.pools.cluster._CONNECT_SECONDS", 0.5)
     cluster = start_cluster()

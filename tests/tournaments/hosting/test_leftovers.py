@@ -30,6 +30,7 @@ STARTS = """
 
 @linux
 @both_modes
+@pytest.mark.lowest
 def test_children_end_with_their_game_however_they_detach(cli, write, isolation):
     write("starts.py", STARTS)
     write("parent.py", bot(top="from starts import start", bid="start('parent')"))

@@ -36,6 +36,7 @@ def test_runaway_memory_is_blamed_on_its_owner(cli, write, isolation):
 
 
 @posix
+@pytest.mark.lowest
 def test_the_memory_of_children_counts(cli, write):
     # Each child by itself is within the limit.
     write("parent.py", bot(bid=children(HOARD.replace("150", "60"), count=2)))
@@ -45,6 +46,7 @@ def test_the_memory_of_children_counts(cli, write):
 
 
 @posix
+@pytest.mark.lowest
 def test_the_time_of_children_and_threads_counts(cli, write):
     thread = "import threading; threading.Thread(target=sum, args=[range(10**15)]).start()"
     write("parent.py", bot(bid=children(SPIN)))

@@ -68,6 +68,7 @@ def figures(rows):
     return [[row[key] for key in FIGURES] for row in rows]
 
 
+@pytest.mark.lowest
 def test_the_figures_are_those_of_the_command_and_can_be_read(cli, league, site, open_page):
     page, rows = open_page(site / "public/index.html", **PHONE), printed(cli, league)
     assert table_on(page, "#standings") == rows

@@ -93,6 +93,7 @@ def test_a_table_is_readable_on_a_phone_and_keeps_its_secrets(write, firefox, na
     check_readable(firefox, stored)
 
 
+@pytest.mark.lowest
 def test_links_keys_and_the_theme(write, firefox):
     from marionette_driver.keys import Keys
 

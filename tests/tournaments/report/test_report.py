@@ -22,6 +22,7 @@ def printed(cli):
     return [dict(zip(headings, line, strict=True)) for line in lines], notes.splitlines()
 
 
+@pytest.mark.lowest
 def test_every_figure_is_that_of_the_command_and_the_bots_that_count_set_the_scale(
     cli, write, open_page
 ):
@@ -126,6 +127,7 @@ def test_the_page_agrees_with_the_games(cli, write, open_page):
     )
 
 
+@pytest.mark.lowest
 def test_users_text_stays_text(cli, write, open_page):
     write(
         "house.yaml",

@@ -185,6 +185,7 @@ def test_every_format_holds_the_same_rows(cli, name, table):
 
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])
+@pytest.mark.data_science
 def test_a_data_frame_takes_a_table(write, library):
     frame = pytest.importorskip(library).DataFrame
     results = store(load_game("euchre"))

@@ -16,7 +16,7 @@ from cardcore_tournaments import Results
 from cardcore_tournaments.terminal.move_input import read_move
 from runs import SHORT, bot, eventually
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.lowest]
 
 
 class Terminal:
