@@ -30,7 +30,8 @@ def test_hand_ins_are_played_checked_and_reported(shell, write, monkeypatch):
     write("mine.py", sloppy(0))
     standings = rows(shell(*flags("export.zip", "greedy", games=4)))
     assert [(row["games"], row["faults"]) for row in standings.values()] == [(4, 0)] * 2
-    assert "is sound" in shell("bots", "check", "mine.py", "--game", "short.yaml").stdout
+    checked = shell("bots", "check", "mine.py", "--game", "short.yaml", "--games", 4)
+    assert "is sound" in checked.stdout
     shell("report", "run.db", "--out", "run.html")
     shell("league", "new", "league", "--game", "short.yaml")
     assert "Ann" in shell("league", "add", "league", "export.zip").stdout
