@@ -1,10 +1,13 @@
-"""What isolation costs. Name the parts to run (moves, class, commands), or none for all."""
+"""What isolation costs. Name the parts to run (moves, class, memory, commands), or none for all."""
 
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL
 
+import psutil
 from common import report, scratch, timed_run
 
 BOTS = Path(__file__).parents[2] / "tournaments/bots"
@@ -65,6 +68,41 @@ def whole_class(folder):
         print(f"100 file bots, 100 games each, --isolation {mode}: {seconds:.1f} s")
 
 
+def unreclaimable(runner):
+    """Bytes of a run's processes, and of all the files that this machine keeps in memory."""
+    total = psutil.virtual_memory().shared
+    for process in [runner, *runner.children(recursive=True)]:
+        with suppress(psutil.Error):
+            total += process.memory_full_info().pss
+    return total
+
+
+def memory(folder):
+    """100 bots that each build a model of 100 MB, or read one from a file of their own."""
+    ways = {
+        "built": "import time; time.sleep(0.1); MODEL = b'x' * 10**8",
+        "read": "import numpy; MODEL = numpy.fromfile('model.bin', 'u1')",
+    }
+    Path(folder, "model.bin").write_bytes(os.urandom(10**8))
+    for way, loading in ways.items():
+        for number in range(100):
+            (own := Path(folder, way, f"student{number}")).mkdir(parents=True)
+            (own / "bot.py").write_text(f"{loading}\n{(BOTS / 'timid.py').read_text()}")
+            if way == "read":
+                os.link(Path(folder, "model.bin"), own / "model.bin")
+        command = [sys.executable, "-m", "cardcore_tournaments", "run", "--bot", way]
+        command += ["--games", "300", "--workers", "2"]
+        before, peak, started = psutil.virtual_memory().shared, 0, time.perf_counter()
+        with psutil.Popen(command, cwd=folder, stdout=DEVNULL, stderr=DEVNULL) as runner:
+            while runner.poll() is None:
+                with suppress(psutil.Error):
+                    peak = max(peak, unreclaimable(runner) - before)
+                time.sleep(0.5)
+        assert runner.returncode == 0
+        seconds = time.perf_counter() - started
+        print(f"100 bots of 100 MB, {way}, 300 games: {peak / 1e9:.2f} GB at most, {seconds:.0f} s")
+
+
 def commands(folder):
     source = (BOTS / "careful.js").read_text()
     Path(folder, "once.js").write_text(source.replace("many_games: true", ""))
@@ -80,7 +118,7 @@ def commands(folder):
 
 
 if __name__ == "__main__":
-    parts = {"moves": moves, "class": whole_class, "commands": commands}
+    parts = {"moves": moves, "class": whole_class, "memory": memory, "commands": commands}
     with scratch() as scratch_folder:
         for part in sys.argv[1:] or parts:
             parts[part](scratch_folder)

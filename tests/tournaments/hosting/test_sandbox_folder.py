@@ -121,6 +121,7 @@ def test_a_bot_may_use_a_pool_of_processes(cli, write):
     assert_sound(cli, "class/", "random", move_time=30)
 
 
+@pytest.mark.data_science
 def test_a_torch_model_that_its_own_script_saved_plays(cli, write):
     pytest.importorskip("torch")
     top = """

@@ -29,7 +29,8 @@ def test_an_event_that_is_begun_afresh_has_new_cards(new_league, seed):
     league, seen = new_league(seed=seed), set()
     for _ in range(3):
         league.play(8, workers=1)
-        assert seen.isdisjoint(dealt := cards("league"))
+        dealt = cards("league")
+        assert seen.isdisjoint(dealt)
         seen |= dealt
         shutil.rmtree("league/events")
 

@@ -11,8 +11,8 @@ BOTS = ["greedy", *(f"r{number}=random" for number in range(5))]
 
 
 @pytest.fixture
-def whist(write):
-    return write("pairs.yaml", "extends: whist\ndeals: 2\n").name
+def pairs(write):
+    return write("pairs.yaml", "extends: oh-hell\nplayers: 4\ndeals: 2\nseating: {sides: 2}\n").name
 
 
 def is_mixed(seats):
@@ -21,8 +21,8 @@ def is_mixed(seats):
 
 @pytest.mark.parametrize("schedule", ["balanced", "gauntlet", "adaptive"])
 @pytest.mark.parametrize("size", [3, 4, 6])
-def test_partners_are_copies(cli, whist, schedule, size):
-    command = flags(*BOTS[:size], game=whist, games=180)
+def test_partners_are_copies(cli, pairs, schedule, size):
+    command = flags(*BOTS[:size], game=pairs, games=180)
     cli(*command, "--schedule", schedule, "--foreground")
     games = [game["seats"] for game in exported(cli)]
     assert not any(map(is_mixed, games))
@@ -32,9 +32,9 @@ def test_partners_are_copies(cli, whist, schedule, size):
     assert schedule != "balanced" or max(counts.values()) - min(counts.values()) <= 4
 
 
-def test_a_mixed_run_goes_on_as_one(cli, whist):
+def test_a_mixed_run_goes_on_as_one(cli, pairs):
     def command(games):
-        return [*flags(*BOTS[:4], game=whist, games=games), "--foreground"]
+        return [*flags(*BOTS[:4], game=pairs, games=games), "--foreground"]
 
     cli(*command(8), "--partners", "mixed")
     cli(*command(16))
@@ -43,7 +43,7 @@ def test_a_mixed_run_goes_on_as_one(cli, whist):
     assert "'partners' was mixed, and is now copies" in refusal
 
 
-def test_the_field_of_a_comparison_plays_in_pairs_too(whist):
-    settings = {"game": whist, "max_games": 40, "foreground": True, "out": "run.db"}
+def test_the_field_of_a_comparison_plays_in_pairs_too(pairs):
+    settings = {"game": pairs, "max_games": 40, "foreground": True, "out": "run.db"}
     compare("greedy", "random", field=BOTS[1:], **settings)
     assert not any(is_mixed(game.seats) for game in Results("run.db"))

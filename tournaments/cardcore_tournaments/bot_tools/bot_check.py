@@ -64,25 +64,25 @@ class BotCheck:
         """Whether the bot is sound: no faults, and the same moves under the same seed."""
         sizes = {game: load_game(game, self.registry).table_sizes for game in games or GAMES}
         first = next(iter(sizes))
-        self._check_size()
+        sound = self._fits_a_league()
         players = min(sizes[first], key=lambda size: abs(size - 4))
         with tempfile.TemporaryDirectory(prefix="cardcore-") as scratch:
             folder = Path(scratch)
-            sound = self._faults(folder, sizes, every_size=bool(games))
+            sound &= self._faults(folder, sizes, every_size=bool(games))
             sound &= self._repeats(folder, first, players)
             if strength_games:
                 self._strength(folder, first, players, strength_games)
         self.say(f"\n{self.entrant.name} {'is sound' if sound else 'needs mending'}.")
         return sound
 
-    def _check_size(self) -> None:
-        """Raise BotError if a league would refuse its files."""
+    def _fits_a_league(self) -> bool:
         (listed,) = with_own_files([self.entrant], others=self._others)
         try:
-            files = map(Path, listed.files)
-            archives.check_size([archives.on_disk(file) for file in files])
+            archives.check_size([archives.on_disk(Path(file)) for file in listed.files])
         except archives.Unusable as error:
-            raise BotError(f"A league would not enter '{self.entrant.name}'. {error}") from None
+            self.say(f"A league would not enter it. {error}\n")
+            return False
+        return True
 
     def _faults(self, folder: Path, sizes: dict[str, tuple[int, ...]], every_size: bool) -> bool:
         self.say("Faults and speed:")

@@ -12,13 +12,14 @@ from cardcore.engine.faults import legal_move
 from cardcore.model.limits import MAX_PLAYERS
 from cardcore.model.moves import Move
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.own_files import is_general
 from cardcore_tournaments.entries.specs import read_one
 from cardcore_tournaments.hosting.pools.foreground import ForegroundPool
 from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.hosting.runtime.loader import registry
 from cardcore_tournaments.hosting.workers.job import Job, bot_seed
 from cardcore_tournaments.hosting.workers.worker import Worker
-from cardcore_tournaments.planning.run_spec import Entry
+from cardcore_tournaments.planning.run_spec import EXCERPT, Entry
 from cardcore_tournaments.running.isolation import with_files
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 
@@ -58,6 +59,13 @@ def entrant_of(run: StoredRun, entry: Entry) -> Entrant:
 def named_bot(run: StoredRun, spec: str) -> Entrant:
     """The bot that the user has named. One that the run took from a folder is still a hand-in."""
     entrant = read_one(spec, registry())
+    if (
+        run.spec.schedule == EXCERPT
+        and entrant.kind == "file"
+        and not is_general(Path(entrant.folder))
+    ):
+        # Its author runs it where the hand-in was made, and the league had all of that.
+        return replace(entrant, home=entrant.home or entrant.folder)
     same = (entry for entry in run.spec.bots if _place_of(entry).target == entrant.target)
     return next((_as_entered(entrant, entry) for entry in same if entry.is_hand_in), entrant)
 

@@ -160,7 +160,7 @@ def _listed(path: Path, name: str) -> Files:
 
 def _may_be_hand_in(path: Path) -> bool:
     if path.is_dir():
-        is_ours = path.name in _NOT_PEOPLE or (path / "league.yaml").exists()
+        is_ours = path.name in _NOT_PEOPLE or (path / origins.LEAGUE_SETTINGS).exists()
         names = [inner.name for inner in path.glob("*")]
         return not (is_ours or path.name.startswith("_") or archives.is_environment(names))
     is_left_out = path.suffix == ".py" or path.name.startswith(("_", "test_"))

@@ -9,7 +9,7 @@ import platformdirs
 from cardcore_tournaments.entries import platforms
 from cardcore_tournaments.entries.entrants import Entrant
 
-LEAGUE_CATALOGUE, LEAGUE_COPIES = "entrants.json", "bots"
+LEAGUE_CATALOGUE, LEAGUE_SETTINGS, LEAGUE_COPIES = "entrants.json", "league.yaml", "bots"
 OPTION_FILES = "_options"
 """The folder, in a league's copy, of the files that the bot's options name."""
 
@@ -20,12 +20,12 @@ def unpacked_hand_ins() -> Path:
 
 
 def is_league(folder: Path) -> bool:
-    return (folder / LEAGUE_CATALOGUE).is_file() and (folder / LEAGUE_COPIES).is_dir()
+    return (folder / LEAGUE_CATALOGUE).is_file() and (folder / LEAGUE_SETTINGS).is_file()
 
 
 def with_origin(entrant: Entrant) -> Entrant:
     """Mark a file or a command as a hand-in if it lies in a league, an export or the cache."""
-    if not (main := entrant.main_file):
+    if entrant.problem or not (main := entrant.main_file):
         return entrant
     for folder in main.parents:
         if _is_league_copy(folder):

@@ -92,7 +92,7 @@ class _Field:
         if not (main := entrant.main_file):
             return set()
         is_alone = self._held[main.parent] == {main}
-        if main.stem == "bot" and is_alone and not _is_general(main.parent):
+        if main.stem == "bot" and is_alone and not is_general(main.parent):
             return {main.parent}
         return {main, *self._named_after(main)}
 
@@ -125,7 +125,7 @@ def _lies_in(path: Path, places: Collection[Path]) -> bool:
     return any(place in places for place in (path, *path.parents))
 
 
-def _is_general(folder: Path) -> bool:
+def is_general(folder: Path) -> bool:
     """Tell whether it is, or holds, a folder where people keep all sorts of things."""
     general = (
         os.path.expanduser("~"),
@@ -142,7 +142,7 @@ def named_by_user(entrant: Entrant) -> Iterator[Path]:
     folder = Path(entrant.folder)
     for path in commands.named_paths(entrant.target, folder) if entrant.kind == "cmd" else ():
         is_interpreter = path.parent.name in ("bin", "Scripts") and path == entrant.program
-        is_wide = folder.is_relative_to(path) or _is_general(path)
+        is_wide = folder.is_relative_to(path) or is_general(path)
         if path == entrant.main_file or not (is_interpreter or is_wide):
             yield path
 

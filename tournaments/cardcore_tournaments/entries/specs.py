@@ -123,7 +123,7 @@ def _find(spec: str, folder: Path, registry: Registry, read_folder: ReadFolder) 
         return [entrant]
     if spec and os.path.isdir(path := _path(spec, folder)):
         if entrants := read_folder(path):
-            return entrants
+            return [*map(with_origin, entrants)]
         raise InputError(f"The folder '{spec}' holds no bots: no *.py file and no */bot.py.")
     if spec.lower().endswith(_HAND_INS) and ":" not in spec:
         near = [file.name for file in _path(spec, folder).parent.glob(f"*{Path(spec).suffix}")]

@@ -108,16 +108,17 @@ class EventPlay:
 def open_event(event: Event, lineup: Lineup, listener: Listener) -> Store:
     """Open or make the event's results file, and say if its rules have been edited since."""
     path, wanted = lineup.folder / event.file, lineup.new_spec(event)
-    # The catalogue is saved before any game is played.
     begun, name = lineup.catalogue.begun, event.file.stem
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
         begun[name] = begun.get(name, 0) + 1
+        lineup.catalogue.write(lineup.folder)
         return Store.create(path, wanted)
+    # The catalogue is saved before any game is played.
     begun.setdefault(name, 1)
     with ExitStack() as undo:
         store = undo.enter_context(Store(path))
-        began_with = replace(store.spec, bots=(), seed=wanted.seed)
+        began_with = replace(store.spec, bots=(), seed=wanted.seed, partners=wanted.partners)
         if changes := [*began_with.changes(wanted)]:
             listener.say(
                 f"{event.name} keeps the rules that it began with, although {changes[0]}. To play "

@@ -21,16 +21,16 @@ def play(
     listener: Listener,
 ) -> int:
     """Until every current version has `games` in every event. Gives the number played."""
-    current = lineup.catalogue.latest().values()
-    failed = [v for v in current if v.error and v.name not in lineup.catalogue.retired]
-    # What they lacked may have been installed since.
-    for version in failed:
-        version.error = ""
     with ExitStack() as stack:
         events = [
             EventPlay(event, stack.enter_context(open_event(event, lineup, listener)), lineup)
             for event in lineup.settings.events
         ]
+        current = lineup.catalogue.latest().values()
+        failed = [v for v in current if v.error and v.name not in lineup.catalogue.retired]
+        # What they lacked may have been installed since.
+        for version in failed:
+            version.error = ""
         due = [event for event in events if event.games_left(games)]
         if failed and not due:
             # Trying them again takes some event's pool.

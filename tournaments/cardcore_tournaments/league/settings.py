@@ -14,9 +14,10 @@ from cardcore.loading.game import find_game
 from cardcore.loading.options import Options, validate
 from cardcore.loading.yaml_reader import Problems, locate, read_file
 from cardcore.model.wording import fold, suggest
+from cardcore_tournaments.entries.origins import LEAGUE_SETTINGS
 from cardcore_tournaments.planning.limits import MEMORY, MOVE_TIME, Isolation, Megabytes, Seconds
 
-FILE = "league.yaml"
+FILE = LEAGUE_SETTINGS
 _HEADINGS = {
     "events": "An event is one game at one table size. Add more, or change their weights.",
     "anchors": "Entrants that set the scale: strength is 0 for the first, and 100 for the last.",

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -55,14 +56,21 @@ def with_digests(entrant: Entrant) -> Entrant:
 
 def with_files_read(entry: Entry, entrant: Entrant, files: Iterable[str]) -> Entry:
     """Add the data that an unconfined bot was seen to load, even if it is not among its files."""
-    read = {}
-    for file in map(Path, files):
-        for top in filter(file.is_relative_to, (Path(entrant.folder), Path.cwd())):
-            is_installed = any(map(archives.is_clutter, file.relative_to(top).parts))
-            if file.is_file() and not (is_installed or file.suffix == ".pyc"):
-                name = _name_of(str(file), entrant)
-                read[name] = entry.digests.get(name) or _digest_of(file)
+    data = (file for file in files if _is_users_file(Path(file), Path(entrant.folder)))
+    names = {_name_of(file, entrant): file for file in data}
+    read = {name: entry.digests.get(name) or _digest_of(file) for name, file in names.items()}
     return replace(entry, digests=read | entry.digests, loaded=sorted({*entry.loaded, *read}))
+
+
+def _is_users_file(file: Path, folder: Path) -> bool:
+    """Tell whether it lies in a bot's folder or the working one, and is nothing installed."""
+    top = next(filter(file.is_relative_to, (folder, Path.cwd())), None)
+    if not (top and file.is_file()) or file.stat().st_dev != top.stat().st_dev:
+        return False
+    is_installed = any(
+        map(file.is_relative_to, (Path(p, "lib") for p in (sys.prefix, sys.base_prefix)))
+    )
+    return not (is_installed or any(map(archives.is_clutter, file.relative_to(top).parts)))
 
 
 def changes(old: Entry, new: Entrant) -> Iterator[str]:

@@ -108,7 +108,7 @@ def private_memory_of(pids: Iterable[int]) -> int:
     """Bytes that no other process shares, and that would be freed if these ended."""
     total = 0
     for pid in pids:
-        with suppress(psutil.Error, SystemError):
+        with suppress(*PSUTIL_ERRORS):
             total += psutil.Process(pid).memory_full_info().uss
     return total
 

@@ -40,7 +40,7 @@ class Hosts:
         self.slow_to_load: dict[str, int] = {}
         """For each sandboxed bot that is, the bytes that a host would take with it loaded."""
         self.slow_to_exit: set[str] = set()
-        self._never_loaded: set[str] = set()
+        self.never_loaded: set[str] = set()
         """The bots whose loaded hosts have not lasted beyond a game."""
         self._budget = max(_SPARE_AT_LEAST, _SPARE_FOR_EACH_BOT * len(entrants))
         self._idle: list[Host] = []
@@ -71,7 +71,7 @@ class Hosts:
         Such a host serves only one game of each block, so it pays only if it can be kept.
         """
         name = entrant.name
-        if name not in self.slow_to_load or name in self._never_loaded:
+        if name not in self.slow_to_load or name in self.never_loaded:
             return False
         spare = sum(host.memory for host in self._spare())
         fits = spare + self.slow_to_load[name] <= self._budget
@@ -83,7 +83,7 @@ class Hosts:
         if host.could_remember:
             host.shown.add(cards)
         if host.has_strays() or not self._starter.discard_writes(host):
-            self._never_loaded.add(host.entrant.name)
+            self.never_loaded.add(host.entrant.name)
             host.close()
         elif len(host.shown) >= _MOST_GAMES:
             host.close()

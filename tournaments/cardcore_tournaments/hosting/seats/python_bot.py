@@ -28,6 +28,8 @@ class PythonBot(RemoteBot):
         distrusted = self.entrant.isolation == "sandbox" and self.entrant.kind == "file"
         host.could_remember = distrusted and hosts.should_stay_loaded(self.entrant)
         self.load(now=host.could_remember or not distrusted)
+        if host.could_remember and not host.forks:
+            hosts.never_loaded.add(self.entrant.name)
         if host.layers:
             host.layers.remember()
 
