@@ -10,7 +10,7 @@ import pytest
 
 from cardcore import InputError, Registry
 from cardcore_tournaments.entries import archives, notebooks
-from cardcore_tournaments.entries.folders import FolderReader, plain_bots
+from cardcore_tournaments.entries.folders import FolderReader
 from cardcore_tournaments.running import settings
 from hand_ins import moodle, notebook, sloppy, zipped
 from runs import bot, flags, rows
@@ -248,21 +248,6 @@ def test_the_entry_that_names_the_class_replaces_that_of_the_folder(write, spec)
     write("class/y.py", MINE)
     entrants = settings.gather(None, {"bots": ["class/", spec]}, Registry()).entrants
     assert [(entrant.name, entrant.settings) for entrant in entrants] == [("y", ""), ("x", "New")]
-
-
-@pytest.mark.parametrize("out", ["run.db", None])
-def test_a_run_that_took_only_the_plain_bots_of_a_folder_resumes(cli, write, monkeypatch, out):
-    write("class/x/bot.py", TWO_CLASSES)
-    write("class/y.py", MINE)
-    write("class/z.zip", nested(1))
-    bots = "class/", "x=class/x/bot.py:New"
-    with monkeypatch.context() as released:
-        released.setattr(FolderReader, "__call__", lambda _, folder: plain_bots(folder))
-        released.setattr(settings, "without_replaced", list)
-        cli(*flags(*bots, games=4, out=out))
-    result = cli(*flags(*bots, games=8, out=out))
-    assert "which holds 4 games" in result.stderr
-    assert sorted(rows(result)) == ["x", "x-2", "y"]
 
 
 def test_bots_check_takes_a_class(cli, write):

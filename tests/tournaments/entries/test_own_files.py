@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardcore_tournaments import League, run
-from cardcore_tournaments.entries import own_files
+from cardcore_tournaments.entries import archives, own_files
 from cardcore_tournaments.entries.own_files import with_own_files, without_foreign_code
 from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.hosting.runtime.loader import registry
@@ -88,6 +88,24 @@ def test_a_file_called_bot_does_not_get_the_folder_of_a_class(write, touch):
     assert readable("class/")["class"] == {"class/bot.py"}
 
 
+def test_a_script_with_a_class_is_no_other_bot(write, touch):
+    write("ann/bot.py", bot())
+    write("ann/train.py", "class Trainer: pass")
+    touch("ann/q.json", "ann/results/best.json")
+    own = ("bot.py", "train.py", "q.json", "results/best.json")
+    assert readable("ann/")["ann"] == {f"ann/{name}" for name in own}
+
+
+def test_a_command_has_the_packages_that_it_imports(write, touch):
+    write("a/ann.py", "import lib.util")
+    write("b/ben.js", "require('./lib')")
+    touch("a/lib/util.py", "a/other.py", "b/lib/index.js", "b/other.js")
+    assert readable("cmd:true a/ann.py", "cmd:true b/ben.js") == {
+        "ann": {"a/ann.py", "a/lib/util.py"},
+        "ben": {"b/ben.js", "b/lib/index.js"},
+    }
+
+
 def test_only_a_bot_that_is_entered_by_hand_may_build_on_another(write):
     write("class/old.py", bot())
     write("class/new.py", bot(top="import old"))
@@ -122,6 +140,7 @@ def test_a_command_gains_nothing_by_naming_files_and_programs(write, touch):
     [
         ("-cp classes:lib/* Main", {"classes/Main.class", "lib/json.jar"}),
         ("-cp . Main", {"Main.class", "Main$Hand.class"}),
+        ("-cp . pkg.Main", {"pkg/Main.class", "pkg/cards/Hand.class"}),
         ("-m ann --model=models/a.bin", {"ann.py", "models/a.bin"}),
     ],
 )
@@ -134,13 +153,15 @@ def test_a_league_copies_just_these_files_and_never_the_roster(write, touch):
     write("class/roster.py", naming("grades.csv") + "import helper")
     write("class/roster.csv", "Name,ID\nroster,1\n")
     touch("class/roster_book.json", "class/helper.py", "class/grades.csv")
-    League.new("league", isolation="worker").add("class", roster="class/roster.csv")
+    league = League.new("league", isolation="worker")
+    league.add(roster="class/roster.csv")
+    league.add("class")
     copied = {file.name for file in Path("league/bots").rglob("*.*")}
     assert copied == {"roster.py", "roster_book.json", "helper.py"}
 
 
 def test_a_folder_is_listed_only_up_to_the_limit(write, touch, monkeypatch):
-    monkeypatch.setattr(own_files, "MOST_FILES", 5)
+    monkeypatch.setattr(archives, "MAX_FILES", 5)
     write("ann/bot.py", bot())
     touch(*(f"ann/{number}.txt" for number in range(20)))
     (ann,) = entered("ann/bot.py")

@@ -3,14 +3,16 @@
 import os
 import subprocess
 import sys
+import venv
 from pathlib import Path
 
 import pytest
 
+from cardcore_tournaments import League
 from cardcore_tournaments.entries.entrants import file_entrant
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.hosting.sandbox import contents
-from hand_ins import zipped
+from hand_ins import notebook, zipped
 from hosted import kinds, program, quick
 from runs import bot, exported, faults_of, rows
 from sandboxing import linux_only
@@ -67,6 +69,38 @@ def test_a_hand_in_finds_its_data_from_its_top_and_from_its_code(cli, write):
     reads = "open('q.json'), open('data/w.txt'), open('../data/w.txt')"
     write("ann.zip", zipped({"src/bot.py": bot(top=reads), "src/q.json": "", "data/w.txt": ""}))
     assert_sound(cli, "ann.zip", "random")
+
+
+def test_empty_folders_and_a_notebooks_data_are_there_in_a_run_and_in_a_league(cli, write):
+    logs = bot(bid="open('logs/a.txt', 'w'), open('out/b/c.txt', 'w')")
+    write("class/ann/bot.py", logs)
+    write("class/ann/logs/.gitkeep", "")
+    Path("class/ann/out/b").mkdir(parents=True)
+    write("class/ben.zip", zipped({"x/bot.py": logs, "x/logs/.gitkeep": "", "x/out/b/": ""}))
+    write("class/cy.ipynb", notebook(bot(bid="open('cy.json')")))
+    write("class/cy.json", "")
+    assert_sound(cli, "class/", "random", games=6)
+    league = League.new("L", games="one.yaml", anchors=["random", "greedy"])
+    assert sorted(league.add("class")) == ["ann", "ben", "cy"]
+    league.play(4, workers=1)
+    assert {(row.status, row.faults) for row in league.standings()} == {("rated", 0)}
+
+
+def test_a_wrapper_may_use_a_virtual_environment_in_its_folder(cli, write):
+    venv.create("ann/.venv", symlinks=True)
+    program(write, "speaks")
+    Path("speaks.py").rename("ann/speaks.py")
+    write("ann/run.sh", 'cd "$(dirname "$0")"; exec .venv/bin/python speaks.py')
+    assert_sound(cli, "cmd:sh ann/run.sh", "random", isolation="sandbox")
+
+
+def test_an_option_that_names_a_file_beside_the_bot_arrives_unchanged(cli, write):
+    write("bot.py", bot(extra="def __init__(self, book): assert book == 'b.json'; open(book)"))
+    write("b.json", "")
+    assert_sound(cli, "bot.py:book=b.json", "random", isolation="sandbox")
+    league = League.new("L", games="one.yaml", anchors=["random", "greedy"])
+    league.add("bot.py:book=b.json")
+    assert {row.status for row in league.standings()} == {"waiting"}
 
 
 def test_a_command_works_in_its_own_folder(cli, write):

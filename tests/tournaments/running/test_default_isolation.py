@@ -1,5 +1,7 @@
 """Other people's code is sandboxed in every command, unless the user says otherwise."""
 
+import base64
+import re
 import shlex
 from pathlib import Path
 
@@ -198,3 +200,19 @@ def test_a_fault_is_reproduced_under_the_runs_isolation_and_limits(cli, write, c
     assert "missing.json" in cli("reproduce", "run.db", 0, status=1).stderr
     write("class/ann.py", bot())
     assert "no longer fails" in cli("reproduce", "run.db", 0).stderr
+
+
+@pytest.mark.parametrize(("hand_in", "status"), [("ann.py", 1), ("ann.zip", 0)])
+def test_a_student_reproduces_with_the_files_that_the_league_had(cli, write, hand_in, status):
+    source = bot(bid="open('q.json'); 1 / 0")
+    write("ann.py", source)
+    write("q.json", "")
+    write("ann.zip", zipped({"ann.py": source, "q.json": ""}))
+    league = League.new("L", games=write("short.yaml", SHORT), anchors=["random", "greedy"])
+    league.add(hand_in)
+    league.play(4, workers=1)
+    league.report("site")
+    page = Path("site/private/ann.html").read_text("utf-8")
+    write("fault-1.db", base64.b64decode(re.search(r'"content": ?"([^"]+)"', page)[1]))
+    write("ann.py", bot(bid="open('q.json')"))
+    cli("reproduce", "fault-1.db", 0, "--bot", "ann.py", status=status)

@@ -145,7 +145,7 @@ def test_copies_are_partners_and_win_together(cli):
 
 
 def test_a_partner_is_no_opponent(cli):
-    standings = rows(cli(*flags(*FIELD, game="whist", games=12)))
+    standings = rows(cli(*flags(*FIELD, game="whist", games=12), "--partners", "mixed"))
     seats = [(game["totals"], game["seats"].index("greedy")) for game in exported(cli)]
     margin = fmean(totals[seat] - totals[seat - 1] for totals, seat in seats)
     assert standings["greedy"]["margin"] == pytest.approx(margin, abs=1e-5)

@@ -171,6 +171,35 @@ def test_a_bots_own_log_and_other_peoples_files_are_no_change(cli, write, main):
     assert len([*Path("results").glob("*.db")]) == 1
 
 
+@pytest.mark.parametrize(
+    ("main", "parts", "change"),
+    [
+        ("ann.py", {"play": READS.format("w.npy")}, lambda: Path("w.npy").write_text("2")),
+        ("ann/bot.py", {}, lambda: Path("ann/w.npy").rename("ann/w.npy.old")),
+        (
+            "bot.py",
+            {"top": f"if os.path.exists('new.json'): {READS.format('new.json')}"},
+            lambda: Path("new.json").touch(),
+        ),
+    ],
+    ids=["read in a move", "renamed", "new"],
+)
+def test_other_changes_of_data_are_refused(cli, write, main, parts, change):
+    write(write(main, bot(**parts)).with_name("w.npy"), "1")
+    cli(*flags(main, "random", games=4))
+    change()
+    assert "changed (" in cli(*flags(main, "random"), status=2).stderr
+
+
+def test_what_a_bot_writes_itself_is_no_change(cli, write):
+    bid = "open('ann/seen.txt', 'a').write('.'); open(f'ann/log-{os.getpid()}.txt', 'w')"
+    write("ann/bot.py", bot(top="open('ann/seen.txt')", bid=bid))
+    write("ann/seen.txt", "")
+    for games, out in ((4, "run.db"), (4, "other.db"), (8, "run.db")):
+        cli(*flags("ann/bot.py", "random", games=games, out=out))
+    assert len(exported(cli)) == 8
+
+
 def sql(statement):
     def change(path):
         with closing(sqlite3.connect(path, isolation_level=None)) as db:

@@ -1,5 +1,6 @@
 """Takes a bot through a stored game again, with the seed that its seat had."""
 
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -12,7 +13,6 @@ from cardcore.engine.faults import legal_move
 from cardcore.model.limits import MAX_PLAYERS
 from cardcore.model.moves import Move
 from cardcore_tournaments.entries.entrants import Entrant
-from cardcore_tournaments.entries.own_files import is_general
 from cardcore_tournaments.entries.specs import read_one
 from cardcore_tournaments.hosting.pools.foreground import ForegroundPool
 from cardcore_tournaments.hosting.processes.watchdog import Limits
@@ -59,13 +59,6 @@ def entrant_of(run: StoredRun, entry: Entry) -> Entrant:
 def named_bot(run: StoredRun, spec: str) -> Entrant:
     """The bot that the user has named. One that the run took from a folder is still a hand-in."""
     entrant = read_one(spec, registry())
-    if (
-        run.spec.schedule == EXCERPT
-        and entrant.kind == "file"
-        and not is_general(Path(entrant.folder))
-    ):
-        # Its author runs it where the hand-in was made, and the league had all of that.
-        return replace(entrant, home=entrant.home or entrant.folder)
     same = (entry for entry in run.spec.bots if _place_of(entry).target == entrant.target)
     return next((_as_entered(entrant, entry) for entry in same if entry.is_hand_in), entrant)
 
@@ -111,7 +104,13 @@ def seating(
 ) -> Iterator[Seat]:
     """Seat a bot under its own isolation. The limits bind it unless it runs in this process."""
     # Only a run's entries have full paths, and only there can bots share a folder.
-    others = [_place_of(entry) for entry in run.spec.bots if Path(entry.folder).is_absolute()]
-    job = Job(run.spec.rules, run.players, tuple(with_files([entrant], (), others)), limits)
+    others = [_place_of(e) for e in run.spec.bots if os.path.isabs(e.folder) and not e.error]
+    (entrant,) = with_files([entrant], (), others)
+    if run.spec.schedule == EXCERPT:
+        # Its author runs it where the hand-in was made, and it gets the files that the league had.
+        names = entry_of(run, game.seats[seat]).digests
+        files = {os.path.abspath(os.path.join(entrant.folder, name)) for name in names}
+        entrant = replace(entrant, files=tuple(sorted(files.union(entrant.files))))
+    job = Job(run.spec.rules, run.players, (entrant,), limits)
     with closing(ForegroundPool(job, keep_logs=True)) as pool:
         yield Seat(pool.worker, seat, bot_seed(game.seed, game.index % run.players, seat))

@@ -40,13 +40,15 @@ def reproduce_fault(
     entry = entry_of(run, game.seats[fault.seat])
     say(f"In the run, {entry.name} failed in deal {fault.deal + 1} ({fault.kind}): {fault.message}")
     entrant = named_bot(run, spec) if spec else entrant_of(run, entry)
+    was_free = entry.isolation in ("worker", "process")
     if debug:
-        is_foreign = entrant.is_hand_in or (not spec and entry.isolation == "sandbox")
+        is_foreign = entrant.is_hand_in or (not spec and not was_free)
         isolated = _for_debugger(entrant, is_foreign, isolation)
     else:
         # A run stores only the faults that a bot had in a process of its own.
-        was_free = entry.isolation in ("worker", "process") and not (spec and entrant.is_hand_in)
-        chosen = isolation or ("process" if was_free else None)
+        chosen = isolation or (
+            "process" if was_free and not (spec and entrant.is_hand_in) else None
+        )
         isolated = isolate([entrant], "process" if chosen == "worker" else chosen, Purpose.CHECKING)
     say(isolated.describe(here=True))
     limits = Limits() if debug else Limits.of(run.plan.move_time, run.plan.memory)

@@ -22,6 +22,8 @@ from cardcore import InputError
 MAX_FILES, MAX_MEGABYTES, MAX_NESTING = 2000, 200, 4
 """For one hand-in: its files, their size once unpacked, and how deep its zips may lie in zips."""
 MAX_CLASS_MEGABYTES = 4000
+EMPTY_FOLDER = ".keep"
+"""The name of the file that stands for an empty folder, such as one for a bot's logs."""
 _LONGEST_NAME, _DEEPEST = 200, 30
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
 _ENCRYPTED, _UTF_8 = 0x1, 0x800
@@ -65,6 +67,9 @@ def is_zip(path: PurePosixPath | Path) -> bool:
 
 
 def on_disk(file: Path) -> File:
+    if file.name == EMPTY_FOLDER:
+        return File(0, bytes)
+
     def read() -> bytes:
         try:
             return file.read_bytes()
@@ -78,10 +83,18 @@ def walk(folder: Path) -> Iterator[Path]:
     """List a folder's files without clutter, and without links, which could lead to anybody's."""
     for parent, folders, names in os.walk(folder):
         if parent != str(folder) and is_environment([*folders, *names]):
-            folders[:] = names[:] = []
+            folders.clear()
+            continue
         folders[:] = sorted(name for name in folders if not is_clutter(name))
         files = (Path(parent, name) for name in sorted(names) if not is_clutter(name))
-        yield from (file for file in files if file.is_file() and not file.is_symlink())
+        kept = [file for file in files if file.is_file() and not file.is_symlink()]
+        yield from kept if kept or folders else [Path(parent, EMPTY_FOLDER)]
+
+
+def _without_stray_folders(files: Files) -> Files:
+    """Keep an empty folder only where it lies beside or below some code."""
+    homes = {path.parent for path in files if path.suffix.lower() in (".py", ".ipynb")}
+    return {p: f for p, f in files.items() if p.name != EMPTY_FOLDER or homes & {*p.parents}}
 
 
 def listed(files: Iterable[Path], folder: Path) -> Files:
@@ -93,7 +106,7 @@ def in_folder(folder: Path) -> Files:
     files = listed(islice(walk(folder), MAX_FILES + 1), folder)
     if len(files) > MAX_FILES:
         check_limits(files)
-    return files
+    return _without_stray_folders(files)
 
 
 @contextmanager
@@ -137,23 +150,28 @@ def in_zip(source: Path | File, name: str) -> Files:
         for depth in range(1, min(len(path.parts), _DEEPEST)):
             folders[path.parts[:depth]].add(path.parts[depth])
     environments = {folder for folder, names in folders.items() if is_environment(names)}
-    return {
-        path: File(member.file_size, partial(read, member))
-        for path, member in members.items()
-        if not any(map(is_clutter, path.parts))
-        if not any(path.parts[:depth] in environments for depth in range(len(path.parts)))
-    }
+
+    def is_kept(parts: tuple[str, ...]) -> bool:
+        in_environment = any(parts[:depth] in environments for depth in range(len(parts) + 1))
+        return not (in_environment or any(map(is_clutter, parts)))
+
+    files = {p: File(m.file_size, partial(read, m)) for p, m in members.items() if is_kept(p.parts)}
+    named = {tuple(_safe_parts(member, is_folder=True)) for member in archive.infolist()}
+    filled = {path.parts[:depth] for path in files for depth in range(_DEEPEST)}
+    empty = (p for p in (named | folders.keys()) - filled if len(p) < _DEEPEST and is_kept(p))
+    markers = {PurePosixPath(*parts, EMPTY_FOLDER): File(0, bytes) for parts in sorted(empty)}
+    return _without_stray_folders(files | markers)
 
 
-def _safe_parts(member: zipfile.ZipInfo) -> list[str]:
-    """The path of a file in a zip, as names that every system takes. A folder has none."""
+def _safe_parts(member: zipfile.ZipInfo, is_folder: bool = False) -> list[str]:
+    """The path of a file in a zip, or else of a folder, as names that every system takes."""
     name = member.filename
     if not member.flag_bits & _UTF_8:
         # macOS writes UTF-8 without saying so.
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
     parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name))
-    if not parts[-1]:
+    if bool(parts[-1]) == is_folder:
         return []
     forbidden = r'[\x00-\x1f<>:"|?*]' if os.name == "nt" else "\x00"
     return [_shortened(re.sub(forbidden, "_", part)) for part in parts if part.strip(". ")]
@@ -195,7 +213,7 @@ def inside(files: Files, folder: PurePosixPath) -> Files:
 
 def digest_of(files: Files) -> str:
     digest = hashlib.sha256()
-    for path in sorted(files):
+    for path in sorted(path for path in files if path.name != EMPTY_FOLDER):
         digest.update(os.fsencode(path) + b"\0" + hashlib.sha256(files[path].read()).digest())
     return digest.hexdigest()[:16]
 

@@ -33,6 +33,9 @@ def named_paths(line: str, folder: Path) -> list[Path]:
     # `java Bot` needs the classes beside Bot.class, and `python -m bot` needs bot.py.
     if any(os.path.isfile(folder / f"{part}.class") for part in parts):
         paths += sorted(folder.glob("*.class"))
+    # `java pkg.Bot` needs the folder of its package.
+    classes = (part for part in parts if os.path.isfile(folder / f"{part.replace('.', '/')}.class"))
+    paths += (folder / name.partition(".")[0] for name in classes if "." in name)
     paths += (folder / f"{module}.py" for flag, module in pairwise(split(line)) if flag == "-m")
     return [*dict.fromkeys(Path(os.path.abspath(path)) for path in paths if os.path.exists(path))]
 
@@ -86,7 +89,17 @@ def programs_of(line: str, folder: Path) -> tuple[str, ...]:
     texts = [line, *(_shell_commands(script, _script(script)) for script in scripts)]
     # Any other executable file could be the user's secret, or another bot.
     installed = filter(_is_installed, {word for text in texts for word in _WORDS.findall(text)})
-    return tuple(sorted({split(line)[0], *installed}))
+    own = (str(program) for script in scripts for program in _environments_programs(script, folder))
+    return tuple(sorted({split(line)[0], *installed, *own}))
+
+
+def _environments_programs(script: Path, folder: Path) -> set[Path]:
+    """Find the programs that a shell script runs from a virtual environment in its own folder."""
+    words = _WORDS.findall(_shell_commands(script, _script(script)))
+    named = {path for word in words for path in _meanings(word, script, folder)}
+    own = (path for path in named if path.is_relative_to(script.parent))
+    programs = (path.with_name("python") if path.name == "activate" else path for path in own)
+    return {path for path in programs if (path.parent.parent / "pyvenv.cfg").is_file()}
 
 
 def _shell_commands(script: Path, text: str) -> str:
@@ -99,6 +112,8 @@ def _shell_commands(script: Path, text: str) -> str:
 def _meanings(word: str, script: Path, folder: Path) -> set[Path]:
     """The files that a word may mean: `$here/bot.js`, `./helper` or `helper`, for instance."""
     tails = {word, word.partition("/")[2]} - {""}
-    names = {tail + suffix for tail in tails for suffix in ("", script.suffix)}
+    names = {
+        tail + suffix for tail in tails for suffix in ("", script.suffix, f"/index{script.suffix}")
+    }
     paths = (os.path.abspath(base / name) for base in (folder, script.parent) for name in names)
     return {Path(path) for path in paths if os.path.isfile(path)}

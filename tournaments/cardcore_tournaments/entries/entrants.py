@@ -98,6 +98,21 @@ class Entrant:
         text = bot_options.as_text({**self.options, **options})
         return self.with_settings(":".join(filter(None, [self.class_name, text])))
 
+    def with_options_from_anywhere(self) -> "Entrant":
+        """The same bot, with a full path for each file that it would not find otherwise."""
+        working = self.folder if self.isolation == "sandbox" else os.curdir
+        paths = {key: os.path.join(working, self.options[key]) for key in self.option_files}
+        lost = {
+            k: file for k, file in self.option_files.items() if os.path.abspath(paths[k]) != file
+        }
+        return self.with_options(lost) if lost else self
+
+    @property
+    def loose_source(self) -> Path | None:
+        """The single file, such as a notebook, that its code was made from."""
+        is_loose = os.path.isfile(self.handed_in) and not self.handed_in.lower().endswith(".zip")
+        return Path(self.handed_in) if is_loose else None
+
     def with_settings(self, settings: str) -> "Entrant":
         """The same bot with other settings, whose paths count from the working folder."""
         texts = replace(self, settings=settings).options.items()

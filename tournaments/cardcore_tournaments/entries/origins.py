@@ -45,6 +45,13 @@ def _is_league_copy(folder: Path) -> bool:
 
 def as_league_copy(entrant: Entrant, home: Path) -> Entrant:
     """Give it the whole copy, and point its options at the files that the league has kept."""
-    if kept := {f.stem: f for f in (home / OPTION_FILES).glob("*") if f.stem in entrant.options}:
-        entrant = entrant.with_options(kept)
-    return replace(entrant, home=str(home), is_hand_in=entrant.kind != "plugin")
+    kept = {
+        file.stem: file for file in (home / OPTION_FILES).glob("*") if file.stem in entrant.options
+    }
+    beside = {
+        key: Path(os.path.abspath(Path(entrant.folder or home, entrant.options[key])))
+        for key in kept
+    }
+    own = {key: file for key, file in beside.items() if home in file.parents and file.is_file()}
+    files = entrant.option_files | {key: str(file) for key, file in (kept | own).items()}
+    return replace(entrant, home=str(home), is_hand_in=entrant.kind != "plugin", option_files=files)

@@ -15,12 +15,13 @@ from pathlib import Path
 
 import platformdirs
 
-from cardcore_tournaments.entries import archives, commands, hand_ins, origins
+from cardcore_tournaments.entries import archives, commands, hand_ins, origins, sources
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.storage.store import is_results_file
 
 MOST_FILES = 20_000
-"""A folder is listed only until it is past this, and then cannot be copied."""
+"""For a sandbox, a folder is listed only until it is past this. For any other bot, the limit is
+that of a hand-in, so that a large folder of training data does not slow its author's runs."""
 _FOR_NODE = ("package.json", "node_modules")
 _BESIDE_RESULTS = ("-journal", ".lock")
 
@@ -44,11 +45,15 @@ def without_foreign_code(entrant: Entrant) -> Entrant:
 
 
 def check_copyable(entrant: Entrant) -> None:
-    if len(entrant.files) > MOST_FILES:
+    if len(entrant.files) > (most := _most_files(entrant)):
         raise archives.Unusable(
-            f"The folder of '{entrant.name}' is past the limit of {MOST_FILES:,} files. Keep the "
+            f"The folder of '{entrant.name}' is past the limit of {most:,} files. Keep the "
             "bot in a folder that holds only what it needs to play."
         )
+
+
+def _most_files(entrant: Entrant) -> int:
+    return MOST_FILES if entrant.isolation == "sandbox" else archives.MAX_FILES
 
 
 class _Field:
@@ -61,7 +66,8 @@ class _Field:
         self._hand_ins = {Path(entrant.handed_in) for entrant in entrants if entrant.handed_in}
         self._held: dict[Path, set[Path]] = {}
         """For each folder, the bots and hand-ins that lie in it or below it."""
-        for path in self._mains | self._hand_ins:
+        scripts = {entrant.main_file for entrant in entrants if _is_script(entrant)}
+        for path in (self._mains - scripts) | self._hand_ins:
             for folder in path.parents:
                 self._held.setdefault(folder, set()).add(path)
         self._claimed = {_real(path) for entrant in entrants for path in self._claim(entrant)}
@@ -81,18 +87,21 @@ class _Field:
         helpers = {p for p in helpers if not _lies_in(_real(p), self._claimed - allowed)}
         # A private folder, such as `results`, may hold the bot itself.
         private = self._private - {*_real(entrant.main_file or Path()).parents}
-        files = {file for path in claim | given | helpers for file in _files_in(path, private)}
+        listings = (_files_in(path, private) for path in claim | given | helpers)
+        files = {file for own in listings for file in islice(own, _most_files(entrant) + 1)}
         # A hand-in's own folder holds nothing of whoever runs it.
-        return tuple(sorted(map(str, files if entrant.home else _without_records(files))))
+        at_home = {file for file in files if entrant.home and file.is_relative_to(entrant.home)}
+        return tuple(sorted(map(str, at_home | _without_records(files - at_home))))
 
     def _claim(self, entrant: Entrant) -> set[Path]:
         """Give the files and folders that are one bot's and no other's."""
         if entrant.home:
-            return {Path(entrant.home)}
+            source = entrant.loose_source
+            return {Path(entrant.home), *(self._named_after(source) if source else ())}
         if not (main := entrant.main_file):
             return set()
-        is_alone = self._held[main.parent] == {main}
-        if main.stem == "bot" and is_alone and not is_general(main.parent):
+        is_alone = self._held.get(main.parent, set()) <= {main}
+        if main.stem == "bot" and is_alone and not _is_general(main.parent):
             return {main.parent}
         return {main, *self._named_after(main)}
 
@@ -112,6 +121,15 @@ class _Field:
                 yield file
 
 
+def _is_script(entrant: Entrant) -> bool:
+    """Tell whether a folder's file was entered only on the chance that it is a bot."""
+    source = entrant.code.get(os.path.basename(entrant.target))
+    is_beside_bot = os.path.isfile(os.path.join(entrant.folder, "bot.py"))
+    return bool(
+        entrant.optional and is_beside_bot and source and not sources.looks_like_bot(source)
+    )
+
+
 def _is_named_after(file: Path, stem: str) -> bool:
     return file.name.startswith(tuple(stem + separator for separator in "._-"))
 
@@ -125,7 +143,7 @@ def _lies_in(path: Path, places: Collection[Path]) -> bool:
     return any(place in places for place in (path, *path.parents))
 
 
-def is_general(folder: Path) -> bool:
+def _is_general(folder: Path) -> bool:
     """Tell whether it is, or holds, a folder where people keep all sorts of things."""
     general = (
         os.path.expanduser("~"),
@@ -142,7 +160,7 @@ def named_by_user(entrant: Entrant) -> Iterator[Path]:
     folder = Path(entrant.folder)
     for path in commands.named_paths(entrant.target, folder) if entrant.kind == "cmd" else ():
         is_interpreter = path.parent.name in ("bin", "Scripts") and path == entrant.program
-        is_wide = folder.is_relative_to(path) or is_general(path)
+        is_wide = folder.is_relative_to(path) or _is_general(path)
         if path == entrant.main_file or not (is_interpreter or is_wide):
             yield path
 
@@ -154,6 +172,8 @@ def _script_helpers(entrant: Entrant) -> set[Path]:
         helpers = commands.helpers_of(script, Path(entrant.folder))
         if any(file.suffix.endswith(("js", "ts")) for file in (script, *helpers)):
             helpers |= {script.parent / name for name in _FOR_NODE}
+        if script.suffix == ".py":
+            helpers |= {script.parent / name for name in sources.gather(script, shares_folder=True)}
         found |= _inside(script.parent, helpers)
     return found
 
@@ -176,7 +196,7 @@ def _files_in(path: Path, private: Collection[Path]) -> Iterator[Path]:
         hidden = {path / other.relative_to(real) for other in private if real in other.parents}
         files = archives.walk(path) if path.is_dir() else filter(Path.is_file, [path])
         kept = (f for f in files if not (hidden and _lies_in(f, hidden)))
-        yield from islice((f for f in kept if not hand_ins.is_document(f.name)), MOST_FILES + 1)
+        yield from (file for file in kept if not hand_ins.is_document(file.name))
 
 
 def _without_records(files: set[Path]) -> set[Path]:

@@ -73,6 +73,8 @@ class Catalogue:
     """Whether the user gave the seed. If not, each `play` draws a new one for its cards."""
     begun: dict[str, int] = field(default_factory=dict)
     """How often each event's file has been made."""
+    roster_files: list[str] = field(default_factory=list)
+    """The full paths that rosters were read from. No bot gets those files, whatever it is named."""
 
     def current(self) -> dict[str, int]:
         """By name, the place of each entrant's latest version."""
@@ -100,7 +102,7 @@ class Catalogue:
             seed, begun = data["seed"], data.get("begun", {})
             is_chosen = data.get("seed_is_chosen", not is_drawn(seed))
             lists = versions, data["retired"], roster, data["platform_ids"]
-            return Catalogue(seed, *lists, is_chosen, begun)
+            return Catalogue(seed, *lists, is_chosen, begun, data.get("roster_files", []))
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(
                 f"{folder} is no league: it has no {FILE}. Make one with: cardcore league new"

@@ -71,7 +71,11 @@ def _digest(*parts: str) -> str:
 def _python_files(entrant: Entrant) -> tuple[str, Files]:
     root = Path(entrant.home or entrant.folder)
     own = (path for path in map(Path, entrant.files) if path.is_relative_to(root))
-    return Path(entrant.target).relative_to(root).as_posix(), archives.listed(own, root)
+    files = archives.listed(own, root)
+    if source := entrant.loose_source:
+        named = (path for path in map(Path, entrant.files) if path.parent == source.parent)
+        files = archives.listed(named, source.parent) | files
+    return Path(entrant.target).relative_to(root).as_posix(), files
 
 
 def _command_files(entrant: Entrant) -> tuple[str, Files]:
@@ -98,6 +102,14 @@ def _command_files(entrant: Entrant) -> tuple[str, Files]:
         return f"files/{path.relative_to(root).as_posix()}"
 
     return command(*(re.sub(r"(?:^[A-Za-z]:\\)?[^=:]+", moved, word) for word in words)), files
+
+
+def files_of(version: Version, league: Path) -> list[str]:
+    """Give the paths of a version's files, from the folder that its spec counts from."""
+    home = league / version.copy
+    folder = (home / version.target).parent if version.kind == "file" else home
+    files = archives.walk(home) if version.copy else ()
+    return [Path(os.path.relpath(file, folder)).as_posix() for file in files]
 
 
 def entrant_of(version: Version, league: Path, registry: Registry) -> Entrant:

@@ -59,16 +59,13 @@ class Registrar:
                     self._append(replace(new, digest=digest, error="", traceback=""))
                     self._say(f"The installed {old.name} has changed: it is now v{new.number}.")
 
-    def add(self, specs: Sequence[str], private: Sequence[Path] = ()) -> list[Added]:
-        """Each spec is entered after the one before it, so two weeks' exports make two versions.
-
-        No bot's copy holds a `private` file.
-        """
+    def add(self, specs: Sequence[str]) -> list[Added]:
+        """Each spec is entered after the one before it, so two weeks' exports make two versions."""
         with tempfile.TemporaryDirectory(prefix=".unpacked-", dir=self._folder) as scratch:
             reader = FolderReader(Path(scratch).absolute(), by_person=True)
             groups = [read_spec(spec, Path(), self._registry, reader) for spec in specs]
             groups = with_options_in_names(groups, self._catalogue)
-            copies = [[self._copy(e) for e in self._with_files(group, private)] for group in groups]
+            copies = [[self._copy(e) for e in self._with_files(group)] for group in groups]
             _refuse_two_of_one_name(copy for group in copies for copy in group)
             added: dict[int, Added] = {}
             for group in copies:
@@ -78,10 +75,10 @@ class Registrar:
                     added.setdefault(one.place, one)
             return [*added.values()]
 
-    def _with_files(self, group: list[Entrant], private: Sequence[Path]) -> list[Entrant]:
+    def _with_files(self, group: list[Entrant]) -> list[Entrant]:
         for warning in filter(None, (entrant.warning for entrant in group)):
             self._say(warning)
-        return with_own_files(group, [self._folder, *private])
+        return with_own_files(group, [self._folder, *map(Path, self._catalogue.roster_files)])
 
     def _copy(self, entrant: Entrant) -> Copy:
         try:

@@ -139,10 +139,12 @@ def add(
     with _writing(folder) as catalogue:
         # An anchor that was just written into the file may be the very bot to add.
         settings = read_settings(folder, None)
-        catalogue.roster = read_roster(roster) if roster else catalogue.roster
+        if roster:
+            catalogue.roster = read_roster(roster)
+            catalogue.roster_files = sorted({*catalogue.roster_files, os.path.abspath(roster)})
         registrar = Registrar(folder, catalogue, settings.anchors, registry, listener.say)
         registrar.notice_upgrades()
-        added = registrar.add(specs, private=[roster] if roster else [])
+        added = registrar.add(specs)
         if (entrants := len(catalogue.current()) - len(catalogue.retired)) > MAX_BOTS:
             raise InputError(f"{entrants:,} entrants are past the limit of {MAX_BOTS:,}.")
         catalogue.write(folder)

@@ -36,9 +36,9 @@ class Entry:
     home: str = ""
     """The folder that it has to itself, if that was known when it was entered."""
     loaded: list[str] = field(default_factory=list)
-    """The names, among its digests, of the files that it was seen to read as it loaded."""
+    """The names, among its digests, of the files that it was seen to read."""
     written: list[str] = field(default_factory=list)
-    """The names of those that changed while it played, and so count as its output."""
+    """The names of the files that it wrote, or that changed unread while it played."""
 
 
 @dataclass(frozen=True)

@@ -129,7 +129,7 @@ def with_files(
     if confined:
         hand_ins = (Path(e.target) for e in confined if e.is_hand_in and e.kind == "file")
         check_not_installed([*secrets, *hand_ins], entrants)
-    listed = with_own_files(entrants, [*secrets, Path("results")], others)
+    listed = with_own_files(entrants, secrets, others)
     for place, entrant in enumerate(listed):
         if entrant.isolation == "sandbox":
             listed[place] = _for_sandbox(entrant)

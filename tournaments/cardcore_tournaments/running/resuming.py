@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cardcore import InputError
 from cardcore_tournaments.entries.entrants import Entrant
-from cardcore_tournaments.planning.run_spec import SINGLE_GAME, RunSpec
+from cardcore_tournaments.planning.run_spec import SINGLE_GAME, Entry, RunSpec
 from cardcore_tournaments.planning.secret_seeds import is_drawn
 from cardcore_tournaments.running import fingerprints
 from cardcore_tournaments.running.settings import Settings
@@ -60,21 +60,37 @@ def resumed_spec(
         raise InputError(
             f"{store.path} holds a person's game, and is never overwritten. Choose another --out."
         )
-    if changes := list(_changes(store.spec, spec, entrants, settings)):
+    _refuse(store, [*_changes(store.spec, spec, entrants, settings)])
+    bots = map(_as_it_is_now, store.spec.bots, spec.bots, entrants)
+    return replace(store.spec, bots=tuple(bots))
+
+
+def _as_it_is_now(old: Entry, new: Entry, entrant: Entrant) -> Entry:
+    if old.isolation and not fingerprints.counts_new_files(old, entrant):
+        digests = old.digests
+    else:
+        digests = {name: old.digests[name] for name in old.loaded} | new.digests
+    kept = {key: getattr(old, key) for key in ("error", "traceback", "loaded", "written")}
+    return replace(new, digests=digests, **kept)
+
+
+def check_no_new_data(store: Store, spec: RunSpec) -> None:
+    """Raise InputError if a bot has now loaded a file that it did not have when it last played."""
+    _refuse(
+        store,
+        [
+            fingerprints.change_of_files(new.name, files)
+            for old, new in zip(store.spec.bots, spec.bots, strict=True)
+            if old.isolation == "worker"
+            if (files := {*new.loaded} - {*old.digests, *new.written})
+        ],
+    )
+
+
+def _refuse(store: Store, changes: Sequence[str]) -> None:
+    if changes:
         shown = "".join(f"\n  - {change}" for change in changes[:20])
         raise InputError(
             f"{store.path} already holds a different run, and is never overwritten:{shown}\n"
             "Undo that to resume it, or choose another --out."
         )
-    bots = (
-        replace(
-            new,
-            digests={name: old.digests[name] for name in old.loaded} | new.digests,
-            error=old.error,
-            traceback=old.traceback,
-            loaded=old.loaded,
-            written=old.written,
-        )
-        for old, new in zip(store.spec.bots, spec.bots, strict=True)
-    )
-    return replace(store.spec, bots=tuple(bots))

@@ -11,7 +11,7 @@ from cardcore_tournaments.hosting.pools.pool import Pool
 from cardcore_tournaments.hosting.workers.job import Block, Job
 from cardcore_tournaments.planning.run_spec import RunSpec
 from cardcore_tournaments.planning.schedule import tables
-from cardcore_tournaments.running.fingerprints import WriteWatch
+from cardcore_tournaments.running.file_watch import FileWatch
 from cardcore_tournaments.running.pacing import Saver, played_in_order
 from cardcore_tournaments.storage.blocks import PlayedBlock
 from cardcore_tournaments.storage.checkpoint import checkpoint_of, is_current, load_state
@@ -39,11 +39,11 @@ class Runner:
         pool: Pool,
         job: Job,
         listener: Listener,
-        writes: WriteWatch,
+        watch: FileWatch,
     ) -> None:
         """`spec` is the file's own, with its bots as they are now."""
         self.store, self.spec, self.pool, self.job, self.listener = store, spec, pool, job, listener
-        self._writes, self._stored = writes, store.spec
+        self._watch, self._stored = watch, store.spec
         self.state = load_state(store)
         if self.state.blocks and not is_current(store.get("checkpoint")):
             # Or every reader would have to rate all the blocks again.
@@ -70,6 +70,7 @@ class Runner:
                     for played in results:
                         store.pending.append(played)
                         state.add(played.outcome)
+                        self._watch.note(played.file_uses)
                         if saver.save_if_due():
                             self.listener.progress(state.blocks * players, target * players)
                         if (stopped := enough(played)) or state.period is not period:
@@ -88,7 +89,7 @@ class Runner:
 
     def _new_terms(self) -> dict[str, Any]:
         """Give the row of the terms, if what they record of the bots has changed."""
-        spec = replace(self.spec, bots=self._writes.updated(self.spec.bots))
+        spec = replace(self.spec, bots=self._watch.updated(self.spec.bots))
         is_stored, self.spec, self._stored = spec == self._stored, spec, spec
         return {} if is_stored else {"terms": asdict(spec)}
 

@@ -22,9 +22,10 @@ from cardcore_tournaments.hosting.workers.job import Job
 from cardcore_tournaments.planning.limits import Isolation
 from cardcore_tournaments.planning.run_spec import Entry, RunSpec
 from cardcore_tournaments.planning.secret_seeds import draw_seed
-from cardcore_tournaments.running.fingerprints import WriteWatch, with_digests, with_files_read
+from cardcore_tournaments.running.file_watch import FileWatch
+from cardcore_tournaments.running.fingerprints import with_digests
 from cardcore_tournaments.running.isolation import Isolated, Purpose, isolate, with_files
-from cardcore_tournaments.running.resuming import default_path, resumed_spec
+from cardcore_tournaments.running.resuming import check_no_new_data, default_path, resumed_spec
 from cardcore_tournaments.running.runner import Listener, Runner
 from cardcore_tournaments.running.settings import Settings, Tournament
 from cardcore_tournaments.storage.store import Store, runner_lock
@@ -160,13 +161,15 @@ def explaining_a_wait(entrants: Iterable[Entrant], listener: Listener) -> Iterat
         timer.cancel()
 
 
-def _check_bots(spec: RunSpec, job: Job, pool: Pool, resumed: bool) -> RunSpec:
+def _check_bots(spec: RunSpec, job: Job, pool: Pool, watch: FileWatch, resumed: bool) -> RunSpec:
     """Try each bot. One of a folder that does not load sits out; any other is an error."""
     checks = {n: pool.submit("check", n) for n, bot in enumerate(spec.bots) if not bot.error}
     bots, errors = list(spec.bots), []
     for number, check in checks.items():
-        (fault, files_read), entrant = check.result(), job.entrants[number]
-        bots[number] = with_files_read(bots[number], entrant, files_read)
+        (fault, uses), entrant = check.result(), job.entrants[number]
+        if uses:
+            watch.note(uses)
+            bots[number] = watch.with_uses(bots[number])
         if fault:
             why = why_not_loaded(entrant, fault)
             bots[number] = replace(bots[number], error=why, traceback=fault.traceback)
@@ -195,19 +198,21 @@ def open_run(
     path = Path(out).expanduser() if out else default_path(spec, job.entrants, settings)
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder. Give --out a file, such as {path / 'results.db'}.")
-    writes = WriteWatch(job.entrants if kept else ())
+    watch = FileWatch(job.entrants)
     with ExitStack() as stack:
         stack.enter_context(runner_lock(path))
         if resumed := os.path.exists(path):
             store = stack.enter_context(Store(path))
             spec = resumed_spec(store, spec, job.entrants, settings)
-        isolated.announce(listener, settings.foreground)
         pool = stack.enter_context(closing(pool_for(tournament, job, listener)))
         with explaining_a_wait(job.entrants, listener):
-            spec = _check_bots(spec, job, pool, resumed)
-        if not resumed:
+            spec = _check_bots(spec, job, pool, watch, resumed)
+        if resumed:
+            check_no_new_data(store, spec)
+        else:
             store = stack.enter_context(Store.create(path, spec))
-        runner = Runner(store, spec, pool, job, listener, writes)
+        runner = Runner(store, spec, pool, job, listener, watch)
+        isolated.announce(listener, settings.foreground)
         games = counted(runner.state.blocks * spec.players, "game")
         so_far = f", which holds {games}" if resumed else ""
         listener.say(f"Seed {spec.seed}." + (f" Results go to {path}{so_far}." if kept else ""))

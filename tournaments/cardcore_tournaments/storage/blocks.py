@@ -11,6 +11,14 @@ from cardcore_tournaments.rating.outcomes import Outcome, Summary, outcome, side
 from cardcore_tournaments.storage import codec
 
 
+class FileUse(NamedTuple):
+    """Says that a bot has opened a file."""
+
+    bot: str
+    path: str
+    is_write: bool
+
+
 class PlayedBlock(NamedTuple):
     """Carries a block from a worker, with as much as possible done for the runner."""
 
@@ -18,6 +26,8 @@ class PlayedBlock(NamedTuple):
     summary: str
     games: bytes
     outcome: Outcome
+    file_uses: tuple[FileUse, ...] = ()
+    """Those that the worker has not reported before. They are not stored with the block."""
 
 
 class TimedGame(NamedTuple):

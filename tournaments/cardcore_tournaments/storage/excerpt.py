@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,13 +19,15 @@ def excerpt(
     run: StoredRun,
     block: int,
     own: str,
+    files: Iterable[str],
     label: Callable[[str], str],
     scrub: Callable[[str], str],
 ) -> bytes:
     """A results file of that block alone, in which only the bot `own` has faults or files.
 
     It has the block's seed and not the run's, so it tells nothing of other cards. `label` renames
-    each bot, and the texts of a fault pass through `scrub`.
+    each bot, and the texts of a fault pass through `scrub`. `files` are the paths of that bot's own
+    files, from its folder.
     """
     ((_, summary, blob),), spec = run.blocks(block, block + 1), run.spec
     entries = [spec.bots[bot] for bot in summary.table]
@@ -33,7 +35,7 @@ def excerpt(
     table = tuple(names.index(entry.name) for entry in entries)
     bots = {name: Entry(label(name), "file", "", "", "", {}) for name in names}
     mine = next(entry for entry in entries if entry.name == own)
-    bots[own] = replace(mine, name=label(own), folder="", home="", digests={})
+    bots[own] = replace(mine, name=label(own), folder="", home="", digests=dict.fromkeys(files, ""))
     games = []
     for rotation, game in enumerate(codec.decode(blob)):
         faults = (

@@ -95,10 +95,13 @@ def _unpack(entrant: Entrant, files: dict[str, tuple[bytes, int]], root: Path) -
         if any(map(os.path.isabs, commands.split(entrant.target))):
             # Such a command counts on finding its files in the same place on every machine.
             own += entrant.files
-    if entrant.option_files:
-        entrant = entrant.with_options({k: moved(file) for k, file in entrant.option_files.items()})
     return replace(
-        entrant, folder=moved(entrant.folder), home=moved(entrant.home), files=tuple(own)
+        entrant,
+        folder=moved(entrant.folder),
+        home=moved(entrant.home),
+        handed_in=moved(entrant.handed_in),
+        files=tuple(own),
+        option_files={key: moved(file) for key, file in entrant.option_files.items()},
     )
 
 

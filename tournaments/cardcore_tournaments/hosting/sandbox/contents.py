@@ -62,7 +62,7 @@ def environment(user: Mapping[str, str]) -> dict[str, str]:
 def contents_for(entrant: Entrant, bot_folders: frozenset[str]) -> Contents:
     programs, search_path = _programs(entrant)
     installed = _outermost([*_installed(bot_folders), *programs])
-    sizes = {file: os.path.getsize(file) for file in entrant.files if os.path.exists(file)}
+    sizes = {file: os.path.getsize(file) if os.path.exists(file) else 0 for file in entrant.files}
     files = sorted(sizes, key=sizes.__getitem__)
     count = bisect_right([*accumulate(map(sizes.__getitem__, files))], MAX_MEGABYTES * 10**6)
     copied, mounted = tuple(files[:count]), _outermost([*installed, *files[count:]])
@@ -98,7 +98,12 @@ def _links(entrant: Entrant, working: str) -> tuple[tuple[str, str], ...]:
     top = Path(entrant.home or entrant.folder or working)
     below = (Path(file).relative_to(top) for file in entrant.files if top in Path(file).parents)
     names = {path.parts[0] for path in below} if top != Path(working) else ()
-    return tuple((os.path.join(working, name), str(top / name)) for name in sorted(names))
+    targets = [top / name for name in sorted(names)]
+    if entrant.handed_in:
+        # The files that are named after a notebook do not lie beside the code that was made of it.
+        beside = os.path.dirname(entrant.handed_in)
+        targets += (Path(file) for file in entrant.files if os.path.dirname(file) == beside)
+    return tuple((os.path.join(working, target.name), str(target)) for target in targets)
 
 
 def _programs(entrant: Entrant) -> tuple[list[str], str]:

@@ -11,6 +11,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from cardcore_tournaments.entries.archives import EMPTY_FOLDER
 from cardcore_tournaments.hosting.sandbox import layers, linux
 from cardcore_tournaments.hosting.sandbox.contents import HOME, USER, Contents
 from cardcore_tournaments.hosting.sandbox.linux import NO_DEVICES, NO_SUID, mount_memory
@@ -68,6 +69,8 @@ def build_root(contents: Contents, owner: int | None) -> None:
 
 def _copy(source: str, target: str) -> None:
     os.makedirs(os.path.dirname(target), exist_ok=True)
+    if os.path.basename(target) == EMPTY_FOLDER:
+        return
     # The bot meets a file that is gone or unreadable as it would outside: when it opens it.
     with suppress(FileNotFoundError, PermissionError):
         shutil.copyfile(source, target)

@@ -77,11 +77,7 @@ class RemoteBot(Bot):
         return self.wait_for_exit() is not None and self.host.forks
 
     def load(self, now: bool) -> None:
-        entrant = self.entrant
-        if self.host.layers and entrant.option_files:
-            # A sandbox has another working folder than the one that their paths count from.
-            entrant = entrant.with_options(entrant.option_files)
-        self.host.process.link.send(messages.Load(entrant, now, can_fork()))
+        self.host.process.link.send(messages.Load(self.entrant, now, can_fork()))
         self.host.forks = bool(self.reply(self.host.process.link))
         self.host.is_ready = True
 

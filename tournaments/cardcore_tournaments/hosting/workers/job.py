@@ -7,6 +7,7 @@ from cardcore.engine.record import Fault
 from cardcore.model.seeds import derive
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.watchdog import Limits
+from cardcore_tournaments.storage.blocks import FileUse
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,8 @@ class Checked(NamedTuple):
 
     fault: Fault | None
     """What stops the bot from loading, if anything."""
-    files_read: tuple[str, ...] = ()
-    """The files that it read as it loaded, if it ran inside the worker."""
+    file_uses: tuple[FileUse, ...] = ()
+    """The files that it opened as it loaded, if it ran inside the worker."""
 
 
 class Play(NamedTuple):

@@ -17,7 +17,7 @@ from cardcore.model.limits import MAX_PLAYERS
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.watchdog import Polled, start_polling
 from cardcore_tournaments.hosting.runtime.bot_runtime import HOST, BotRuntime, Stage
-from cardcore_tournaments.hosting.runtime.file_reads import files_read
+from cardcore_tournaments.hosting.runtime.file_log import FileLog
 from cardcore_tournaments.hosting.runtime.loader import registry
 from cardcore_tournaments.hosting.seats.command_bot import CommandBot
 from cardcore_tournaments.hosting.seats.hosts import Hosts
@@ -52,6 +52,11 @@ class Worker:
         self._doubted: set[int] | None = None
         """The seats for which this game is being played again; None if it cannot be."""
         self._closed, self._polling = threading.Event(), False
+        self._file_bots: dict[int, str] = {}
+        """By seat, the names of the file bots that run inside this process."""
+        self._files = FileLog(self._file_bot_now)
+        if any(bot.kind == "file" and bot.isolation == "worker" for bot in job.entrants):
+            self._files.install()
 
     def hosts_python(self) -> bool:
         """Whether a Python bot may get a process of its own, which must then compile the rules."""
@@ -60,18 +65,22 @@ class Worker:
     def _seat_now(self) -> int:
         return self.status[TURN] % MAX_PLAYERS
 
+    def _file_bot_now(self) -> str | None:
+        is_a_bot = (
+            self.status[TURN] != IDLE and threading.current_thread() is threading.main_thread()
+        )
+        return self._file_bots.get(self._seat_now()) if is_a_bot else None
+
     def _report(self, stage: Stage) -> None:
         self.status[STAGE] = stage
 
     def check(self, entrant: int, alone: Collection[int]) -> Checked:
         """Load a bot and make one, to see whether it can play at all."""
-        self._doubted, bot = set(), self.job.entrants[entrant]
+        self._doubted = set()
         while True:
-            with (
-                suppress(_PlayAgain),
-                files_read(bot.kind == "file" and entrant not in alone) as read,
-            ):
-                return Checked(self._check(bot, entrant in alone), tuple(sorted(read)))
+            with suppress(_PlayAgain):
+                fault = self._check(self.job.entrants[entrant], entrant in alone)
+                return Checked(fault, self._files.take_news())
 
     def _check(self, entrant: Entrant, alone: bool) -> Fault | None:
         self.status[BLOCK], self.status[ROTATION], self.status[TURN] = -1, 0, 0
@@ -96,7 +105,8 @@ class Worker:
             with suppress(_PlayAgain):
                 games.append(self._play_game(block, len(games), alone, decks))
                 self._doubted.clear()
-        return pack_block(block.number, block.table, self.rules, games)
+        played = pack_block(block.number, block.table, self.rules, games)
+        return played._replace(file_uses=self._files.take_news())
 
     def _play_game(
         self, block: Block, rotation: int, alone: Collection[int], decks: list[tuple[Card, ...]]
@@ -126,7 +136,11 @@ class Worker:
         self, entrant: Entrant, seed: int, seat: int, alone: bool = False, cards: int = -1
     ) -> Bot:
         """`alone` moves a bot out of the worker. `cards` is the seed of the game's cards."""
+        if entrant.option_files:
+            entrant = entrant.with_options_from_anywhere()
         if entrant.isolation == "worker" and not alone:
+            if entrant.kind == "file":
+                self._file_bots[seat] = entrant.name
             return self.runtime.seat(entrant, seed)
         self._elsewhere.add(seat)
         self.status[REMOTE] |= 1 << seat
@@ -149,6 +163,7 @@ class Worker:
                 del self.remote_bots[seat]
             self.hosts.affinity.release()
             self._elsewhere.clear()
+        self._file_bots.clear()
         self.status[TURN], self.status[REMOTE] = IDLE, 0
 
     def explain(self, seat: int, error: BaseException) -> Failure:
@@ -169,6 +184,7 @@ class Worker:
 
     def close(self) -> None:
         self.end_game()
+        self._files.remove()
         self.hosts.close()
         self._closed.set()
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from cardcore_tournaments.league import display
 from cardcore_tournaments.league.catalogue import Version
+from cardcore_tournaments.league.copies import files_of
 from cardcore_tournaments.league.site import tables
 from cardcore_tournaments.league.site.events import EventGames
 from cardcore_tournaments.league.site.folder import file_names
@@ -138,7 +139,8 @@ class PrivatePages:
         stored = run.game(example.game)
         before = stored.record.faults[: example.number]
         number = sum(stored.seats[other.seat] == version.label for other in before)
-        content = excerpt(run, block, version.label, self._names.label, scrub)
+        files = files_of(version, self._results.folder)
+        content = excerpt(run, block, version.label, files, self._names.label, scrub)
         own = [file, rotation, *_fault_flag(number), "--bot", version.spec]
         in_league = [games.event.file.as_posix(), example.game, *_fault_flag(example.number)]
         return replays.fault(example) | {

@@ -1,0 +1,79 @@
+"""Notices which files unconfined bots read and write as they play.
+
+What a bot reads is part of it, so a change keeps its run from being resumed. What it writes, such
+as a log, is not.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cardcore_tournaments.entries import archives, commands
+from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.own_files import with_own_files
+from cardcore_tournaments.planning.run_spec import Entry
+from cardcore_tournaments.running.fingerprints import digest_of, name_of, stamp_of
+from cardcore_tournaments.storage.blocks import FileUse
+
+
+class FileWatch:
+    """Collects what workers have seen bots open, and finds the own files that have changed."""
+
+    def __init__(self, entrants: Sequence[Entrant]) -> None:
+        self._entrants = {entrant.name: entrant for entrant in entrants}
+        self._unconfined = [e for e in entrants if e.isolation != "sandbox" and e.files]
+        self._stamps = {file: stamp_of(file) for bot in self._unconfined for file in bot.files}
+        self._read: dict[str, dict[str, str]] = defaultdict(dict)
+        self._written: dict[str, set[str]] = defaultdict(set)
+
+    def note(self, uses: Iterable[FileUse]) -> None:
+        for bot, file, is_write in uses:
+            entrant = self._entrants.get(bot)
+            if entrant and _is_users_file(Path(file), Path(entrant.folder)):
+                name = name_of(file, entrant)
+                if is_write:
+                    self._written[bot].add(name)
+                elif name not in self._read[bot]:
+                    self._read[bot][name] = entrant.digests.get(name) or digest_of(file)
+
+    def with_uses(self, entry: Entry) -> Entry:
+        """Add to an entry what its bot has been seen to open."""
+        read, written = self._read[entry.name], {*entry.written, *self._written[entry.name]}
+        return replace(
+            entry,
+            digests=read | entry.digests,
+            loaded=sorted({*entry.loaded, *read}),
+            written=sorted(written - self._entrants[entry.name].code.keys()),
+        )
+
+    def updated(self, entries: Sequence[Entry]) -> tuple[Entry, ...]:
+        """Add what the bots have opened, and the unread data that has changed since the start."""
+        now = (
+            with_own_files(self._unconfined, others=[*self._entrants.values()])
+            if self._unconfined
+            else ()
+        )
+        changed = {bot.name: self._changed(bot) for bot in now}
+
+        def update(entry: Entry) -> Entry:
+            entry = self.with_uses(entry)
+            written = {*entry.written} | (changed[entry.name] - {*entry.loaded})
+            return replace(entry, written=sorted(written))
+
+        return tuple(update(entry) if entry.name in changed else entry for entry in entries)
+
+    def _changed(self, entrant: Entrant) -> set[str]:
+        files = (file for file in entrant.files if stamp_of(file) != self._stamps.get(file))
+        return {name_of(file, entrant) for file in files if not commands.is_code(Path(file))}
+
+
+def _is_users_file(file: Path, folder: Path) -> bool:
+    """Tell whether it lies in a bot's folder or the working one, and is nothing installed."""
+    top = next(filter(file.is_relative_to, (folder, Path.cwd())), None)
+    if not (top and file.is_file()) or file.stat().st_dev != top.stat().st_dev:
+        return False
+    libraries = (Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix))
+    is_clutter = any(map(archives.is_clutter, file.relative_to(top).parts))
+    return not (is_clutter or any(map(file.is_relative_to, libraries)))
