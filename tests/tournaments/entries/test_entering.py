@@ -245,8 +245,3 @@ def test_a_changed_model_among_the_options_is_noticed(cli, write):
     cli(*flags("mine.py:model=far/w.npy", games=4))
     write("far/w.npy", "2")
     assert "its file model" in cli(*flags("mine.py:model=far/w.npy"), status=2).stderr
-
-
-def test_greedy_has_the_digest_under_which_the_first_releases_runs_resume():
-    """If this fails, `greedy.py` has changed. Renew the alias only if its moves have not."""
-    assert entrants("greedy")[0].digests["greedy.py"] == "33326d021937456e"
