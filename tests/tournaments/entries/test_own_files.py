@@ -106,6 +106,17 @@ def test_a_command_has_the_packages_that_it_imports(write, touch):
     }
 
 
+@pytest.mark.parametrize("link", [None, "lib", "bin/tool"])
+def test_a_scripts_environment_counts_unless_it_links_to_something_else(write, touch, link):
+    write("ann/run.sh", "ann/.venv/bin/tool")
+    key, _, tool = touch("key.txt", "ann/.venv/pyvenv.cfg", "ann/.venv/bin/tool")
+    if link:
+        (path := Path("ann/.venv", link)).unlink(missing_ok=True)
+        path.symlink_to(key)
+    (ann,) = entered("cmd:sh ann/run.sh")
+    assert (str(tool) in ann.programs) == (link is None)
+
+
 def test_only_a_bot_that_is_entered_by_hand_may_build_on_another(write):
     write("class/old.py", bot())
     write("class/new.py", bot(top="import old"))

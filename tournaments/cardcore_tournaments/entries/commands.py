@@ -97,9 +97,19 @@ def _environments_programs(script: Path, folder: Path) -> set[Path]:
     """Find the programs that a shell script runs from a virtual environment in its own folder."""
     words = _WORDS.findall(_shell_commands(script, _script(script)))
     named = {path for word in words for path in _meanings(word, script, folder)}
-    own = (path for path in named if path.is_relative_to(script.parent))
-    programs = (path.with_name("python") if path.name == "activate" else path for path in own)
-    return {path for path in programs if (path.parent.parent / "pyvenv.cfg").is_file()}
+    programs = (path.with_name("python") if path.name == "activate" else path for path in named)
+    return {path for path in programs if _is_in_environment_of(path, script.parent)}
+
+
+def _is_in_environment_of(program: Path, folder: Path) -> bool:
+    """Only the link to Python may lead out of the folder, as another could be to a secret."""
+    environment, top = program.parent.parent, os.path.realpath(folder)
+    if not (environment / "pyvenv.cfg").is_file():
+        return False
+    real = Path(os.path.realpath(program))
+    is_python = real.parent.name == "bin" and real.name.startswith("python")
+    parts = [*environment.iterdir(), *[program] * (not is_python)]
+    return all(Path(os.path.realpath(part)).is_relative_to(top) for part in parts)
 
 
 def _shell_commands(script: Path, text: str) -> str:

@@ -85,7 +85,7 @@ class _Field:
             given |= helpers
         allowed = {*map(_real, claim | given)}
         helpers = {p for p in helpers if not _lies_in(_real(p), self._claimed - allowed)}
-        # A private folder, such as `results`, may hold the bot itself.
+        # A private folder, such as a league, may hold the bot itself.
         private = self._private - {*_real(entrant.main_file or Path()).parents}
         listings = (_files_in(path, private) for path in claim | given | helpers)
         files = {file for own in listings for file in islice(own, _most_files(entrant) + 1)}

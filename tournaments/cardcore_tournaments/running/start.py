@@ -99,7 +99,11 @@ def specify(
     places = tuple(map(entrants.index, tournament.entrants[:featured]))
     isolated = isolate(entrants, _chosen_isolation(settings), purpose, bool(settings.cluster))
     # These hold the seed.
-    secrets = [Path(file).expanduser() for file in (settings.out, tournament.file) if file]
+    secrets = [
+        Path(file).expanduser()
+        for file in (settings.out or "results/*.db", tournament.file)
+        if file
+    ]
     is_listed = kept or bool(settings.cluster)
     entrants = with_files(isolated.entrants, secrets, tournament.others, is_listed)
     entrants = [*map(with_digests, entrants)] if kept else entrants
