@@ -101,9 +101,10 @@ class Entrant:
     def with_options_from_anywhere(self) -> "Entrant":
         """The same bot, with a full path for each file that it would not find otherwise."""
         working = self.folder if self.isolation == "sandbox" else os.curdir
-        paths = {key: os.path.join(working, self.options[key]) for key in self.option_files}
         lost = {
-            k: file for k, file in self.option_files.items() if os.path.abspath(paths[k]) != file
+            key: file
+            for key, file in self.option_files.items()
+            if not working or os.path.abspath(Path(working, self.options[key])) != file
         }
         return self.with_options(lost) if lost else self
 
