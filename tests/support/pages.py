@@ -33,6 +33,7 @@ def browser_path(variable, *commands):
 
 def quick_report(game, bots=("greedy", "random"), **more):
     """Play one block, write `page.html`, and give the first game."""
+    more.setdefault("partners", "mixed")
     results = run(game=game, bots=[*bots], games=1, seed=1, foreground=True, out="run.db", **more)
     Path("page.html").write_text(render(StoredRun(results.path)), "utf-8")
     return results[0]

@@ -147,7 +147,9 @@ def test_a_run_is_exported_replayed_and_reported_truly(cli, open_page, monkeypat
     bots = [f"js=cmd:node '{ROOT}/tournaments/bots/careful.js'", "thumb=greedy"]
     bots += [f"luck{number}=random" for number in range(4)]
     run = flags(*bots[: rules.players], game="game.yaml", players=rules.players, games=1)
-    assert not any(row["faults"] for row in rows(cli(*run, "--foreground")).values())
+    assert not any(
+        row["faults"] for row in rows(cli(*run, "--foreground", "--partners", "mixed")).values()
+    )
     stored = Results("run.db")[0]
     names, deals = [*stored.seats], moves_of(stored, rules)
     in_export, in_replay, _ = SIGNS[name]

@@ -43,9 +43,11 @@ def test_only_changed_files_make_a_version_and_old_ones_keep_their_games(new_lea
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 @pytest.mark.parametrize("isolation", ["worker", "sandbox"])
 def test_the_league_plays_its_own_copies_wherever_it_is_moved(cli, new_league, write, isolation):
-    reads = "from pathlib import Path\nSHARE = float(Path(__file__).with_name('a.txt').read_text())"
+    reads = (
+        "from pathlib import Path\nSHARE = float(Path(__file__).with_name('loose.txt').read_text())"
+    )
     write("work/mine/loose.py", sloppy("SHARE", reads))
-    write("work/mine/a.txt", "0")
+    write("work/mine/loose.txt", "0")
     write("work/mine/key.txt", "secret")
     deep = "from pathlib import Path\n(Path(__file__).parents[1] / 'data/w.txt').read_text()"
     write("work/deep.zip", zipped({"p/src/my.py": sloppy(0, deep), "p/data/w.txt": ""}))

@@ -85,7 +85,7 @@ def test_a_seed_repeats_for_any_workers(tune):
 
 @linux_only
 def test_a_sandbox_confines_the_settings(tune):
-    log = Path("log.txt").absolute()
+    log = Path.cwd().with_name(f"{Path.cwd().name}.txt")
     words = "--option", "bold=0,raise", "--option", f"log={log}", "--json"
     found = tune(*words, hosting=("--isolation", "sandbox", "--workers", 1), status=1)
     assert [row["status"] for row in found["settings"]] == ["benched"] * 2

@@ -74,7 +74,7 @@ class Catalogue:
     begun: dict[str, int] = field(default_factory=dict)
     """How often each event's file has been made."""
     roster_files: list[str] = field(default_factory=list)
-    """The full paths that rosters were read from. No bot gets those files, whatever it is named."""
+    """The rosters' paths from the league. No bot gets those files, whatever it is named."""
 
     def current(self) -> dict[str, int]:
         """By name, the place of each entrant's latest version."""

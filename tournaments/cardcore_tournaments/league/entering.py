@@ -78,7 +78,9 @@ class Registrar:
     def _with_files(self, group: list[Entrant]) -> list[Entrant]:
         for warning in filter(None, (entrant.warning for entrant in group)):
             self._say(warning)
-        return with_own_files(group, [self._folder, *map(Path, self._catalogue.roster_files)])
+        return with_own_files(
+            group, [self._folder, *map(self._folder.joinpath, self._catalogue.roster_files)]
+        )
 
     def _copy(self, entrant: Entrant) -> Copy:
         try:

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import yaml
@@ -141,7 +141,7 @@ def add(
         settings = read_settings(folder, None)
         if roster:
             catalogue.roster = read_roster(roster)
-            catalogue.roster_files = sorted({*catalogue.roster_files, os.path.abspath(roster)})
+            catalogue.roster_files = sorted({*catalogue.roster_files, _from(folder, roster)})
         registrar = Registrar(folder, catalogue, settings.anchors, registry, listener.say)
         registrar.notice_upgrades()
         added = registrar.add(specs)
@@ -157,6 +157,14 @@ def add(
                 why = " ".join(str(error).split())
                 listener.say(f"The bots are entered, but could not be tried here. {why}")
         return catalogue, added
+
+
+def _from(folder: Path, file: Path) -> str:
+    """Give a file's path from the league, so that the two can be moved together."""
+    with suppress(ValueError):
+        return os.path.relpath(os.path.realpath(file), os.path.realpath(folder))
+    # On Windows, no path leads from one drive to another.
+    return os.path.abspath(file)
 
 
 def retire(folder: Path, names: Sequence[str]) -> None:
