@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from cardcore import InputError
+from cardcore_tournaments.bot_tools import bot_replay
 from runs import bot, flags, rows
 
 pytestmark = pytest.mark.slow
@@ -47,3 +49,15 @@ def test_check_finds_a_fault_at_one_table_size_and_a_bot_that_does_not_repeat(cl
     assert "[0, 1, 2, 3][view.seat]" in report
     assert "Repeats under a seed: no" in report
     assert Path(report.partition("cardcore reproduce ")[2].split()[0]).exists()
+
+
+def test_reproduce_does_not_blame_a_bot_for_rules_that_cannot_be_loaded(cli, write, monkeypatch):
+    write("bad.py", bot(bid="1 / 0"))
+    cli(*flags("bad.py", "random", games=4))
+
+    def refuse(*_):
+        raise InputError("Its plugin is not installed.")
+
+    monkeypatch.setattr(bot_replay, "load_game", refuse)
+    said = cli("reproduce", "run.db", 0, status=2).stderr
+    assert "plugin is not installed" in said and "fails again" not in said

@@ -39,6 +39,7 @@ def reproduce_fault(
     fault = _fault_of(game, number)
     entry = entry_of(run, game.seats[fault.seat])
     say(f"In the run, {entry.name} failed in deal {fault.deal + 1} ({fault.kind}): {fault.message}")
+    events = _events_up_to(run, game, fault)
     entrant = named_bot(run, spec) if spec else entrant_of(run, entry)
     was_free = entry.isolation in ("worker", "process")
     if debug:
@@ -54,7 +55,7 @@ def reproduce_fault(
     limits = Limits() if debug else Limits.of(run.plan.move_time, run.plan.memory)
     with seating(run, game, fault.seat, isolated.entrants[0], limits) as seat:
         try:
-            move = _play_up_to(seat, _events_up_to(run, game, fault), say)
+            move = _play_up_to(seat, events, say)
         except (Exception, SystemExit) as error:
             found = seat.worker.explain(fault.seat, error).fault
             say(_report(found, entrant))
