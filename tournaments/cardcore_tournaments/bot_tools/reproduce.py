@@ -3,7 +3,6 @@
 import pdb
 import re
 from collections.abc import Callable, Sequence
-from textwrap import indent
 
 from cardcore import DealResult, Fault, InputError
 from cardcore.engine.faults import Failure
@@ -21,6 +20,7 @@ from cardcore_tournaments.bot_tools.bot_replay import (
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.hosting.seats.remote_bot import RemoteBot
+from cardcore_tournaments.output.transcript import last_output
 from cardcore_tournaments.planning.limits import Isolation
 from cardcore_tournaments.running.isolation import Isolated, Purpose, isolate
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
@@ -114,16 +114,12 @@ def _play_up_to(
     if isinstance(bot, RemoteBot):
         bot.check_peak_memory()
         if output := bot.host.log.read()[0].rstrip():
-            say(_quoted(output))
+            say(last_output(output))
     return move
 
 
-def _quoted(output: str) -> str:
-    return f"Its last output:\n{indent(output.rstrip(), '  | ')}"
-
-
 def _report(fault: Fault, entrant: Entrant) -> str:
-    lines = [fault.output and _quoted(fault.output), fault.traceback.rstrip()]
+    lines = [fault.output and last_output(fault.output), fault.traceback.rstrip()]
     lines.append(f"It fails again ({fault.kind}): {fault.message}")
     exited = re.fullmatch(r"its process exited with status (\d+)", fault.message)
     if exited and entrant.kind != "cmd":

@@ -184,15 +184,15 @@ def _shortened(name: str) -> str:
     return (data[: _LONGEST_NAME // 2] + data[-_LONGEST_NAME // 2 :]).decode(errors="ignore")
 
 
-def megabytes(files: Files) -> float:
-    return sum(file.size for file in files.values()) / 1e6
+def megabytes(files: Iterable[File]) -> float:
+    return sum(file.size for file in files) / 1e6
 
 
 def check_size(files: Collection[File]) -> None:
     advice = "Leave out what the bot does not need to play."
     if len(files) > MAX_FILES:
         raise Unusable(f"It is past the limit of {MAX_FILES:,} files. {advice}")
-    if (size := sum(file.size for file in files) / 1e6) > MAX_MEGABYTES:
+    if (size := megabytes(files)) > MAX_MEGABYTES:
         raise Unusable(
             f"At {size:,.0f} MB unpacked, it is past the limit of {MAX_MEGABYTES} MB. {advice}"
         )

@@ -124,7 +124,7 @@ class Entrant:
         return replace(self, settings=settings, option_files=found)
 
 
-def digest(data: bytes) -> str:
+def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
@@ -145,14 +145,14 @@ def check_options(bot: type[Bot], entrant: Entrant) -> None:
 
 def plugin_entrant(name: str, bot: type[Bot], origin: Plugin, settings: str) -> Entrant:
     digests = {f"{origin.package} version": origin.version}
-    digests |= {file.name: digest(file.read_bytes()) for file in sources.of_class(bot)}
+    digests |= {file.name: _digest(file.read_bytes()) for file in sources.of_class(bot)}
     return Entrant(name, "plugin", name, digests=digests).with_settings(settings)
 
 
 def file_entrant(path: Path, settings: str = "", home: Path | None = None) -> Entrant:
     code = sources.gather(path, shares_folder=home is None and path.name != "bot.py")
     name = path.parent.name if path.name == "bot.py" else path.stem
-    digests = {file: digest(text) for file, text in code.items()}
+    digests = {file: _digest(text) for file, text in code.items()}
     entrant = Entrant(tidy_name(name), "file", str(path), "", str(path.parent), code, digests)
     return replace(entrant, home=str(home or "")).with_settings(settings)
 

@@ -123,18 +123,19 @@ class FolderReader:
             entrant = self._enter(_stem(path), path, lambda: archives.in_zip(path, path.name))
             return [replace(entrant, optional=False)]
         # What is past the limits, or cannot be read, is not unpacked, and gets its entry here.
-        refused, kept = [], Files()
+        refused, kept, size = [], Files(), 0.0
         for (name, platform_id), own in _by_owner(files, self.by_person).items():
             try:
                 archives.check_limits(own)
-                if archives.megabytes(kept) <= archives.MAX_CLASS_MEGABYTES:
+                if size <= archives.MAX_CLASS_MEGABYTES:
                     for member in own.values():
                         member.read()
                 kept |= own
+                size += archives.megabytes(own.values())
             except Unusable as error:
                 entrant = Entrant(tidy_name(name), "file", str(path), platform_id=platform_id)
                 refused.append(replace(entrant, optional=True, problem=str(error)))
-        if (size := archives.megabytes(kept)) > archives.MAX_CLASS_MEGABYTES:
+        if size > archives.MAX_CLASS_MEGABYTES:
             raise InputError(
                 f"At {size:,.0f} MB unpacked, {path.name} is past the limit of "
                 f"{archives.MAX_CLASS_MEGABYTES:,} MB. Unzip it yourself, and enter the folder."

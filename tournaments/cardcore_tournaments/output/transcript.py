@@ -167,6 +167,11 @@ def sort_of(fault: Fault) -> tuple[str, str]:
     return fault.kind, fault.traceback.rstrip().rpartition("\n")[0]
 
 
+def last_output(output: str) -> str:
+    """Quote what a bot has printed."""
+    return f"Its last output:\n{indent(output.rstrip(), '  | ')}"
+
+
 def fault_reports(run: StoredRun, bot: str | None, every: bool) -> Iterator[str]:
     entries = run.spec.bots
     names = [entry.name for entry in entries]
@@ -185,8 +190,7 @@ def fault_reports(run: StoredRun, bot: str | None, every: bool) -> Iterator[str]
             sort = name, *sort_of(fault)
             seen[sort] += 1
             if every or seen[sort] == 1:
-                output = indent(fault.output.rstrip(), "  | ")
-                details = fault.traceback + (fault.output and f"Its last output:\n{output}\n")
+                details = fault.traceback + (fault.output and f"{last_output(fault.output)}\n")
                 details += f"To reproduce it: {reproduce_command(run, game.index, number)}\n"
                 where = f"{name}, game {game.index}, deal {fault.deal + 1} ({fault.kind})"
                 yield printable(f"{where}: {fault.message}") + "\n" + indent(details, "  ")

@@ -40,6 +40,8 @@ class FileWatch:
 
     def with_uses(self, entry: Entry) -> Entry:
         """Add to an entry what its bot has been seen to open."""
+        if entry.name not in self._entrants:
+            return entry
         read, written = self._read[entry.name], {*entry.written, *self._written[entry.name]}
         return replace(
             entry,

@@ -171,9 +171,8 @@ def _check_bots(spec: RunSpec, job: Job, pool: Pool, watch: FileWatch, resumed: 
     bots, errors = list(spec.bots), []
     for number, check in checks.items():
         (fault, uses), entrant = check.result(), job.entrants[number]
-        if uses:
-            watch.note(uses)
-            bots[number] = watch.with_uses(bots[number])
+        watch.note(uses)
+        bots[number] = watch.with_uses(bots[number])
         if fault:
             why = why_not_loaded(entrant, fault)
             bots[number] = replace(bots[number], error=why, traceback=fault.traceback)
@@ -202,7 +201,7 @@ def open_run(
     path = Path(out).expanduser() if out else default_path(spec, job.entrants, settings)
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder. Give --out a file, such as {path / 'results.db'}.")
-    watch = FileWatch(job.entrants)
+    watch = FileWatch(job.entrants if kept else ())
     with ExitStack() as stack:
         stack.enter_context(runner_lock(path))
         if resumed := os.path.exists(path):

@@ -15,7 +15,7 @@ from pathlib import Path
 from cardcore import InputError
 from cardcore.loading.registry import find_offer
 from cardcore_tournaments.entries import commands
-from cardcore_tournaments.entries.archives import MAX_MEGABYTES, on_disk
+from cardcore_tournaments.entries.archives import MAX_MEGABYTES, megabytes, on_disk
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.entries.own_files import check_copyable
 from cardcore_tournaments.entries.specs import read_one
@@ -66,7 +66,7 @@ def bot_files(entrant: Entrant) -> dict[str, tuple[bytes, int]]:
     """Give the files that go with a bot, and their modes, by their paths on this machine."""
     check_copyable(entrant)
     files = {file: on_disk(Path(file)) for file in entrant.files}
-    if (size := sum(file.size for file in files.values()) / 1e6) > MAX_MEGABYTES:
+    if (size := megabytes(files.values())) > MAX_MEGABYTES:
         raise InputError(
             f"At {size:,.0f} MB, the files of '{entrant.name}' are past the limit of "
             f"{MAX_MEGABYTES} MB for a cluster. Leave out what the bot does not need to play."
