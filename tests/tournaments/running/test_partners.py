@@ -1,6 +1,7 @@
 """A bot's partners are copies of itself, unless the user asks for mixed ones."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,14 @@ def test_a_mixed_run_goes_on_as_one(cli, pairs):
     assert [is_mixed(game["seats"]) for game in exported(cli)] == [True] * 16
     refusal = cli(*command(24), "--partners", "copies", status=2).stderr
     assert "'partners' was mixed, and is now copies" in refusal
+
+
+def test_a_run_with_the_default_does_not_take_up_a_mixed_one(cli, pairs):
+    command = [*flags(*BOTS[:4], game=pairs, out=None), "--foreground"]
+    for partners in (["--partners", "mixed"], []) * 2:
+        cli(*command, *partners)
+    files = Path("results").glob("*.db")
+    assert sorted(is_mixed(Results(file)[0].seats) for file in files) == [False, True]
 
 
 def test_the_field_of_a_comparison_plays_in_pairs_too(pairs):

@@ -38,7 +38,10 @@ def default_path(spec: RunSpec, entrants: Sequence[Entrant], settings: Settings)
     """
     game = re.sub(r"\W+", "-", spec.game.lower()).strip("-")[:40]
     is_seeded = settings.seed is not None
-    for path in sorted(_FOLDER.glob(f"{game}-{'[0-9a-f]' * 8}*.db")):
+    # A run that was asked to be mixed is named so, or one with the default would take it up.
+    prefixes = [game, f"{game}-mixed"] if settings.partners == "mixed" else [game]
+    patterns = (f"{prefix}-{'[0-9a-f]' * 8}*.db" for prefix in prefixes)
+    for path in sorted(path for pattern in patterns for path in _FOLDER.glob(pattern)):
         with suppress(InputError), Store(path) as store:
             is_open = is_seeded or (is_drawn(store.spec.seed) and not store.plan().finished)
             if is_open and not any(_changes(store.spec, spec, entrants, settings)):
@@ -46,7 +49,7 @@ def default_path(spec: RunSpec, entrants: Sequence[Entrant], settings: Settings)
                     return path
                 with runner_lock(path):
                     return path
-    stem = f"{game}-{spec.fingerprint(is_seeded)}"
+    stem = f"{prefixes[-1]}-{spec.fingerprint(is_seeded)}"
     names = (f"{stem}.db" if number == 1 else f"{stem}-{number}.db" for number in count(1))
     return next(path for name in names if not (path := _FOLDER / name).exists())
 
