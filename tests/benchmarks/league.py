@@ -13,8 +13,8 @@ from common import scratch, timed
 sys.path.append(str(Path(__file__).parents[1] / "support"))
 import synthetic
 from cardcore_tournaments import League, Results
-from cardcore_tournaments.league.catalogue import Catalogue, Version
-from cardcore_tournaments.league.event_tally import EventTally
+from cardcore_tournaments.league.play.event_tally import EventTally
+from cardcore_tournaments.league.records.catalogue import Catalogue, Version
 from cardcore_tournaments.planning.run_spec import Entry
 from cardcore_tournaments.rating.outcomes import outcome
 from cardcore_tournaments.storage.blocks import PlayedBlock

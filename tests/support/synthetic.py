@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardcore_tournaments.league.schedule import Field, Schedule
+from cardcore_tournaments.league.play.schedule import Field, Schedule
 from cardcore_tournaments.planning.run_spec import Entry, RunSpec
 from cardcore_tournaments.planning.schedule import tables
 from cardcore_tournaments.rating.anchored import fit

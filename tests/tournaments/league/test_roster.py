@@ -3,7 +3,7 @@
 import pytest
 
 from cardcore import InputError
-from cardcore_tournaments.league.roster import read_roster
+from cardcore_tournaments.league.intake.roster import read_roster
 from hand_ins import moodle, zipped
 
 CLEAN = "Name,ID\nJosé Núñez,007\nAnn Lee,8\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cardcore_tournaments.league.catalogue import Catalogue, Student, Version
+from cardcore_tournaments.league.records.catalogue import Catalogue, Student, Version
 from cardcore_tournaments.league.site.folder import file_names
 from cardcore_tournaments.league.site.privacy import PublicNames, own_paths
 

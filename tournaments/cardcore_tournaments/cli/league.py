@@ -56,7 +56,8 @@ def new(
 ) -> None:
     """Make a league, with an event for each game and table size that fit."""
     from cardcore.model.wording import listing
-    from cardcore_tournaments.league import operations, settings
+    from cardcore_tournaments.league import operations
+    from cardcore_tournaments.league.records import settings
     from cardcore_tournaments.running.progress import progress_bar
 
     installed()
@@ -78,7 +79,8 @@ def add(folder: Path, specs: tuple[str, ...], roster: Path | None, isolation: st
     The league keeps a copy of each. Changed files make a new version.
     """
     from cardcore.model.wording import counted
-    from cardcore_tournaments.league import display, operations
+    from cardcore_tournaments.league import operations
+    from cardcore_tournaments.league.standings import display
     from cardcore_tournaments.running.progress import progress_bar
 
     if not (specs or roster):
@@ -119,8 +121,9 @@ def play(
 
     The same command goes on after it was stopped.
     """
-    from cardcore_tournaments.league import display, operations
-    from cardcore_tournaments.league.standings import LeagueResults
+    from cardcore_tournaments.league import operations
+    from cardcore_tournaments.league.standings import display
+    from cardcore_tournaments.league.standings.results import LeagueResults
     from cardcore_tournaments.running.progress import progress_bar
 
     installed()
@@ -139,8 +142,8 @@ def play(
 @click.option("--all-versions", is_flag=True, help="Show the versions that were replaced too.")
 def standings(folder: Path, as_json: bool, as_csv: bool, bom: bool, all_versions: bool) -> None:
     """Print the standings of a league, even while it plays."""
-    from cardcore_tournaments.league import display
-    from cardcore_tournaments.league.standings import LeagueResults
+    from cardcore_tournaments.league.standings import display
+    from cardcore_tournaments.league.standings.results import LeagueResults
 
     one_format(as_json, as_csv, bom)
     display.print_standings(LeagueResults(folder), all_versions, as_json, as_csv, bom)

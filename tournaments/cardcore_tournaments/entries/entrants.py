@@ -25,6 +25,21 @@ class BotError(InputError):
 
 
 @dataclass(frozen=True)
+class Receipt:
+    """Holds what an export or a folder says about one hand-in, apart from its files."""
+
+    platform_id: str = ""
+    """Such as `canvas 4711`, `canvas-anonymous aB3xZ` or `moodle 123`. Empty if there is none."""
+    is_anonymous: bool = False
+    """Whether the platform has put a placeholder in place of the person's name."""
+    is_late: bool = False
+    upload: int = 0
+    """Canvas's highest id of its files, which grows with time. It is 0 elsewhere."""
+    date: str = ""
+    """The time of its newest file, as `2026-03-01T17:05:00`. It is empty if that is unknown."""
+
+
+@dataclass(frozen=True)
 class Entrant:
     """Describes a bot that is entered: its name, where its code is, and its options."""
 
@@ -49,8 +64,7 @@ class Entrant:
     """Why a hand-in cannot play, if that is known before it is loaded."""
     home: str = ""
     """The folder that a hand-in has to itself: `folder`, or one above it."""
-    platform_id: str = ""
-    """Who handed it in, as the learning platform knows them."""
+    receipt: Receipt = Receipt()
     programs: tuple[str, ...] = ()
     """The words of a command, and of its scripts, that are installed programs."""
     is_hand_in: bool = False
@@ -63,6 +77,8 @@ class Entrant:
     """The full paths of its own files, once `with_own_files` has listed them."""
     isolation: Isolation = "worker"
     """Where it runs, once `isolate` has decided that."""
+    shipped_bots: tuple[str, ...] | None = None
+    """The shipped bots that its code may import. None allows all of them."""
 
     @property
     def spec(self) -> str:

@@ -10,7 +10,7 @@ from cardcore import InputError
 from cardcore.model.wording import listing
 from cardcore_tournaments.entries import archives, hand_ins, origins, platforms, sources
 from cardcore_tournaments.entries.archives import Files, Unusable
-from cardcore_tournaments.entries.entrants import Entrant, file_entrant, tidy_name
+from cardcore_tournaments.entries.entrants import Entrant, Receipt, file_entrant, tidy_name
 
 _NOT_PEOPLE = {"results", "tests", "node_modules"}
 
@@ -82,7 +82,7 @@ class FolderReader:
             return plain
         entrant = self._enter(submission.person, first, files)
         if self.by_person:
-            return [replace(entrant, platform_id=submission.platform_id)]
+            return [replace(entrant, receipt=Receipt(submission.platform_id))]
         if entrant.problem and plain:
             return plain
         main = submission.parts.get(Path(entrant.target).name)
@@ -133,7 +133,7 @@ class FolderReader:
                 kept |= own
                 size += archives.megabytes(own.values())
             except Unusable as error:
-                entrant = Entrant(tidy_name(name), "file", str(path), platform_id=platform_id)
+                entrant = Entrant(tidy_name(name), "file", str(path), receipt=Receipt(platform_id))
                 refused.append(replace(entrant, optional=True, problem=str(error)))
         if size > archives.MAX_CLASS_MEGABYTES:
             raise InputError(

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from cardcore_tournaments.entries.specs import as_spec
 from cardcore_tournaments.league import operations
-from cardcore_tournaments.league.catalogue import Catalogue
-from cardcore_tournaments.league.standings import LeagueResults, LeagueStanding
+from cardcore_tournaments.league.records.catalogue import Catalogue
+from cardcore_tournaments.league.standings.results import LeagueResults, LeagueStanding
 from cardcore_tournaments.running.runner import Listener
 
 _Path = str | os.PathLike[str]

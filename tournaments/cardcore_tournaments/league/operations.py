@@ -14,13 +14,13 @@ from cardcore import Game, InputError, Registry, load_game
 from cardcore.loading.registry import find_offer
 from cardcore.model.wording import listing, span, suggest
 from cardcore_tournaments.hosting.seats.starting import sandbox_obstacle
-from cardcore_tournaments.league import catalogue as catalogue_file
-from cardcore_tournaments.league import playing
-from cardcore_tournaments.league.catalogue import Catalogue
-from cardcore_tournaments.league.entering import Added, Registrar
-from cardcore_tournaments.league.lineup import FOR_THE_WHOLE_LEAGUE, Lineup
-from cardcore_tournaments.league.roster import read_roster
-from cardcore_tournaments.league.settings import read_settings, slug, write_settings
+from cardcore_tournaments.league.intake.entering import Added, Registrar
+from cardcore_tournaments.league.intake.roster import read_roster
+from cardcore_tournaments.league.play import playing
+from cardcore_tournaments.league.play.lineup import FOR_THE_WHOLE_LEAGUE, Lineup
+from cardcore_tournaments.league.records import catalogue as catalogue_file
+from cardcore_tournaments.league.records.catalogue import Catalogue
+from cardcore_tournaments.league.records.settings import read_settings, slug, write_settings
 from cardcore_tournaments.planning.secret_seeds import draw_seed
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.settings import MAX_BOTS, from_flags

@@ -39,6 +39,12 @@ class Entry:
     """The names, among its digests, of the files that it was seen to read."""
     written: list[str] = field(default_factory=list)
     """The names of the files that it wrote, or that changed unread while it played."""
+    shipped_bots: list[str] | None = None
+    """The shipped bots that it could import. None stands for all of them."""
+    version: str = ""
+    """In a league's event, the id of the version that it is."""
+    conditions: str = ""
+    """In a league's event, a digest of the limits and libraries that it last played with."""
 
 
 @dataclass(frozen=True)

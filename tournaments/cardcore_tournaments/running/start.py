@@ -170,7 +170,7 @@ def _check_bots(spec: RunSpec, job: Job, pool: Pool, watch: FileWatch, resumed: 
     checks = {n: pool.submit("check", n) for n, bot in enumerate(spec.bots) if not bot.error}
     bots, errors = list(spec.bots), []
     for number, check in checks.items():
-        (fault, uses), entrant = check.result(), job.entrants[number]
+        (fault, uses, _), entrant = check.result(), job.entrants[number]
         watch.note(uses)
         bots[number] = watch.with_uses(bots[number])
         if fault:

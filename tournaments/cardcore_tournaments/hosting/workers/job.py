@@ -46,6 +46,8 @@ class Checked(NamedTuple):
     """What stops the bot from loading, if anything."""
     file_uses: tuple[FileUse, ...] = ()
     """The files that it opened as it loaded, if it ran inside the worker."""
+    skipped: tuple[str, ...] = ()
+    """A line for each statement of its notebook that raised an error, and so was skipped."""
 
 
 class Play(NamedTuple):

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from cardcore import InputError
-from cardcore_tournaments.league.catalogue import Version
+from cardcore_tournaments.league.records.catalogue import Version
 from cardcore_tournaments.league.site.mistakes import Review, review_event
 from cardcore_tournaments.league.site.privacy import own_paths
-from cardcore_tournaments.league.standings import EventResults
+from cardcore_tournaments.league.standings.results import EventResults
 from cardcore_tournaments.report.faults import Example, fault_examples
 from cardcore_tournaments.report.replays import EmbeddedReplays, game_of
 from cardcore_tournaments.storage.stored_run import StoredRun

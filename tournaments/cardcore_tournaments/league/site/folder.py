@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from cardcore import InputError
-from cardcore_tournaments.league.settings import slug
+from cardcore_tournaments.league.records.settings import slug
 from cardcore_tournaments.report.templating import is_made_by
 
 PUBLIC, PRIVATE = "public", "private"

@@ -4,7 +4,7 @@ import re
 from itertools import count
 
 from cardcore_tournaments.entries.entrants import tidy_name
-from cardcore_tournaments.league.catalogue import Catalogue, Version
+from cardcore_tournaments.league.records.catalogue import Catalogue, Version
 
 # A shorter id is found only as a word, as it would be part of too many others.
 _LONG_ID = 4

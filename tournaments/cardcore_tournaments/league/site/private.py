@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from cardcore_tournaments.league import display
-from cardcore_tournaments.league.catalogue import Version
-from cardcore_tournaments.league.copies import files_of
+from cardcore_tournaments.league.records.catalogue import Version
+from cardcore_tournaments.league.records.copies import files_of
 from cardcore_tournaments.league.site import tables
 from cardcore_tournaments.league.site.events import EventGames
 from cardcore_tournaments.league.site.folder import file_names
 from cardcore_tournaments.league.site.mistakes import Habit, Review
 from cardcore_tournaments.league.site.privacy import PublicNames, own_paths
 from cardcore_tournaments.league.site.public import Page
-from cardcore_tournaments.league.standings import LeagueResults, LeagueStanding
+from cardcore_tournaments.league.standings import display
+from cardcore_tournaments.league.standings.results import LeagueResults, LeagueStanding
 from cardcore_tournaments.output.text import command, printable
 from cardcore_tournaments.report.faults import Example
 from cardcore_tournaments.report.replays import EmbeddedReplays

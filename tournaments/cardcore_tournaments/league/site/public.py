@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from cardcore_tournaments.league import display
-from cardcore_tournaments.league.settings import slug
+from cardcore_tournaments.league.records.settings import slug
 from cardcore_tournaments.league.site import tables
 from cardcore_tournaments.league.site.events import EventGames
 from cardcore_tournaments.league.site.privacy import PublicNames
-from cardcore_tournaments.league.standings import LeagueResults, LeagueStanding
+from cardcore_tournaments.league.standings import display
+from cardcore_tournaments.league.standings.results import LeagueResults, LeagueStanding
 from cardcore_tournaments.report.replays import rules_in_english
 
 Page = tuple[str, Mapping[str, Any]]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from cardcore_tournaments.league import display
-from cardcore_tournaments.league.standings import LeagueResults, LeagueStanding
+from cardcore_tournaments.league.standings import display
+from cardcore_tournaments.league.standings.results import LeagueResults, LeagueStanding
 from cardcore_tournaments.report.figures import FigureTable, interval_of
 
 _ANCHORS = (0, 100)

@@ -11,7 +11,7 @@ from cardcore_tournaments.league.site.folder import PRIVATE, PUBLIC, generator_o
 from cardcore_tournaments.league.site.privacy import PublicNames
 from cardcore_tournaments.league.site.private import PrivatePages, examined_versions
 from cardcore_tournaments.league.site.public import Page, PublicPages
-from cardcore_tournaments.league.standings import LeagueResults
+from cardcore_tournaments.league.standings.results import LeagueResults
 from cardcore_tournaments.report.templating import environment
 
 

@@ -15,7 +15,7 @@ from cardcore_tournaments.entries.entrants import Entrant, command_entrant, file
 from cardcore_tournaments.entries.origins import OPTION_FILES, as_league_copy
 from cardcore_tournaments.entries.own_files import named_by_user
 from cardcore_tournaments.entries.specs import read_one
-from cardcore_tournaments.league.catalogue import Version
+from cardcore_tournaments.league.records.catalogue import Version
 from cardcore_tournaments.output.text import command
 
 

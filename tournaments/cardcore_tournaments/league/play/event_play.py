@@ -1,24 +1,19 @@
 """Plays the games that one event lacks, into its results file."""
 
-import math
-from collections.abc import Iterator
-from contextlib import ExitStack, closing
-from dataclasses import asdict, replace
+from contextlib import ExitStack
+from dataclasses import replace
 from itertools import chain, takewhile
 
 from cardcore_tournaments.hosting.pools.pool import Pool
-from cardcore_tournaments.hosting.workers.job import Block
-from cardcore_tournaments.league.catalogue import Version
-from cardcore_tournaments.league.event_tally import load_tally
-from cardcore_tournaments.league.lineup import Lineup
-from cardcore_tournaments.league.schedule import Field, Schedule
-from cardcore_tournaments.league.settings import Event
+from cardcore_tournaments.league.play.event_run import EventRun
+from cardcore_tournaments.league.play.lineup import Lineup
+from cardcore_tournaments.league.play.schedule import Field
+from cardcore_tournaments.league.records.catalogue import Version
+from cardcore_tournaments.league.records.settings import Event
 from cardcore_tournaments.planning.run_spec import Entry
-from cardcore_tournaments.planning.schedule import seat
 from cardcore_tournaments.planning.secret_seeds import draw_seed
-from cardcore_tournaments.running.pacing import Saver, played_in_order
 from cardcore_tournaments.running.runner import Listener
-from cardcore_tournaments.storage.store import Plan, Store
+from cardcore_tournaments.storage.store import Store
 
 
 def _entry(version: Version, isolation: str) -> Entry:
@@ -32,7 +27,7 @@ class EventPlay:
 
     def __init__(self, event: Event, store: Store, lineup: Lineup) -> None:
         self.event, self.store, self._lineup = event, store, lineup
-        self.spec, self.tally = store.spec, load_tally(store)
+        self.spec, self.run = store.spec, EventRun(event.name, store)
 
     def field(self) -> Field:
         catalogue, names = self._lineup.catalogue, self._lineup.settings.anchors
@@ -40,7 +35,7 @@ class EventPlay:
         def can_play(place: int) -> bool:
             version = catalogue.versions[place]
             is_out = version.problem or version.error or version.name in catalogue.retired
-            return not is_out and place not in self.tally.benched
+            return not is_out and place not in self.run.benched
 
         current = catalogue.current()
         active = sorted(filter(can_play, current.values()))
@@ -53,56 +48,24 @@ class EventPlay:
         There are none unless the anchors have been replaced, and so has everyone who met them.
         """
         versions = self._lineup.catalogue.versions
-        earlier = takewhile({*anchors}.isdisjoint, self.tally.groups())
+        earlier = takewhile({*anchors}.isdisjoint, self.run.groups())
         played = sorted({*chain.from_iterable(earlier)})
         last = {versions[place].name: place for place in played if versions[place].kind != "plugin"}
         return [*last.values()] if {*active}.isdisjoint(played) else []
 
-    def schedule(self) -> Schedule:
-        return Schedule(self.field(), len(self.spec.sides), self.spec.seed, self.tally.groups())
-
     def games_left(self, games: int) -> int:
         """About how many it takes to bring every version to `games`."""
-        players = self.spec.players
-        return self.schedule().blocks_left(math.ceil(games / players)) * players
+        return self.run.games_left(self.field(), games)
 
-    def play(self, pool: Pool, games: int, listener: Listener) -> Iterator[int]:
-        """Gives the games played so far, now and then."""
-        store, tally, spec, lineup = self.store, self.tally, self.spec, self._lineup
-        first, target = tally.blocks, math.ceil(games / spec.players)
-        store.verify()
+    def play(self, pool: Pool, games: int, listener: Listener) -> int:
+        lineup, first = self._lineup, self.run.blocks
         bots = tuple(_entry(version, lineup.isolation) for version in lineup.catalogue.versions)
-        self.spec = spec = replace(spec, bots=bots)
+        spec = replace(self.spec, bots=bots)
         if not lineup.catalogue.seed_is_chosen:
             # So a copy of the league, or a backup, never deals cards that have been posted.
             earlier = (pair for pair in spec.later_seeds if pair[0] < first)
-            self.spec = spec = replace(spec, later_seeds=(*earlier, (first, draw_seed())))
-        plan = Plan(0, lineup.settings.move_time, lineup.settings.memory, finished=True)
-        store.commit(terms=asdict(spec), run=plan._asdict())
-        with Saver(store, tally.checkpoint) as saver:
-            # Workers run ahead, so a benching drops what they have played, and starts afresh.
-            while True:
-                schedule, benched = self.schedule(), len(tally.benched)
-                groups = enumerate(schedule.groups(target), tally.blocks)
-                blocks = (Block(n, seat(spec, g, n), spec.block_seed(n)) for n, g in groups)
-                results = played_in_order(pool, blocks, schedule.blocks_left(target))
-                with closing(results):
-                    for played in results:
-                        store.pending.append(played)
-                        tally.add(played.outcome)
-                        if saver.save_if_due():
-                            yield (tally.blocks - first) * spec.players
-                        if len(tally.benched) > benched:
-                            break
-                if len(tally.benched) == benched:
-                    break
-                for place in tally.benched[benched:]:
-                    listener.say(
-                        f"{spec.bots[place].name} is benched in {self.event.name}: it had faults "
-                        f"in {tally.faulty_games[place]} of its {tally.games[place]} games."
-                    )
-        store.commit(**tally.checkpoint())
-        yield (tally.blocks - first) * spec.players
+            spec = replace(spec, later_seeds=(*earlier, (first, draw_seed())))
+        return self.run.play(spec, self.field(), games, pool, lineup.job(spec), listener)
 
 
 def open_event(event: Event, lineup: Lineup, listener: Listener) -> Store:

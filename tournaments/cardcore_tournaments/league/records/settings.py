@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 import yaml
 from pydantic import BeforeValidator, Field
@@ -24,7 +24,10 @@ _HEADINGS = {
     "isolation": "sandbox, process or worker.",
     "move_time": "Seconds for one move.",
     "memory": "Megabytes for one bot.",
+    "public_names": "aliases, or real: what the public pages call the entrants.",
+    "shipped_bots": "The bots that come with cardcore and that a hand-in may import.",
 }
+_SHIPPED_BY_DEFAULT = ("random", "greedy")
 
 
 class _EventOptions(Options):
@@ -49,6 +52,8 @@ class _LeagueOptions(Options):
     isolation: Isolation = "sandbox"
     move_time: Seconds = MOVE_TIME
     memory: Megabytes = MEMORY
+    public_names: Literal["aliases", "real"] = "aliases"
+    shipped_bots: Annotated[list[str], BeforeValidator(_as_list)] | None = None
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,9 @@ class LeagueSettings:
     isolation: Isolation
     move_time: float
     memory: int
+    public_names: Literal["aliases", "real"]
+    shipped_bots: tuple[str, ...] | None
+    """Those that a hand-in may import. None allows all of them."""
 
 
 def _load(game: str, folder: Path, registry: Registry) -> Game:
@@ -129,9 +137,17 @@ def read_settings(
             hint = suggest(anchor, entrants) if len(entrants) < 20 else ""
             advice = "Enter it first, with: cardcore league add"
             report(f"The anchor '{anchor}' is no entrant. {hint} {advice}", "anchors", place)
+    shipped = None if options.shipped_bots is None else tuple(options.shipped_bots)
     problems.check()
-    limits = options.move_time, options.memory
-    return LeagueSettings([*events.values()], options.anchors, options.isolation, *limits)
+    return LeagueSettings(
+        events=[*events.values()],
+        anchors=options.anchors,
+        isolation=options.isolation,
+        move_time=options.move_time,
+        memory=options.memory,
+        public_names=options.public_names,
+        shipped_bots=shipped,
+    )
 
 
 def write_settings(
@@ -144,6 +160,8 @@ def write_settings(
         "isolation": isolation,
         "move_time": MOVE_TIME,
         "memory": MEMORY,
+        "public_names": "aliases",
+        "shipped_bots": [*_SHIPPED_BY_DEFAULT],
     }
     parts = (
         f"# {_HEADINGS[key]}\n{yaml.safe_dump({key: value}, allow_unicode=True, sort_keys=False)}"

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import chain, count
 
 from cardcore_tournaments.entries.entrants import Entrant, tidy_name
-from cardcore_tournaments.league.catalogue import Catalogue
-from cardcore_tournaments.league.copies import Copy
+from cardcore_tournaments.league.records.catalogue import Catalogue
+from cardcore_tournaments.league.records.copies import Copy
 
 
 def with_options_in_names(groups: list[list[Entrant]], catalogue: Catalogue) -> list[list[Entrant]]:
@@ -40,7 +40,7 @@ def league_names(
 ) -> list[str]:
     """Name the bots of one spec: by a platform's id where that is known, and otherwise by name."""
     current = catalogue.latest()
-    known = [catalogue.platform_ids.get(copy.entrant.platform_id) for copy in group]
+    known = [catalogue.platform_ids.get(copy.entrant.receipt.platform_id) for copy in group]
     strangers = Counter(c.entrant.name for c, name in zip(group, known, strict=True) if not name)
     # Canvas keeps a person's id, so another id there is another person.
     settled = {name for key, name in catalogue.platform_ids.items() if key.startswith("canvas")}
@@ -60,7 +60,7 @@ def league_names(
         # Moodle may give a known id to somebody else in another assignment.
         if name and (name in settled or current[name].person == person):
             names.append(name)
-        elif not copy.entrant.platform_id:
+        elif not copy.entrant.receipt.platform_id:
             names.append(next(name for name in numbered if not is_anothers(name, copy)))
         else:
             # A new id is an earlier entrant's only if one person on each side has the name.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from cardcore import InputError, Registry
@@ -10,9 +11,9 @@ from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.pools.pool import Pool
 from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.hosting.workers.job import Job
-from cardcore_tournaments.league.catalogue import Catalogue
-from cardcore_tournaments.league.copies import entrant_of
-from cardcore_tournaments.league.settings import Event, LeagueSettings
+from cardcore_tournaments.league.records.catalogue import Catalogue
+from cardcore_tournaments.league.records.copies import entrant_of
+from cardcore_tournaments.league.records.settings import Event, LeagueSettings
 from cardcore_tournaments.planning.limits import Isolation
 from cardcore_tournaments.planning.run_spec import RunSpec
 from cardcore_tournaments.running.isolation import Purpose, isolate, with_files
@@ -48,7 +49,10 @@ class Lineup:
             version = self.catalogue.versions[place]
             version.error = version.traceback = ""
             try:
-                entrants[place] = entrant_of(version, self.folder, self._registry)
+                entrant = entrant_of(version, self.folder, self._registry)
+                if version.kind != "plugin" and version.name not in self.settings.anchors:
+                    entrant = replace(entrant, shipped_bots=self.settings.shipped_bots)
+                entrants[place] = entrant
             except InputError as error:
                 version.error = str(error)
         try:

@@ -8,14 +8,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cardcore.model.wording import counted
-from cardcore_tournaments.league.catalogue import Catalogue
-from cardcore_tournaments.league.standings import LeagueResults, LeagueStanding, why_not_entered
+from cardcore_tournaments.league.records.catalogue import Catalogue
+from cardcore_tournaments.league.standings.results import (
+    LeagueResults,
+    LeagueStanding,
+    why_not_entered,
+)
 from cardcore_tournaments.output.display import figure
 from cardcore_tournaments.output.tables import print_csv, print_json, print_rows
 from cardcore_tournaments.output.text import printable
 
 if TYPE_CHECKING:
-    from cardcore_tournaments.league.entering import Added
+    from cardcore_tournaments.league.intake.entering import Added
 
 
 def print_standings(

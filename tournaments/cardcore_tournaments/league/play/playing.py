@@ -5,10 +5,10 @@ from contextlib import ExitStack, closing
 
 from cardcore import InputError
 from cardcore.model.wording import counted
-from cardcore_tournaments.league.catalogue import Version
-from cardcore_tournaments.league.event_play import EventPlay, open_event
-from cardcore_tournaments.league.lineup import Lineup
-from cardcore_tournaments.league.standings import why_not_entered
+from cardcore_tournaments.league.play.event_play import EventPlay, open_event
+from cardcore_tournaments.league.play.lineup import Lineup
+from cardcore_tournaments.league.records.catalogue import Version
+from cardcore_tournaments.league.standings.results import why_not_entered
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.start import explaining_a_wait, open_pool
 
@@ -46,9 +46,7 @@ def play(
                     with explaining_a_wait(job.entrants, listener):
                         lineup.check(pool)
                     _report_failures(lineup, [v for v in current if v not in failed], listener)
-                total, played = done + sum(later.games_left(games) for later in due[number:]), 0
-                for played in event.play(pool, games, listener):
-                    listener.progress(done + played, max(total, done + played))
+                played = event.play(pool, games, listener)
             if played:
                 listener.say(f"{event.event.name}: played {counted(played, 'game')}.")
             done += played

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cardcore import InputError
 from cardcore.loading.yaml_reader import decode
 from cardcore.model.wording import fold, listing
-from cardcore_tournaments.league.catalogue import Catalogue, Student
+from cardcore_tournaments.league.records.catalogue import Catalogue, Student
 
 MAX_BYTES = 5_000_000
 # Headings, without case, spaces or punctuation. Of the ids, the first that has values is taken.

@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from cardcore.model.wording import counted, listing
-from cardcore_tournaments.league import roster
-from cardcore_tournaments.league.catalogue import Catalogue, Version
-from cardcore_tournaments.league.event_tally import load_tally
-from cardcore_tournaments.league.settings import Event, read_settings
-from cardcore_tournaments.rating.anchored import Fit, Strength, average, fit
+from cardcore_tournaments.league.intake import roster
+from cardcore_tournaments.league.records.catalogue import Catalogue, Version
+from cardcore_tournaments.league.records.settings import Event, read_settings
+from cardcore_tournaments.league.standings.event_figures import Figures, rate_event
+from cardcore_tournaments.rating.anchored import Fit, Strength, average
 from cardcore_tournaments.rating.stats import Span, rank_ranges
 from cardcore_tournaments.storage.store import Store
 
@@ -46,24 +44,13 @@ class LeagueStanding:
     """The same figures for each event."""
 
 
-class _Figures(NamedTuple):
-    """Holds what one version has done in one event."""
-
-    games: int = 0
-    faults: int = 0
-    faulty_games: int = 0
-    benched: bool = False
-    mu: float | None = None
-    sigma: float | None = None
-
-
 class EventResults(NamedTuple):
     """Holds an event's fit, and the figures of the versions that have played in it."""
 
     event: Event
     games: int
     fit: Fit
-    figures: dict[int, _Figures]
+    figures: dict[int, Figures]
 
     @property
     def counts(self) -> bool:
@@ -74,21 +61,7 @@ def _results_of(event: Event, folder: Path, anchors: Sequence[Sequence[int]]) ->
     if not (folder / event.file).exists():
         return EventResults(event, 0, Fit({}), {})
     with Store(folder / event.file) as store:
-        tally = load_tally(store)
-    figures = {
-        version: _Figures(
-            games,
-            tally.faults[version],
-            tally.faulty_games[version],
-            version in tally.benched,
-            *tally.ratings.of(version),
-        )
-        for version, games in tally.games.items()
-    }
-    shape = tally.blocks, tally.width
-    tables, scores = np.array(tally.tables, np.intp), np.array(tally.scores)
-    found = fit(tables.reshape(shape), scores.reshape(shape), anchors)
-    return EventResults(event, tally.blocks * tally.spec.players, found, figures)
+        return EventResults(event, *rate_event(store, anchors))
 
 
 class LeagueResults:
@@ -129,7 +102,7 @@ class LeagueResults:
         if self._counted and all(place in own.fit.strengths for own in self._counted):
             strengths = [own.fit.strengths[place] for own in self._counted]
             strength = average(strengths, [own.event.weight for own in self._counted])
-        figures = [own.figures.get(place, _Figures()) for own in self.events]
+        figures = [own.figures.get(place, Figures()) for own in self.events]
         mu, sigma = self._trueskill(place)
         return LeagueStanding(
             name=version.name,
@@ -166,7 +139,7 @@ class LeagueResults:
         if version is not latest:
             return "retired", f"It was replaced by version {version.number + 1}."
         for own in self.events:
-            if own.event.weight and (figures := own.figures.get(place, _Figures())).benched:
+            if own.event.weight and (figures := own.figures.get(place, Figures())).benched:
                 return "benched", (
                     f"It had faults in {figures.faulty_games} of its {figures.games} games of "
                     f"{own.event.name}, and plays no more there. Mend it, and hand it in again."
@@ -220,7 +193,7 @@ def why_not_entered(version: Version) -> str:
 
 
 def _in_event(results: EventResults, place: int) -> dict[str, Any]:
-    event, figures = results.event, results.figures.get(place, _Figures())
+    event, figures = results.event, results.figures.get(place, Figures())
     strength = results.fit.strengths.get(place, (None, None, None))
     return {
         "event": event.name,

@@ -17,10 +17,10 @@ from cardcore_tournaments.entries.folders import FolderReader
 from cardcore_tournaments.entries.origins import LEAGUE_COPIES
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec
-from cardcore_tournaments.league.catalogue import Catalogue, Version
-from cardcore_tournaments.league.copies import Copy, copy_of, installed_digest, problem_copy
-from cardcore_tournaments.league.naming import league_names, with_options_in_names
-from cardcore_tournaments.league.settings import slug
+from cardcore_tournaments.league.intake.naming import league_names, with_options_in_names
+from cardcore_tournaments.league.records.catalogue import Catalogue, Version
+from cardcore_tournaments.league.records.copies import Copy, copy_of, installed_digest, problem_copy
+from cardcore_tournaments.league.records.settings import slug
 
 
 class Added(NamedTuple):
@@ -115,8 +115,8 @@ class Registrar:
         # A copy that has been lost is made again.
         if version.copy and copy.target == version.target:
             archives.write(copy.files, self._folder / version.copy)
-        if entrant.platform_id:
-            catalogue.platform_ids[entrant.platform_id] = name
+        if entrant.receipt.platform_id:
+            catalogue.platform_ids[entrant.receipt.platform_id] = name
         # An export still holds the last hand-in of somebody who has left.
         if name in catalogue.retired and (is_new or not entrant.optional):
             catalogue.retired.remove(name)

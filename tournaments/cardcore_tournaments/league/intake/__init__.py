@@ -1,0 +1,1 @@
+"""Takes in rosters and hand-ins, and decides whose each hand-in is."""

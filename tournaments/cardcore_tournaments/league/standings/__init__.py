@@ -1,0 +1,1 @@
+"""Turns the games of a league into standings and grades."""
