@@ -1,0 +1,1 @@
+"""Reads rosters and fills gradebooks, as learning platforms and spreadsheets save them."""

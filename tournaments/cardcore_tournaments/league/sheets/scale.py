@@ -1,0 +1,42 @@
+"""Turns strengths into marks."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardcore import InputError
+
+# `1,000` could be one or a thousand.
+_NUMBER = r"[-+]?(?:\d{1,9}(?:\.\d*|,(?!\d{3}\b)\d+)?|\.\d+)"
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Gives the mark for a strength: linear between its points, and level beyond them."""
+
+    strengths: tuple[float, ...]
+    marks: tuple[float, ...]
+
+    def __call__(self, strength: float) -> float:
+        return float(np.interp(strength, self.strengths, self.marks))
+
+
+def parse_scale(text: str) -> Scale:
+    """Read points such as `0=50,100=90`, or with decimal commas `0=4,0; 100=1,0`."""
+    tidy = "=".join(side.strip() for side in text.replace("−", "-").split("=")).strip(" ,;")
+    points: dict[float, float] = {}
+    for part in re.split(r",?[\s;][\s;,]*", tidy):
+        for point in part.split(",") if part.count("=") > 1 else [part]:
+            if not (found := re.fullmatch(f"({_NUMBER})=({_NUMBER})", point)):
+                raise InputError(
+                    f"In the scale '{text}', '{point}' is not STRENGTH=MARK in plain numbers. "
+                    "Write it as 0=50,100=90, and decimals with a point."
+                )
+            strength, mark = (float(number.replace(",", ".")) for number in found.groups())
+            if points.setdefault(strength, mark) != mark:
+                raise InputError(f"The scale '{text}' gives the strength {strength:g} two marks.")
+    if len(points) < 2:
+        raise InputError(f"The scale '{text}' needs at least two points, such as 0=50,100=90.")
+    strengths = tuple(sorted(points))
+    return Scale(strengths, tuple(points[strength] for strength in strengths))
