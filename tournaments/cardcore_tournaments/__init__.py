@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from cardcore_tournaments.league.api import League
-    from cardcore_tournaments.league.standings.results import LeagueStanding
+    from cardcore_tournaments.league.standings.rows import LeagueStanding
     from cardcore_tournaments.rating.comparison import Comparison
     from cardcore_tournaments.rating.standings import Standing
     from cardcore_tournaments.running.api import compare, run
@@ -28,7 +28,7 @@ __all__ = [
 _LAZY = {
     "Comparison": "rating.comparison",
     "League": "league.api",
-    "LeagueStanding": "league.standings.results",
+    "LeagueStanding": "league.standings.rows",
     "Results": "storage.results",
     "Standing": "rating.standings",
     "StoredGame": "storage.stored_run",

@@ -1,5 +1,6 @@
 """The commands of a league."""
 
+import re
 from pathlib import Path
 
 import click
@@ -76,22 +77,50 @@ def new(
 def add(folder: Path, specs: tuple[str, ...], roster: Path | None, isolation: str | None) -> None:
     """Enter bots, folders of them, or a Moodle or Canvas export.
 
-    The league keeps a copy of each. Changed files make a new version.
+    The league keeps a copy of each. Changed files make a new version, and a hand-in that was added
+    before changes nothing.
     """
-    from cardcore.model.wording import counted
     from cardcore_tournaments.league import operations
-    from cardcore_tournaments.league.standings import display
     from cardcore_tournaments.running.progress import progress_bar
 
     if not (specs or roster):
         raise click.UsageError("Name a bot, a folder or a zip to add, or give --roster.")
     installed()
     with progress_bar(live=False) as listener:
-        catalogue, added = operations.add(folder, specs, roster, isolation, listener)
-    for line in display.news_of(catalogue, added) if specs else ():
+        intake = operations.add(folder, specs, roster, isolation, listener)
+    for line in intake.news:
         say(printable(line))
-    if roster:
-        say(f"The roster has {counted(len(catalogue.roster), 'student')}.")
+
+
+@league.command()
+@_folder
+@click.argument("entrant")
+@click.argument("person")
+def assign(folder: Path, entrant: str, person: str) -> None:
+    """Say whose an entrant is.
+
+    PERSON is an id or a name of the roster, a group, or another entrant, with which it is merged.
+    Any other name renames it. ENTRANT may be one version, as in 'Ann Lee v2'.
+    """
+    from cardcore_tournaments.league import operations
+
+    say(printable(operations.assign(folder, entrant, person)))
+
+
+@league.command()
+@_folder
+@click.argument("name")
+@click.argument("version")
+def use(folder: Path, name: str, version: str) -> None:
+    """Choose the version that stands, until a new hand-in comes.
+
+    NAME is an entrant, or an id of the roster. A version that was benched plays again.
+    """
+    from cardcore_tournaments.league import operations
+
+    if not (found := re.fullmatch(r"(?i)v?(\d{1,9})", version.strip())):
+        raise click.UsageError(f"'{version}' is no version. Give its number, such as 2.")
+    say(printable(operations.use(folder, name, int(found[1]))))
 
 
 @league.command()
@@ -102,8 +131,7 @@ def retire(folder: Path, names: tuple[str, ...]) -> None:
     from cardcore.model.wording import listing
     from cardcore_tournaments.league import operations
 
-    operations.retire(folder, names)
-    say(f"Retired {listing(names)}.")
+    say(printable(f"Retired {listing(operations.retire(folder, names))}."))
 
 
 @league.command()
@@ -147,6 +175,32 @@ def standings(folder: Path, as_json: bool, as_csv: bool, bom: bool, all_versions
 
     one_format(as_json, as_csv, bom)
     display.print_standings(LeagueResults(folder), all_versions, as_json, as_csv, bom)
+
+
+@league.command()
+@_folder
+@click.option("--out", required=True, type=FILE, metavar="FILE", help="The CSV file to write.")
+@click.option(
+    "--into", type=FILE, metavar="GRADEBOOK.csv", help="The platform's gradebook or worksheet."
+)
+@click.option("--column", metavar="NAME", help="The column for the grades.  [default: Grade]")
+@click.option(
+    "--scale",
+    metavar="0=50,100=90",
+    help="Strengths and their grades. Those between are linear, and those beyond are clamped."
+    "  [default: the strength itself]",
+)
+def grades(
+    folder: Path, out: Path, into: Path | None, column: str | None, scale: str | None
+) -> None:
+    """Write each student's grade, in a new table or in a copy of the gradebook.
+
+    A student whose current version is not rated gets an empty cell.
+    """
+    from cardcore_tournaments.league.standings.grades import write_grades
+
+    for line in write_grades(folder, out, into, column, scale):
+        say(printable(line))
 
 
 @league.command()

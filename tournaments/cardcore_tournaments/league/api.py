@@ -8,8 +8,10 @@ from pathlib import Path
 
 from cardcore_tournaments.entries.specs import as_spec
 from cardcore_tournaments.league import operations
-from cardcore_tournaments.league.records.catalogue import Catalogue
-from cardcore_tournaments.league.standings.results import LeagueResults, LeagueStanding
+from cardcore_tournaments.league.records.catalogue_file import read_ledger
+from cardcore_tournaments.league.standings.grades import write_grades
+from cardcore_tournaments.league.standings.results import LeagueResults
+from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.running.runner import Listener
 
 _Path = str | os.PathLike[str]
@@ -24,7 +26,7 @@ class League:
 
     def __init__(self, folder: _Path) -> None:
         self.folder = Path(folder).expanduser().absolute()
-        Catalogue.read(self.folder)
+        read_ledger(self.folder)
 
     @staticmethod
     def new(
@@ -47,8 +49,13 @@ class League:
     ) -> list[str]:
         """Gives the names of the entrants that have a new version."""
         file = None if roster is None else Path(roster)
-        catalogue, added = operations.add(self.folder, _several(specs), file, isolation, Listener())
-        return [catalogue.versions[one.place].name for one in added if one.is_new]
+        return operations.add(self.folder, _several(specs), file, isolation, Listener()).changed
+
+    def assign(self, entrant: str, person: str) -> None:
+        operations.assign(self.folder, entrant, person)
+
+    def use(self, name: str, version: int) -> None:
+        operations.use(self.folder, name, version)
 
     def retire(self, *names: str) -> None:
         operations.retire(self.folder, names)
@@ -66,6 +73,18 @@ class League:
 
     def standings(self, *, all_versions: bool = False) -> list[LeagueStanding]:
         return LeagueResults(self.folder).rows(all_versions)
+
+    def grades(
+        self,
+        out: _Path,
+        *,
+        into: _Path | None = None,
+        column: str | None = None,
+        scale: str | None = None,
+    ) -> list[str]:
+        """Gives the lines that the command prints, which say who has no grade, and why."""
+        book = None if into is None else Path(into).expanduser()
+        return write_grades(self.folder, Path(out).expanduser(), book, column, scale)
 
     def report(self, out: _Path) -> None:
         """Writes the site in the folder `out`."""

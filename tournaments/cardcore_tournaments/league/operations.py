@@ -1,26 +1,33 @@
-"""What changes a league: making it, adding and retiring bots, and playing. One writer at a time."""
+"""What changes a league: making it, adding and correcting, and playing. One writer at a time."""
 
 import os
 import shutil
 import tempfile
-import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
 from cardcore import Game, InputError, Registry, load_game
 from cardcore.loading.registry import find_offer
-from cardcore.model.wording import listing, span, suggest
+from cardcore.model.wording import listing, span
 from cardcore_tournaments.hosting.seats.starting import sandbox_obstacle
-from cardcore_tournaments.league.intake.entering import Added, Registrar
-from cardcore_tournaments.league.intake.roster import read_roster
+from cardcore_tournaments.league.intake import corrections
+from cardcore_tournaments.league.intake.enrolling import enrol
+from cardcore_tournaments.league.intake.entering import Added, Registrar, path_from
+from cardcore_tournaments.league.intake.filing import Filer
+from cardcore_tournaments.league.intake.news import news_of_hand_ins, news_of_roster
 from cardcore_tournaments.league.play import playing
-from cardcore_tournaments.league.play.lineup import FOR_THE_WHOLE_LEAGUE, Lineup
-from cardcore_tournaments.league.records import catalogue as catalogue_file
+from cardcore_tournaments.league.play.lineup import FOR_THE_WHOLE_LEAGUE, SCRATCH, Lineup
+from cardcore_tournaments.league.records import catalogue_file
 from cardcore_tournaments.league.records.catalogue import Catalogue
+from cardcore_tournaments.league.records.catalogue_file import read_ledger, write_ledger
+from cardcore_tournaments.league.records.ledger import Ledger
+from cardcore_tournaments.league.records.reasons import unassigned_lines, why_not_entered
 from cardcore_tournaments.league.records.settings import read_settings, slug, write_settings
+from cardcore_tournaments.league.sheets.roster import read_roster
 from cardcore_tournaments.planning.secret_seeds import draw_seed
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.settings import MAX_BOTS, from_flags
@@ -46,15 +53,17 @@ def create(
     registry = Registry()
     loaded = {name: load_game(name, registry) for name in games or ["oh-hell"]}
     seed = draw_seed() if given.seed is None else given.seed
-    catalogue = Catalogue(seed, seed_is_chosen=given.seed is not None)
+    ledger = Ledger(Catalogue(seed, seed_is_chosen=given.seed is not None))
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with tempfile.TemporaryDirectory(prefix=".new-", dir=folder) as scratch:
             draft = Path(scratch)
             events = _events(draft, loaded, players, registry, listener)
-            added = Registrar(draft, catalogue, (), registry, listener.say).add(anchors or ANCHORS)
-            names = _anchor_names(catalogue, added)
+            registrar = Registrar(draft, ledger, (), registry, listener.say)
+            exports = registrar.read(anchors or ANCHORS, draft / SCRATCH)
+            names = _anchor_names(ledger, [one for own in exports for one in registrar.enter(own)])
+            shutil.rmtree(draft / SCRATCH, ignore_errors=True)
             write_settings(draft, events, names, given.isolation or "sandbox")
             read_settings(draft, names)
             for path in [*draft.iterdir()]:
@@ -63,7 +72,7 @@ def create(
         if is_new:
             shutil.rmtree(folder)
         raise
-    catalogue.write(folder)
+    write_ledger(ledger, folder)
     if given.isolation in (None, "sandbox") and (obstacle := sandbox_obstacle()):
         listener.warn(
             f"The league cannot play on this machine yet. {obstacle} {FOR_THE_WHOLE_LEAGUE}"
@@ -99,31 +108,41 @@ def _events(
     return [*dict.fromkeys(events)]
 
 
-def _anchor_names(catalogue: Catalogue, added: Sequence[Added]) -> list[str]:
-    versions = [catalogue.versions[one.place] for one in added]
-    for version in versions:
-        if version.problem:
-            raise InputError(f"The anchor {version.name} cannot be entered. {version.problem}")
-    if len(versions) < 2:
+def _anchor_names(ledger: Ledger, added: Sequence[Added]) -> list[str]:
+    entrants = {ledger.entrant_of(one.submission).name: one.submission.version for one in added}
+    for name, key in entrants.items():
+        if problem := ledger.versions[key].problem:
+            raise InputError(f"The anchor {name} cannot be entered. {problem}")
+    if len(entrants) < 2:
         raise InputError(
             "A scale needs two different anchors, the weaker first, as in: --anchor random "
             "--anchor heuristic"
         )
-    return [version.name for version in versions]
+    return [*entrants]
 
 
 @contextmanager
-def _writing(folder: Path) -> Iterator[Catalogue]:
+def _writing(folder: Path) -> Iterator[Ledger]:
     # Before the lock, so that nothing is written in a folder that is no league.
-    Catalogue.read(folder)
+    read_ledger(folder)
     if not os.access(folder, os.W_OK):
         raise InputError(f"The league {folder} is read-only for you. Copy it, or ask its owner.")
     busy = f"The league {folder} is in use by another command. Wait for it to end."
     with runner_lock(folder / "league", busy):
-        # An `add` that was killed leaves these behind.
-        for stale in folder.glob(".unpacked-*"):
-            shutil.rmtree(stale, ignore_errors=True)
-        yield Catalogue.read(folder)
+        # A command that was killed leaves it behind.
+        shutil.rmtree(folder / SCRATCH, ignore_errors=True)
+        try:
+            yield read_ledger(folder)
+        finally:
+            shutil.rmtree(folder / SCRATCH, ignore_errors=True)
+
+
+class Intake(NamedTuple):
+    """Says what `add` has done."""
+
+    changed: list[str]
+    """The entrants that have a new version, or for which an earlier one stands again."""
+    news: list[str]
 
 
 def add(
@@ -132,52 +151,69 @@ def add(
     roster: Path | None,
     isolation: str | None,
     listener: Listener,
-) -> tuple[Catalogue, list[Added]]:
+) -> Intake:
     given, registry = from_flags({"isolation": isolation}), Registry()
     if sheet := next((spec for spec in specs if spec.lower().endswith(".csv")), None):
         raise InputError(f"{sheet} is no bot. Give a roster as: --roster {sheet}")
-    with _writing(folder) as catalogue:
+    with _writing(folder) as ledger:
         # An anchor that was just written into the file may be the very bot to add.
-        settings = read_settings(folder, None)
-        if roster:
-            catalogue.roster = read_roster(roster)
-            catalogue.roster_files = sorted({*catalogue.roster_files, _from(folder, roster)})
-        registrar = Registrar(folder, catalogue, settings.anchors, registry, listener.say)
+        settings, catalogue = read_settings(folder, None), ledger.catalogue
+        registrar = Registrar(folder, ledger, settings.anchors, registry, listener.say)
         registrar.notice_upgrades()
-        added = registrar.add(specs)
-        if (entrants := len(catalogue.current()) - len(catalogue.retired)) > MAX_BOTS:
-            raise InputError(f"{entrants:,} entrants are past the limit of {MAX_BOTS:,}.")
-        catalogue.write(folder)
-        versions = {one.place: catalogue.versions[one.place] for one in added if one.is_new}
-        if untried := [place for place, version in versions.items() if not version.problem]:
+        stood = {ledger.current(entrant).id for entrant in ledger.entered()}
+        if roster:
+            catalogue.roster_files = sorted({*catalogue.roster_files, path_from(folder, roster)})
+        exports = registrar.read(specs, folder / SCRATCH / "unpacked")
+        hand_ins = [submission for export in exports for submission, _ in export]
+        enrolment = enrol(ledger, read_roster(roster), hand_ins) if roster else None
+        confirms_names = bool(enrolment and enrolment.is_new and not enrolment.is_outdated)
+        moves = Filer(ledger, settings.anchors).refile(confirms_names)
+        added = [one for export in exports for one in registrar.enter(export)]
+        moves += Filer(ledger, settings.anchors).refile(confirms_names)
+        if (size := sum(not entrant.is_retired for entrant in ledger.entered())) > MAX_BOTS:
+            raise InputError(f"{size:,} entrants are past the limit of {MAX_BOTS:,}.")
+        write_ledger(ledger, folder)
+        added = [*{one.submission.version: one for one in reversed(added)}.values()][::-1]
+        fresh = (ledger.versions[a.submission.version] for a in added if a.is_new or a.is_repaired)
+        if untried := [version for version in fresh if not version.problem]:
             try:
-                lineup = Lineup(folder, catalogue, settings, registry, given.isolation)
+                lineup = Lineup(folder, ledger, settings, registry, given.isolation)
                 lineup.try_loading(untried, listener)
             except InputError as error:
                 why = " ".join(str(error).split())
                 listener.say(f"The bots are entered, but could not be tried here. {why}")
-        return catalogue, added
+    news = [*moves, *(news_of_hand_ins(ledger, added, stood) if specs else ())]
+    news += news_of_roster(enrolment) if enrolment else ()
+    news += unassigned_lines(ledger, ledger.unassigned(settings.anchors))
+    entrants = ((ledger.entrant_of(one.submission), one.is_new) for one in added)
+    changed = [e.name for e, is_new in entrants if is_new or ledger.current(e).id not in stood]
+    return Intake(changed, news)
 
 
-def _from(folder: Path, file: Path) -> str:
-    """Give a file's path from the league, so that the two can be moved together."""
-    with suppress(ValueError):
-        return os.path.relpath(os.path.realpath(file), os.path.realpath(folder))
-    # On Windows, no path leads from one drive to another.
-    return os.path.abspath(file)
+def retire(folder: Path, names: Sequence[str]) -> list[str]:
+    """Take entrants out of play, and give their names."""
+    with _writing(folder) as ledger:
+        anchors = read_settings(folder, None).anchors
+        retired = [corrections.retire(ledger, name, anchors) for name in names]
+        write_ledger(ledger, folder)
+    return retired
 
 
-def retire(folder: Path, names: Sequence[str]) -> None:
-    with _writing(folder) as catalogue:
-        anchors, current = read_settings(folder, None).anchors, catalogue.current()
-        for name in (unicodedata.normalize("NFC", name) for name in names):
-            if name not in current:
-                raise InputError(f"There is no entrant '{name}'. {suggest(name, current)}"[:500])
-            if name in anchors:
-                raise InputError(f"{name} is an anchor. Take it out of league.yaml first.")
-            if name not in catalogue.retired:
-                catalogue.retired.append(name)
-        catalogue.write(folder)
+def assign(folder: Path, entrant: str, person: str) -> str:
+    """Say whose an entrant is, and give a sentence about the result."""
+    with _writing(folder) as ledger:
+        news = corrections.assign(ledger, entrant, person, read_settings(folder, None).anchors)
+        write_ledger(ledger, folder)
+    return news
+
+
+def use(folder: Path, name: str, number: int) -> str:
+    """Choose the version that stands, and give a sentence about the result."""
+    with _writing(folder) as ledger:
+        version = corrections.use(ledger, name, number)
+        write_ledger(ledger, folder)
+    why = why_not_entered(version, ledger)
+    return f"{ledger.label(version)} stands until a new hand-in comes. {why}".strip()
 
 
 def play(
@@ -190,9 +226,10 @@ def play(
 ) -> int:
     given = from_flags({"games": games, "workers": workers, "isolation": isolation})
     registry = Registry()
-    with _writing(folder) as catalogue:
-        settings = read_settings(folder, [*catalogue.current()], to_play=True)
-        catalogue.retired = [name for name in catalogue.retired if name not in settings.anchors]
-        Registrar(folder, catalogue, settings.anchors, registry, listener.say).notice_upgrades()
-        lineup = Lineup(folder, catalogue, settings, registry, given.isolation)
+    with _writing(folder) as ledger:
+        settings = read_settings(folder, [own.name for own in ledger.entered()], to_play=True)
+        for name in settings.anchors:
+            ledger.named[name].is_retired = False
+        Registrar(folder, ledger, settings.anchors, registry, listener.say).notice_upgrades()
+        lineup = Lineup(folder, ledger, settings, registry, given.isolation)
         return playing.play(lineup, given.games or games, given.workers, cluster, listener)

@@ -24,13 +24,18 @@ def print_json(data: Mapping[str, Any]) -> None:
     click.echo(json.dumps(_rounded(data), indent=2))
 
 
-def print_csv(rows: Sequence[Mapping[str, Any]], bom: bool) -> None:
-    """In UTF-8, which Excel takes for that only after a byte-order mark."""
+def csv_bytes(rows: Sequence[Mapping[str, Any]], bom: bool) -> bytes:
+    """Write rows as CSV in UTF-8, which Excel takes for that only after a byte-order mark."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for values in ([*rows[0]], *([*row.values()] for row in rows)):
-        writer.writerow(cell(v) if isinstance(v, str) else _rounded(v) for v in values)
-    click.echo(text.getvalue().encode("utf-8-sig" if bom else "utf-8"), nl=False)
+        flat = ("; ".join(value) if isinstance(value, list) else value for value in values)
+        writer.writerow(cell(v) if isinstance(v, str) else _rounded(v) for v in flat)
+    return text.getvalue().encode("utf-8-sig" if bom else "utf-8")
+
+
+def print_csv(rows: Sequence[Mapping[str, Any]], bom: bool) -> None:
+    click.echo(csv_bytes(rows, bom), nl=False)
 
 
 def print_rows(

@@ -1,150 +1,267 @@
-"""Adds bots to a league: whose each is, and whether it is a new version."""
+"""Adds bots to a league: records each submission once, and keeps a copy of each new version."""
 
-import tempfile
+import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from cardcore import InputError, Registry
 from cardcore.loading.registry import find_offer
-from cardcore_tournaments.entries import archives
 from cardcore_tournaments.entries.archives import Unusable
-from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.entrants import Entrant, tidy_name
 from cardcore_tournaments.entries.folders import FolderReader
 from cardcore_tournaments.entries.origins import LEAGUE_COPIES
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec
-from cardcore_tournaments.league.intake.naming import league_names, with_options_in_names
-from cardcore_tournaments.league.records.catalogue import Catalogue, Version
-from cardcore_tournaments.league.records.copies import Copy, copy_of, installed_digest, problem_copy
+from cardcore_tournaments.league.intake.corrections import find_entrant, find_person
+from cardcore_tournaments.league.intake.directory import Directory
+from cardcore_tournaments.league.intake.filing import Filer, entrant_for_owner
+from cardcore_tournaments.league.intake.senders import Senders
+from cardcore_tournaments.league.records import copies
+from cardcore_tournaments.league.records.catalogue import Kind, LeagueEntrant, Submission, Version
+from cardcore_tournaments.league.records.copies import Copy
+from cardcore_tournaments.league.records.ledger import Ledger, unused_id
 from cardcore_tournaments.league.records.settings import slug
+
+HandIns = list[tuple[Submission, Copy]]
+"""What one spec holds. The submissions are not recorded yet."""
 
 
 class Added(NamedTuple):
     """Says what has become of one bot or hand-in."""
 
-    place: int
-    """Of its version in the catalogue."""
-    is_new: bool
+    submission: Submission
+    is_new: bool = False
+    """Whether it made a new version."""
+    is_repaired: bool = False
+    """Whether it replaced a damaged copy."""
 
 
 class Registrar:
-    """Enters bots in a catalogue, and copies their files. The caller saves the catalogue."""
+    """Enters bots in a league's records, and copies their files. The caller saves the records."""
 
     def __init__(
         self,
         folder: Path,
-        catalogue: Catalogue,
+        ledger: Ledger,
         anchors: Collection[str],
         registry: Registry,
         say: Callable[[str], None],
     ) -> None:
-        self._folder, self._catalogue, self._anchors = folder, catalogue, anchors
-        self._registry, self._say = registry, say
-        self._current = catalogue.current()
+        self._folder, self._ledger, self._anchors = folder, ledger, anchors
+        self._registry, self._say, self._today = registry, say, date.today().isoformat()
 
     def notice_upgrades(self) -> None:
-        """An installed bot whose files have changed becomes a new version."""
-        for place in [*self._current.values()]:
-            old = self._catalogue.versions[place]
-            if old.kind == "plugin" and find_offer(self._registry, "bot", old.target):
-                digest = installed_digest(old.target, old.settings, self._registry)
-                # What follows is the digest of its models.
-                digest += old.digest[len(digest) :]
-                if digest != old.digest and old.name not in self._catalogue.retired:
-                    new = replace(old, number=old.number + 1, added=date.today().isoformat())
-                    self._append(replace(new, digest=digest, error="", traceback=""))
-                    self._say(f"The installed {old.name} has changed: it is now v{new.number}.")
+        """Make a new version of each installed bot whose files have changed."""
+        ledger = self._ledger
+        for entrant in ledger.entered():
+            old, standing = ledger.current(entrant), ledger.standing(entrant)
+            is_installed = old.kind == "plugin" and find_offer(self._registry, "bot", old.target)
+            if not is_installed or entrant.is_retired:
+                continue
+            digest = copies.installed_digest(old.target, old.settings, self._registry)
+            # What follows is the digest of its models.
+            digest += old.digest[len(digest) :]
+            if digest != old.digest:
+                key = self._new_id(entrant.id, digest)
+                facts = old.kind, old.target, old.settings, old.copy, digest, self._today
+                new = Version(key, entrant.id, ledger.next_number(entrant), *facts)
+                submission = replace(standing, id=key, added=self._today, is_direct=True)
+                ledger.add_submission(submission, new)
+                self._say(f"The installed {entrant.name} has changed: it is now v{new.number}.")
 
-    def add(self, specs: Sequence[str]) -> list[Added]:
-        """Each spec is entered after the one before it, so two weeks' exports make two versions."""
-        with tempfile.TemporaryDirectory(prefix=".unpacked-", dir=self._folder) as scratch:
-            reader = FolderReader(Path(scratch).absolute(), by_person=True)
-            groups = [read_spec(spec, Path(), self._registry, reader) for spec in specs]
-            groups = with_options_in_names(groups, self._catalogue)
-            copies = [[self._copy(e) for e in self._with_files(group)] for group in groups]
-            _refuse_two_of_one_name(copy for group in copies for copy in group)
-            added: dict[int, Added] = {}
-            for group in copies:
-                names = league_names(group, self._catalogue, self._anchors, self._say)
-                for name, copy in _one_for_each_name(names, group).items():
-                    one = self._enter(name, copy)
-                    added.setdefault(one.place, one)
-            return [*added.values()]
+    def _new_id(self, *facts: object) -> str:
+        """The same hand-in gets the same id in a restored backup, and so gets its games back."""
+        return unused_id(self._ledger.submissions, self._ledger.catalogue.seed, *facts)
+
+    def read(self, specs: Sequence[str], scratch: Path) -> list[HandIns]:
+        """Find the hand-ins of each spec. Their files may lie in `scratch` for now."""
+        reader = FolderReader(scratch.absolute(), by_person=True)
+        groups = [read_spec(spec, Path(), self._registry, reader) for spec in specs]
+        exports = []
+        for spec, group in zip(specs, self._with_names(groups), strict=True):
+            source = path_from(self._folder, Path(spec).expanduser())
+            found = _one_for_each_sender(map(self._copy, self._with_files(group)))
+            exports.append([(self._submission(copy, source), copy) for copy in found])
+        _refuse_two_of_one_name(chain.from_iterable(exports))
+        if all(submission.is_direct for export in exports for submission, _ in export):
+            return exports
+        # A correction that is given beside an export corrects that export.
+        return sorted(exports, key=lambda export: all(copy.entrant.named for _, copy in export))
+
+    def _with_names(self, groups: list[list[Entrant]]) -> list[list[Entrant]]:
+        """As in a run, name a bot after its options if it is there with several."""
+        ledger, options = self._ledger, defaultdict(set)
+        for entrant in chain.from_iterable(groups):
+            options[entrant.name].add(entrant.settings)
+
+        def renamed(entrant: Entrant) -> Entrant:
+            # A folder's name from macOS has its accents as letters of their own.
+            name = unicodedata.normalize("NFC", entrant.name).strip() or "bot"
+            if entrant.settings and not entrant.named:
+                longer, known = tidy_name(f"{name}({entrant.settings})"), self._current(name)
+                has_others = len(options[entrant.name]) > 1 or longer in ledger.named
+                # A class alone only says which bot of the file is meant.
+                differs = entrant.options and known and known.settings != entrant.settings
+                name = longer if has_others or differs else name
+            return replace(entrant, name=name)
+
+        return [[*map(renamed, group)] for group in groups]
+
+    def _current(self, name: str) -> Version | None:
+        entrant = self._ledger.named.get(name)
+        has_version = entrant and self._ledger.submissions_of(entrant)
+        return self._ledger.current(entrant) if entrant and has_version else None
 
     def _with_files(self, group: list[Entrant]) -> list[Entrant]:
         for warning in filter(None, (entrant.warning for entrant in group)):
             self._say(warning)
-        return with_own_files(
-            group, [self._folder, *map(self._folder.joinpath, self._catalogue.roster_files)]
-        )
+        rosters = map(self._folder.joinpath, self._ledger.catalogue.roster_files)
+        return with_own_files(group, [self._folder, *rosters])
 
     def _copy(self, entrant: Entrant) -> Copy:
         try:
-            return copy_of(entrant, self._registry)
+            return copies.copy_of(entrant, self._registry)
         except Unusable as error:
-            return copy_of(replace(entrant, problem=str(error)), self._registry)
+            return copies.problem_copy(replace(entrant, problem=str(error)))
 
-    def _enter(self, name: str, copy: Copy) -> Added:
-        entrant, catalogue = copy.entrant, self._catalogue
-        old = catalogue.versions[self._current[name]] if name in self._current else None
-        is_new = old is None or old.digest != copy.digest
-        if is_new:
-            number = old.number + 1 if old else 1
-            has_files = not entrant.problem and (entrant.kind != "plugin" or copy.files)
-            self._append(
-                Version(
-                    name=name,
-                    number=number,
-                    kind=entrant.kind,
-                    target=copy.target,
-                    settings=entrant.settings,
-                    copy=f"{LEAGUE_COPIES}/{slug(name)}-v{number}-{copy.digest[:8]}"
-                    if has_files
-                    else "",
-                    digest=copy.digest,
-                    added=date.today().isoformat(),
-                    person=old.person if old else entrant.name,
-                    problem=entrant.problem,
+    def _submission(self, copy: Copy, source: str) -> Submission:
+        entrant = copy.entrant
+        is_direct = entrant.named or not (entrant.optional or entrant.receipt.platform_id)
+        submission = Submission("", "", entrant.name, "", self._today, is_direct=is_direct)
+        return (
+            submission if is_direct else replace(submission, receipt=entrant.receipt, source=source)
+        )
+
+    def enter(self, export: HandIns) -> list[Added]:
+        """Record the hand-ins of one spec. Those that are recorded already change nothing."""
+        ledger, senders = self._ledger, Senders(self._ledger)
+        senders.identify(export)
+        batch = max((own.batch for own in ledger.submissions.values()), default=0) + 1
+        known = [None if s.is_direct else senders.recorded(s, copy) for s, copy in export]
+        for (submission, copy), old in zip(export, known, strict=True):
+            submission.id = self._new_id(
+                submission.name, submission.receipt.platform_id, copy.digest
+            )
+            submission.sender, submission.batch = submission.sender or submission.id, batch
+            if old and not all(known):
+                old.batch = batch
+            if old and old.receipt.is_anonymous and not submission.receipt.is_anonymous:
+                # Blind marking has ended, and the same hand-in has come with its author's name.
+                old.name, old.receipt = submission.name, replace(old.receipt, is_anonymous=False)
+        filer = Filer(ledger, self._anchors)
+        new = [submission for (submission, _), old in zip(export, known, strict=True) if not old]
+        filer.expect(new, [submission.name for submission, _ in export])
+        added = []
+        for (submission, copy), old in zip(export, known, strict=True):
+            if old:
+                added.append(
+                    Added(old, is_repaired=self._repair(ledger.versions[old.version], copy))
                 )
-            )
-        version = catalogue.versions[self._current[name]]
-        # A copy that has been lost is made again.
-        if version.copy and copy.target == version.target:
-            archives.write(copy.files, self._folder / version.copy)
-        if entrant.receipt.platform_id:
-            catalogue.platform_ids[entrant.receipt.platform_id] = name
+            else:
+                entrant = self._named_entrant(submission, copy) if submission.is_direct else None
+                added.append(
+                    self._record(submission, copy, entrant or filer.entrant_for(submission))
+                )
+        return added
+
+    def _named_entrant(self, submission: Submission, copy: Copy) -> LeagueEntrant | None:
+        """Give the entrant that the teacher means by a name, if that needs no matching."""
+        ledger, name = self._ledger, submission.name
+        current, is_installed = self._current(name), copy.entrant.kind == "plugin"
+        if not copy.entrant.named:
+            if is_installed:
+                fits = (e for e in ledger.entered() if e.name.partition(" (")[0] == name)
+                own = next(filter(ledger.is_installed_bot, fits), None)
+                return own or ledger.add_entrant(name, submission.id)
+            is_anchor = current and current.kind != "plugin" and name in self._anchors
+            return ledger.named[name] if is_anchor else None
+        if entrant := find_entrant(ledger, name):
+            standing = ledger.standing(entrant)
+            submission.corrects = standing.corrects or standing.id
+            return entrant
+        person, group = find_person(ledger, name), Directory(ledger).group_named(name)
+        if not (person or group):
+            return ledger.add_entrant(name, submission.id)
+        submission.basis = "teacher"
+        return entrant_for_owner(ledger, [submission], person.id if person else "", group)
+
+    def _record(self, submission: Submission, copy: Copy, entrant: LeagueEntrant) -> Added:
+        ledger, bot = self._ledger, copy.entrant
+        same = [own for own in ledger.versions_of(entrant) if own.digest == copy.digest]
         # An export still holds the last hand-in of somebody who has left.
-        if name in catalogue.retired and (is_new or not entrant.optional):
-            catalogue.retired.remove(name)
-        return Added(self._current[name], is_new)
+        entrant.is_retired &= bool(same) and not submission.is_direct
+        if same:
+            version = same[-1]
+            version.retries += submission.is_direct
+            if submission.is_direct and ledger.current(entrant) is version:
+                submission = ledger.standing(entrant)
+            else:
+                ledger.add_submission(submission, version)
+            return Added(submission, is_repaired=self._repair(version, copy))
+        key, number = unused_id(ledger.versions, submission.id), ledger.next_number(entrant)
+        has_files = not bot.problem and (bot.kind != "plugin" or copy.files)
+        version = Version(
+            id=key,
+            entrant=entrant.id,
+            number=number,
+            kind=cast(Kind, bot.kind),
+            target=copy.target,
+            settings=bot.settings,
+            copy=f"{LEAGUE_COPIES}/{slug(entrant.name)}-v{number}-{key[:8]}" if has_files else "",
+            digest=copy.digest,
+            added=self._today,
+            fingerprint=copy.fingerprint,
+            problem=bot.problem,
+        )
+        ledger.add_submission(submission, version)
+        # An `add` that was stopped may have written the copy already.
+        if copies.damage_to(version, self._folder):
+            copies.store(copy, version, self._folder)
+        return Added(submission, is_new=True)
 
-    def _append(self, version: Version) -> None:
-        self._current[version.name] = len(self._catalogue.versions)
-        self._catalogue.versions.append(version)
+    def _repair(self, version: Version, copy: Copy) -> bool:
+        """Write a version's copy again if it is damaged, and tell whether it was."""
+        is_damaged = version.digest == copy.digest and bool(copies.damage_to(version, self._folder))
+        if is_damaged:
+            copies.store(copy, version, self._folder)
+            version.damage = ""
+        return is_damaged
 
 
-def _refuse_two_of_one_name(copies: Iterable[Copy]) -> None:
+def path_from(folder: Path, file: Path) -> str:
+    """Give a file's path from the league, so that the two can be moved together."""
+    with suppress(ValueError):
+        return os.path.relpath(os.path.realpath(file), os.path.realpath(folder))
+    # On Windows, no path leads from one drive to another.
+    return os.path.abspath(file)
+
+
+def _refuse_two_of_one_name(hand_ins: Iterable[tuple[Submission, Copy]]) -> None:
     digests: dict[str, str] = {}
-    for copy in (copy for copy in copies if not copy.entrant.optional):
-        if digests.setdefault(name := copy.entrant.name, copy.digest) != copy.digest:
+    for submission, copy in hand_ins:
+        if submission.is_direct and digests.setdefault(submission.name, copy.digest) != copy.digest:
             raise InputError(
-                f"Two bots are named '{name}'. Give each its own, as in 'name=bot.py'."
+                f"Two bots are named '{submission.name}'. Give each its own, as in 'name=bot.py'."
             )
 
 
-def _one_for_each_name(names: Sequence[str], copies: Sequence[Copy]) -> dict[str, Copy]:
+def _one_for_each_sender(found: Iterable[Copy]) -> list[Copy]:
     """Two different bots in one folder under one name, as `ann.py` and `ann.zip`, are ambiguous."""
-    by_name = defaultdict(list)
-    for name, copy in zip(names, copies, strict=True):
-        by_name[name].append(copy)
-    chosen = {}
-    for name, own in by_name.items():
-        chosen[name], *others = [copy for copy in own if not copy.entrant.problem] or own[:1]
-        if any(other.digest != chosen[name].digest for other in others):
+    by_sender = defaultdict(list)
+    for copy in found:
+        by_sender[copy.entrant.name, copy.entrant.receipt.platform_id].append(copy)
+    chosen = []
+    for own in by_sender.values():
+        first, *others = [copy for copy in own if not copy.entrant.problem] or own[:1]
+        if any(other.digest != first.digest for other in others):
             problem = f"It is ambiguous: {len(own)} different bots have this name. Keep one."
-            chosen[name] = problem_copy(replace(own[0].entrant, problem=problem))
+            first = copies.problem_copy(replace(own[0].entrant, problem=problem))
+        chosen.append(first)
     return chosen

@@ -1,8 +1,11 @@
 """Loads a league's versions, and describes them to the workers that play them."""
 
-from collections.abc import Sequence
+import shutil
+import sys
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from cardcore import InputError, Registry
@@ -11,18 +14,22 @@ from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.pools.pool import Pool
 from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.hosting.workers.job import Job
-from cardcore_tournaments.league.records.catalogue import Catalogue
-from cardcore_tournaments.league.records.copies import entrant_of
+from cardcore_tournaments.league.records.catalogue import Version, id_of
+from cardcore_tournaments.league.records.catalogue_file import write_ledger
+from cardcore_tournaments.league.records.copies import damage_to, entrant_of
+from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.settings import Event, LeagueSettings
 from cardcore_tournaments.planning.limits import Isolation
-from cardcore_tournaments.planning.run_spec import RunSpec
+from cardcore_tournaments.planning.run_spec import Entry, RunSpec
 from cardcore_tournaments.running.isolation import Purpose, isolate, with_files
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.start import open_pool, spec_for, why_not_loaded
 
 FOR_THE_WHOLE_LEAGUE = "For every command of the league, write `isolation: process` in league.yaml."
+SCRATCH = ".scratch"
+"""The folder, within the league, for files that last only as long as one command."""
 _ABSENT = Entrant("", "file", "", problem="It does not play.")
-"""Fills the place of a version that does not play, as blocks number versions by their places."""
+"""Fills the place of a version that does not play."""
 
 
 class Lineup:
@@ -31,32 +38,76 @@ class Lineup:
     def __init__(
         self,
         folder: Path,
-        catalogue: Catalogue,
+        ledger: Ledger,
         settings: LeagueSettings,
         registry: Registry,
         isolation: Isolation | None,
     ) -> None:
         """`isolation` overrides that of the settings."""
-        self.isolation = isolation or settings.isolation
-        self.folder, self.catalogue, self.settings = folder, catalogue, settings
-        self._registry = registry
-        self._entrants: dict[int, Entrant] = {}
+        self.folder, self.ledger, self.settings = folder, ledger, settings
+        self._registry, self._isolation = registry, isolation or settings.isolation
+        # Outside the sandbox a bot could write to its files, so it gets a copy of the copy.
+        self._root = folder if self._isolation == "sandbox" else folder / SCRATCH
+        self._entrants: dict[str, Entrant] = {}
+        self._checked: set[str] = set()
 
-    def prepare(self, places: Sequence[int], listener: Listener, on_cluster: bool = False) -> None:
-        """Read these versions' files, and isolate them. An earlier failure to load is forgotten."""
+    @cached_property
+    def current(self) -> list[Version]:
+        """The versions that stand for the entrants who take part, and that hold a bot."""
+        ledger = self.ledger
+        taking_part = (e for e in ledger.entered() if not (e.is_retired or ledger.is_superseded(e)))
+        return [version for version in map(ledger.current, taking_part) if not version.problem]
+
+    @cached_property
+    def anchors(self) -> list[Version]:
+        return [self.ledger.current(self.ledger.named[name]) for name in self.settings.anchors]
+
+    def _shipped_bots(self, version: Version) -> tuple[str, ...] | None:
+        is_anchor = self.ledger.entrants[version.entrant].name in self.settings.anchors
+        return None if is_anchor or version.kind == "plugin" else self.settings.shipped_bots
+
+    @cached_property
+    def _libraries(self) -> str:
+        found = (path.name for entry in sys.path for path in Path(entry).glob("*.dist-info"))
+        return id_of(*sorted({*found}))
+
+    def entry(self, version: Version) -> Entry:
+        """Describe a version for an event's file."""
+        shipped, folder = self._shipped_bots(version), version.copy and f"../{version.copy}"
+        facts = self.ledger.label(version), version.kind, version.spec, version.settings, folder
+        limits = float(self.settings.move_time), self.settings.memory, self._isolation, shipped
+        return Entry(
+            *facts,
+            digests={},
+            isolation=self._isolation,
+            is_hand_in=version.kind != "plugin",
+            shipped_bots=None if shipped is None else [*shipped],
+            version=version.id,
+            conditions=id_of(*limits, self._libraries, version.retries),
+        )
+
+    def verify(self, versions: Iterable[Version]) -> None:
+        """Check the league's copies of these versions against their digests."""
+        for version in versions:
+            version.damage = damage_to(version, self.folder)
+
+    def prepare(
+        self, versions: Iterable[Version], listener: Listener, on_cluster: bool = False
+    ) -> None:
+        """Read these versions' files, and isolate them. Their copies must have been verified."""
         entrants = {}
-        for place in places:
-            version = self.catalogue.versions[place]
-            version.error = version.traceback = ""
+        for version in (version for version in versions if not version.damage):
+            if version.copy and not (copy := self._root / version.copy).exists():
+                shutil.copytree(self.folder / version.copy, copy, symlinks=True)
             try:
-                entrant = entrant_of(version, self.folder, self._registry)
-                if version.kind != "plugin" and version.name not in self.settings.anchors:
-                    entrant = replace(entrant, shipped_bots=self.settings.shipped_bots)
-                entrants[place] = entrant
+                entrant = entrant_of(version, self._root, self._registry)
             except InputError as error:
-                version.error = str(error)
+                version.error, version.traceback = str(error), ""
+                continue
+            name, shipped = self.ledger.label(version), self._shipped_bots(version)
+            entrants[version.id] = replace(entrant, name=name, shipped_bots=shipped)
         try:
-            isolated = isolate([*entrants.values()], self.isolation, Purpose.CHECKING, on_cluster)
+            isolated = isolate([*entrants.values()], self._isolation, Purpose.CHECKING, on_cluster)
         except InputError as error:
             raise InputError(f"{error} {FOR_THE_WHOLE_LEAGUE}") from None
         listed = with_files(isolated.entrants, [self.folder], unconfined_too=on_cluster)
@@ -65,36 +116,42 @@ class Lineup:
             isolated.announce(listener)
 
     def new_spec(self, event: Event) -> RunSpec:
-        """What the event would be if it began now."""
+        """Specify the event as it would be if it began now."""
+        catalogue = self.ledger.catalogue
         # An event that is begun afresh must not deal the cards that have been posted.
-        again = [*filter(None, [self.catalogue.begun.get(event.file.stem)])]
-        seed = derive(self.catalogue.seed, "event", event.file.stem, *again) % 2**53
+        again = [*filter(None, [catalogue.begun.get(event.file.stem)])]
+        seed = derive(catalogue.seed, "event", event.file.stem, *again) % 2**53
         game = event.load(self.folder, self._registry)
         return spec_for(game, event.players, seed, (), "league", ())
 
-    def job(self, spec: RunSpec) -> Job:
-        places = range(len(self.catalogue.versions))
-        entrants = tuple(self._entrants.get(place, _ABSENT) for place in places)
+    def job(self, spec: RunSpec, seated: Mapping[int, Version]) -> Job:
+        """Describe an event to its workers. `seated` has the versions that may play, by place."""
+        entrants = [_ABSENT] * max(len(spec.bots), len(seated))
+        for place, version in seated.items():
+            entrants[place] = self._entrants.get(version.id, _ABSENT)
         limits = Limits.of(self.settings.move_time, self.settings.memory)
-        return Job(spec.rules, spec.players, entrants, limits)
+        return Job(spec.rules, spec.players, tuple(entrants), limits)
 
-    def check(self, pool: Pool) -> None:
-        """Load the prepared versions in the pool, and save the catalogue with their errors."""
-        checks = {place: pool.submit("check", place) for place in self._entrants}
-        for place, check in checks.items():
-            if fault := check.result().fault:
-                version = self.catalogue.versions[place]
-                error = why_not_loaded(self._entrants.pop(place), fault)
-                # Paths count from the league, which may be moved.
-                version.error, version.traceback = (
-                    text.replace(f"{self.folder.absolute() / version.copy}/", "")
-                    for text in (error, fault.traceback)
-                )
-        self.catalogue.write(self.folder)
+    def check(self, pool: Pool, seated: Mapping[int, Version]) -> None:
+        """Load those of a job's versions that are untried, and record how that went."""
+        due = self._entrants.keys() - self._checked
+        checks = [(v, pool.submit("check", place)) for place, v in seated.items() if v.id in due]
+        for version, check in checks:
+            fault, _, skipped = check.result()
+            self._checked.add(version.id)
+            error = why_not_loaded(self._entrants[version.id], fault) if fault else ""
+            # Paths count from the copy, since the league may be moved.
+            home = f"{self._root.absolute() / version.copy}/"
+            texts = error, fault.traceback if fault else "", *skipped
+            version.error, version.traceback, *rest = (text.replace(home, "") for text in texts)
+            version.skipped = rest
+        write_ledger(self.ledger, self.folder)
 
-    def try_loading(self, places: Sequence[int], listener: Listener) -> None:
+    def try_loading(self, versions: list[Version], listener: Listener) -> None:
         """Check these versions without playing, so that whoever adds a bot learns its error."""
-        self.prepare(places, listener)
-        job = self.job(self.new_spec(self.settings.events[0]))
+        self.verify(versions)
+        self.prepare(versions, listener)
+        seated = dict(enumerate(versions))
+        job = self.job(self.new_spec(self.settings.events[0]), seated)
         with closing(open_pool(job, None, None, Listener())) as pool:
-            self.check(pool)
+            self.check(pool, seated)

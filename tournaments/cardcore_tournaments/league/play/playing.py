@@ -1,64 +1,75 @@
 """Plays the games that a league lacks, event by event."""
 
-from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
 from cardcore import InputError
 from cardcore.model.wording import counted
-from cardcore_tournaments.league.play.event_play import EventPlay, open_event
+from cardcore_tournaments.league.play.event import EventSeating, open_event
 from cardcore_tournaments.league.play.lineup import Lineup
-from cardcore_tournaments.league.records.catalogue import Version
-from cardcore_tournaments.league.standings.results import why_not_entered
+from cardcore_tournaments.league.records.catalogue_file import write_ledger
+from cardcore_tournaments.league.records.reasons import why_not_entered
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.start import explaining_a_wait, open_pool
 
 
+class _AcrossEvents(Listener):
+    """Turns the progress of one event into that of the whole league."""
+
+    def __init__(self, listener: Listener, done: int, total: int) -> None:
+        self._listener, self._done, self._total = listener, done, total
+
+    def say(self, news: str) -> None:
+        self._listener.say(news)
+
+    def progress(self, games: int, total: int) -> None:
+        self._listener.progress(self._done + games, max(self._total, self._done + games))
+
+
 def play(
-    lineup: Lineup,
-    games: int,
-    workers: int | None,
-    cluster: str | None,
-    listener: Listener,
+    lineup: Lineup, games: int, workers: int | None, cluster: str | None, listener: Listener
 ) -> int:
-    """Until every current version has `games` in every event. Gives the number played."""
+    """Play until every current version has `games` in every event, and give the number played."""
     with ExitStack() as stack:
         events = [
-            EventPlay(event, stack.enter_context(open_event(event, lineup, listener)), lineup)
+            EventSeating(event, stack.enter_context(open_event(event, lineup, listener)), lineup)
             for event in lineup.settings.events
         ]
-        current = lineup.catalogue.latest().values()
-        failed = [v for v in current if v.error and v.name not in lineup.catalogue.retired]
+        failed = [version for version in lineup.current if version.error]
         # What they lacked may have been installed since.
         for version in failed:
             version.error = ""
+        linking = (version for event in events for version in event.versions().values())
+        lineup.verify({version.id: version for version in (*lineup.current, *linking)}.values())
         due = [event for event in events if event.games_left(games)]
-        if failed and not due:
-            # Trying them again takes some event's pool.
-            due = events[:1]
-        fields = [event.field() for event in events] if due else []
-        places = sorted({place for own in fields for place in (*own.active, *own.links)})
-        lineup.prepare(places, listener, bool(cluster))
+        # Trying them again takes some event's pool.
+        due = due or events[: bool(failed)]
+        seated = {v.id: v for event in due for v in event.versions().values()}
+        lineup.prepare(seated.values(), listener, bool(cluster))
+        reported = {version.id for version in failed}
+        if not due:
+            write_ledger(lineup.ledger, lineup.folder)
+            _report_failures(lineup, reported, listener)
         done = 0
         for number, event in enumerate(due):
-            job = lineup.job(event.spec)
+            job = lineup.job(event.spec, event.versions())
             with closing(open_pool(job, workers, cluster, listener)) as pool:
-                if number == 0:
-                    with explaining_a_wait(job.entrants, listener):
-                        lineup.check(pool)
-                    _report_failures(lineup, [v for v in current if v not in failed], listener)
-                played = event.play(pool, games, listener)
+                with explaining_a_wait(job.entrants, listener):
+                    lineup.check(pool, event.versions())
+                _report_failures(lineup, reported, listener)
+                total = done + sum(later.games_left(games) for later in due[number:])
+                played = event.play(games, pool, job, _AcrossEvents(listener, done, total))
             if played:
-                listener.say(f"{event.event.name}: played {counted(played, 'game')}.")
+                listener.say(f"{event.name}: played {counted(played, 'game')}.")
             done += played
     return done
 
 
-def _report_failures(lineup: Lineup, loaded: Sequence[Version], listener: Listener) -> None:
-    """Among those that `loaded` before. Without its anchors, a league does not play."""
-    latest = lineup.catalogue.latest()
-    for anchor in (latest[name] for name in lineup.settings.anchors):
-        if why := why_not_entered(anchor):
-            raise InputError(f"The anchor {anchor.name} cannot play. {why}")
-    for version in loaded:
-        if version.error and version.name not in lineup.catalogue.retired:
-            listener.say(f"{version.label} sits out. {why_not_entered(version)}")
+def _report_failures(lineup: Lineup, reported: set[str], listener: Listener) -> None:
+    """Name each version that cannot play, once. Without its anchors, a league does not play."""
+    for anchor in lineup.anchors:
+        if why := why_not_entered(anchor, lineup.ledger):
+            raise InputError(f"The anchor {lineup.ledger.label(anchor)} cannot play. {why}")
+    for version in lineup.current:
+        if version.id not in reported and (why := why_not_entered(version, lineup.ledger)):
+            listener.say(f"{lineup.ledger.label(version)} sits out. {why}")
+            reported.add(version.id)

@@ -1,28 +1,91 @@
-"""The list of a league's entrants and their versions, kept in `entrants.json`."""
+"""The records of a league: its people, their submissions, and the versions of their bots."""
 
-from __future__ import annotations
+import hashlib
+from dataclasses import dataclass, field
+from typing import Literal
 
-import json
-import os
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from cardcore_tournaments.entries.entrants import Entrant, Receipt
 
-from cardcore import InputError
-from cardcore_tournaments.entries.entrants import Entrant
-from cardcore_tournaments.entries.origins import LEAGUE_CATALOGUE
-from cardcore_tournaments.planning.secret_seeds import is_drawn
+Kind = Literal["file", "cmd", "plugin"]
+Basis = Literal["none", "name", "confirmed name", "id", "teacher"]
+"""What ties a submission to its owner. A name is confirmed by a roster that has no namesake."""
 
-FORMAT = 1
-FILE = LEAGUE_CATALOGUE
+
+def id_of(*facts: object) -> str:
+    """Make a record's id from facts about it, so that no other record can inherit that id."""
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+
+
+@dataclass
+class Person:
+    """Records somebody whom a roster has listed."""
+
+    id: str
+    name: str
+    """As the latest roster has it. It is empty for a row of a blind worksheet."""
+    roster_id: str = ""
+    """The id that the standings show."""
+    ids: list[str] = field(default_factory=list)
+    """Every lasting id that any roster has given them."""
+    canvas_id: str = ""
+    other_names: list[str] = field(default_factory=list)
+    group: str = ""
+    former_groups: list[str] = field(default_factory=list)
+    is_enrolled: bool = True
+    """Whether the latest roster lists them."""
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or self.roster_id
+
+    @property
+    def described(self) -> str:
+        """Their name, with the id that tells them from a namesake."""
+        return (
+            f"{self.name} ({self.roster_id})" if self.name and self.roster_id else self.shown_name
+        )
+
+
+@dataclass
+class Worksheet:
+    """Records the numbers that Moodle gave the people for one assignment."""
+
+    people: dict[str, str] = field(default_factory=dict)
+    """The person's id for each number."""
+    late: list[str] = field(default_factory=list)
+    """The numbers whose submissions were late."""
+
+
+@dataclass
+class LeagueEntrant:
+    """Records the owner of some versions: a person, a group, or somebody on no roster."""
+
+    id: str
+    name: str
+    """Unique in the league."""
+    alias: str
+    person: str = ""
+    group: str = ""
+    is_named_by_teacher: bool = False
+    is_doubtful: bool = False
+    """Whether it has the name of earlier entrants, and may be one of them."""
+    candidates: list[str] = field(default_factory=list)
+    """The people whom it fits, if it could not be given to one."""
+    is_retired: bool = False
+    chosen: str = ""
+    """The version that `league use` chose."""
+    chosen_after: int = 0
+    """How many submissions the league had then."""
 
 
 @dataclass
 class Version:
-    """Records one version of an entrant. Its place in the catalogue is its number in games."""
+    """Records one state of an entrant's files. Stored games name it by its id."""
 
-    name: str
+    id: str
+    entrant: str
     number: int
-    kind: str
+    kind: Kind
     target: str
     """The installed bot's name, the main file's path within `copy`, or the command line."""
     settings: str
@@ -31,31 +94,58 @@ class Version:
     digest: str
     added: str
     """The date."""
-    person: str = ""
-    """The name that it was handed in under, which a namesake shares."""
+    fingerprint: str = ""
+    """A digest that ignores file names, line ends and notes, by which copied code is found."""
     problem: str = ""
     """Why it can never play."""
+    damage: str = ""
+    """What was wrong with the league's copy when it was last checked."""
     error: str = ""
     """Why it did not load when it was last tried."""
     traceback: str = ""
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} v{self.number}"
+    skipped: list[str] = field(default_factory=list)
+    """The statements of its notebook that raised an error."""
+    retries: int = 0
+    """How often the teacher has asked for it again, which ends a benching."""
 
     @property
     def spec(self) -> str:
-        return Entrant(self.name, self.kind, self.target, self.settings).spec
+        return Entrant("", self.kind, self.target, self.settings).spec
 
 
-@dataclass(frozen=True)
-class Student:
-    """Holds a row of the roster."""
+@dataclass
+class Submission:
+    """Records one act of handing in."""
 
-    name: str
     id: str
-    platform_number: str = ""
-    """What tells namesakes apart, if the roster came from the platform of the hand-ins."""
+    sender: str
+    """The id of the first submission that came from the same account or under the same name."""
+    name: str
+    """The name that it came under."""
+    version: str
+    added: str
+    """The date on which the league took it in."""
+    receipt: Receipt = field(default_factory=Receipt)
+    source: str = ""
+    """The path of its export or folder, from the league."""
+    batch: int = 0
+    """A number that it shares with the rest of the latest export that it was in."""
+    is_direct: bool = False
+    """Whether the teacher named it by itself, and not as part of an export or a folder."""
+    is_outdated: bool = False
+    """Whether it is known to be for an earlier assignment, although it has no date."""
+    corrects: str = ""
+    """The submission that the teacher replaced by it, whose owner is also its owner."""
+    basis: Basis = "none"
+
+    @property
+    def platform(self) -> str:
+        return self.receipt.platform_id.partition(" ")[0]
+
+    @property
+    def number(self) -> str:
+        """The platform's id of the sender."""
+        return self.receipt.platform_id.partition(" ")[2]
 
 
 @dataclass
@@ -63,62 +153,22 @@ class Catalogue:
     """Holds all that a league knows but its settings and its games."""
 
     seed: int
-    versions: list[Version] = field(default_factory=list)
-    """Only ever added to."""
-    retired: list[str] = field(default_factory=list)
-    roster: list[Student] = field(default_factory=list)
-    platform_ids: dict[str, str] = field(default_factory=dict)
-    """The entrant behind each id of a learning platform."""
     seed_is_chosen: bool = False
     """Whether the user gave the seed. If not, each `play` draws a new one for its cards."""
-    begun: dict[str, int] = field(default_factory=dict)
-    """How often each event's file has been made."""
+    people: list[Person] = field(default_factory=list)
+    entrants: list[LeagueEntrant] = field(default_factory=list)
+    versions: list[Version] = field(default_factory=list)
+    submissions: list[Submission] = field(default_factory=list)
+    """In the order in which they were added."""
+    worksheets: list[Worksheet] = field(default_factory=list)
+    """The last is that of the latest assignment."""
+    rosters: list[str] = field(default_factory=list)
+    """The digests of the rosters that have been read. The last is in force."""
     roster_files: list[str] = field(default_factory=list)
     """The rosters' paths from the league. No bot gets those files, whatever it is named."""
-
-    def current(self) -> dict[str, int]:
-        """By name, the place of each entrant's latest version."""
-        return {version.name: place for place, version in enumerate(self.versions)}
-
-    def latest(self) -> dict[str, Version]:
-        """By name, each entrant's latest version."""
-        return {version.name: version for version in self.versions}
-
-    def places_of(self, name: str) -> list[int]:
-        return [place for place, version in enumerate(self.versions) if version.name == name]
-
-    @staticmethod
-    def read(folder: Path) -> Catalogue:
-        path = folder / FILE
-        try:
-            data = json.loads(path.read_bytes())
-            if (found := data["format"]) > FORMAT:
-                raise InputError(
-                    f"{folder} is a league of format {found}, newer than this cardcore's format "
-                    f"{FORMAT}. Upgrade cardcore. The league was left untouched."
-                )
-            versions = [Version(**version) for version in data["versions"]]
-            roster = [Student(**student) for student in data["roster"]]
-            seed, begun = data["seed"], data.get("begun", {})
-            is_chosen = data.get("seed_is_chosen", not is_drawn(seed))
-            lists = versions, data["retired"], roster, data["platform_ids"]
-            return Catalogue(seed, *lists, is_chosen, begun, data.get("roster_files", []))
-        except (FileNotFoundError, NotADirectoryError):
-            raise InputError(
-                f"{folder} is no league: it has no {FILE}. Make one with: cardcore league new"
-            ) from None
-        except InputError:
-            raise
-        except (ValueError, TypeError, KeyError) as error:
-            raise InputError(
-                f"{path} is damaged ({error}), and was left untouched. Restore a copy."
-            ) from None
-
-    def write(self, folder: Path) -> None:
-        """Whole or not at all, so that a reader needs no lock."""
-        draft = folder / f".{FILE}"
-        with draft.open("w", encoding="ascii") as file:
-            json.dump({"format": FORMAT, **asdict(self)}, file, indent=1)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(folder / FILE)
+    pages: dict[str, str] = field(default_factory=dict)
+    """The person or entrant that each name of a private page is reserved for."""
+    begun: dict[str, int] = field(default_factory=dict)
+    """How often each event's file has been made."""
+    migrated_ids: dict[str, str] = field(default_factory=dict)
+    """The sender for each platform's id that the league had in format 1, oldest first."""

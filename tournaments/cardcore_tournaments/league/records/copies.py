@@ -1,22 +1,29 @@
-"""Copies a bot into a league, and makes an entrant of that copy again."""
+"""Copies a bot into a league, checks that copy, and makes an entrant of it again."""
 
 import hashlib
 import os
 import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from cardcore import InputError, Registry
+from cardcore import Registry
 from cardcore.loading.registry import require_offer
 from cardcore_tournaments.entries import archives, commands, sources
-from cardcore_tournaments.entries.archives import Files
+from cardcore_tournaments.entries.archives import Files, Unusable
 from cardcore_tournaments.entries.entrants import Entrant, command_entrant, file_entrant
 from cardcore_tournaments.entries.origins import OPTION_FILES, as_league_copy
 from cardcore_tournaments.entries.own_files import named_by_user
 from cardcore_tournaments.entries.specs import read_one
-from cardcore_tournaments.league.records.catalogue import Version
+from cardcore_tournaments.league.records.catalogue import Version, id_of
 from cardcore_tournaments.output.text import command
+
+_NOTES = re.compile(r"(?i)readme.*|requirements\.txt|.*\.md")
+_DAMAGED = "damaged"
+_MOST_STRAY_FILES = 20
 
 
 class Copy(NamedTuple):
@@ -28,9 +35,18 @@ class Copy(NamedTuple):
     files: Files
     digest: str
 
+    @property
+    def fingerprint(self) -> str:
+        """A digest that two hand-ins share if only their file names, line ends or notes differ."""
+        files = (file for path, file in self.files.items() if not _NOTES.fullmatch(path.name))
+        texts = (file.read().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") for file in files)
+        digests = sorted(hashlib.sha256(text.rstrip()).hexdigest() for text in texts if text)
+        is_python = self.entrant.kind == "file"
+        return id_of(self.entrant.settings, *digests) if is_python and digests else ""
+
 
 def problem_copy(entrant: Entrant) -> Copy:
-    return Copy(entrant, "", {}, _digest(entrant.problem, *entrant.digests.values()))
+    return Copy(entrant, "", {}, id_of(entrant.problem, *entrant.digests.values()))
 
 
 def copy_of(entrant: Entrant, registry: Registry) -> Copy:
@@ -50,10 +66,13 @@ def copy_of(entrant: Entrant, registry: Registry) -> Copy:
     target, files = _command_files(entrant) if entrant.kind == "cmd" else _python_files(entrant)
     files |= models
     archives.check_limits(files)
+    return Copy(entrant, target, files, _digest(entrant.kind, target, entrant.settings, files))
+
+
+def _digest(kind: str, target: str, settings: str, files: Files) -> str:
     # A Python bot is the same bot whatever its main file is called.
     named = {PurePosixPath() if str(path) == target else path: f for path, f in files.items()}
-    line = target if entrant.kind == "cmd" else ""
-    return Copy(entrant, target, files, _digest(line, entrant.settings, archives.digest_of(named)))
+    return id_of(target if kind == "cmd" else "", settings, archives.digest_of(named))
 
 
 def installed_digest(name: str, settings: str, registry: Registry) -> str:
@@ -61,11 +80,7 @@ def installed_digest(name: str, settings: str, registry: Registry) -> str:
     found = sources.installed_files(require_offer(registry, "bot", name).value)
     # Git may change line ends on the way to another machine.
     code = {n: file.read_bytes().replace(b"\r\n", b"\n") for n, file in sorted(found.items())}
-    return _digest(name, settings, *(hashlib.sha256(data).hexdigest() for data in code.values()))
-
-
-def _digest(*parts: str) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+    return id_of(name, settings, *(hashlib.sha256(data).hexdigest() for data in code.values()))
 
 
 def _python_files(entrant: Entrant) -> tuple[str, Files]:
@@ -112,17 +127,59 @@ def files_of(version: Version, league: Path) -> list[str]:
     return [Path(os.path.relpath(file, folder)).as_posix() for file in files]
 
 
-def entrant_of(version: Version, league: Path, registry: Registry) -> Entrant:
-    """Make an entrant of the league's copy. Raises InputError if it cannot be."""
+def damage_to(version: Version, league: Path) -> str:
+    """Say how the league's copy of a version differs from what was handed in, if it does."""
+    if not version.copy:
+        return ""
+    home = league / version.copy
+    if not home.is_dir():
+        return f"The league's copy, {version.copy}, is missing."
+    try:
+        if any(_has_digest(version, files) for files in _possible_originals(home)):
+            return ""
+    except (Unusable, OSError) as error:
+        return f"The league's copy, {version.copy}, cannot be read: {str(error).rstrip('.')}."
+    return f"The league's copy, {version.copy}, has been damaged or edited."
+
+
+def _has_digest(version: Version, files: Files) -> bool:
     if version.kind == "plugin":
-        entrant = replace(read_one(version.spec, registry), name=version.label)
+        return version.digest.endswith(archives.digest_of(files))
+    return version.digest == _digest(version.kind, version.target, version.settings, files)
+
+
+def _possible_originals(home: Path) -> Iterator[Files]:
+    """Give a copy's files, and then those without what an unconfined bot may have written there."""
+    files = archives.listed(archives.walk(home), home)
+    yield files
+    data = [p for p in files if p.suffix != ".py" and p.name != archives.EMPTY_FOLDER]
+    data.sort(key=lambda path: -(home / path).stat().st_mtime)
+    for place, path in enumerate(data[:_MOST_STRAY_FILES]):
+        for stray in ({path}, {*data[: place + 1]}):
+            yield {name: file for name, file in files.items() if name not in stray}
+
+
+def store(copy: Copy, version: Version, league: Path) -> None:
+    """Write a version's files. A damaged copy is moved aside, as somebody may have edited it."""
+    if (home := league / version.copy).exists():
+        aside = (league / _DAMAGED / f"{home.name}-{number}" for number in count(1))
+        (league / _DAMAGED).mkdir(exist_ok=True)
+        home.rename(next(path for path in aside if not path.exists()))
+    files = dict(copy.files)
+    if version.kind == "file":
+        files[PurePosixPath(version.target)] = files.pop(PurePosixPath(copy.target))
+    archives.write(files, home)
+
+
+def entrant_of(version: Version, root: Path, registry: Registry) -> Entrant:
+    """Make an entrant of the copy below `root`. Raises InputError if it cannot be."""
+    if version.kind == "plugin":
+        entrant = read_one(version.spec, registry)
         if not version.copy:
             return entrant
-    home = league.absolute() / version.copy
-    if not home.is_dir():
-        raise InputError(f"The league's copy, {version.copy}, is missing. Add the bot again.")
+    home = root.absolute() / version.copy
     if version.kind == "cmd":
         entrant = command_entrant(version.target, home)
     elif version.kind == "file":
         entrant = file_entrant(home / version.target, version.settings, home)
-    return replace(as_league_copy(entrant, home), name=version.label, optional=True)
+    return replace(as_league_copy(entrant, home), optional=True)

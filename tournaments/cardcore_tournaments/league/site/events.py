@@ -3,21 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from cardcore import InputError
+from cardcore_tournaments.league.play.event_file import places_of
 from cardcore_tournaments.league.records.catalogue import Version
 from cardcore_tournaments.league.site.mistakes import Review, review_event
 from cardcore_tournaments.league.site.privacy import own_paths
-from cardcore_tournaments.league.standings.results import EventResults
+from cardcore_tournaments.league.standings.event_results import EventResults
 from cardcore_tournaments.report.faults import Example, fault_examples
 from cardcore_tournaments.report.replays import EmbeddedReplays, game_of
 from cardcore_tournaments.storage.stored_run import StoredRun
 
 
 class EventGames:
-    """Holds an event that has games. Its bots are versions, by their labels."""
+    """Holds an event that has games. Its bots are versions, named by their ids."""
 
     def __init__(
         self, folder: Path, results: EventResults, subjects: Collection[str], events: int
@@ -25,6 +27,10 @@ class EventGames:
         """`subjects` are the versions whose games are examined, in so many `events`."""
         self.event, self._figures = results.event, results.figures
         self.run = StoredRun(folder / self.event.file)
+        spec = self.run.spec
+        keys = {place: key for key, place in places_of(spec.bots).items()}
+        bots = (replace(bot, name=keys.get(n, str(n))) for n, bot in enumerate(spec.bots))
+        self.run.spec = replace(spec, bots=tuple(bots))
         self.game = game_of(self.run)
         self._subjects, self._events = subjects, events
         self.blocks_of: dict[str, list[int]] = defaultdict(list)
@@ -36,14 +42,13 @@ class EventGames:
         """For one page. It quotes the faults of no version but `own`."""
 
         def quote(name: str, message: str) -> str:
-            return own_paths(message, own) if own and name == own.label else ""
+            return own_paths(message, own) if own and name == own.id else ""
 
         return EmbeddedReplays(self.run, self.game, quote, self.event.name, label)
 
     @cached_property
     def faults(self) -> dict[str, list[Example]]:
-        bots = self.run.spec.bots
-        faulty = {bots[place].name for place, own in self._figures.items() if own.faults}
+        faulty = {key for key, own in self._figures.items() if own.faults}
         return fault_examples(self.run, faulty & {*self._subjects})
 
     @cached_property

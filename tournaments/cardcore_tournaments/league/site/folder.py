@@ -1,32 +1,15 @@
 """Puts a site's pages in a folder in place of the earlier ones, and leaves other files alone."""
 
-import re
+import shutil
 import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from cardcore import InputError
-from cardcore_tournaments.league.records.settings import slug
 from cardcore_tournaments.report.templating import is_made_by
+from cardcore_tournaments.storage.atomic import write_atomically
 
 PUBLIC, PRIVATE = "public", "private"
-_LONGEST_NAME = 40
-# Windows has no files of these names, and a server would show the last for the whole folder.
-_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|index")
-
-
-def file_names(names: Iterable[str]) -> list[str]:
-    """Safe and distinct on every system. A name's file does not depend on the names after it."""
-    seen: Counter[str] = Counter()
-    files = []
-    for name in names:
-        stem = slug(name)[:_LONGEST_NAME].strip("-")
-        seen[stem] += 1
-        # A slug has no underscore.
-        numbered = seen[stem] > 1 or _RESERVED.fullmatch(stem)
-        files.append(f"{stem}_{seen[stem]}.html" if numbered else f"{stem}.html")
-    return files
 
 
 def generator_of(path: str) -> str:
@@ -52,14 +35,17 @@ def write_pages(site: Path, pages: Mapping[str, Callable[[], str]]) -> None:
             )
     (site / PUBLIC).mkdir(parents=True, exist_ok=True)
     (site / PRIVATE).mkdir(mode=0o700, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=site / PRIVATE) as scratch:
-        drafts = {path: Path(scratch, str(number)) for number, path in enumerate(pages)}
-        for path, make in pages.items():
-            drafts[path].write_text(make(), "utf-8", "replace")
+    # The file has no name, so nothing private is left of it if this process is killed.
+    with tempfile.TemporaryFile(dir=site / PRIVATE) as spool:
+        sizes = [spool.write(make().encode(errors="replace")) for make in pages.values()]
         # The old go first, as a disk may take a new name for one of them.
         for part in (PUBLIC, PRIVATE):
             for path in [f"{part}/{file.name}" for file in (site / part).glob("*.html")]:
                 if path not in pages and _is_page(site, path):
                     (site / path).unlink()
-        for path, draft in drafts.items():
-            draft.replace(site / path)
+        # Version 0.1.0 left such folders of private pages when it was killed.
+        for stale in (site / PRIVATE).glob(".draft-*"):
+            shutil.rmtree(stale, ignore_errors=True)
+        spool.seek(0)
+        for path, size in zip(pages, sizes, strict=True):
+            write_atomically(site / path, spool.read(size), site / PRIVATE / ".draft")

@@ -1,56 +1,60 @@
-"""Keeps roster ids and the paths of the league's machine out of the site."""
+"""Keeps people's names and ids, and the paths of the league's machine, out of the site."""
 
 import re
-from itertools import count
 
 from cardcore_tournaments.entries.entrants import tidy_name
-from cardcore_tournaments.league.records.catalogue import Catalogue, Version
+from cardcore_tournaments.league.records.catalogue import LeagueEntrant, Version
+from cardcore_tournaments.league.records.ledger import Ledger
+from cardcore_tournaments.league.records.settings import LeagueSettings
 
 # A shorter id is found only as a word, as it would be part of too many others.
 _LONG_ID = 4
+_LIKE_AN_ID = r"\d{4}|@"
 
 
 class PublicNames:
-    """Gives each entrant a name that may be posted: its own, unless that holds an id or a path."""
+    """Gives each entrant the name under which it may be posted."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        ids = {text for s in catalogue.roster for text in (s.id, s.platform_number) if text}
+    def __init__(self, ledger: Ledger, settings: LeagueSettings) -> None:
+        self._ledger, self._settings = ledger, settings
+        ids = {text for person in ledger.people.values() for text in person.ids}
         patterns = (
             re.escape(text) if len(text) >= _LONG_ID else rf"(?<![^\W_]){re.escape(text)}(?![^\W_])"
             for text in ids
         )
-        self._ids = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
-        taken = {*catalogue.current()}
-        spare = (name for n in count(1) if (name := f"Entrant {_letters(n)}") not in taken)
-        self._aliases: dict[str, str] = {}
-        for version in catalogue.versions:
-            if version.name not in self._aliases and self._is_private(version):
-                self._aliases[version.name] = next(spare)
-        self._labels = {v.label: f"{self.of(v.name)} v{v.number}" for v in catalogue.versions}
+        self._ids = re.compile("|".join([_LIKE_AN_ID, *patterns]), re.IGNORECASE)
+        self._names = {entrant.id: self._public_name(entrant) for entrant in ledger.entered()}
 
-    def _is_private(self, version: Version) -> bool:
-        named_by_path = re.search(r"[/\\]", version.settings) and (
-            tidy_name(version.settings) in version.name
+    def _public_name(self, entrant: LeagueEntrant) -> str:
+        ledger, name = self._ledger, entrant.name
+        own = ledger.submissions_of(entrant)
+        options = (version.settings for version in ledger.versions_of(entrant))
+        if any(re.search(r"[/\\]", text) and tidy_name(text) in name for text in options):
+            return entrant.alias
+        is_teachers = name in self._settings.anchors and not any(
+            s.source or s.platform for s in own
         )
-        return bool(named_by_path or self._ids.search(version.name))
+        if not entrant.person and (is_teachers or ledger.is_installed_bot(entrant)):
+            return name
+        # The number of an anonymous hand-in is on the worksheet, beside its author's name.
+        is_numbered = any(s.receipt.is_anonymous and name.startswith(s.name) for s in own)
+        is_private = is_numbered or self._ids.search(name)
+        return name if self._settings.public_names == "real" and not is_private else entrant.alias
 
-    def of(self, name: str) -> str:
-        return self._aliases.get(name, name)
+    def of(self, entrant: LeagueEntrant) -> str:
+        return self._names[entrant.id]
 
-    def label(self, label: str) -> str:
-        """For a version, as an event names it. It may have joined while the site is written."""
-        return self._labels.get(label, "A new entrant")
+    def label(self, version_id: str) -> str:
+        """Name a version. One that the records lack may have joined while the site is written."""
+        version = self._ledger.versions.get(version_id)
+        return f"{self._names[version.entrant]} v{version.number}" if version else "Another entrant"
 
-    def within(self, text: str) -> str:
-        """A sentence that may name entrants."""
-        names = sorted(self._aliases, key=len, reverse=True)
-        return re.sub("|".join(map(re.escape, names)) or "(?!)", lambda m: self.of(m[0]), text)
-
-
-def _letters(number: int) -> str:
-    """A, B, … Z, AA. Digits could be somebody's id."""
-    more, last = divmod(number - 1, 26)
-    return (_letters(more) if more else "") + chr(ord("A") + last)
+    def with_anchors(self, text: str) -> str:
+        """Give the anchors in a sentence their public names."""
+        names = {name: self.of(self._ledger.named[name]) for name in self._settings.anchors}
+        longest_first = sorted(names, key=len, reverse=True)
+        pattern = rf"(?<![\w-])(?:{'|'.join(map(re.escape, longest_first))})(?![\w-])"
+        return re.sub(pattern, lambda found: names[found[0]], text)
 
 
 def own_paths(text: str, version: Version) -> str:

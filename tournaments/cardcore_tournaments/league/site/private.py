@@ -1,20 +1,23 @@
-"""The page that is sent to one entrant. Of the others it has only public names and moves."""
+"""The page that is sent to one person. Of the others it has only public names and moves."""
 
 import base64
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from cardcore_tournaments.league.records.catalogue import Version
+from cardcore_tournaments.league.records.catalogue import LeagueEntrant, Version
 from cardcore_tournaments.league.records.copies import files_of
+from cardcore_tournaments.league.records.ledger import Participant
+from cardcore_tournaments.league.records.page_names import page_names
 from cardcore_tournaments.league.site import tables
 from cardcore_tournaments.league.site.events import EventGames
-from cardcore_tournaments.league.site.folder import file_names
 from cardcore_tournaments.league.site.mistakes import Habit, Review
 from cardcore_tournaments.league.site.privacy import PublicNames, own_paths
 from cardcore_tournaments.league.site.public import Page
 from cardcore_tournaments.league.standings import display
-from cardcore_tournaments.league.standings.results import LeagueResults, LeagueStanding
+from cardcore_tournaments.league.standings.results import LeagueResults
+from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.output.text import command, printable
 from cardcore_tournaments.report.faults import Example
 from cardcore_tournaments.report.replays import EmbeddedReplays
@@ -38,20 +41,23 @@ class _Finding(NamedTuple):
 
 
 def examined_versions(results: LeagueResults) -> dict[str, Version]:
-    """By the name of each entrant that gets a page, its latest version that has played."""
-    played = {place for own in results.events for place in own.figures}
-    versions = (results.catalogue.versions[place] for place in sorted(played))
-    return {version.name: version for version in versions if _has_author(results, version.name)}
+    """Give each entrant's current version, or else its latest that has played, by its id."""
+    played, found = {key for own in results.events for key in own.figures}, {}
+    for entrant in filter(partial(_has_author, results), results.ledger.entered()):
+        for version in (*results.ledger.versions_of(entrant), results.current[entrant.id]):
+            if version.id in played:
+                found[entrant.id] = version
+    return found
 
 
-def _has_author(results: LeagueResults, name: str) -> bool:
+def _has_author(results: LeagueResults, entrant: LeagueEntrant | None) -> bool:
     """All have one but the anchors that are installed bots."""
-    is_installed = results.catalogue.versions[results.current[name]].kind == "plugin"
-    return not (is_installed and name in results.settings.anchors)
+    is_installed = entrant and results.current[entrant.id].kind == "plugin"
+    return not (entrant and is_installed and entrant.name in results.settings.anchors)
 
 
 class PrivatePages:
-    """Makes a page for each entrant, and for each student of the roster who has none."""
+    """Makes a page for each person, and for each entrant that is nobody's."""
 
     def __init__(
         self, results: LeagueResults, games: Mapping[str, EventGames], names: PublicNames
@@ -60,44 +66,46 @@ class PrivatePages:
         self._examined = examined_versions(results)
 
     def by_file(self) -> dict[str, Callable[[], Page]]:
-        standings = self._results.rows()
-        entered = {row.name: row for row in standings if row.version}
-        rows = [entered[name] for name in self._results.current if _has_author(self._results, name)]
-        rows += [row for row in standings if not row.version]
-        files = file_names(row.name for row in rows)
-        return {file: partial(self._page, row) for file, row in zip(files, rows, strict=True)}
+        files = page_names(self._results.ledger)
+        return {
+            files[participant.key]: partial(self._page, participant, row)
+            for participant, row in self._results.placed()
+            if _has_author(self._results, participant.entrant)
+        }
 
-    def _page(self, row: LeagueStanding) -> Page:
-        if not row.version:
-            return "absent", {"row": row, "reason": self._names.within(row.reason or "")}
-        results, examined = self._results, self._examined.get(row.name)
-        version = results.catalogue.versions[results.current[row.name]]
-        history = tables.history(results, row.name)
+    def _page(self, participant: Participant, row: LeagueStanding) -> Page:
+        # Who else has the same code is for the teacher alone.
+        row = replace(row, same_as=[])
+        if not (entrant := participant.entrant):
+            return "absent", {"row": row}
+        results, examined = self._results, self._examined.get(entrant.id)
+        version, versions = results.current[entrant.id], results.ledger.versions_of(entrant)
+        history = [*map(results.row, versions)]
         numbers = {"Version": [f"v{own.version}" for own in history]}
         in_events = [tables.in_event(row, place) for place in range(len(results.events))]
         events = {"Event": [own.event.name for own in results.events]}
         usual = display.standings_columns(results, [row])
         return "entrant", {
             "row": row,
-            "public_name": self._names.of(row.name),
+            "public_name": self._names.of(entrant),
             "reason": own_paths(row.reason or "", version),
             "traceback": own_paths(version.traceback, version),
             "figures": {
                 key: usual[key][0] for key in ("Ranks", "Strength", "95% interval", "Games")
             },
-            "scale": [self._names.within(display.scale_note(results))],
+            "scale": [self._names.with_anchors(display.scale_note(results))],
             "events": tables.figures_table(results, in_events, events),
             "versions": tables.figures_table(
-                results, history, numbers | tables.history_columns(results, history)
+                results, history, numbers | tables.history_columns(versions, history)
             ),
-            "change": _change(history),
+            "change": _change(results, versions),
             "examined": examined,
             **(self._findings(examined) if examined else {"data": {"events": []}}),
         }
 
     def _findings(self, version: Version) -> dict[str, Any]:
         """Its faults and mistakes, with the games in which they can be seen."""
-        label = version.label
+        label = version.id
         played = {name: games for name, games in self._games.items() if games.blocks_of[label]}
         reviews = {name: games.reviews.get(label) for name, games in played.items()}
         findings = [
@@ -138,9 +146,9 @@ class PrivatePages:
         block, rotation = divmod(example.game, run.players)
         stored = run.game(example.game)
         before = stored.record.faults[: example.number]
-        number = sum(stored.seats[other.seat] == version.label for other in before)
+        number = sum(stored.seats[other.seat] == version.id for other in before)
         files = files_of(version, self._results.folder)
-        content = excerpt(run, block, version.label, files, self._names.label, scrub)
+        content = excerpt(run, block, version.id, files, self._names.label, scrub)
         own = [file, rotation, *_fault_flag(number), "--bot", version.spec]
         in_league = [games.event.file.as_posix(), example.game, *_fault_flag(example.number)]
         return replays.fault(example) | {
@@ -171,16 +179,15 @@ def _mistake(finding: _Finding, replays: EmbeddedReplays) -> dict[str, Any]:
     }
 
 
-def _change(history: Sequence[LeagueStanding]) -> str:
-    """Compares the last two versions that have a strength."""
-    rated = [
-        (row.version, row.strength_low, row.strength_high)
-        for row in history
-        if row.strength_low is not None and row.strength_high is not None
-    ]
-    if len(rated) < 2:
+def _change(results: LeagueResults, versions: Sequence[Version]) -> str:
+    """Compare the last two versions that have a strength, in the events that both have played."""
+    rated = [own for own in versions if results.row(own).strength is not None][-2:]
+    events = [e for e in results.events if e.counts and all(v.id in e.figures for v in rated)]
+    strengths = [own for version in rated if (own := results.strength(version, events))]
+    if len(strengths) < 2:
         return ""
-    (old, old_low, old_high), (new, low, high) = rated[-2:]
+    (_, old_low, old_high), (_, low, high) = strengths
+    old, new = (version.number for version in rated)
     if low > old_high or high < old_low:
         return f"Version {new} is {'stronger' if low > old_high else 'weaker'} than version {old}."
     return f"The intervals of versions {old} and {new} overlap, so the change may be luck."

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from cardcore_tournaments.league.records.catalogue import Version
 from cardcore_tournaments.league.standings import display
-from cardcore_tournaments.league.standings.results import LeagueResults, LeagueStanding
+from cardcore_tournaments.league.standings.results import LeagueResults
+from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.report.figures import FigureTable, interval_of
 
 _ANCHORS = (0, 100)
@@ -39,30 +41,12 @@ def figures_table(
 def _table(
     columns: Mapping[str, Sequence[str]], name: str, rows: Sequence[LeagueStanding]
 ) -> FigureTable:
-    """A version that was benched is not drawn, as it would set the scale for all."""
-    intervals = [
-        None
-        if row.status == "benched" or (row.status == "retired" and _was_benched(row))
-        else interval_of(row.strength_low, row.strength, row.strength_high)
-        for row in rows
-    ]
+    intervals = [interval_of(row.strength_low, row.strength, row.strength_high) for row in rows]
     dimmed = [row.status in _OUT for row in rows]
     return FigureTable(columns, name, "Strength", intervals, _ANCHORS, dimmed)
 
 
-def _was_benched(row: LeagueStanding) -> bool:
-    return any(own["benched"] for own in row.events)
-
-
-def history(results: LeagueResults, name: str) -> list[LeagueStanding]:
-    """An entrant's versions, from the first."""
-    return [*map(results.row, results.catalogue.places_of(name))]
-
-
-def history_columns(results: LeagueResults, rows: Sequence[LeagueStanding]) -> dict[str, list[str]]:
-    """For rows that still have their own names."""
-    added = {(v.name, v.number): v.added for v in results.catalogue.versions}
-    return {
-        "Added": [added[row.name, row.version or 0] for row in rows],
-        "Status": [row.status for row in rows],
-    }
+def history_columns(
+    versions: Sequence[Version], rows: Sequence[LeagueStanding]
+) -> dict[str, list[str]]:
+    return {"Added": [own.added for own in versions], "Status": [row.status for row in rows]}

@@ -18,8 +18,8 @@ from cardcore_tournaments.report.templating import environment
 def write_site(folder: Path, site: Path) -> int:
     """Gives the number of private pages. It only reads the league, which may be playing."""
     results = LeagueResults(folder)
-    names = PublicNames(results.catalogue)
-    subjects = [version.label for version in examined_versions(results).values()]
+    names = PublicNames(results.ledger, results.settings)
+    subjects = [version.id for version in examined_versions(results).values()]
     played = [own for own in results.events if own.games]
     games = {own.event.name: EventGames(folder, own, subjects, len(played)) for own in played}
     public = PublicPages(results, games, names).by_file()

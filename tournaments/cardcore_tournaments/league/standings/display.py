@@ -1,25 +1,17 @@
-"""Prints a league's standings, and what became of the bots that were added."""
+"""Prints a league's standings."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
 
 import click
 
-from cardcore.model.wording import counted
-from cardcore_tournaments.league.records.catalogue import Catalogue
-from cardcore_tournaments.league.standings.results import (
-    LeagueResults,
-    LeagueStanding,
-    why_not_entered,
-)
+from cardcore.model.wording import counted, listing
+from cardcore_tournaments.league.records.reasons import unassigned_lines
+from cardcore_tournaments.league.standings.results import LeagueResults
+from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.output.display import figure
 from cardcore_tournaments.output.tables import print_csv, print_json, print_rows
 from cardcore_tournaments.output.text import printable
-
-if TYPE_CHECKING:
-    from cardcore_tournaments.league.intake.entering import Added
 
 
 def print_standings(
@@ -43,10 +35,13 @@ def print_standings(
 def _for_gradebook(row: LeagueStanding, results: LeagueResults) -> dict[str, Any]:
     """One flat line, with the person first, and a column for the strength in each event."""
     columns = {"name": row.name, "id": row.id, **vars(row)}
-    del columns["events"]
+    # These go last, so that a spreadsheet can rely on the places of the figures.
+    keys = [*columns]
+    facts = {key: columns.pop(key) for key in keys[keys.index("events") :]}
+    del facts["events"]
     strengths = {own["event"]: own["strength"] for own in row.events}
     names = (own.event.name for own in results.events)
-    return columns | {f"strength in {name}": strengths.get(name) for name in names}
+    return columns | {f"strength in {name}": strengths.get(name) for name in names} | facts
 
 
 def _ranks(row: LeagueStanding) -> str:
@@ -91,6 +86,10 @@ def scale_note(results: LeagueResults) -> str:
 
 def _print_table(results: LeagueResults, rows: Sequence[LeagueStanding]) -> None:
     columns = standings_columns(results, rows)
+    columns["Entrant"] = [
+        name + f" ({row.group})" * (row.group not in (None, row.name))
+        for name, row in zip(columns["Entrant"], rows, strict=True)
+    ]
     games = counted(sum(own.games for own in results.events), "game")
     title = f"{results.folder.absolute().name}: {counted(len(results.events), 'event')}, {games}"
     numeric = [place for place in range(len(columns)) if place != 1]
@@ -98,21 +97,10 @@ def _print_table(results: LeagueResults, rows: Sequence[LeagueStanding]) -> None
     lines = ["", scale_note(results)]
     if any(row.status == "waiting" for row in rows):
         lines.append("Those that are waiting need games. Run: cardcore league play")
-    troubled = (row for row in rows if row.status in ("benched", "not-entered"))
+    troubled = [row for row in rows if row.status in ("benched", "not-entered")]
+    troubled += [row for row in rows if row.status == "rated" and row.strength and row.reason]
     lines += [f"{row.name}: {row.reason}" for row in troubled]
+    copied = {(*sorted([row.group or row.name, *row.same_as]),) for row in rows if row.same_as}
+    lines += [f"{listing(names)} have identical code." for names in sorted(copied)]
+    lines += unassigned_lines(results.ledger, results.unassigned)
     click.echo("\n".join(map(printable, lines)))
-
-
-def news_of(catalogue: Catalogue, added: Sequence[Added]) -> Iterator[str]:
-    """A line for each new version and each that cannot play, and then a count."""
-    refused = 0
-    for place, is_new in added:
-        version = catalogue.versions[place]
-        if why := why_not_entered(version):
-            refused += 1
-            yield f"{version.label} is not entered. {why}"
-        elif is_new:
-            yield f"{version.label} is entered."
-    fine = [one for one in added if not why_not_entered(catalogue.versions[one.place])]
-    new = sum(one.is_new for one in fine)
-    yield f"{counted(new, 'new version')}, {len(fine) - new} unchanged, {refused} not entered."

@@ -1,0 +1,71 @@
+"""Finds a league's people and groups by their ids and names."""
+
+import re
+from collections import defaultdict
+
+from cardcore.model.wording import fold
+from cardcore_tournaments.league.records.ledger import Ledger
+from cardcore_tournaments.league.records.names import id_key, spellings
+
+_NUMBERED = re.compile(r"\d")
+# A shorter number in a file's name is more likely to count its drafts than to be an id.
+_SHORTEST_ID = 3
+
+
+class Directory:
+    """Indexes the people as they are when it is made. Its methods give the ids of people."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._by_id: dict[str, set[str]] = defaultdict(set)
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        self.by_canvas_id = {p.canvas_id: p.id for p in ledger.people.values() if p.canvas_id}
+        self._groups: dict[str, str] = {}
+        on_worksheets = {key for s in ledger.catalogue.worksheets for key in s.people.values()}
+        for person in ledger.people.values():
+            entrant = ledger.owned_by(person.id)
+            has_handed_in = entrant and ledger.submissions_of(entrant)
+            # Somebody who has left without a trace does not make their namesake doubtful.
+            if person.is_enrolled or has_handed_in or person.id in on_worksheets:
+                for name in (person.name, *person.other_names):
+                    for spelling in spellings(name):
+                        self._by_name[spelling].add(person.id)
+            for text in person.ids:
+                # A file may be named after the first part of an e-mail address.
+                for key in {id_key(text), id_key(text.partition("@")[0]), _without_marks(text)}:
+                    self._by_id[key].add(person.id)
+            for group in filter(None, (*person.former_groups, person.group)):
+                self._groups[fold(group) or group] = group
+
+    def named(self, name: str) -> set[str]:
+        return {*self._by_name.get(fold(name), ())}
+
+    def with_id(self, text: str) -> set[str]:
+        found = self._by_id.get(id_key(text)) or self._by_id.get(_without_marks(text))
+        return {*(found or ())} if text else set()
+
+    def group_named(self, name: str) -> str:
+        """Give the group that has this name, unless a person has it too."""
+        return "" if self.named(name) else self._groups.get(fold(name) or name, "")
+
+    def in_file_name(self, name: str) -> tuple[set[str], set[str], bool]:
+        """Read a name such as `Ann Lee 1234`.
+
+        Give those whose ids it holds, those whose name the rest is, and whether it holds something
+        that looks like an id.
+        """
+        if named := self.named(name):
+            return set(), named, False
+        if whole := self.with_id(name):
+            return whole, set(), True
+        words = [*filter(None, re.split(r"[\s_()\[\],]+|(?<=\D)-|-(?=\D)", name))]
+        numbers = [word for word in words if _NUMBERED.search(word) or "@" in word]
+        named = self.named(" ".join(word for word in words if word not in numbers))
+        long = [word for word in numbers if len(word) >= _SHORTEST_ID]
+        by_id = {person for word in long for person in self.with_id(word)}
+        by_id |= {person for word in numbers for person in self.with_id(word) & named}
+        return by_id, named, bool(long)
+
+
+def _without_marks(text: str) -> str:
+    """Give an id as a file's name may have it, such as `20991234` for `2099/1234`."""
+    return id_key(fold(text)) or text

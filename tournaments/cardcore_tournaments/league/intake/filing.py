@@ -1,0 +1,174 @@
+"""Files each submission under the entrant of its owner, and names the entrants."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from cardcore.model.wording import fold
+from cardcore_tournaments.league.intake.matching import Matcher, Verdict
+from cardcore_tournaments.league.records.catalogue import Basis, LeagueEntrant, Submission
+from cardcore_tournaments.league.records.ledger import Ledger
+from cardcore_tournaments.league.records.names import spellings
+
+_FIRMNESS: dict[Basis, int] = {"none": 0, "name": 0, "confirmed name": 1, "id": 2, "teacher": 3}
+_NUMBER = re.compile(r" \(\d+\)$")
+
+
+def entrant_for_owner(
+    ledger: Ledger, moving: Sequence[Submission], person: str = "", group: str = ""
+) -> LeagueEntrant:
+    """Give the entrant of a person or a group, to whom these submissions are to go.
+
+    If they have none, they take over one that holds nothing else, and so keep its alias.
+    """
+    if entrant := ledger.owned_by(person, group):
+        return entrant
+    keys = {submission.id for submission in moving}
+    for source in (ledger.entrant_of(s) for s in moving if s.id in ledger.submissions):
+        is_whole = all(submission.id in keys for submission in ledger.submissions_of(source))
+        if is_whole and not (source.person or source.group):
+            entrant = source
+            break
+    entrant = entrant or ledger.add_entrant(moving[0].name, moving[0].id)
+    ledger.set_owner(entrant, person, group)
+    return entrant
+
+
+class Filer:
+    """Chooses entrants for new submissions, and moves earlier ones when more is known."""
+
+    def __init__(self, ledger: Ledger, anchors: Collection[str]) -> None:
+        self._ledger, self._anchors, self._matcher = ledger, anchors, Matcher(ledger)
+        self._verdicts: dict[str, Verdict] = {}
+        self._namesakes = Counter[str]()
+        self._by_sender = {submission.sender: submission for submission in self._matchable()}
+        self._by_name: dict[str, dict[str, None]] = defaultdict(dict)
+        for submission in ledger.submissions.values():
+            self._by_name[submission.name][ledger.entrant_of(submission).id] = None
+
+    def _is_fixed(self, entrant: LeagueEntrant) -> bool:
+        return entrant.name in self._anchors or self._ledger.is_installed_bot(entrant)
+
+    def _matchable(self) -> list[Submission]:
+        ledger = self._ledger
+        fixed = {e.id for e in ledger.entered() if self._is_fixed(e) and not e.person}
+        return [
+            submission
+            for submission in ledger.submissions.values()
+            if not submission.corrects and ledger.entrant_of(submission).id not in fixed
+        ]
+
+    def expect(self, new: Sequence[Submission], names: Sequence[str]) -> None:
+        """Judge the new submissions of one export together. `names` has one for each hand-in."""
+        self._verdicts = self._matcher.judge([*self._matchable(), *new])
+        self._namesakes = Counter(names)
+
+    def entrant_for(self, submission: Submission) -> LeagueEntrant:
+        """Choose the entrant for a submission that was expected, and record the basis."""
+        ledger, verdict = self._ledger, self._verdicts[submission.id]
+        earlier = self._by_sender.get(submission.sender)
+        self._by_sender[submission.sender] = submission
+        entrant = ledger.entrant_of(earlier) if earlier else None
+        is_account = bool(submission.number) and not verdict.group
+        if earlier and entrant and is_account and _FIRMNESS[earlier.basis] and not entrant.group:
+            submission.basis = earlier.basis
+        elif verdict.person or verdict.group:
+            entrant = entrant_for_owner(ledger, [submission], verdict.person, verdict.group)
+            submission.basis = verdict.basis
+        elif earlier and entrant and earlier.basis == "teacher" and not verdict.candidates:
+            submission.basis = "teacher"
+        elif not entrant or entrant.person or entrant.group:
+            entrant = self._entrant_for_stranger(submission, verdict)
+        self._by_name[submission.name][entrant.id] = None
+        return entrant
+
+    def _entrant_for_stranger(self, submission: Submission, verdict: Verdict) -> LeagueEntrant:
+        """Choose the one earlier entrant of that name, if it is sure that there is no other."""
+        ledger, name = self._ledger, submission.name
+        known = (ledger.entrants.get(key) for key in self._by_name[name])
+        namesakes = {e.id: e for e in (*known, ledger.named.get(name)) if e and self._may_be(e)}
+        free = [e for e in namesakes.values() if not self._is_another(e, submission)]
+        is_anonymous = submission.receipt.is_anonymous
+        is_alone = len(free) == len(namesakes) == self._namesakes[name] == 1
+        if is_alone and not (verdict.candidates or is_anonymous):
+            return free[0]
+        entrant = ledger.add_entrant(name, submission.id)
+        entrant.is_doubtful = bool(free) or is_anonymous
+        return entrant
+
+    def _may_be(self, entrant: LeagueEntrant) -> bool:
+        return not (entrant.person or entrant.group or self._is_fixed(entrant))
+
+    def _is_another(self, entrant: LeagueEntrant, submission: Submission) -> bool:
+        """Tell whether an entrant has a hand-in from an account that must be another's."""
+        return any(
+            own.batch == submission.batch or own.platform == "canvas"
+            for own in self._ledger.submissions_of(entrant)
+            if own.platform == submission.platform and own.number != submission.number
+        )
+
+    def refile(self, confirms_names: bool) -> list[str]:
+        """Move the submissions that have a better owner now, and give a line for each move.
+
+        If a new roster `confirms_names`, a namesake who joins later does not put them in doubt.
+        """
+        ledger, matchable = self._ledger, self._matchable()
+        verdicts = self._matcher.judge(matchable)
+        labels = {s.id: ledger.label(ledger.versions[s.version]) for s in matchable}
+        before = {s.id: ledger.entrant_of(s) for s in matchable}
+        moves: dict[tuple[str, str], list[Submission]] = defaultdict(list)
+        unowned: dict[str, list[Submission]] = defaultdict(list)
+        last = {submission.sender: submission for submission in matchable}
+        for submission in matchable:
+            verdict = verdicts[submission.id]
+            if verdict.is_late and submission is last[submission.sender]:
+                submission.receipt = replace(submission.receipt, is_late=True)
+            if _FIRMNESS[submission.basis] > _FIRMNESS[verdict.basis]:
+                continue
+            is_confirmed = confirms_names and verdict.basis == "name" and verdict.person
+            submission.basis = "confirmed name" if is_confirmed else verdict.basis
+            if verdict.person or verdict.group:
+                moves[verdict.person, verdict.group].append(submission)
+            else:
+                unowned[submission.sender].append(submission)
+        corrections = defaultdict(list)
+        for submission in ledger.submissions.values():
+            corrections[submission.corrects].append(submission)
+
+        def with_corrections(own: list[Submission]) -> list[Submission]:
+            return [*own, *(fix for submission in own for fix in corrections[submission.id])]
+
+        for (person, group), own in moves.items():
+            moving = with_corrections(own)
+            ledger.move(moving, entrant_for_owner(ledger, moving, person, group))
+        first_senders: dict[str, str] = {}
+        for sender, own in unowned.items():
+            entrant, verdict = ledger.entrant_of(own[-1]), verdicts[own[-1].id]
+            # Hand-ins that were joined by a name are parted once it is known to be shared.
+            is_shared = len(verdict.candidates) > 1
+            is_second = first_senders.setdefault(entrant.id, sender) != sender
+            if entrant.person or entrant.group or (is_shared and is_second):
+                entrant = ledger.add_entrant(own[-1].name, own[-1].id)
+                ledger.move(with_corrections(own), entrant)
+            entrant.candidates = [*verdict.candidates]
+        self.name_entrants()
+        moved = (s for s in matchable if ledger.entrant_of(s) is not before[s.id])
+        news = {labels[s.id]: ledger.label(ledger.versions[s.version]) for s in moved}
+        return [f"{old} is now {new}." for old, new in news.items() if old != new]
+
+    def name_entrants(self) -> None:
+        """Give an entrant its person's name, unless its own is a form of it or holds an id."""
+        ledger, directory = self._ledger, self._matcher.directory
+        for entrant in ledger.entrants.values():
+            if entrant.is_named_by_teacher or entrant.name in self._anchors:
+                continue
+            if entrant.group and fold(entrant.name) != fold(entrant.group):
+                ledger.rename(entrant, entrant.group)
+            elif entrant.person and (person := ledger.people[entrant.person]).name:
+                base = _NUMBER.sub("", entrant.name)
+                is_current = fold(base) in spellings(person.name)
+                if not is_current and person.id not in directory.in_file_name(base)[0]:
+                    ledger.rename(entrant, person.name)
+                elif base not in ledger.named and len(directory.named(base)) == 1:
+                    ledger.rename(entrant, base)

@@ -1,0 +1,133 @@
+"""Decides whose each submission is: by an id first, and by name only where one person fits."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from cardcore_tournaments.league.intake.directory import Directory
+from cardcore_tournaments.league.records.catalogue import Basis, Submission, Worksheet
+from cardcore_tournaments.league.records.ledger import Ledger
+
+
+class Verdict(NamedTuple):
+    """Says whose a submission is, or else whom it fits."""
+
+    person: str = ""
+    group: str = ""
+    basis: Basis = "none"
+    candidates: tuple[str, ...] = ()
+    is_late: bool = False
+    """Whether the worksheet that identified it says so."""
+
+
+class _Numbering(NamedTuple):
+    """Holds one way to read a platform's numbers as people, and how well the names bear it out."""
+
+    people: Callable[[str], set[str]]
+    agreements: int
+    late: Sequence[str] = ()
+
+
+def _doubt(people: Iterable[str]) -> Verdict:
+    return Verdict(candidates=tuple(sorted(people)))
+
+
+class Matcher:
+    """Judges submissions by the people and worksheets of a league."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self.directory = ledger, Directory(ledger)
+
+    def judge(self, submissions: Sequence[Submission]) -> dict[str, Verdict]:
+        """Give a verdict for each submission, by its id. They must be in the order of adding."""
+        verdicts, batches = {}, defaultdict(list)
+        for submission in submissions:
+            if group := self.directory.group_named(submission.name):
+                verdicts[submission.id] = Verdict(group=group, basis="name")
+            else:
+                batches[submission.batch].append(submission)
+        # An account has one owner, whatever names it has gone by.
+        by_sender: dict[str, Verdict] = {}
+        latest: dict[str, Submission] = {}
+        for _, batch in sorted(batches.items()):
+            numberings = self._numberings(batch)
+            for submission in batch:
+                verdict = self._judge(submission, numberings)
+                earlier = by_sender.get(submission.sender, Verdict())
+                is_weaker = earlier.basis == "id" != verdict.basis or verdict == Verdict()
+                by_sender[submission.sender] = earlier if is_weaker else verdict
+                latest[submission.sender] = submission
+        _doubt_rivals(by_sender, latest)
+        return {s.id: verdicts.get(s.id) or by_sender[s.sender] for s in submissions}
+
+    def _numberings(self, batch: Sequence[Submission]) -> list[_Numbering]:
+        """List the ways of reading a batch's numbers that its names do not contradict.
+
+        Moodle's numbers hold for one assignment, and a roster's ids need not be the platform's.
+        """
+        people = self._ledger.people
+        readings: list[tuple[Callable[[str], set[str]], set[str], Sequence[str]]] = [
+            (self.directory.with_id, {key for key in people if people[key].ids}, ())
+        ]
+        if any(submission.platform == "moodle" for submission in batch):
+            for sheet in self._ledger.catalogue.worksheets:
+                readings.append((partial(_on_sheet, sheet), {*sheet.people.values()}, sheet.late))
+        named = [(s.number, self.directory.named(s.name)) for s in batch if s.number]
+        found = []
+        for read, listed, late in readings:
+            agree = sum(bool(read(number) & own) for number, own in named)
+            against = sum(bool(own & listed and not read(number) & own) for number, own in named)
+            if agree > against or not against:
+                found.append(_Numbering(read, agree, late))
+        return found
+
+    def _judge(self, submission: Submission, numberings: Sequence[_Numbering]) -> Verdict:
+        directory, number = self.directory, submission.number
+        if submission.platform == "canvas" and number in directory.by_canvas_id:
+            return Verdict(directory.by_canvas_id[number], basis="id")
+        by_id, named, has_id = set[str](), set[str](), False
+        if not submission.receipt.is_anonymous:
+            by_id, named, has_id = directory.in_file_name(submission.name)
+        is_late = False
+        if usable := [own for own in numberings if number and own.people(number)]:
+            best = max(own.agreements for own in usable)
+            usable = [own for own in usable if own.agreements == best]
+            by_id = {person for own in usable for person in own.people(number)}
+            is_late = any(number in own.late for own in usable)
+        if by_id:
+            # An id that belongs to one person, beside another's name, fits them both.
+            fitting = by_id & named or by_id | named
+            if len(fitting) > 1:
+                return _doubt(fitting)
+            return Verdict(fitting.pop(), basis="id", is_late=is_late)
+        people = self._ledger.people
+        if submission.platform == "canvas":
+            has_other_id = {key for key in named if people[key].canvas_id}
+        else:
+            has_other_id = {key for key in named if has_id and people[key].ids}
+        if len(fitting := named - has_other_id) == 1:
+            return Verdict(fitting.pop(), basis="name")
+        return _doubt(fitting or named)
+
+
+def _on_sheet(sheet: Worksheet, number: str) -> set[str]:
+    return {sheet.people[number]} if number in sheet.people else set()
+
+
+def _doubt_rivals(verdicts: dict[str, Verdict], latest: dict[str, Submission]) -> None:
+    """Withdraw the verdicts of senders that cannot all be the one person whom they fit.
+
+    A person has one hand-in in an export, and one account on Canvas for good.
+    """
+    claims = defaultdict(list)
+    for sender, verdict in verdicts.items():
+        submission = latest[sender]
+        if verdict.person and not submission.is_direct:
+            scope = None if submission.platform == "canvas" else submission.batch
+            claims[verdict.person, submission.platform, scope].append(sender)
+    for (person, *_), senders in claims.items():
+        sure = [sender for sender in senders if verdicts[sender].basis == "id"]
+        for sender in senders if len(senders) > 1 else ():
+            if sure != [sender]:
+                verdicts[sender] = _doubt([person])

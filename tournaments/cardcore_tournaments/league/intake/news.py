@@ -1,0 +1,47 @@
+"""Tells the teacher what has become of the hand-ins and the roster that were added."""
+
+from collections.abc import Iterator, Sequence
+
+from cardcore.model.wording import counted, listing
+from cardcore_tournaments.league.intake.enrolling import Enrolment
+from cardcore_tournaments.league.intake.entering import Added
+from cardcore_tournaments.league.records.ledger import Ledger
+from cardcore_tournaments.league.records.reasons import why_not_entered
+
+
+def news_of_hand_ins(ledger: Ledger, added: Sequence[Added], stood: set[str]) -> Iterator[str]:
+    """Give a line for each version that is new or cannot play, and then a count.
+
+    `stood` has the versions that were current before.
+    """
+    new = unchanged = refused = 0
+    for submission, is_new, is_repaired in added:
+        version, entrant = ledger.versions[submission.version], ledger.entrant_of(submission)
+        label, current = ledger.label(version), ledger.current(entrant)
+        instead = f" Version {current.number} stands, as it is later." * (current is not version)
+        if is_repaired:
+            yield f"The league's copy of {label} was missing or damaged, and is restored."
+        if (why := why_not_entered(version, ledger)) and (is_new or not instead):
+            refused += 1
+            yield f"{label} is not entered. {why}{instead}"
+        elif is_new:
+            new += 1
+            yield f"{label} is entered.{' It was late.' * submission.receipt.is_late}{instead}"
+        else:
+            unchanged += 1
+            if not instead and version.id not in stood:
+                yield f"{label} stands again."
+        yield from (f"  Skipped: {line}" for line in version.skipped if is_new)
+    yield f"{counted(new, 'new version')}, {unchanged} unchanged, {refused} not entered."
+
+
+def news_of_roster(enrolment: Enrolment) -> Iterator[str]:
+    size = f"The roster has {counted(len(enrolment.people), 'student')}."
+    is_old = enrolment.is_outdated and not enrolment.is_latest
+    yield (
+        size
+        + " It is an earlier one, so names, groups and the class list stay as they are." * is_old
+    )
+    if enrolment.dropped:
+        who = listing(person.described for person in enrolment.dropped)
+        yield f"It no longer lists {who}. Any bots of theirs play on until you retire them."

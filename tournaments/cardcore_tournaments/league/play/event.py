@@ -1,0 +1,119 @@
+"""Decides which versions an event seats, and opens its results file."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import chain, takewhile
+
+from cardcore_tournaments.hosting.pools.pool import Pool
+from cardcore_tournaments.hosting.workers.job import Job
+from cardcore_tournaments.league.play.event_file import places_of, with_current_names
+from cardcore_tournaments.league.play.event_run import EventRun
+from cardcore_tournaments.league.play.lineup import Lineup
+from cardcore_tournaments.league.play.schedule import Field
+from cardcore_tournaments.league.records.catalogue import Version
+from cardcore_tournaments.league.records.catalogue_file import write_ledger
+from cardcore_tournaments.league.records.settings import Event
+from cardcore_tournaments.planning.run_spec import Entry
+from cardcore_tournaments.planning.secret_seeds import draw_seed
+from cardcore_tournaments.running.runner import Listener
+from cardcore_tournaments.storage.store import Store
+
+
+class EventSeating:
+    """Gives each version that should play a place among the bots of an event's file."""
+
+    def __init__(self, event: Event, store: Store, lineup: Lineup) -> None:
+        self.name, self._lineup = event.name, lineup
+        self._run, self._plan, ledger = EventRun(event.name, store), store.plan(), lineup.ledger
+        bots = with_current_names(store.spec.bots, ledger)
+        places = places_of(bots)
+        for version in lineup.current:
+            place = places.get(version.id)
+            if place is None or self._deserves_new_chance(place, bots[place], version):
+                bots.append(lineup.entry(version))
+            else:
+                bots[place] = lineup.entry(version)
+        self.spec = replace(store.spec, bots=(*with_current_names(bots, ledger),))
+        self._places = places_of(bots)
+        self._versions = {
+            p: ledger.versions[k] for k, p in self._places.items() if k in ledger.versions
+        }
+
+    def _deserves_new_chance(self, place: int, entry: Entry, version: Version) -> bool:
+        """Tell whether a version is benched, and whatever caused its faults may have changed.
+
+        It then starts afresh in a new place, so the moves that were made for it no longer count.
+        """
+        if place not in self._run.benched:
+            return False
+        if entry.conditions:
+            return entry.conditions != self._lineup.entry(version).conditions
+        # Format 1 recorded only the limits, and only for the whole event.
+        plan, now = self._plan, self._lineup.settings
+        return bool(version.retries) or (plan.move_time, plan.memory) != (now.move_time, now.memory)
+
+    def _field(self) -> Field:
+        ledger = self._lineup.ledger
+
+        def seated(versions: Sequence[Version]) -> list[int]:
+            places = (self._places[v.id] for v in versions if can_play(v) and v.id in self._places)
+            return [place for place in places if place not in self._run.benched]
+
+        def can_play(version: Version) -> bool:
+            is_retired = ledger.entrants[version.entrant].is_retired
+            return not (version.problem or version.damage or version.error or is_retired)
+
+        active, anchors = sorted(seated(self._lineup.current)), seated(self._lineup.anchors)
+        return Field(active, anchors, seated(self._links(active, anchors)))
+
+    def _links(self, active: list[int], anchors: list[int]) -> list[Version]:
+        """List the former versions that must sit in to connect the active ones to earlier games.
+
+        There are none unless the anchors have been replaced, and so has everyone who met them.
+        """
+        earlier = takewhile({*anchors}.isdisjoint, self._run.groups())
+        played = sorted({*chain.from_iterable(earlier)})
+        versions = (self._versions[place] for place in played if place in self._versions)
+        last = {version.entrant: version for version in versions if version.kind != "plugin"}
+        return [*last.values()] if {*active}.isdisjoint(played) else []
+
+    def versions(self) -> dict[int, Version]:
+        """Give the versions that may be seated, by their places."""
+        field = self._field()
+        return {place: self._versions[place] for place in (*field.active, *field.links)}
+
+    def games_left(self, games: int) -> int:
+        """Estimate how many games it takes to bring every version to `games`."""
+        return self._run.games_left(self._field(), games)
+
+    def play(self, games: int, pool: Pool, job: Job, listener: Listener) -> int:
+        spec, first = self.spec, self._run.blocks
+        if not self._lineup.ledger.catalogue.seed_is_chosen:
+            # So a copy of the league, or a backup, never deals cards that have been posted.
+            earlier = (pair for pair in spec.later_seeds if pair[0] < first)
+            spec = replace(spec, later_seeds=(*earlier, (first, draw_seed())))
+        return self._run.play(spec, self._field(), games, pool, job, listener)
+
+
+def open_event(event: Event, lineup: Lineup, listener: Listener) -> Store:
+    """Open or make the event's results file, and say if its rules have been edited since."""
+    path, wanted = lineup.folder / event.file, lineup.new_spec(event)
+    begun, name = lineup.ledger.catalogue.begun, event.file.stem
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        begun[name] = begun.get(name, 0) + 1
+        write_ledger(lineup.ledger, lineup.folder)
+        return Store.create(path, wanted)
+    # The catalogue is saved before any game is played.
+    begun.setdefault(name, 1)
+    with ExitStack() as undo:
+        store = undo.enter_context(Store(path))
+        began_with = replace(store.spec, bots=(), seed=wanted.seed, partners=wanted.partners)
+        if changes := [*began_with.changes(wanted)]:
+            listener.say(
+                f"{event.name} keeps the rules that it began with, although {changes[0]}. To play "
+                "the new ones, give the event another 'name' in league.yaml."
+            )
+        undo.pop_all()
+    return store

@@ -1,0 +1,36 @@
+"""Ties the bots of an event's results file to the league's versions, by their ids."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cardcore_tournaments.league.records import format1
+from cardcore_tournaments.league.records.ledger import Ledger
+from cardcore_tournaments.planning.run_spec import Entry
+
+
+def version_ids(bots: Sequence[Entry]) -> list[str]:
+    return [bot.version or format1.version_id(place, bot) for place, bot in enumerate(bots)]
+
+
+def places_of(bots: Sequence[Entry]) -> dict[str, int]:
+    """Give each version's place. One that got a new chance has two, and the later counts."""
+    return {key: place for place, key in enumerate(version_ids(bots))}
+
+
+def with_current_names(bots: Sequence[Entry], ledger: Ledger) -> list[Entry]:
+    """Give the bots their ids, and the names that their versions have now. No two are alike."""
+    keys, places = version_ids(bots), places_of(bots)
+    names = {
+        place: ledger.label(ledger.versions[key])
+        for key, place in places.items()
+        if key in ledger.versions
+    }
+    taken, renamed = Counter(names.values()), []
+    for place, (bot, key) in enumerate(zip(bots, keys, strict=True)):
+        name = names.get(place, bot.name)
+        if place not in names and taken[name]:
+            name = f"{name} (earlier, at {place})"
+        taken[name] += 1
+        renamed.append(replace(bot, name=name, version=key))
+    return renamed

@@ -1,0 +1,141 @@
+"""Turns a league's standings into a file of grades."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from cardcore import InputError
+from cardcore.model.wording import counted, listing
+from cardcore_tournaments.league.intake.enrolling import enrol
+from cardcore_tournaments.league.intake.filing import Filer
+from cardcore_tournaments.league.records.catalogue_file import read_ledger
+from cardcore_tournaments.league.records.settings import read_settings
+from cardcore_tournaments.league.sheets.gradebook import Gradebook, parse_scale
+from cardcore_tournaments.league.standings.results import LeagueResults
+from cardcore_tournaments.league.standings.rows import LeagueStanding
+from cardcore_tournaments.output.tables import csv_bytes
+from cardcore_tournaments.storage.atomic import write_atomically
+
+_Mark = Callable[[LeagueStanding | None], float | None]
+_TABLES = (".csv", ".tsv", ".txt")
+_DETAILS = (
+    *("strength", "strength_low", "strength_high", "status", "version", "group"),
+    *("handed_in", "late", "same_as", "reason"),
+)
+_MOST_NAMED = 8
+
+
+def write_grades(
+    folder: Path, out: Path, into: Path | None, column: str | None, scale: str | None
+) -> list[str]:
+    """Write the grades, and give what the teacher should know. The league is only read."""
+    to_mark = parse_scale(scale) if scale is not None else float
+
+    def mark(row: LeagueStanding | None) -> float | None:
+        is_rated = row and row.status == "rated" and row.strength is not None
+        return round(to_mark(row.strength or 0), 2) + 0.0 if row and is_rated else None
+
+    _check_target(folder, out, into)
+    data, news = _filled(folder, into, column, mark) if into else _table(folder, column, mark)
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(out, data)
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+    return [f"Wrote {out}. {news[0]}", *news[1:]]
+
+
+def _check_target(folder: Path, out: Path, into: Path | None) -> None:
+    rosters = {os.path.realpath(folder / p) for p in read_ledger(folder).catalogue.roster_files}
+    if out.suffix.lower() in (".xls", ".xlsx", ".ods"):
+        raise InputError(f"The grades are written as CSV. Name the file {out.stem}.csv.")
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give --out a file, such as {out / 'grades.csv'}.")
+    is_roster = os.path.realpath(out) in rosters - {os.path.realpath(into or folder)}
+    if out.is_file() and (is_roster or out.suffix.lower() not in _TABLES):
+        what = "a roster of this league" if is_roster else "no table of grades"
+        raise InputError(f"{out} is {what}, and was left untouched. Choose another --out.")
+
+
+def _table(folder: Path, column: str | None, mark: _Mark) -> tuple[bytes, list[str]]:
+    results, heading = LeagueResults(folder), column or "Grade"
+    if heading in ("name", "id", *_DETAILS):
+        raise InputError(f"The table has a column '{heading}' already. Choose another --column.")
+    students = [
+        (own.person.shown_name if own.person else own.name, row)
+        for own, row in results.placed()
+        if own.person or (own.entrant and _is_students(results, own.entrant.id))
+    ]
+    if not students:
+        raise InputError("The league has no students yet. Add some with: cardcore league add")
+    students.sort(key=lambda pair: (pair[0].casefold(), pair[1].id or ""))
+    table = [
+        {"name": name, "id": row.id, heading: mark(row)} | {k: getattr(row, k) for k in _DETAILS}
+        for name, row in students
+    ]
+    news = [_summary([mark(row) for _, row in students]), *_warnings(results, students, mark)]
+    return csv_bytes(table, bom=True), news
+
+
+def _is_students(results: LeagueResults, entrant_id: str) -> bool:
+    """Tell whether an entrant that is nobody's on the roster stands for a student."""
+    entrant = results.ledger.entrants[entrant_id]
+    is_anchor = entrant.name in results.settings.anchors
+    return not (is_anchor or entrant.group or results.ledger.is_installed_bot(entrant))
+
+
+def _filled(folder: Path, into: Path, column: str | None, mark: _Mark) -> tuple[bytes, list[str]]:
+    book, ledger = Gradebook(into), read_ledger(folder)
+    rows = [*dict.fromkeys(book.rows)]
+    # The gradebook is read as a roster would be, but the records are not saved.
+    enrolment = enrol(ledger, rows, (), is_gradebook=True)
+    Filer(ledger, read_settings(folder, None).anchors).refile(confirms_names=False)
+    results = LeagueResults(folder, ledger)
+    by_key = {own.key: row for own, row in results.placed()}
+    by_number = {
+        submission.number: results.ranked[ledger.entrant_of(submission).id]
+        for submission in ledger.submissions.values()
+        if submission.platform == "moodle" and submission.receipt.is_anonymous
+    }
+    found = {
+        row: by_key.get(person.id) if person else by_number.get(row.participant)
+        for row, person in zip(rows, enrolment.people, strict=True)
+    }
+    marks = {place: mark(found[row]) for place, row in enumerate(book.rows)}
+    data, (heading, is_new) = book.filled(column, marks), book.heading(column)
+    news = [f"In the {'new ' * is_new}column '{heading}': {_summary([*map(mark, found.values())])}"]
+    most, given = book.maximum(column), [own for own in marks.values() if own is not None]
+    if outside := [own for own in given if own < 0 or (most is not None and own > most)]:
+        limits = "below 0" if most is None else f"outside 0 to {most:g}"
+        news.append(
+            f"The platform may refuse {counted(len(outside), 'grade')} {limits}. Give a scale, "
+            f"such as: --scale 0=0,100={most or 100:g}"
+        )
+    listed = {person.id for person in enrolment.people if person}
+    others = (own for own, row in results.placed() if own.person and mark(row) is not None)
+    if any(row.name for row in rows) and (left := [o.name for o in others if o.key not in listed]):
+        news.append(f"The gradebook has no row for {_some(left)}.")
+    students = [(row.name or row.id, own) for row, own in found.items() if own]
+    return data, [*news, *_warnings(results, students, mark)]
+
+
+def _summary(marks: Sequence[float | None]) -> str:
+    empty = marks.count(None)
+    return f"{counted(len(marks) - empty, 'grade')}, and {counted(empty, 'empty cell')}."
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+    return listing([*names[:_MOST_NAMED], *rest])
+
+
+def _warnings(
+    results: LeagueResults, students: Sequence[tuple[str, LeagueStanding]], mark: _Mark
+) -> Iterator[str]:
+    yield from (f"{name} has no grade. {row.reason}" for name, row in students if mark(row) is None)
+    if waiting := [entrant.name for entrant in results.unassigned]:
+        yield (
+            f"It is not known whose these are, so a grade may be missing or out of date: "
+            f"{_some(waiting)}. Say so with: cardcore league assign"
+        )
+    yield from results.notes()
