@@ -6,6 +6,7 @@ import os
 import re
 import stat
 import tempfile
+import time
 import unicodedata
 import zipfile
 import zlib
@@ -18,6 +19,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cardcore import InputError
+from cardcore_tournaments.entries import platforms, zip_names
 
 MAX_FILES, MAX_MEGABYTES, MAX_NESTING = 2000, 200, 4
 """For one hand-in: its files, their size once unpacked, and how deep its zips may lie in zips."""
@@ -26,7 +28,10 @@ EMPTY_FOLDER = ".keep"
 """The name of the file that stands for an empty folder, such as one for a bot's logs."""
 _LONGEST_NAME, _DEEPEST = 200, 30
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
-_ENCRYPTED, _UTF_8 = 0x1, 0x800
+_ENCRYPTED = 0x1
+_NO_YEAR = 1980
+"""A zip's earliest year, which programs write when they have no time to give."""
+_TEXTS, _LONGEST_TEXT = (".py", ".ipynb", ".json", ".yaml", ".yml", ".toml"), 5_000_000
 _DAMAGE: tuple[type[Exception], ...] = zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError
 # Python may be built without it.
 with suppress(ImportError):
@@ -45,6 +50,10 @@ class File(NamedTuple):
     size: int
     read: Callable[[], bytes]
     mode: int = 0o644
+    modified: float = 0
+    """In seconds since the epoch. It is 0 if that is unknown."""
+    is_garbled: bool = False
+    """Whether its path was in a zip's unknown code page, and so may have been misread."""
 
 
 Files = dict[PurePosixPath, File]
@@ -76,7 +85,17 @@ def on_disk(file: Path) -> File:
         except OSError as error:
             raise Unusable(f"{file.name} cannot be read: {error.strerror}.") from None
 
-    return File(file.stat().st_size, read, 0o755 if file.stat().st_mode & 0o100 else 0o644)
+    found = file.stat()
+    return File(found.st_size, read, 0o755 if found.st_mode & 0o100 else 0o644, found.st_mtime)
+
+
+def date_of(files: Iterable[File]) -> str:
+    """Give the local time of the newest file, or an empty text if that is unknown."""
+    with suppress(OSError, OverflowError, ValueError):
+        newest = time.localtime(max(file.modified for file in files))
+        if newest.tm_year > _NO_YEAR:
+            return time.strftime("%Y-%m-%dT%H:%M:%S", newest)
+    return ""
 
 
 def walk(folder: Path) -> Iterator[Path]:
@@ -103,10 +122,9 @@ def listed(files: Iterable[Path], folder: Path) -> Files:
 
 
 def in_folder(folder: Path) -> Files:
+    """List a folder's files, but only until there are too many for a hand-in."""
     files = listed(islice(walk(folder), MAX_FILES + 1), folder)
-    if len(files) > MAX_FILES:
-        check_limits(files)
-    return _without_stray_folders(files)
+    return files if len(files) > MAX_FILES else _without_stray_folders(files)
 
 
 @contextmanager
@@ -127,8 +145,11 @@ def _reading(name: str) -> Iterator[None]:
         raise Unusable(f"{name} is damaged, or is no zip ({error}). Zip it again.") from None
 
 
-def in_zip(source: Path | File, name: str) -> Files:
-    """Without clutter and links. No path leads out of the zip."""
+def in_zip(source: Path | File, name: str, words: Collection[str] = ()) -> Files:
+    """List a zip's files, without clutter and links. No path leads out of the zip.
+
+    `words` are those of any code beside the zip, which may name its files.
+    """
     packed = source if isinstance(source, Path) else io.BytesIO(source.read())
     with _reading(name):
         archive = zipfile.ZipFile(packed)
@@ -140,36 +161,54 @@ def in_zip(source: Path | File, name: str) -> Files:
         with _reading(name), archive.open(member) as file:
             return file.read(member.file_size)
 
+    def texts() -> Iterator[bytes]:
+        for member in archive.infolist():
+            if member.filename.lower().endswith(_TEXTS) and member.file_size < _LONGEST_TEXT:
+                with suppress(Unusable):
+                    yield read(member)
+
+    stated = {member: zip_names.stated_name(member) for member in archive.infolist()}
+    page = None
+    if unread := [member for member, text in stated.items() if text is None]:
+        page = zip_names.code_page(
+            unread, {*words, *zip_names.words_in(islice(texts(), MAX_FILES))}
+        )
+    names = {
+        member: text or zip_names.name_in(member, page or zip_names.STANDARD_PAGE)
+        for member, text in stated.items()
+    }
     members = {
         PurePosixPath(*parts): member
-        for member in archive.infolist()
-        if (parts := _safe_parts(member)) and not stat.S_ISLNK(member.external_attr >> 16)
+        for member, text in names.items()
+        if (parts := _safe_parts(text)) and not stat.S_ISLNK(member.external_attr >> 16)
     }
     folders = defaultdict(set)
     for path in members:
         for depth in range(1, min(len(path.parts), _DEEPEST)):
             folders[path.parts[:depth]].add(path.parts[depth])
-    environments = {folder for folder, names in folders.items() if is_environment(names)}
+    environments = {folder for folder, own in folders.items() if is_environment(own)}
 
     def is_kept(parts: tuple[str, ...]) -> bool:
         in_environment = any(parts[:depth] in environments for depth in range(len(parts) + 1))
-        return not (in_environment or any(map(is_clutter, parts)))
+        hidden = (part for part in parts if is_clutter(part))
+        return not in_environment and all(map(platforms.is_from_moodle, hidden))
 
-    files = {p: File(m.file_size, partial(read, m)) for p, m in members.items() if is_kept(p.parts)}
-    named = {tuple(_safe_parts(member, is_folder=True)) for member in archive.infolist()}
+    def file_of(member: zipfile.ZipInfo) -> File:
+        is_dated = member.date_time[0] > _NO_YEAR
+        modified = time.mktime((*member.date_time, 0, 0, -1)) if is_dated else 0
+        is_garbled = stated[member] is None and not page
+        return File(member.file_size, partial(read, member), 0o644, modified, is_garbled)
+
+    files = {path: file_of(member) for path, member in members.items() if is_kept(path.parts)}
+    named = {tuple(_safe_parts(text, is_folder=True)) for text in names.values()}
     filled = {path.parts[:depth] for path in files for depth in range(_DEEPEST)}
     empty = (p for p in (named | folders.keys()) - filled if len(p) < _DEEPEST and is_kept(p))
     markers = {PurePosixPath(*parts, EMPTY_FOLDER): File(0, bytes) for parts in sorted(empty)}
     return _without_stray_folders(files | markers)
 
 
-def _safe_parts(member: zipfile.ZipInfo, is_folder: bool = False) -> list[str]:
+def _safe_parts(name: str, is_folder: bool = False) -> list[str]:
     """The path of a file in a zip, or else of a folder, as names that every system takes."""
-    name = member.filename
-    if not member.flag_bits & _UTF_8:
-        # macOS writes UTF-8 without saying so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
     parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name))
     if bool(parts[-1]) == is_folder:
         return []
@@ -204,11 +243,17 @@ def check_limits(files: Files) -> None:
         if len(path.parts) > _DEEPEST or len(os.fsencode(path)) > 10 * _LONGEST_NAME:
             raise Unusable(f"{path.name} lies too deep in folders. Move it up.")
         if clash := next((parent for parent in path.parents if parent in files), None):
-            raise Unusable(f"'{clash}' is both a file and a folder. Rename one of them.")
+            raise Unusable(f"'{clash.name}' is both a file and a folder. Rename one of them.")
 
 
 def inside(files: Files, folder: PurePosixPath) -> Files:
     return {p.relative_to(folder): file for p, file in files.items() if folder in p.parents}
+
+
+def without_shared_folders(files: Files) -> Files:
+    """Leave out of their paths the folders that hold all of them."""
+    shared = len(Path(os.path.commonpath([path.parent for path in files] or [""])).parts)
+    return {PurePosixPath(*path.parts[shared:]): file for path, file in files.items()}
 
 
 def digest_of(files: Files) -> str:
@@ -218,8 +263,8 @@ def digest_of(files: Files) -> str:
     return digest.hexdigest()[:16]
 
 
-def write(files: Files, folder: Path) -> None:
-    """Make a folder of these files, whole or not at all, unless it is there."""
+def write(files: Files, folder: Path, keep_times: bool = False) -> None:
+    """Make a folder of these files atomically, unless it is there."""
     if folder.exists():
         return
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -229,6 +274,8 @@ def write(files: Files, folder: Path) -> None:
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(file.read())
             (draft / path).chmod(file.mode)
+            if keep_times:
+                os.utime(draft / path, (time.time(), file.modified))
         try:
             draft.rename(folder)
         except OSError:

@@ -1,23 +1,30 @@
 """Reads a folder or a zip of bots, so that everybody in it gets an entry."""
 
 import hashlib
+import os
+import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from cardcore import InputError
 from cardcore.model.wording import listing
 from cardcore_tournaments.entries import archives, hand_ins, origins, platforms, sources
-from cardcore_tournaments.entries.archives import Files, Unusable
+from cardcore_tournaments.entries.archives import Files, Unusable, is_clutter
 from cardcore_tournaments.entries.entrants import Entrant, Receipt, file_entrant, tidy_name
 
 _NOT_PEOPLE = {"results", "tests", "node_modules"}
+_MOST_NAMED = 5
 
 
-def _plain_bots(folder: Path) -> list[Entrant]:
+def _plain_bots(folder: Path, left_out: Collection[str]) -> list[Entrant]:
     """Each `*.py` and `*/bot.py`, as it lies."""
-    return [replace(file_entrant(file), optional=True) for file in sources.bot_files(folder)]
+    bots = []
+    for file in sources.bot_files(folder, left_out):
+        receipt = Receipt(date=archives.date_of([archives.on_disk(file)]))
+        bots.append(replace(file_entrant(file), optional=True, receipt=receipt))
+    return bots
 
 
 @dataclass(frozen=True)
@@ -36,35 +43,41 @@ class FolderReader:
         return [replace(entrant, is_hand_in=True) for entrant in self._read(path)]
 
     def _read(self, path: Path) -> list[Entrant]:
-        if path.is_dir():
-            # One student's folder, taken from a Moodle export, is still that student's.
-            if self.by_person and (own := platforms.in_moodle([path.name])):
-                return [replace(self._entries_of(own[0], path.parent, [])[0], optional=False)]
-            return self._read_folder(path)
-        return self._read_zip(path)
+        if not path.is_dir():
+            return self._read_zip(path)
+        # One student's folder, taken from a Moodle export, is still that student's.
+        if self.by_person and (own := platforms.in_moodle([path.name])):
+            return [replace(self._entries_of(own[0], path.parent, [])[0], optional=False)]
+        return self._read_folder(_export_in(path))
 
-    def _read_folder(self, folder: Path) -> list[Entrant]:
-        """A bot that can run as it lies stays in place. Every other hand-in is unpacked."""
-        plain = {Path(b.target).relative_to(folder).parts[0]: b for b in _plain_bots(folder)}
-        code = (Path(bot.folder, name) for bot in plain.values() for name in bot.code)
-        used = {file.relative_to(folder).parts[0] for file in code}
-        data = {name for bot in plain.values() for name in _data_of(bot, folder)}
-        if "bot.py" in plain:
-            return _with_warning([*plain.values()], folder, used)
-        names = {path.name for path in folder.iterdir() if not archives.is_clutter(path.name)}
+    def _read_folder(self, folder: Path, absent: Collection[str] = ()) -> list[Entrant]:
+        """A bot that can run as it lies stays in place. Every other hand-in is unpacked.
+
+        `absent` has any further names of the export, whose files were refused.
+        """
+        names = {*os.listdir(folder)}
+        submissions = [s for s in platforms.submissions({*names, *absent}) if s.exported <= names]
+        exported = {name for submission in submissions for name in submission.exported}
+        # A league reads an export's files under their own names, and never as they lie.
+        bots = _plain_bots(folder, exported if self.by_person else ())
+        plain = {Path(bot.target).relative_to(folder).parts[0]: bot for bot in bots}
+        code = (Path(bot.folder, name) for bot in bots for name in bot.code)
+        used = exported | {file.relative_to(folder).parts[0] for file in code}
+        if "bot.py" in plain and not submissions:
+            return _with_warning(bots, folder, used)
         entrants = []
-        for submission in platforms.submissions(names):
-            used |= submission.exported
-            as_they_lie = [plain.pop(top) for top in sorted(submission.exported & plain.keys())]
+        for submission in submissions:
+            as_they_lie = [plain.pop(top) for top in sorted(submission.exported) if top in plain]
             entrants += self._entries_of(submission, folder, as_they_lie)
         for top, bot in plain.items():
             # A league judges every folder alike, so a differing `bot (1).py` is noticed there.
             is_read_again = self.by_person and (folder / top).is_dir()
             entrants.append(self._enter(top, folder / top) if is_read_again else bot)
+        is_data = _data_test(bots, folder)
         for path in (folder / name for name in sorted(names - used)):
             if _may_be_hand_in(path):
                 entrant = self._enter(_stem(path), path)
-                entrants += [] if entrant.problem and path.name in data else [entrant]
+                entrants += [] if entrant.problem and is_data(path) else [entrant]
                 used.add(path.name)
         return _with_warning(entrants, folder, used)
 
@@ -78,11 +91,11 @@ class FolderReader:
             return {path: file for part in parts for path, file in part.items()}
 
         first = folder / min(submission.parts.values())
-        if plain and not self.by_person and (len(submission.exported) == 1 or first.is_dir()):
+        if plain and (len(submission.exported) == 1 or first.is_dir()):
             return plain
         entrant = self._enter(submission.person, first, files)
         if self.by_person:
-            return [replace(entrant, receipt=Receipt(submission.platform_id))]
+            return [_signed(entrant, submission)]
         if entrant.problem and plain:
             return plain
         main = submission.parts.get(Path(entrant.target).name)
@@ -90,32 +103,32 @@ class FolderReader:
 
     def _enter(self, name: str, path: Path, listed: Callable[[], Files] | None = None) -> Entrant:
         """The entry for one hand-in, which has a `problem` if it holds no clear bot."""
-        digests = {}
+        given = Files()
         try:
             given = listed() if listed else _listed(path, path.name)
-            archives.check_limits(given)
-            digests = {"hand-in": archives.digest_of(given)}
-            files, main = hand_ins.prepare(given)
+            entrant = self._bot_in(given, path)
         except Unusable as error:
-            problem = str(error)
-            return Entrant(
-                tidy_name(name), "file", str(path), digests=digests, optional=True, problem=problem
-            )
+            return _refused(name, path, given, str(error))
+        receipt = Receipt(date=archives.date_of(given.values()))
+        return replace(entrant, name=tidy_name(name), optional=True, receipt=receipt)
+
+    def _bot_in(self, given: Files, path: Path) -> Entrant:
+        files, main = hand_ins.prepare(given)
         files = hand_ins.without_documents(files)
         top = hand_ins.top_folder(files, main)
+        inner = archives.inside(files, top)
         if top.parts[:1] == (path.name,) and path.is_dir() and files.keys() <= given.keys():
             home = path.parent / top
         else:
-            files = archives.inside(files, top)
-            home = self.unpacked / archives.digest_of(files)
-            archives.write(files, home)
+            home = self.unpacked / archives.digest_of(inner)
+            archives.write(inner, home)
         entrant = file_entrant(home / main.relative_to(top), home=home)
         handed_in = "" if home.is_relative_to(path) else str(path)
-        return replace(entrant, name=tidy_name(name), optional=True, handed_in=handed_in)
+        return replace(entrant, handed_in=handed_in, warning=_garbled_names(inner, path))
 
     def _read_zip(self, path: Path) -> list[Entrant]:
         try:
-            files = _unwrapped(archives.in_zip(path, path.name))
+            files = _unwrapped(archives.in_zip(path, "The zip"))
             is_class = _is_class(files)
         except Unusable:
             is_class = False
@@ -124,7 +137,7 @@ class FolderReader:
             return [replace(entrant, optional=False)]
         # What is past the limits, or cannot be read, is not unpacked, and gets its entry here.
         refused, kept, size = [], Files(), 0.0
-        for (name, platform_id), own in _by_owner(files, self.by_person).items():
+        for submission, own in _by_owner(files, self.by_person):
             try:
                 archives.check_limits(own)
                 if size <= archives.MAX_CLASS_MEGABYTES:
@@ -133,8 +146,8 @@ class FolderReader:
                 kept |= own
                 size += archives.megabytes(own.values())
             except Unusable as error:
-                entrant = Entrant(tidy_name(name), "file", str(path), receipt=Receipt(platform_id))
-                refused.append(replace(entrant, optional=True, problem=str(error)))
+                entrant = _refused(submission.person, path, _renamed(own, submission), str(error))
+                refused.append(_signed(entrant, submission))
         if size > archives.MAX_CLASS_MEGABYTES:
             raise InputError(
                 f"At {size:,.0f} MB unpacked, {path.name} is past the limit of "
@@ -142,8 +155,58 @@ class FolderReader:
             )
         with path.open("rb") as file:
             folder = self.unpacked / hashlib.file_digest(file, "sha256").hexdigest()[:16]
-        archives.write(kept, folder)
-        return [*(replace(e, handed_in=e.handed_in or str(path)) for e in self(folder)), *refused]
+        archives.write(kept, folder, keep_times=True)
+        # Which names are a platform's, and which are placeholders, is told from all of them.
+        read = self._read_folder(folder, {inner.parts[0] for inner in files.keys() - kept.keys()})
+        entrants = [*(replace(e, handed_in=e.handed_in or str(path)) for e in read), *refused]
+        return _warned(entrants, _garbled_names(hand_ins.without_documents(files), path))
+
+
+def _refused(name: str, path: Path, files: Files, problem: str) -> Entrant:
+    return Entrant(
+        tidy_name(name),
+        "file",
+        str(path),
+        digests={"hand-in": hand_ins.digest_of(files)},
+        optional=True,
+        problem=problem.encode(errors="replace").decode(),
+        receipt=Receipt(date=archives.date_of(files.values())),
+    )
+
+
+def _signed(entrant: Entrant, submission: platforms.Submission) -> Entrant:
+    """Add to an entry's receipt what the platform says of it."""
+    facts = submission.platform_id, submission.is_anonymous, submission.is_late, submission.upload
+    return replace(entrant, receipt=Receipt(*facts, entrant.receipt.date))
+
+
+def _export_in(folder: Path) -> Path:
+    """Give the Moodle export that is all that a folder holds, or else the folder."""
+    names = [n for n in os.listdir(folder) if platforms.is_from_moodle(n) or not is_clutter(n)]
+    is_wrapper = len(names) == 1 and not platforms.is_from_moodle(names[0])
+    if is_wrapper and any((folder / names[0]).glob("*_assignsubmission_*")):
+        return folder / names[0]
+    return folder
+
+
+def _garbled_names(files: Files, source: Path) -> str:
+    """Give a warning if any of these names may have been misread."""
+    garbled = (path for path, file in files.items() if file.is_garbled)
+    if not (names := sorted({part for p in garbled for part in p.parts if not part.isascii()})):
+        return ""
+    more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+    return (
+        f"In {tidy_name(source.name)}, the encoding of a zip's names is not UTF-8. They were read "
+        f"as code page 437: {listing([*names[:_MOST_NAMED], *more])}. If that is wrong, zip the "
+        "files again with names in UTF-8."
+    )
+
+
+def _warned(entrants: list[Entrant], warning: str) -> list[Entrant]:
+    """Have the first entry carry a warning about the whole folder or zip."""
+    if not (entrants and warning):
+        return entrants
+    return [replace(entrants[0], warning=f"{entrants[0].warning} {warning}".strip()), *entrants[1:]]
 
 
 def _stem(path: Path) -> str:
@@ -160,6 +223,8 @@ def _listed(path: Path, name: str) -> Files:
 
 
 def _may_be_hand_in(path: Path) -> bool:
+    if is_clutter(path.name):
+        return False
     if path.is_dir():
         is_ours = path.name in _NOT_PEOPLE or (path / origins.LEAGUE_SETTINGS).exists()
         names = [inner.name for inner in path.glob("*")]
@@ -176,13 +241,20 @@ def _with_warning(entrants: list[Entrant], folder: Path, used: set[str]) -> list
         f"In {folder.name}, {listing(missed)} did not enter. A bot's name does not start with _ or "
         "test_, and what lies beside a bot.py is that bot's own."
     )
-    return [replace(entrants[0], warning=warning), *entrants[1:]]
+    return _warned(entrants, warning)
 
 
-def _data_of(bot: Entrant, folder: Path) -> set[str]:
-    """The top-level names in a folder of all that a plain bot names, or is named after it."""
-    own = sources.named_paths(Path(bot.folder), bot.code) | sources.namesakes(Path(bot.target))
-    return {path.relative_to(folder).parts[0] for path in own}
+def _data_test(bots: list[Entrant], folder: Path) -> Callable[[Path], bool]:
+    """Give a test for the top-level paths that a plain bot names, or that are named after one."""
+    named = (path for bot in bots for path in sources.named_paths(Path(bot.folder), bot.code))
+    tops = {path.relative_to(folder).parts[0] for path in named}
+    stems = {Path(bot.target).stem for bot in bots if Path(bot.folder) == folder}
+
+    def is_data(path: Path) -> bool:
+        starts = {path.name[: found.start()] for found in re.finditer("[._-]", path.name)}
+        return path.name in tops or (path.is_file() and bool(starts & stems))
+
+    return is_data
 
 
 def _unwrapped(files: Files) -> Files:
@@ -209,17 +281,35 @@ def _is_class(files: Files) -> bool:
     code = [file.read() for path, file in bots.items() if str(path) == f"{path.stem}.py"]
     # A base class, or a saved model, belongs to the bot that names it.
     helpers = {name for source in code for name in sources.top_imports(source)}
-    tops = {path.parts[0] for path in bots}
-    own = {t for t in tops if not any(sources.names_zip(source, t) for source in code)}
+    own = {path.parts[0] for path in bots} - sources.named_zips(code)
     return len({top.removesuffix(".py") for top in own} - helpers) > 1
 
 
-def _by_owner(files: Files, by_person: bool) -> dict[tuple[str, str], Files]:
-    """By the name and platform id of the entry that they belong to."""
-    found = platforms.submissions({path.parts[0] for path in files}) if by_person else []
-    owners = {top: (s.person, s.platform_id) for s in found for top in s.exported}
-    groups: dict[tuple[str, str], Files] = defaultdict(dict)
+def _by_owner(files: Files, by_person: bool) -> list[tuple[platforms.Submission, Files]]:
+    """Group the files of a class by the entry that they belong to."""
+    groups: dict[str, Files] = defaultdict(dict)
     for path, file in files.items():
-        top = path.parts[0]
-        groups[owners.get(top, (top if len(path.parts) > 1 else path.stem, ""))][path] = file
-    return groups
+        groups[path.parts[0]][path] = file
+    owned = [
+        (found, {path: file for top in found.exported for path, file in groups.pop(top).items()})
+        for found in platforms.submissions([*groups])
+    ]
+    if not by_person:
+        owned = [(replace(found, person=_name_of(own)), own) for found, own in owned]
+    for top, own in groups.items():
+        owned.append((platforms.Submission(_name_of(own), "", parts={top: top}), own))
+    return owned
+
+
+def _name_of(files: Files) -> str:
+    return first.parts[0] if len((first := min(files)).parts) > 1 else first.stem
+
+
+def _renamed(files: Files, submission: platforms.Submission) -> Files:
+    """Give the files that count, under the names that their author gave them."""
+    names = {part: name for name, part in submission.parts.items()}
+    return {
+        PurePosixPath(names[path.parts[0]], *path.parts[1:]): file
+        for path, file in files.items()
+        if path.parts[0] in names
+    }

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from cardcore.model.wording import listing
-from cardcore_tournaments.entries import archives, notebooks, sources
+from cardcore_tournaments.entries import archives, notebooks, sources, zip_names
 from cardcore_tournaments.entries.archives import MAX_NESTING, File, Files, Unusable
 
 _PYTHON = re.compile(r"(?i)(.+)\.py(?:\.txt|\.py)?", re.S)
@@ -56,24 +57,41 @@ def prepare(files: Files) -> tuple[Files, PurePosixPath]:
     return files, _main_file(files)
 
 
+def digest_of(files: Files) -> str:
+    """Give a digest of a hand-in that cannot play, which is the same in every export."""
+    try:
+        archives.check_limits(files)
+        with suppress(Unusable):
+            files = _unzipped(files)
+        return archives.digest_of(archives.without_shared_folders(files))
+    except Unusable:
+        # What is too large to read, or cannot be read, goes by its names and sizes.
+        sizes = {path: File(0, (b"%d" % file.size).__bytes__) for path, file in files.items()}
+        return archives.digest_of(archives.without_shared_folders(sizes))
+
+
 def _unzipped(files: Files) -> Files:
     """Each zip becomes a folder, unless the code names it, as it may a saved model."""
     for _ in range(MAX_NESTING + 1):
-        code = [file.read() for path, file in files.items() if path.suffix == ".py"]
-        zips = [
-            path
-            for path in files
-            if archives.is_zip(path)
-            if not any(sources.names_zip(source, path.name) for source in code)
-        ]
-        if not zips:
+        if not (zips := [*filter(archives.is_zip, files)]):
             return files
-        files = dict(files)
+        code = [file.read() for path, file in files.items() if path.suffix in (".py", ".ipynb")]
+        # A notebook is JSON, which escapes the quotes in its code.
+        named = sources.named_zips(source.replace(b'\\"', b'"') for source in code)
+        if not (zips := [path for path in zips if path.name not in named]):
+            return files
+        files, words = dict(files), zip_names.words_in(code)
+        taken = {place for path in files for place in (path, *path.parents)}
+        size = archives.megabytes(files.values())
         for path in zips:
-            contents = archives.in_zip(files.pop(path), path.name)
-            taken = any(path.with_suffix("") in (other, *other.parents) for other in files)
-            files |= {(path if taken else path.with_suffix("")) / p: f for p, f in contents.items()}
-            archives.check_limits(files)
+            contents = archives.in_zip(packed := files.pop(path), path.name, words)
+            folder = path if path.with_suffix("") in taken else path.with_suffix("")
+            taken.add(folder)
+            files |= {folder / inner: file for inner, file in contents.items()}
+            size += archives.megabytes(contents.values()) - archives.megabytes([packed])
+            if size > archives.MAX_MEGABYTES or len(files) > archives.MAX_FILES:
+                archives.check_size(files.values())
+        archives.check_limits(files)
     raise Unusable(f"Its zips lie more than {MAX_NESTING} deep in other zips. Zip it only once.")
 
 

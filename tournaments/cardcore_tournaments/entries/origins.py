@@ -32,7 +32,7 @@ def with_origin(entrant: Entrant) -> Entrant:
             return as_league_copy(entrant, folder)
     above = Path(os.path.realpath(main)).parents
     is_unpacked = Path(os.path.realpath(unpacked_hand_ins())) in above
-    is_exported = platforms.in_moodle([main.name, *(folder.name for folder in above)])
+    is_exported = any(platforms.is_from_moodle(path.name) for path in (main, *above))
     if is_unpacked or is_exported or any(map(_is_league_copy, above)):
         return replace(entrant, is_hand_in=True)
     return entrant

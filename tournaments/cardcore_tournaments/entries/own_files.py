@@ -84,7 +84,7 @@ class _Field:
             # A bot that is entered by hand may build on another beside it.
             given |= helpers
         allowed = {*map(_real, claim | given)}
-        helpers = {p for p in helpers if not _lies_in(_real(p), self._claimed - allowed)}
+        helpers = {path for path in helpers if not self._is_anothers(_real(path), allowed)}
         # A private folder, such as a league, may hold the bot itself.
         private = self._private - {*_real(entrant.main_file or Path()).parents}
         listings = (_files_in(path, private) for path in claim | given | helpers)
@@ -92,6 +92,9 @@ class _Field:
         # A hand-in's own folder holds nothing of whoever runs it.
         at_home = {file for file in files if entrant.home and file.is_relative_to(entrant.home)}
         return tuple(sorted(map(str, at_home | _without_records(files - at_home))))
+
+    def _is_anothers(self, path: Path, allowed: Collection[Path]) -> bool:
+        return any(p in self._claimed and p not in allowed for p in (path, *path.parents))
 
     def _claim(self, entrant: Entrant) -> set[Path]:
         """Give the files and folders that are one bot's and no other's."""
@@ -109,7 +112,7 @@ class _Field:
         """Give such files as `ann.npy` and `ann_openings.json`, beside `ann.py`."""
         if (names := self._listings.get(main.parent)) is None:
             names = self._listings[main.parent] = sorted(p.name for p in main.parent.glob("*"))
-        near = islice(names, bisect_left(names, main.stem), None)
+        near = (names[place] for place in range(bisect_left(names, main.stem), len(names)))
         files = [main.parent / n for n in takewhile(lambda n: n.startswith(main.stem), near)]
         # `ann_lee.json` is named after both `ann.py` and `ann_lee.py`, and belongs to the second.
         bots = {file for file in files if file in self._mains or file in self._hand_ins}

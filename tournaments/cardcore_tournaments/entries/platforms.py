@@ -1,15 +1,25 @@
 """Tells whose each file is, in a folder that Moodle or Canvas has exported."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 _MOODLE = re.compile(
-    r"(?P<person>.+?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)", re.DOTALL
+    r"(?P<person>.*?)_(?:(?P<id>\d*)_)?assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)", re.DOTALL
+)
+# What blind marking calls everybody, perhaps after a group's name. A slash that is left in
+# `Teilnehmer/in` makes a folder of the first part, and leaves `in`.
+_PARTICIPANT = re.compile(
+    r"(?:.*-)?(?:part[ie]cipante?(?:[\W_]*[ae]\W?)?|teilnehmer(?:[\W_]*in\W?)?|deelnemer"
+    r"|delta[gk](?:er|are)|osallistuja|uczestnik|účastník|résztvevő|участник|учасник"
+    r"|参加者|参与者|參與者|참여자|참가자)[\W_]*\d*|(?-i:in) ?\d*",
+    re.IGNORECASE,
 )
 _CANVAS = re.compile(
-    r"(?P<person>[^_]+(?:_[^_\d]+)*?)_(?:LATE_|late_)?(?P<id>\d+)_"
+    r"(?:(?:LATE_|late_)?anon_(?P<token>[A-Za-z0-9]+)_(?:LATE_)?"
+    r"|(?:(?!LATE_)(?P<person>[^_]*(?:_[^_\d]*)*?)_|(?=LATE_))(?P<late>LATE_|late_)?(?P<id>\d+)_)"
     r"(?:(?P<upload>\d+)_|(?=text\.|link\.))(?P<file>.+)",
     re.DOTALL,
 )
@@ -17,6 +27,9 @@ _UPLOAD = re.compile(
     r"(?P<stem>.+?)(?:-(?P<number>\d{1,2})|-(?P<uuid>[0-9a-f]{8}-[0-9a-f-]{27}))?(?P<suffix>\.\w+)"
 )
 _CODE = (".py", ".ipynb", ".zip")
+_UPLOADED = (*_CODE, ".py.txt", ".pdf", ".doc", ".docx", ".html", ".rar", ".7z", ".gz")
+_FEWEST_ALIKE = 3
+_LOWEST_FILE_ID = 100
 
 
 @dataclass
@@ -26,6 +39,9 @@ class Submission:
     person: str
     platform_id: str
     """Such as `canvas 4711`. Moodle's changes with the assignment, and Canvas's does not."""
+    is_anonymous: bool = False
+    is_late: bool = False
+    upload: int = 0
     exported: set[str] = field(default_factory=set)
     """The names of the person's files and folders in the export."""
     parts: dict[str, str] = field(default_factory=dict)
@@ -33,40 +49,84 @@ class Submission:
 
 
 def submissions(names: Collection[str]) -> list[Submission]:
-    """Those among the top-level names of a folder. There are none if it is no export."""
+    """List those among the top-level names of a folder. There are none if it is no export."""
     return in_moodle(names) or _in_canvas(names)
 
 
+def is_from_moodle(name: str) -> bool:
+    """Tell whether Moodle has named this file or folder. Such a name may start with a dot."""
+    return "_assignsubmission_" in name and bool(_MOODLE.fullmatch(name))
+
+
 def in_moodle(names: Collection[str]) -> list[Submission]:
-    moodle = [*filter(None, map(_MOODLE.fullmatch, sorted(names)))]
+    # On some disks, macOS keeps a `._NAME` beside each file.
+    own = {*names} - {f"._{name}" for name in names}
+    found = defaultdict(list)
+    for match in filter(None, map(_MOODLE.fullmatch, sorted(own))):
+        # A group's folder has the id 0, or none.
+        found[match["person"].strip(), match["id"] if int(match["id"] or 0) else ""].append(match)
+    is_blind = len(found) >= _FEWEST_ALIKE and len({person for person, _ in found}) == 1
+    return [_from_moodle(*key, found[key], is_blind) for key in sorted(found)]
+
+
+def _from_moodle(
+    person: str, number: str, matches: list[re.Match[str]], is_blind: bool
+) -> Submission:
+    is_anonymous = bool(number and (is_blind or not person or _PARTICIPANT.fullmatch(person)))
     # Text that was typed into Moodle counts only for those who handed in no file.
-    with_files = {match["id"] for match in moodle if match["kind"] == "file"}
-    counted = [m for m in moodle if m["kind"] == "file" or m["id"] not in with_files]
-    return _by_person("moodle", moodle, counted)
+    uploads = {m["file"] or m[0]: m[0] for m in matches if m["kind"] == "file"}
+    return Submission(
+        f"Participant {number}" if is_anonymous else person,
+        f"moodle {number}".strip(),
+        is_anonymous,
+        exported={match[0] for match in matches},
+        parts=uploads or {m["file"] or m["kind"]: m[0] for m in matches},
+    )
 
 
 def _in_canvas(names: Collection[str]) -> list[Submission]:
-    canvas = [*filter(None, map(_CANVAS.fullmatch, sorted(names)))]
-    # A name such as bot_2024_01_final.py fits too, but would stand among others that do not.
-    if 2 * len(canvas) <= len(names):
+    shown = [name for name in sorted(names) if not name.startswith(".")]
+    matches = [*filter(None, map(_CANVAS.fullmatch, shown))]
+    if not _is_canvas(matches, shown):
         return []
-    found = _by_person("canvas", canvas, sorted(canvas, key=lambda m: int(m["upload"] or 0)))
-    for submission in found:
-        submission.parts = _latest_uploads(submission.parts)
-    return found
+    found = defaultdict(list)
+    for match in sorted(matches, key=_upload_of):
+        if token := match["token"]:
+            found[f"anon {token}", f"canvas-anonymous {token}"].append(match)
+        else:
+            # Canvas drops the letters of some scripts, which can leave nothing of a name.
+            person = (match["person"] or "").strip("_ ") or f"Canvas user {match['id']}"
+            found[person, f"canvas {match['id']}"].append(match)
+    return [
+        Submission(
+            *key,
+            is_anonymous=not (own[0]["person"] or "").strip("_ "),
+            is_late=any(map(_is_late, own)),
+            upload=_upload_of(own[-1]),
+            exported={match[0] for match in own},
+            parts=_latest_uploads({match["file"]: match[0] for match in own}),
+        )
+        for key, own in sorted(found.items())
+    ]
 
 
-def _by_person(
-    platform: str, matches: list[re.Match[str]], counted: list[re.Match[str]]
-) -> list[Submission]:
-    """Of two files with one name, the later in `counted` stands."""
-    found: dict[tuple[str, str], Submission] = {}
-    for match in matches:
-        submission = Submission(match["person"].strip(), f"{platform} {match['id']}")
-        found.setdefault((match["person"], match["id"]), submission).exported.add(match[0])
-    for match in counted:
-        found[match["person"], match["id"]].parts[match["file"] or match[0]] = match[0]
-    return [found[key] for key in sorted(found)]
+def _upload_of(match: re.Match[str]) -> int:
+    return int(match["upload"] or 0)
+
+
+def _is_late(match: re.Match[str]) -> bool:
+    words = match[0][: match.start("file")].upper().split("_")
+    return "LATE" in words if match["token"] else bool(match["late"])
+
+
+def _is_canvas(matches: list[re.Match[str]], names: Collection[str]) -> bool:
+    """Tell an export from names that fit by chance, such as bot_2024_01_final.py."""
+    uploads = [match for match in matches if match["file"].lower().endswith(_UPLOADED)]
+    people = {match["id"] for match in uploads if _upload_of(match) >= _LOWEST_FILE_ID}
+    rest = {*names} - {match[0] for match in matches}
+    rivals = [name for name in rest if PurePosixPath(name).suffix.lower() in ("", *_CODE)]
+    is_marked = any(match["token"] or match["late"] for match in matches)
+    return is_marked or len(people) > ("bot.py" in names) or len(uploads) > len(rivals)
 
 
 def _latest_uploads(parts: dict[str, str]) -> dict[str, str]:

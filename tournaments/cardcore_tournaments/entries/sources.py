@@ -1,12 +1,11 @@
 """Finds the files that make up a bot, by reading its imports."""
 
 import ast
-import glob
 import os
 import re
 import sys
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from importlib.util import find_spec
@@ -83,19 +82,19 @@ def gather(main: Path, shares_folder: bool) -> dict[str, bytes]:
             if shares_folder and _is_namesake(folder / f"{name}.py"):
                 continue
             files = sorted((folder / name).rglob("*.py"))
-            for file in [*files, *folder.glob(f"{name}.py")]:
+            for file in [*files, *filter(os.path.exists, [folder / f"{name}.py"])]:
                 if (key := file.relative_to(folder).as_posix()) not in code:
                     code[key] = _read(file)
                     waiting.append(key)
     return code
 
 
-def bot_files(folder: Path) -> list[Path]:
+def bot_files(folder: Path, left_out: Collection[str] = ()) -> list[Path]:
     """Each `*.py` and `*/bot.py`, except tests, and helpers that another file imports."""
     loose = {
         path: _read(path)
         for path in folder.glob("*.py")
-        if path.is_file() and not path.name.startswith(_NOT_BOTS)
+        if path.name not in left_out and path.is_file() and not path.name.startswith(_NOT_BOTS)
     }
     imported = {name for path, text in loose.items() for name in top_imports(text) - {path.stem}}
 
@@ -106,6 +105,7 @@ def bot_files(folder: Path) -> list[Path]:
         return folder / "bot.py" in loose and path.name != "bot.py" and b"class " not in loose[path]
 
     nested = [path for path in folder.glob("*/bot.py") if not path.parent.name.startswith(".")]
+    nested = [path for path in nested if path.parent.name not in left_out]
     return sorted([*(path for path in loose if not is_helper(path)), *nested])
 
 
@@ -132,10 +132,14 @@ def looks_like_bot(source: bytes) -> bool:
     return bool(re.search(rb"class +\w+ *\( *[\w.]*Bot *\)", source))
 
 
-def names_zip(source: bytes, name: str) -> bool:
-    """Whether some code names a zip, or loads it by its stem, as libraries of models allow."""
-    stem = re.escape(os.fsencode(name.removesuffix(".zip")))
-    return bool(re.search(rb"""["'/]%b\.zip["']|load\(.*["'/]%b["']""" % (stem, stem), source))
+def named_zips(code: Iterable[bytes]) -> set[str]:
+    """Give the zips that some code names, or loads by their stems, as libraries of models allow."""
+    stems: list[bytes] = []
+    for source in code:
+        stems += re.findall(rb"""(?<=["'/])([^"'/\n]+)\.zip["']""", source)
+        for call in re.findall(rb"load\(.*", source):
+            stems += re.findall(rb"""(?<=["'/])([^"'/]+)["']""", call)
+    return {f"{stem.decode(errors='replace')}.zip" for stem in stems}
 
 
 def passed_over(folder: Path, used: Collection[str]) -> list[str]:
@@ -170,12 +174,6 @@ def named_paths(folder: Path, code: Mapping[str, bytes]) -> set[Path]:
         if text.strip("./") and ".." not in text
         if not os.path.isabs(text) and os.path.exists(folder / text)
     }
-
-
-def namesakes(main: Path) -> set[Path]:
-    """Such as `ann.npy` and `ann_openings.json`, beside `ann.py`."""
-    files = main.parent.glob(f"{glob.escape(main.stem)}[._-]*")
-    return {file for file in files if file.suffix != ".py" and file.is_file()}
 
 
 def installed_files(cls: type) -> dict[str, Path]:
