@@ -29,6 +29,8 @@ def class_league(folder):
     (folder / "short.yaml").write_text(SHORT)
     options = {"anchors": ["random", "greedy"], "isolation": "worker", "seed": SEED}
     league = League.new(folder / "course", games=folder / "short.yaml", players=[3, 4], **options)
+    settings = league.folder / "league.yaml"
+    settings.write_text(settings.read_text().replace("names: aliases", "names: real"))
     ben = "print('ben output')\nben_source_line = self.rng.random() > 0.03\n"
     ben += f"assert ben_source_line, f'ben message {EVIL} {{__file__}}'"
     eve = "print('eve output', flush=True)\neve_source_line = 1 / 0"

@@ -1,6 +1,8 @@
 import pytest
 
+from cardcore import Registry
 from cardcore_tournaments import League
+from cardcore_tournaments.league.play.lineup import Lineup
 from hand_ins import sloppy
 from runs import SHORT
 
@@ -15,6 +17,16 @@ def new_league(write):
         return League.new(folder, **{**usual, "seed": 1, **options})
 
     return make
+
+
+@pytest.fixture
+def intake_only(new_league, monkeypatch):
+    """A league that does not try its bots, and that looks for installed plugins only once."""
+    registry = Registry()
+    monkeypatch.setattr(Lineup, "try_loading", lambda *_: None)
+    for module in ("operations", "records.settings"):
+        monkeypatch.setattr(f"cardcore_tournaments.league.{module}.Registry", lambda: registry)
+    return new_league()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import csv
 import io
 import runpy
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -15,16 +16,23 @@ from runs import ROOT, bot
 pytestmark = pytest.mark.slow
 
 
+def worksheet(names, first_id):
+    rows = (f"Participant {first_id + n},{name},S0{n + 1},,100\n" for n, name in enumerate(names))
+    return "Identifier,Full name,ID number,Grade,Maximum Grade\n" + "".join(rows)
+
+
 def test_a_teachers_four_weeks(cli, write, capsys):
     people = {"Ann Lee": {"bot.py": sloppy(0.5)}, "Ben Ode": {"report.pdf": ""}}
-    people["Cleo Park"] = {"mine.py": bot(play="1 / 0")}
+    people |= {"Cleo Park": {"mine.py": bot(play="1 / 0")}, "Dan Fox": {"bot.py": sloppy(0.1)}}
     write("week1.zip", moodle(people, 100))
-    people["Ben Ode"] = {"bot (1).py": sloppy(1)}
+    write("week1.csv", worksheet([*people, "Eve Ray", "Flo Kay"], 100))
+    people |= {"Ben Ode": {"bot (1).py": sloppy(1)}, "Danny Wolf": people.pop("Dan Fox")}
+    people["Danny Wolf"] = {"bot.py": sloppy(0.05)}
     write("week2.zip", moodle(people, 200))
-    people["Ben Ode"] = {"bot.py": sloppy(0)}
+    people |= {"Ann Lee": {"bot.py": "class Mine("}, "Ben Ode": {"bot.py": sloppy(0)}}
     write("week4.zip", moodle(people, 400))
+    write("week4.csv", worksheet([*people, "Eve Ray", "Flo Kay"], 400))
     write("eve.ipynb", notebook(sloppy(0.2)))
-    write("roster.csv", "Name,ID\nAnn Lee,01\nBen Ode,02\nCleo Park,03\nDan Fox,04\nEve Ray,05")
     said = []
     for language, name, text in manual.blocks("docs/league.md"):
         if language == "sh":
@@ -34,18 +42,26 @@ def test_a_teachers_four_weeks(cli, write, capsys):
         else:
             write(name, text)
     assert "ZeroDivisionError" in "".join(said)
-    grades = {row["id"]: row for row in csv.DictReader(io.StringIO(said[-1]))}
-    assert [(grades[f"0{n}"]["status"], grades[f"0{n}"]["version"]) for n in range(1, 6)] == [
-        ("rated", "1"),
-        ("rated", "3"),
-        ("retired", "1"),
-        ("not-entered", ""),
-        ("rated", "1"),
+    grades, upload = (
+        [*csv.DictReader(io.StringIO(Path(file).read_text("utf-8-sig")))]
+        for file in ("grades.csv", "upload.csv")
+    )
+    assert [(row["name"], row["id"], row["status"], row["version"]) for row in grades] == [
+        ("Ann Lee", "S01", "rated", "1"),
+        ("Ben Ode", "S02", "rated", "3"),
+        ("Cleo Park", "S03", "retired", "1"),
+        ("Danny Wolf", "S04", "rated", "2"),
+        ("Eve Ray", "S05", "rated", "1"),
+        ("Flo Kay", "S06", "not-entered", ""),
     ]
-    assert int(grades["02"]["games"]) >= 96
-    assert grades["02"]["strength in course-3"]
-    runpy.run_path("grades.py")
-    assert "greedy rated" in capsys.readouterr().out
+    for row, line in zip(grades, upload, strict=True):
+        if row["status"] == "rated":
+            scaled = 50 + 0.4 * min(max(float(row["strength"]), 0), 100)
+            assert float(line["Grade"]) == pytest.approx(scaled, abs=0.006)
+        else:
+            assert line["Grade"] == row["Grade"] == ""
+    runpy.run_path("term.py")
+    assert "baseline rated" in capsys.readouterr().out
 
 
 def test_every_key_of_the_standings_is_explained():

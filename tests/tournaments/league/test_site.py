@@ -8,7 +8,7 @@ import pytest
 
 from cardcore import load_game
 from cardcore_bots.policy import Policy
-from cardcore_tournaments import Results
+from cardcore_tournaments import League, Results
 from pages import EVIL, PHONE, moves_of, table_on, unreadable
 from runs import bot
 from sites import SECRETS, SEED, class_league, data_of, everything_in
@@ -44,7 +44,23 @@ def test_nothing_private_is_in_any_byte_of_a_page_that_is_not_its_owner_s(league
     replayed = everything_in(site / "public/event-short-4.html", tmp_path)
     assert '"kind":"error","message":""' in replayed
     assert '"Ben Ode v1"' in replayed
-    assert "The public pages call you “Entrant A”" in (site / "private/s7654321.html").read_text()
+    assert f"call you “{alias_of_eve(league)}”" in (site / "private/s7654321.html").read_text()
+
+
+def alias_of_eve(league):
+    return next(row.alias for row in league.standings() if row.name == "s7654321")
+
+
+def test_by_default_no_name_is_in_any_byte_of_a_page_that_is_not_its_owner_s(league, tmp_path):
+    settings = shutil.copytree(league.folder, tmp_path / "course") / "league.yaml"
+    settings.write_text(settings.read_text().replace("public_names: real", ""))
+    League(settings.parent).report(tmp_path / "site")
+    names = {"ann-lee.html": "Ann Lee", "ben-ode.html": "Ben Ode", "cleo-park.html": "Cleo Park"}
+    for page in tmp_path.glob("site/*/*"):
+        text = everything_in(page, tmp_path)
+        assert [file for file in names if names[file] in text or file[:-5] in text] == [
+            file for file in names if file == page.name
+        ]
 
 
 def printed(cli, league, *flags):
@@ -52,12 +68,12 @@ def printed(cli, league, *flags):
     table = cli("league", "standings", league.folder, *flags).stdout.split("\n\n")[1]
     headings, _, *lines = table.splitlines()
     ends = {m[0]: m.end() for m in re.finditer(r"\S+(?: \S+)?", headings)}
-    rows = []
+    rows, alias = [], alias_of_eve(league)
     for line in lines:
         cells = {m.end(): m[0] for m in re.finditer(r"\S+(?: \S+)*", line)}
         name = re.search(r"\d*\s+(\S+(?: \S+)*)", line[ends["#"] :])[1]
         row = {key: cells.get(end, "") for key, end in ends.items() if key != "Entrant"}
-        rows.append(row | {"name": name.replace("s7654321", "Entrant A")})
+        rows.append(row | {"name": name.replace("s7654321", alias)})
     return [row for row in rows if row["name"] != "Dan Fox"]
 
 
@@ -71,7 +87,10 @@ def figures(rows):
 @pytest.mark.lowest
 def test_the_figures_are_those_of_the_command_and_can_be_read(cli, league, site, open_page):
     page, rows = open_page(site / "public/index.html", **PHONE), printed(cli, league)
-    assert table_on(page, "#standings") == rows
+    # Those without a rank are in the order of their public names.
+    ranked = [row for row in rows if row["#"]]
+    rest = sorted(rows[len(ranked) :], key=lambda row: (row["Ranks"], row["name"]))
+    assert table_on(page, "#standings") == ranked + rest
     assert {"random (anchor)", "greedy (anchor)"} < {row["name"] for row in rows}
     marks = page.eval_on_selector_all(
         "tr:has-text('greedy') i", "all => all.map(i => i.style.left)"

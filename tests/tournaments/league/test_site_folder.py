@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from cardcore_tournaments.league.records.catalogue import Catalogue, Student, Version
-from cardcore_tournaments.league.site.folder import file_names
-from cardcore_tournaments.league.site.privacy import PublicNames, own_paths
+from cardcore_tournaments.league.records.catalogue import Catalogue, Person, Version
+from cardcore_tournaments.league.records.ledger import Ledger
+from cardcore_tournaments.league.records.page_names import page_names
+from cardcore_tournaments.league.site.privacy import own_paths
+from hand_ins import moodle, sloppy
 
 
 def files(folder="site"):
@@ -57,6 +59,21 @@ def test_a_site_that_fails_half_way_leaves_the_earlier_one(cli, new_league, monk
     assert files() == before
 
 
+def test_drafts_that_a_killed_report_left_are_removed(new_league, write):
+    league = new_league()
+    league.report("site")
+    before = files()
+    write("site/private/.draft-abc/3", "private")
+    write("site/private/.draft", "private")
+    league.report("site")
+    assert files() == before
+
+
+def file_names(names):
+    people = [Person(str(number), name) for number, name in enumerate(names)]
+    return [*page_names(Ledger(Catalogue(1, people=people))).values()]
+
+
 def test_file_names_are_safe_and_distinct():
     names = ["Ann Lee", "ann-lee", "ÅNN LEE", "Ann Lee (2)", "../..", "***", "CON", "index", "李雷"]
     stems = [
@@ -76,17 +93,40 @@ def test_file_names_are_safe_and_distinct():
     assert max(len(name.encode()) for name in long) < 255
 
 
-def version(name, settings=""):
-    return Version(name, 1, "file", "bot.py", settings, "bots/ann-v1-0a", "", "")
+def public_text():
+    return "".join(page.read_text("utf-8") for page in Path("site/public").iterdir())
 
 
-def test_a_name_that_holds_an_id_or_a_path_is_not_posted():
-    names = ["Ann 7", "Ann 77", "hw_S12345x", "Entrant A", "net(file=-home-me-w.npz)"]
-    versions = [*map(version, names[:-1]), version(names[-1], "file=/home/me/w.npz")]
-    public = PublicNames(Catalogue(1, versions, roster=[Student("A", "7"), Student("B", "s12345")]))
-    aliases = ["Entrant B", "Ann 77", "Entrant C", "Entrant A", "Entrant D"]
-    assert [*map(public.of, names)] == aliases
-    assert public.within("0 is hw_S12345x.") == "0 is Entrant C."
+def test_aliases_last_and_only_their_owner_is_told_them(intake_only, write):
+    league, files_of = intake_only, {"bot.py": sloppy(0)}
+    league.add(write("1.zip", moodle({"Ben Ode": files_of, "Cleo Park": files_of})))
+    aliases = {row.name: row.alias for row in league.standings() if not row.anchor}
+    league.add(write("2.zip", moodle({"Ann Lee": files_of, "Cleo Park": files_of}, 200)))
+    league.retire("Ben Ode")
+    league.assign("Cleo Park", "Cleo Vale")
+    league.report("site")
+    now = {row.name: row.alias for row in league.standings() if not row.anchor}
+    assert (now["Ben Ode"], now["Cleo Vale"]) == (aliases["Ben Ode"], aliases["Cleo Park"])
+    assert len({*now.values()}) == 3
+    assert all(alias in public_text() and name not in public_text() for name, alias in now.items())
+    page = Path("site/private/ann-lee.html").read_text("utf-8")
+    assert [alias for alias in now.values() if alias in page] == [now["Ann Lee"]]
+    assert "Ben Ode" not in page
+
+
+def test_among_real_names_one_that_holds_an_id_or_a_path_is_not_posted(intake_only, write):
+    league, settings = intake_only, Path("league/league.yaml")
+    settings.write_text(settings.read_text().replace("names: aliases", "names: real"))
+    for name in ("Ann 7", "Ann 77", "hw_SX12x", "kim", "20990001"):
+        write(f"class/{name}.py", sloppy(0))
+    roster = "Name,ID,Username\nA,7,al\nB,sx12,bo\nKim Wu,9,kim"
+    league.add("class", roster=write("roster.csv", roster))
+    league.add(roster=write("roster.csv", "Name,ID\nDan Fox,4"))
+    write("far/w.npz", "")
+    league.add(*(f"{write('net.py', sloppy(0))}:file={path}" for path in ("far/w.npz", "w")))
+    league.report("site")
+    shown = {row.name for row in league.standings() if f">{row.name}<" in public_text()}
+    assert shown == {"Ann 77", "net(file=w)"}
 
 
 @pytest.mark.parametrize(
@@ -95,4 +135,6 @@ def test_a_name_that_holds_an_id_or_a_path_is_not_posted():
 def test_a_traceback_names_files_as_their_author_knows_them(folder):
     text = f'  File "{folder}bot.py", line 3\n    x = a / b\nOSError: in/out of {folder}w.npz'
     plain = '  File "bot.py", line 3\n    x = a / b\nOSError: in/out of w.npz'
-    assert own_paths(text, version("Ann")) == plain
+    assert (
+        own_paths(text, Version("", "", 1, "file", "bot.py", "", "bots/ann-v1-0a", "", "")) == plain
+    )

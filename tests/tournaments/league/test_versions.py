@@ -77,7 +77,7 @@ def test_namesakes_stay_apart_and_are_never_guessed(cli, new_league, write):
     league = new_league()
     assert league.add(export(100, 0.1, 0.2)) == ["Ann", "Ann (2)"]
     assert league.add(export(101, 0.3)) == ["Ann (2)"]
-    assert "ambiguous which Ann" in cli("league", "add", "league", export(200, 0.4)).stderr
+    assert "ambiguous which Ann" in cli("league", "add", "league", export(200, 0.4)).stdout
     assert {name: row.version for name, row in by_name(league).items() if "Ann" in name} == {
         "Ann": 1,
         "Ann (2)": 2,

@@ -62,7 +62,7 @@ def create(
             events = _events(draft, loaded, players, registry, listener)
             registrar = Registrar(draft, ledger, (), registry, listener.say)
             exports = registrar.read(anchors or ANCHORS, draft / SCRATCH)
-            names = _anchor_names(ledger, [one for own in exports for one in registrar.enter(own)])
+            names = _anchor_names(ledger, registrar.enter(exports))
             shutil.rmtree(draft / SCRATCH, ignore_errors=True)
             write_settings(draft, events, names, given.isolation or "sandbox")
             read_settings(draft, names)
@@ -168,7 +168,7 @@ def add(
         enrolment = enrol(ledger, read_roster(roster), hand_ins) if roster else None
         confirms_names = bool(enrolment and enrolment.is_new and not enrolment.is_outdated)
         moves = Filer(ledger, settings.anchors).refile(confirms_names)
-        added = [one for export in exports for one in registrar.enter(export)]
+        added = registrar.enter(exports)
         moves += Filer(ledger, settings.anchors).refile(confirms_names)
         if (size := sum(not entrant.is_retired for entrant in ledger.entered())) > MAX_BOTS:
             raise InputError(f"{size:,} entrants are past the limit of {MAX_BOTS:,}.")

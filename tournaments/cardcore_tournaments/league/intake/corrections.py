@@ -22,9 +22,9 @@ def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def find_person(ledger: Ledger, text: str) -> Person | None:
+def find_person(ledger: Ledger, text: str, directory: Directory | None = None) -> Person | None:
     """Find somebody by an id, or by a name that nobody else has. Raises InputError for two."""
-    directory, people = Directory(ledger), ledger.people
+    directory, people = directory or Directory(ledger), ledger.people
     shown = {key for key, person in people.items() if text == person.roster_id}
     found = shown or directory.with_id(text) or directory.named(text)
     if len(found := {key for key in found if people[key].is_enrolled} or found) > 1:
@@ -34,10 +34,12 @@ def find_person(ledger: Ledger, text: str) -> Person | None:
     return people[min(found)] if found else None
 
 
-def find_entrant(ledger: Ledger, text: str) -> LeagueEntrant | None:
+def find_entrant(
+    ledger: Ledger, text: str, directory: Directory | None = None
+) -> LeagueEntrant | None:
     """Find an entrant by its name, by its person's id or name, or by the name of a hand-in."""
     entrant = ledger.named.get(text := _clean(text))
-    if not entrant and (person := find_person(ledger, text)):
+    if not entrant and (person := find_person(ledger, text, directory)):
         entrant = ledger.owned_by(person.id)
     elif not entrant:
         # Canvas runs the words of a name together.

@@ -47,6 +47,7 @@ def enrol(
     # Nameless people would take the place of the class that is known.
     is_passive = is_blind and any(person.name for person in ledger.people.values())
     people: list[Person | None] = []
+    holders = {text: person for person in ledger.people.values() for text in person.ids}
     for place, row in enumerate(rows):
         person = known.get(place)
         if not (person or is_passive):
@@ -54,7 +55,7 @@ def enrol(
             ledger.add_person(person := Person(key, row.name, row.id, is_enrolled=False))
             _update(person, row)
         if person and not is_passive:
-            _add_ids(person, row)
+            _add_ids(person, row, holders, is_outdated)
             if not is_outdated:
                 _update(person, row)
         people.append(person)
@@ -81,8 +82,14 @@ def enrol(
     return Enrolment(people, is_new, is_outdated, is_latest, [p for p in dropped if p.name])
 
 
-def _add_ids(person: Person, row: Row) -> None:
-    person.ids += [text for text in row.ids if text not in person.ids]
+def _add_ids(person: Person, row: Row, holders: dict[str, Person], is_outdated: bool) -> None:
+    """Give a person a row's ids. One that somebody else had goes by the later roster."""
+    for text in (text for text in row.ids if text not in person.ids):
+        holder = holders.get(text)
+        if not (holder and is_outdated):
+            person.ids.append(text)
+            if holder and text in holder.ids:
+                holder.ids.remove(text)
     person.canvas_id = row.canvas_id or person.canvas_id
     if row.name and row.name not in (person.name, *person.other_names):
         person.other_names.append(row.name)
@@ -170,9 +177,11 @@ class _Identifier:
         with_id = [{key for text in row.ids for key in by_id[id_key(text)]} for row in rows]
         named = [by_name[fold(row.name)] for row in rows]
         self._pair(lambda place: with_id[place] & named[place])
-        # If the owner of a row's id has another row under their own name, the id was a mistake.
-        elsewhere = {key for place in self._open() for key in named[place]}
-        self._pair(lambda place: with_id[place] - elsewhere)
+        # Where two rows each have the name of one person and the id of the other, the teacher has
+        # corrected the ids, and nobody has been renamed.
+        crossed = {(key, other) for n in self._open() for key in with_id[n] for other in named[n]}
+        swapped = {key for key, other in crossed if (other, key) in crossed}
+        self._pair(lambda place: with_id[place] - swapped)
         is_same_kind = bool(self.people)
         if sheet := _same_assignment(ledger.catalogue.worksheets, rows, self.people, ledger):
             self._pair(lambda place: {sheet.people.get(rows[place].participant, "")} - {""})

@@ -30,7 +30,7 @@ from cardcore_tournaments.league.records.ledger import Ledger, unused_id
 from cardcore_tournaments.league.records.settings import slug
 
 HandIns = list[tuple[Submission, Copy]]
-"""What one spec holds. The submissions are not recorded yet."""
+"""What one export or folder holds, or all that was named directly. It is not recorded yet."""
 
 
 class Added(NamedTuple):
@@ -84,16 +84,19 @@ class Registrar:
         """Find the hand-ins of each spec. Their files may lie in `scratch` for now."""
         reader = FolderReader(scratch.absolute(), by_person=True)
         groups = [read_spec(spec, Path(), self._registry, reader) for spec in specs]
-        exports = []
+        exports: dict[str, list[Entrant]] = defaultdict(list)
         for spec, group in zip(specs, self._with_names(groups), strict=True):
-            source = path_from(self._folder, Path(spec).expanduser())
-            found = _one_for_each_sender(map(self._copy, self._with_files(group)))
-            exports.append([(self._submission(copy, source), copy) for copy in found])
-        _refuse_two_of_one_name(chain.from_iterable(exports))
-        if all(submission.is_direct for export in exports for submission, _ in export):
-            return exports
-        # A correction that is given beside an export corrects that export.
-        return sorted(exports, key=lambda export: all(copy.entrant.named for _, copy in export))
+            path = Path(spec).expanduser()
+            # A shell's `export/*` names the folders of one export one by one.
+            path = path if group[0].optional or len(group) > 1 else path.parent
+            is_direct = all(map(_is_direct, group))
+            exports["" if is_direct else path_from(self._folder, path)] += group
+        found = {key: [*map(self._copy, self._with_files(own))] for key, own in exports.items()}
+        _refuse_two_of_one_name(found.get("", ()))
+        return [
+            [(self._submission(copy, source), copy) for copy in _one_for_each_sender(own)]
+            for source, own in found.items()
+        ]
 
     def _with_names(self, groups: list[list[Entrant]]) -> list[list[Entrant]]:
         """As in a run, name a bot after its options if it is there with several."""
@@ -133,15 +136,22 @@ class Registrar:
 
     def _submission(self, copy: Copy, source: str) -> Submission:
         entrant = copy.entrant
-        is_direct = entrant.named or not (entrant.optional or entrant.receipt.platform_id)
+        is_direct = _is_direct(entrant)
         submission = Submission("", "", entrant.name, "", self._today, is_direct=is_direct)
         return (
             submission if is_direct else replace(submission, receipt=entrant.receipt, source=source)
         )
 
-    def enter(self, export: HandIns) -> list[Added]:
-        """Record the hand-ins of one spec. Those that are recorded already change nothing."""
-        ledger, senders = self._ledger, Senders(self._ledger)
+    def enter(self, exports: Sequence[HandIns]) -> list[Added]:
+        """Record hand-ins. Those that are recorded already change nothing."""
+        # A correction that is given beside an export corrects that export, so it comes after it.
+        order = sorted(range(len(exports)), key=lambda n: all(s.is_direct for s, _ in exports[n]))
+        added = {place: self._enter(exports[place]) for place in order}
+        return [one for place in sorted(added) for one in added[place]]
+
+    def _enter(self, export: HandIns) -> list[Added]:
+        ledger, directory = self._ledger, Directory(self._ledger)
+        senders = Senders(ledger, directory)
         senders.identify(export)
         batch = max((own.batch for own in ledger.submissions.values()), default=0) + 1
         known = [None if s.is_direct else senders.recorded(s, copy) for s, copy in export]
@@ -165,13 +175,19 @@ class Registrar:
                     Added(old, is_repaired=self._repair(ledger.versions[old.version], copy))
                 )
             else:
-                entrant = self._named_entrant(submission, copy) if submission.is_direct else None
+                entrant = (
+                    self._named_entrant(submission, copy, directory)
+                    if submission.is_direct
+                    else None
+                )
                 added.append(
                     self._record(submission, copy, entrant or filer.entrant_for(submission))
                 )
         return added
 
-    def _named_entrant(self, submission: Submission, copy: Copy) -> LeagueEntrant | None:
+    def _named_entrant(
+        self, submission: Submission, copy: Copy, directory: Directory
+    ) -> LeagueEntrant | None:
         """Give the entrant that the teacher means by a name, if that needs no matching."""
         ledger, name = self._ledger, submission.name
         current, is_installed = self._current(name), copy.entrant.kind == "plugin"
@@ -182,11 +198,11 @@ class Registrar:
                 return own or ledger.add_entrant(name, submission.id)
             is_anchor = current and current.kind != "plugin" and name in self._anchors
             return ledger.named[name] if is_anchor else None
-        if entrant := find_entrant(ledger, name):
+        if entrant := find_entrant(ledger, name, directory):
             standing = ledger.standing(entrant)
             submission.corrects = standing.corrects or standing.id
             return entrant
-        person, group = find_person(ledger, name), Directory(ledger).group_named(name)
+        person, group = find_person(ledger, name, directory), directory.group_named(name)
         if not (person or group):
             return ledger.add_entrant(name, submission.id)
         submission.basis = "teacher"
@@ -195,8 +211,7 @@ class Registrar:
     def _record(self, submission: Submission, copy: Copy, entrant: LeagueEntrant) -> Added:
         ledger, bot = self._ledger, copy.entrant
         same = [own for own in ledger.versions_of(entrant) if own.digest == copy.digest]
-        # An export still holds the last hand-in of somebody who has left.
-        entrant.is_retired &= bool(same) and not submission.is_direct
+        entrant.is_retired &= not submission.is_direct
         if same:
             version = same[-1]
             version.retries += submission.is_direct
@@ -221,6 +236,7 @@ class Registrar:
             problem=bot.problem,
         )
         ledger.add_submission(submission, version)
+        entrant.is_retired &= ledger.current(entrant) is not version
         # An `add` that was stopped may have written the copy already.
         if copies.damage_to(version, self._folder):
             copies.store(copy, version, self._folder)
@@ -243,12 +259,16 @@ def path_from(folder: Path, file: Path) -> str:
     return os.path.abspath(file)
 
 
-def _refuse_two_of_one_name(hand_ins: Iterable[tuple[Submission, Copy]]) -> None:
+def _is_direct(entrant: Entrant) -> bool:
+    return entrant.named or not (entrant.optional or entrant.receipt.platform_id)
+
+
+def _refuse_two_of_one_name(found: Iterable[Copy]) -> None:
     digests: dict[str, str] = {}
-    for submission, copy in hand_ins:
-        if submission.is_direct and digests.setdefault(submission.name, copy.digest) != copy.digest:
+    for copy in found:
+        if digests.setdefault(name := copy.entrant.name, copy.digest) != copy.digest:
             raise InputError(
-                f"Two bots are named '{submission.name}'. Give each its own, as in 'name=bot.py'."
+                f"Two bots are named '{name}'. Give each its own, as in 'name=bot.py'."
             )
 
 

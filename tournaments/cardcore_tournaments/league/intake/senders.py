@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 
 from cardcore_tournaments.league.intake.directory import Directory
 from cardcore_tournaments.league.records.catalogue import Submission
@@ -13,8 +14,8 @@ from cardcore_tournaments.league.records.names import words_of
 class Senders:
     """Indexes the submissions that a league had before one export was added."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._directory = ledger, Directory(ledger)
+    def __init__(self, ledger: Ledger, directory: Directory) -> None:
+        self._ledger, self._directory = ledger, directory
         self._sent: dict[str, list[Submission]] = defaultdict(list)
         self._accounts: dict[str, dict[str, str]] = defaultdict(dict)
         """By a platform's id and then by name, each sender."""
@@ -72,9 +73,10 @@ class Senders:
             return has_same_files and (uploads[0] == uploads[1] or not all(uploads))
 
         found = [*filter(is_same, sent)]
-        if not found or (found[-1] is not sent[-1] and _is_reverted(new, sent[-1])):
+        if not found:
             return None
-        return found[-1]
+        last = reduce(lambda latest, other: latest if is_older(other, latest) else other, sent)
+        return None if last not in found and _is_reverted(new, last) else found[-1]
 
 
 def _is_reverted(new: Submission, last: Submission) -> bool:

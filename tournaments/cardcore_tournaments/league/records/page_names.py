@@ -16,6 +16,9 @@ def page_names(ledger: Ledger) -> dict[str, str]:
     owners, files = ledger.catalogue.pages, {}
     for participant in ledger.participants():
         stem, entrant = slug(participant.name)[:_LONGEST_NAME].strip("-"), participant.entrant
+        if entrant and entrant.candidates:
+            # Under the plain name, it might be sent to the wrong one of them.
+            stem = f"unassigned-{stem}"
         # An entrant keeps its page when a roster shows whose it is.
         own = {participant.key, entrant.id if entrant and not entrant.group else participant.key}
         for number in count(1):

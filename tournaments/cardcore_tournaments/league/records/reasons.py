@@ -53,7 +53,7 @@ def unassigned_lines(ledger: Ledger, unassigned: Sequence[LeagueEntrant]) -> lis
 
 
 def _why_unassigned(entrant: LeagueEntrant, ledger: Ledger) -> str:
-    people = [ledger.people[key].described for key in entrant.candidates]
+    people = sorted(ledger.people[key].described for key in entrant.candidates)
     if len(people) > 1:
         return f"It fits {listing(people)}."
     if people:

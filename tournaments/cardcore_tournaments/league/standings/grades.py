@@ -9,6 +9,8 @@ from cardcore.model.wording import counted, listing
 from cardcore_tournaments.league.intake.enrolling import enrol
 from cardcore_tournaments.league.intake.filing import Filer
 from cardcore_tournaments.league.records.catalogue_file import read_ledger
+from cardcore_tournaments.league.records.ledger import Participant
+from cardcore_tournaments.league.records.page_names import page_names
 from cardcore_tournaments.league.records.settings import read_settings
 from cardcore_tournaments.league.sheets.gradebook import Gradebook, parse_scale
 from cardcore_tournaments.league.standings.results import LeagueResults
@@ -59,27 +61,30 @@ def _check_target(folder: Path, out: Path, into: Path | None) -> None:
 
 def _table(folder: Path, column: str | None, mark: _Mark) -> tuple[bytes, list[str]]:
     results, heading = LeagueResults(folder), column or "Grade"
-    if heading in ("name", "id", *_DETAILS):
+    if heading in ("name", "id", "page", *_DETAILS):
         raise InputError(f"The table has a column '{heading}' already. Choose another --column.")
-    students = [
-        (own.person.shown_name if own.person else own.name, row)
-        for own, row in results.placed()
-        if own.person or (own.entrant and _is_students(results, own.entrant.id))
-    ]
-    if not students:
+    placed = [own for own in results.placed() if _is_student(own.participant, results)]
+    if not placed:
         raise InputError("The league has no students yet. Add some with: cardcore league add")
-    students.sort(key=lambda pair: (pair[0].casefold(), pair[1].id or ""))
+    placed.sort(key=lambda own: (_full_name(own.participant).casefold(), own.row.id or ""))
+    students, pages = [(_full_name(own), row) for own, row in placed], page_names(results.ledger)
     table = [
-        {"name": name, "id": row.id, heading: mark(row)} | {k: getattr(row, k) for k in _DETAILS}
-        for name, row in students
+        {"name": _full_name(own), "id": row.id, heading: mark(row)}
+        | {key: getattr(row, key) for key in _DETAILS}
+        | {"page": pages[own.key]}
+        for own, row in placed
     ]
     news = [_summary([mark(row) for _, row in students]), *_warnings(results, students, mark)]
     return csv_bytes(table, bom=True), news
 
 
-def _is_students(results: LeagueResults, entrant_id: str) -> bool:
-    """Tell whether an entrant that is nobody's on the roster stands for a student."""
-    entrant = results.ledger.entrants[entrant_id]
+def _full_name(participant: Participant) -> str:
+    return participant.person.shown_name if participant.person else participant.name
+
+
+def _is_student(participant: Participant, results: LeagueResults) -> bool:
+    if participant.person or not (entrant := participant.entrant):
+        return True
     is_anchor = entrant.name in results.settings.anchors
     return not (is_anchor or entrant.group or results.ledger.is_installed_bot(entrant))
 
@@ -95,7 +100,7 @@ def _filled(folder: Path, into: Path, column: str | None, mark: _Mark) -> tuple[
     by_number = {
         submission.number: results.ranked[ledger.entrant_of(submission).id]
         for submission in ledger.submissions.values()
-        if submission.platform == "moodle" and submission.receipt.is_anonymous
+        if submission.platform == "moodle"
     }
     found = {
         row: by_key.get(person.id) if person else by_number.get(row.participant)
