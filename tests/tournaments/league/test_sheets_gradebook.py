@@ -58,6 +58,17 @@ def test_canvas_assignments_are_found_by_title(book, column):
     assert (sheet.heading(column), sheet.maximum(column)) == (("Bot (12345)", False), 1000)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Grade （12）,ID,Student\n1.5E+02,,Points Possible\n,4711,Ann Lee",
+        "Identifier,Grade,Maximum Grade\nParticipant 1,,\nParticipant 2,,１５０",
+    ],
+)
+def test_the_maximum_is_found_after_a_spreadsheet_saved_it(book, text):
+    assert book(text).maximum(None) == 150
+
+
 @pytest.mark.parametrize(("column", "heading"), [(None, "Grade"), ("Week 2", "Week 2")])
 def test_canvas_gets_a_new_column(book, column, heading):
     sheet = book(PLAIN_CANVAS)

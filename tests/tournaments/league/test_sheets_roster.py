@@ -33,6 +33,8 @@ def read(write):
         "First name,Surname,ID number,Email address\nJosé,Núñez,007,j@x\nAnn,Lee,8,a@x",
         "Student,ID\n    Points Possible,\nJosé Núñez,'007\nAnn Lee,8",
         "ID,Name\n007,José Núñez\n8,Ann Lee",
+        "ID,Name\n００７,José Núñez\n8.0,Ann Lee",
+        "Identifier,Name,ID\nParticipant 1,José Núñez,007\nParticipant 2,Ann Lee,8\nTotal,,15",
         "Name,ID,Role\nJosé Núñez,007,Student\nAnn Lee,8,Student",
         "Name,First name,ID\nJosé Núñez,José,007\nAnn Lee,Ann,8",
         "Name;Vorname;Matrikelnr.\nNúñez;José;007\nLee;Ann;8\nSumme;;2",
@@ -53,6 +55,7 @@ def test_it_is_read_as_it_is_saved(read, data):
         "1;21001;Ann Lee;7,5\n2;21507;Ben Ode;9,0",
         "Ann\tLee\t21001\nBen\tOde\t21507",
         "Ann Lee,Student,21001\nBen Ode,Student,21507",
+        "Ann Lee,21001,Red\nBen Ode,21507,Blue",
         "Week 3 list\nAnn Lee,21001\nBen Ode,21507\nTotal,2",
         "Öğrenci No;Adı Soyadı;Bölüm\n21001;Ann Lee;Fizik\n21507;Ben Ode;Fizik",
         "Sınıf listesi,,\nTarih,2026-01-05,\nAdı,Soyadı,Numara\nAnn,Lee,21001\nBen,Ode,21507",
@@ -76,6 +79,12 @@ def test_columns_are_known_by_their_values(read, text):
         ("Name\nLee, Ann\nOde,Ben", ["Lee, Ann", "Ode,Ben"]),
         ("Name\nAnn\nAnn\nBen", ["Ann", "Ann", "Ben"]),
         ("Name,\nAnn,x\nBen,", ["Ann", "Ben"]),
+        (",Name\n,Ann\n,Ben", ["Ann", "Ben"]),
+        (",Ann Lee,\n,Ben Ode,", ["Ann Lee", "Ben Ode"]),
+        ("Students\nName\nAnn Lee", ["Ann Lee"]),
+        ("Level,Name\nAverage,wu li", ["wu li"]),
+        ("Name;Vorname\nHansen;Hans\nLi;Li", ["Hans Hansen", "Li Li"]),
+        ("Email,Role\na@x,Student\nb@x,Student", ["", ""]),
         ("Name\nStudent 1\nStudent 2", ["Student 1", "Student 2"]),
         ("Name,1,2,2026\nAnn,4,5,6", ["Ann"]),
         ("Voornaam;Tussenvoegsel;Achternaam\nJan;van;Dijk\nEva;;Bos", ["Jan van Dijk", "Eva Bos"]),
@@ -100,6 +109,7 @@ def test_lists_of_names(read, text, names):
         ("Name,ID,Campus ID,Contact\nA,7,x123,a@x\nB,9,x456,b@x", "7", ("7", "x123", "a@x")),
         ("Name,ID,SIS User ID\nA,7,1.23E+11\nB,9,1.24E+11", "7", ("7",)),
         ("ID,Name,Email\n1,A,a@x\n2,B,b@x", "1", ("a@x",)),
+        ("Name;ID\nA;4.100.021\nB;4.100.377", "4.100.021", ("4.100.021", "4100021")),
         ("Name,Candidate\nA,4410021\nB,4410377", "4410021", ("4410021",)),
         ("Ann Lee,alee,alee@x\nBen Ode,bode,bode@x", "alee", ("alee", "alee@x")),
         ("No,Name,Grade,Desk,Born\n1,A,71,B12,20040131\n2,B,85,C14,20031201", "", ()),
@@ -112,6 +122,11 @@ def test_lists_of_names(read, text, names):
 def test_only_lasting_ids_are_ids(read, text, id_, ids):
     first, _ = read(text)
     assert (first.id, first.ids, first.participant) == (id_, ids, "")
+
+
+def test_the_row_numbers_of_a_large_class_are_no_ids(read):
+    rows = read("No,Name\n" + "".join(f"{n},Ann Lee\n" for n in range(1, 401)))
+    assert [row.ids for row in rows] == [()] * 400
 
 
 @pytest.mark.parametrize(
@@ -177,6 +192,20 @@ def test_a_blind_worksheet_has_no_names(read, headings, row):
     assert rows[0].id == row.format(n=7).partition(",")[0]
 
 
+@pytest.mark.parametrize(
+    ("headings", "word", "names"),
+    [
+        ("Kimlik,Tam adı,Durum", "Katılımcı", ["Ayşe Yılmaz"] * 3),
+        ("식별자,성명,상태", "참가자", ["김민준", "이서연"]),
+    ],
+)
+def test_a_worksheet_cut_down_to_three_columns(read, headings, word, names):
+    lines = (f"{word}{n},{name},sent to be graded - 2 h" for n, name in enumerate(names, 101))
+    rows = read("\n".join([headings, *lines]))
+    assert [row.name for row in rows] == names
+    assert (rows[1].participant, rows[1].ids, rows[1].is_late) == ("102", (), True)
+
+
 def test_bare_numbers_under_identifier_are_moodles(read):
     rows = read("Name,Student ID,Identifier\nAl Bo,s1,0\nAl Bo,s2,0\nSam Wu,s3,102")
     assert [r.participant for r in rows] == ["", "", "102"]
@@ -205,6 +234,9 @@ def test_canvas(read):
         '"Lee, Ann",4711,20990001,alee,CS 1,Red,404005,\n'
     ) == [Row("Lee, Ann", "20990001", ("20990001", "4711", "alee"), "", "4711", "Red")]
     assert read("Student,ID,Section\nAnn Lee,4711,A")[0].canvas_id == ""
+    assert read("LastName,FirstName,ID\n    Points Possible,,\nLee,Ann,4711.0") == [
+        Row("Ann Lee", "4711", ("4711",), canvas_id="4711")
+    ]
 
 
 def test_an_unknown_column_is_a_group_only_if_its_values_say_so(read):
@@ -282,6 +314,7 @@ def test_western_names_need_no_evidence(read):
         ("Ann Lee,\nBen Ode,21507\nCy Po,21508", "line 1: It is unclear whether 'Ann Lee'"),
         ("Kodas,Vardas,Vadovas\n21001,Ann Lee,Al Bo", "which of Vardas and Vadovas hold the names"),
         pytest.param("Name\n" + "x" * 5_000_000, "limit of 5 MB", id="large"),
+        pytest.param("Name\nAnn" + "," * 20_000, "limit of 16,384 columns", id="wide"),
     ],
 )
 def test_what_is_unclear_is_named(read, text, message):

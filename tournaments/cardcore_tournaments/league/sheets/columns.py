@@ -19,9 +19,12 @@ class Columns:
     def __init__(self, table: Table, path: Path) -> None:
         self._table, self._path = table, path
         self._keys = keys = [*map(key, table.headings)]
-        self.points = next((r for r in table.body if key(r.filled[0]) == "pointspossible"), None)
+        self.points = next(
+            (r for r in table.body[:5] if "pointspossible" in map(key, r.cells)), None
+        )
         """Canvas's row of maximum grades."""
-        rows = [row for row in table.body if not _is_summary(row)]
+        self.rows = rows = [r for r in table.body if r is not self.points and not _is_summary(r)]
+        """The table's body without its totals."""
         self._values = [[c for row in rows if (c := row.cell(n))] for n in range(len(keys))]
         if twice := [
             k for k in (*headings.NAME, *headings.ID) if keys.count(k) > 1 and "mail" not in k
@@ -40,7 +43,9 @@ class Columns:
         self.canvas_id = self._first(["id" if self.is_canvas else "canvasuserid"])
         self.ids = self._ids()
         """In the order in which they are preferred as the id to show."""
-        self.lasting_ids = [n for n in self.ids if not self._is_counter(n)]
+        self.lasting_ids = [
+            n for n in self.ids if keys[n] != "id" or self.is_canvas or not self._is_counter(n)
+        ]
         bare = None if self.is_worksheet else self._first(["identifier"])
         if bare is not None and mostly(str.isdecimal, self._values[bare]):
             self.participant = bare
@@ -90,7 +95,10 @@ class Columns:
         is_word = word[0].isupper() and word[1:].islower() and len(word) > 5
         if mostly(values.is_group, cells) or not (is_word or not word.isascii()):
             return None
-        return 0 if self.maximum is not None or self._maximum_by_values() else None
+        has_maximum = self.maximum is not None or self._maximum_by_values()
+        is_unknown = 0 in self._free and not word.startswith("Stud")
+        is_counted = values.numbered(cells[0])[1] == "1"
+        return 0 if has_maximum or (is_unknown and not is_counted) else None
 
     def _maximum_by_values(self) -> int | None:
         """Find the column that repeats one number, beside grades that do not exceed it."""
@@ -118,21 +126,24 @@ class Columns:
                 and any(re.search(r" \(\d+\)$", heading) for heading in self._table.headings)
             )
         )
-        return column is not None and bool(has_signs) and mostly(str.isdigit, self._values[column])
+        return (
+            column is not None and bool(has_signs) and mostly(values.number, self._values[column])
+        )
 
     def _ids(self) -> list[int]:
         known = [n for n in self._headed(headings.ID) if self._values[n] and n != self.participant]
         open_ = [
             n
             for n in self._free
-            if self._is_varied(n) and not headings.NEVER_ID.search(self._keys[n])
+            if self._is_varied(n)
+            and not (self._is_counter(n) or headings.NEVER_ID.search(self._keys[n]))
         ]
         emails = [n for n in open_ if mostly(values.is_email, self._values[n])]
         # A heading such as `Campus ID` or `Candidate number` vouches for shorter values.
-        said = re.compile(r"(?i)\bid\b|\b(number|no|nr)\b|nummer|matri|login|user ?name")
+        said = re.compile(r"(?i)\b(id|number|no|nr)\b|n[uú]mm?[eé]r|matri|login|user ?name")
         codes = [n for n in open_ if said.search(self._table.headings[n]) and self._is_codes(n, 3)]
         if not codes and all(mostly(values.is_email, self._values[n]) for n in known):
-            digits = 6 if self._headed(headings.NAME[:5]) else 4
+            digits = 6 if self._headed(headings.ENGLISH_NAME) else 4
             codes = [n for n in open_ if self._is_codes(n, digits)]
             codes = codes if len(codes) == 1 else []
         mailboxes = {cell.partition("@")[0] for n in known + emails for cell in self._values[n]}
@@ -150,8 +161,7 @@ class Columns:
 
     def _is_counter(self, column: int) -> bool:
         cells = self._values[column]
-        is_plain = self._keys[column] == "id" and not self.is_canvas
-        return is_plain and cells == [str(place + 1) for place in range(len(cells))]
+        return cells == [str(place + 1) for place in range(len(cells))]
 
     def _name(self) -> list[list[int]]:
         whole, given, family = map(self._headed, (headings.NAME, headings.GIVEN, headings.FAMILY))
@@ -169,18 +179,20 @@ class Columns:
         return [given, before, family, after]
 
     def _includes(self, whole: int, part: int) -> bool:
-        pairs = [(row.cell(whole), row.cell(part)) for row in self._table.body if row.cell(part)]
-        return 2 * sum(key(short) in key(long) for long, short in pairs) >= len(pairs)
+        """Whether the first column already holds the part of each name that the second has."""
+        pairs = [(row.cell(whole), row.cell(part)) for row in self.rows if row.cell(part)]
+        words = [({*map(key, long.split())}, {*map(key, short.split())}) for long, short in pairs]
+        return 2 * sum(short < long for long, short in words) > len(words)
 
     def _name_by_values(self) -> list[int]:
         words = self._holding(values.is_words)
         full = self._holding(values.is_full_name)
         if self.participant is not None:
-            # A blind worksheet has the status there, and no ids.
             column = self.participant + 1
-            is_name = column in words and (self.ids or column in full) and self._varies(column)
-            return [column] if is_name or (column in words and self._count(column) > 4) else []
-        varied = [n for n in words if self._is_varied(n)] or words
+            return [column] if column in words and self._is_worksheet_name(column) else []
+        varied = [n for n in words if self._is_varied(n)] or full
+        if len(whole := [n for n in varied if n in full]) == 1:
+            varied = [n for n in varied if abs(n - whole[0]) <= 1]
         if len(varied) == 1:
             beside = [n for n in words if abs(n - varied[0]) == 1 and self._count(n) > 1]
             if varied[0] in full or not beside:
@@ -200,20 +212,23 @@ class Columns:
     def _count(self, column: int) -> int:
         return len({*self._values[column]})
 
-    def _varies(self, column: int) -> bool:
-        """Whether the values could be names, and not one word for `Hidden`."""
-        cells = self._values[column]
-        return self._count(column) > 1 or len(cells) == 1 or (" " in cells[0] and len(cells) == 2)
+    def _is_worksheet_name(self, column: int) -> bool:
+        """Tell names from what a blind worksheet has there: the status, or a word for `Hidden`."""
+        cells, count = self._values[column], self._count(column)
+        if mostly(lambda cell: values.is_full_name(cell) and cell != cell.lower(), cells):
+            return True
+        is_blind = not self.ids and self.grade is not None and count < 5
+        return not is_blind and (count > 1 or len(cells) == 1)
 
     def _status(self) -> int | None:
-        if (known := self._first(headings.STATUS)) is not None or self.grade is None:
+        if (known := self._first(headings.STATUS)) is not None or not self.is_worksheet:
             return known
         # It is the wordiest column before the grade that does not begin with a date or a number.
         texts = self._holding(lambda cell: not re.search(r"\d", cell.partition(" - ")[0]))
-        before = [n for n in texts if n < self.grade]
+        before = [n for n in texts if self.grade is None or n < self.grade]
         return max(before, key=lambda n: sum(map(len, self._values[n])), default=None)
 
 
 def _is_summary(row: Record) -> bool:
     first, *rest = row.filled
-    return values.is_total(first) and not any(map(values.is_words, rest))
+    return values.is_total(first) and not any(map(str.isalpha, "".join(rest)))

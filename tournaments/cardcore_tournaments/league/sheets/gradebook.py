@@ -12,7 +12,7 @@ from cardcore_tournaments.league.sheets.headings import PERSON, SCALE, key
 from cardcore_tournaments.league.sheets.records import tidy
 from cardcore_tournaments.league.sheets.roster import Row, Sheet
 from cardcore_tournaments.league.sheets.scale import Scale, parse_scale
-from cardcore_tournaments.league.sheets.values import number
+from cardcore_tournaments.league.sheets.values import narrow, number
 
 __all__ = ["Gradebook", "Scale", "parse_scale"]
 
@@ -121,7 +121,8 @@ class Gradebook:
     def _maximum(self, index: int | None) -> str:
         columns = self._columns
         if index is not None and index == columns.grade:
-            return self._sheet.records[0].cell(columns.maximum)
+            cells = (record.cell(columns.maximum) for record in self._sheet.records)
+            return next(filter(number, cells), "")
         return columns.points.cell(index) if columns.points else ""
 
     def _decimal_mark(self, index: int | None) -> str:
@@ -143,7 +144,7 @@ def _wanted(column: str | None) -> str:
 
 def _titles(heading: str) -> list[str]:
     """The `bot` of Canvas's `Bot (12345)` and of Moodle's `Assignment: Bot (Real)`."""
-    found = re.fullmatch(r"(.+) \(\d+\)|[^:]+: (.+) \([^()]+\)", heading.casefold())
+    found = re.fullmatch(r"(.+?) ?\(\d+\)|[^:]+: (.+) \([^()]+\)", narrow(heading).casefold())
     return [found[1] or found[2]] if found else []
 
 

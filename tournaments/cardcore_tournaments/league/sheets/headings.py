@@ -17,8 +17,9 @@ def key(heading: str) -> str:
     return fold(heading[:100])
 
 
-NAME = _keys(
-    """name full_name student_name student display_name names students pupil vollständiger_name
+ENGLISH_NAME = _keys("name full_name student_name student display_name")
+NAME = ENGLISH_NAME + _keys(
+    """names students pupil vollständiger_name
     nom nom_complet nombre nombre_completo nome nome_completo naam volledige_naam namn navn nimi
     jméno név imię_i_nazwisko nazwisko_i_imię nom_et_prénom nom_prénom name_vorname
     apellidos_y_nombre nombre_y_apellidos фио имя 氏名 名前 姓名 이름"""

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\0\x1a"))
+_LINE_END = re.compile(r"\r\n?|\n")
+_PLAIN_LINE = re.compile(r'([^"\r\n]*)(\r\n?|\n|\Z)')
 
 
 class Record(NamedTuple):
@@ -29,25 +31,30 @@ class Record(NamedTuple):
 
 
 def split(text: str, delimiter: str) -> Iterator[Record]:
-    mark = re.escape(delimiter)
-    field = re.compile(rf'([\ufeff ]*(?:"([^"]*(?:""[^"]*)*)")?([^{mark}\r\n]*))({mark}|\r?\n|\r|)')
-    line, written, cells, has_open_quote = 1, [], [], False
-    for found in field.finditer(text):
-        whole, quoted, rest, end = found.groups("")
-        written.append(whole)
-        cells.append(tidy(quoted.replace('""', '"') + rest) if whole else "")
-        # A stray quote runs to the end of the file, or into a quoted cell on a later line.
-        if rest.strip() and (rest[0] == '"' or "\n" in quoted or "\r" in quoted):
-            has_open_quote = True
-        if end != delimiter:
-            yield Record(line, written, end, cells, has_open_quote)
-            line += 1 + len(re.findall(r"\r\n?|\n", ",".join(written)))
-            written, cells, has_open_quote = [], [], False
-        if not end:
-            return
+    # A cell may begin with a quoted part, and then runs to a delimiter or the end of the line.
+    cell = rf'[\ufeff ]*(?:"([^"]*(?:""[^"]*)*)")?([^{re.escape(delimiter)}\r\n]*)'
+    field = re.compile(rf"({cell})({re.escape(delimiter)}|\r?\n|\r|)")
+    line, place = 1, 0
+    while place < len(text):
+        written: list[str] = []
+        texts: list[str] = []
+        has_open_quote, end = False, delimiter
+        if plain := _PLAIN_LINE.match(text, place):
+            written = texts = plain[1].split(delimiter)
+            end, place = plain[2], plain.end()
+        while end == delimiter and (found := field.match(text, place)):
+            whole, quoted, rest, end = found.groups("")
+            place = found.end()
+            written.append(whole)
+            texts.append(quoted.replace('""', '"') + rest)
+            # A stray quote runs to the end of the file, or into a quoted cell on a later line.
+            if rest.strip() and (rest[0] == '"' or _LINE_END.search(quoted)):
+                has_open_quote = True
+        yield Record(line, written, end, [cell and tidy(cell) for cell in texts], has_open_quote)
+        line += 1 + len(_LINE_END.findall(",".join(written)))
 
 
 def tidy(text: str) -> str:
     """Even out spaces and accents, and drop the marks that keep an id's zeros: `="007"`, `'007`."""
     text = " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
-    return re.sub(r"""^="(.*)"$|^'(?=\d)""", r"\1", text)
+    return re.sub(r"""^="(.*)"$|^'(?=\d)""", r"\1", text) if text[:1] in "='" else text

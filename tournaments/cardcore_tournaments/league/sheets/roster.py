@@ -47,7 +47,7 @@ class Sheet:
         self.decoded = read_text(path, known_names)
         self.table = find_table(self.decoded.text, path)
         self.columns = Columns(self.table, path)
-        found = [(record, row) for record in self.table.body if (row := self._row(record))]
+        found = [(record, row) for record in self.columns.rows if (row := self._row(record))]
         if not found:
             raise InputError(f"{path} lists no students below its headings.")
         places: dict[object, int] = {}
@@ -78,23 +78,23 @@ class Sheet:
         name = " ".join(filter(None, parts))
         if values.is_hidden(name) and (columns.is_worksheet or values.is_participant(name)):
             name = ""
-        filled = {n: "" if values.is_nothing(cell(n)) else cell(n) for n in columns.ids}
+        filled = {n: values.as_id(cell(n)) for n in columns.ids}
         choices = [*filled.values(), cell(columns.participant)]
         id_ = choices[0] if name else next(filter(None, choices), "")
         if values.is_total(name) or values.is_total(id_) or not key(name + id_):
             return None
         if columns.is_canvas and key(name) in ("studenttest", "teststudent"):
             return None
-        lasting = (filled[n] for n in columns.lasting_ids if not values.is_rounded(filled[n]))
+        lasting = [filled[n] for n in columns.lasting_ids if not values.is_rounded(filled[n])]
         number = cell(columns.participant)
         group = "" if values.is_nothing(cell(columns.group)) else cell(columns.group)
         short = (n for n in columns.others if 0 < len(cell(n)) <= values.SHORT)
         return Row(
             name=name,
             id=id_,
-            ids=tuple(dict.fromkeys(filter(None, lasting))),
+            ids=tuple(dict.fromkeys(filter(None, [*lasting, *map(values.ungrouped, lasting)]))),
             participant=number if number.isdecimal() else values.numbered(number)[1],
-            canvas_id=cell(columns.canvas_id),
+            canvas_id=values.ungrouped(values.as_id(cell(columns.canvas_id))),
             group=None if columns.group is None else group,
             is_late=values.is_late(cell(columns.status)),
             others=tuple((self.table.headings[n], cell(n)) for n in short),

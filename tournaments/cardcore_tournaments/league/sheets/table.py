@@ -9,10 +9,11 @@ from pathlib import Path
 
 from cardcore import InputError
 from cardcore_tournaments.league.sheets import values
-from cardcore_tournaments.league.sheets.headings import KNOWN, NAME, PERSON, key
+from cardcore_tournaments.league.sheets.headings import ENGLISH_NAME, KNOWN, PERSON, key
 from cardcore_tournaments.league.sheets.records import Record, split
 
 ADVICE = "Head one 'Name', or two 'First name' and 'Last name', and the ids 'ID'."
+MAX_COLUMNS = 16_384
 _SAMPLE = 200
 # From the kind of value that is least like a heading.
 _KINDS = (
@@ -45,7 +46,9 @@ def find_table(text: str, path: Path) -> Table:
     }
     if not samples[","]:
         raise InputError(f"{path} is empty.")
-    delimiter = _commonest_delimiter(samples)
+    if any(len(row.cells) > MAX_COLUMNS for row in samples[_commonest(samples)]):
+        raise InputError(f"{path} is past the limit of {MAX_COLUMNS:,} columns.")
+    delimiter = _delimiter(samples)
     head: Record | None
     if known := max(_known_headings(samples, delimiter), key=lambda found: found[0], default=None):
         _, delimiter, head = known
@@ -84,24 +87,30 @@ def _width(rows: list[Record]) -> int:
     return max(counts, key=lambda width: (width > 1, counts[width], width), default=1)
 
 
-def _commonest_delimiter(samples: dict[str, list[Record]]) -> str:
-    """The delimiter that parts most rows alike, or an empty string if there is one column."""
+def _commonest(samples: dict[str, list[Record]]) -> str:
+    """The delimiter that parts most rows alike."""
 
     def score(mark: str) -> tuple[float, int, bool]:
         rows, width = samples[mark], _width(samples[mark])
         share = sum(len(row.cells) == width > 1 for row in rows) / max(len(rows), 1)
         return share, width, mark != ","
 
-    mark = max(samples, key=score)
-    parted = [row for row in samples[mark] if len(row.cells) > 1]
+    return max(samples, key=score)
+
+
+def _delimiter(samples: dict[str, list[Record]]) -> str:
+    """The table's delimiter, or an empty string if it has one column."""
+    mark = _commonest(samples)
+    rows = samples[mark]
+    parted = [row for row in rows if len(row.cells) > 1]
     if mark == "," and all(
         len(row.cells) == 2
         and not re.search(r"[\d@]", "".join(row.cells))
-        and (row.written[1].startswith(" ") or len(samples[mark][0].cells) == 1)
+        and (row.written[1].startswith(" ") or len(rows[0].cells) == 1)
         for row in parted
     ):
         return ""  # These are names such as `Lee, Ann`.
-    return mark if parted and (score(mark)[0] > 0.5 or parted[-1] is samples[mark][-1]) else ""
+    return mark if parted and (2 * len(parted) > len(rows) or parted[-1] is rows[-1]) else ""
 
 
 def _known_headings(
@@ -111,24 +120,24 @@ def _known_headings(
     for mark, rows in samples.items():
         keyed = [tuple(map(key, row.cells)) for row in rows]
         seen = Counter(cell for keys in set(keyed) for cell in enumerate(keys))
+        has_columns, cell_count = any(len(row.filled) > 1 for row in rows), _cell_count(rows)
         for row, keys in zip(rows, keyed, strict=True):
+            known, is_english = len(KNOWN.intersection(keys)), bool({*ENGLISH_NAME} & {*keys})
             # `Student` is also a value in a column of roles.
             is_headings = any(cell[1] in PERSON and seen[cell] == 1 for cell in enumerate(keys))
             is_data = any(values.is_email(cell) or values.is_code(cell, 6) for cell in row.cells)
-            is_title = len(row.filled) == 1 and delimiter and (keys[0] != NAME[0] or not keys[1:])
-            known = len(KNOWN.intersection(keys))
+            is_alone = len(keys) == 1 or (len(row.filled) == 1 and has_columns and not is_english)
+            is_title = is_alone and bool(delimiter)
             if (is_headings or known > 2) and not (is_title or (is_data and known == 1)):
-                yield (
-                    (known, len({*keys} - {""}), -row.line, len(keys), -_cell_count(rows)),
-                    mark,
-                    row,
-                )
+                rank = known, len({*keys} - {""}), is_english, -row.line, len(keys), -cell_count
+                yield rank, mark, row
 
 
 def _unknown_headings(rows: list[Record], path: Path) -> tuple[Record | None, int]:
     """The headings and the first line below them, found by where a column's values begin."""
     width = _width(rows)
-    wide = [row for row in rows if len(row.filled) >= min(width, 2)]
+    wide = [row for row in rows if len(row.filled) > 1] if width > 1 else []
+    is_list, wide = not wide, wide or rows
     for kind in _KINDS:
         for column in range(width):
             cells = [row.cell(column) for row in wide if row.cell(column)]
@@ -136,11 +145,11 @@ def _unknown_headings(rows: list[Record], path: Path) -> tuple[Record | None, in
                 continue
             start = next(row.line for row in wide if values.mostly(kind, [row.cell(column)]))
             above = [r for r in wide if r.line < start and not values.is_nothing(r.cell(column))]
-            if above and width > 1:
+            if above and not is_list:
                 head = max(reversed(above), key=lambda row: len(row.filled))
                 return head, head.line + 1
             for row in rows:
-                is_name = values.is_words if width == 1 else values.is_full_name
+                is_name = values.is_words if is_list else values.is_full_name
                 if row.line < start and any(map(is_name, row.filled)):
                     raise InputError(
                         f"{path}, line {row.line}: It is unclear whether '{row.filled[0][:50]}' is "

@@ -32,8 +32,25 @@ def mostly(test: Callable[[str], object], values: Iterable[str]) -> bool:
 
 def number(text: str) -> float | None:
     """The value of a grade. Platforms always write decimals, so the last mark begins them."""
-    found = re.fullmatch(r"(-?\d[\d.,' ]{0,20}?)(?:[.,](\d+))?", text)
-    return float(re.sub("[.,' ]", "", found[1]) + f".{found[2] or 0}") if found else None
+    found = re.fullmatch(r"(-?\d[\d.,' ]{0,20}?)(?:[.,](\d+))?([eE][-+]\d\d?)?", narrow(text))
+    if not found:
+        return None
+    return float(re.sub("[.,' ]", "", found[1]) + f".{found[2] or 0}{found[3] or ''}")
+
+
+def narrow(text: str) -> str:
+    """The same text with plain digits, letters and brackets in place of full-width ones."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def as_id(text: str) -> str:
+    """The id in a cell, without the `.0` that it gains in a column of floats."""
+    return "" if is_nothing(text) else re.sub(r"^(\d+)[.,]00?$", r"\1", narrow(text))
+
+
+def ungrouped(id_: str) -> str:
+    """`4100021` for `4,100,021`, which may be how a spreadsheet shows it."""
+    return re.sub(r"\D", "", id_) if re.fullmatch(r"\d{1,3}([.,' ]\d{3})+", id_) else id_
 
 
 def is_email(text: str) -> bool:
