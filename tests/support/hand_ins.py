@@ -25,9 +25,17 @@ def zipped(files):
 
 
 def notebook(*cells, output=""):
+    """A cell is its text, or a tuple of its text and its tags."""
+    tagged = (cell if isinstance(cell, tuple) else (cell,) for cell in cells)
     code = [
-        {"cell_type": "code", "source": cell.splitlines(keepends=True), "outputs": [output]}
-        for cell in cells
+        {
+            "cell_type": "code",
+            "source": text.splitlines(keepends=True),
+            "outputs": [output],
+            "execution_count": len(output),
+            "metadata": {"tags": tags, "id": output},
+        }
+        for text, *tags in tagged
     ]
     return json.dumps({"cells": [{"cell_type": "markdown", "source": "# My bot"}, *code]})
 

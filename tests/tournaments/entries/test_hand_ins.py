@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cardcore import InputError, Registry
-from cardcore_tournaments.entries import archives, notebooks
+from cardcore_tournaments.entries import archives
 from cardcore_tournaments.entries.folders import FolderReader
 from cardcore_tournaments.running import settings
 from hand_ins import moodle, notebook, sloppy, zipped
@@ -53,7 +53,9 @@ def with_flag(data, offset, value):
         ({"a.zip": zipped({"p\\bot.py": MINE, "__MACOSX/p/._bot.py": OTHER})}, "bot.py"),
         ({"a.ZIP": nested(archives.MAX_NESTING)}, "bot.py"),
         ({"my work.ipynb": notebook("x = 1", MINE)}, "my work.py"),
-        ({"n.ipynb": notebook(f"%%writefile mine.py\n{MINE}", "!cardcore run")}, "mine.py"),
+        ({"n.ipynb": notebook(f"%%writefile mine.py\n{MINE}", "!cardcore run")}, "n.py"),
+        ({"n.ipynb": notebook(f"%%writefile mine.py\n{MINE}"), "mine.py": MINE}, "mine.py"),
+        ({"mine.ipynb": notebook(OTHER), "mine.py": MINE}, "mine.py"),
         ({"mine.py": MINE, "plots.ipynb": notebook("import mine")}, "mine.py"),
         ({"é" * 150 + ".py": MINE}, "é" * 98 + ".py"),
     ],
@@ -172,48 +174,6 @@ def test_nothing_is_written_outside_and_no_link_is_followed(write, tmp_path):
     assert all("unpacked" in path.parts for path in {*tmp_path.rglob("*")} - before)
     assert not os.path.lexists(home / "key.txt")
     assert [*map(str, archives.in_folder(Path("class/ben")))] == ["mine.py"]
-
-
-def test_a_notebook_keeps_what_its_bot_needs_and_drops_its_trials():
-    cells = [
-        "%pip install x\n!ls\nimport math, os\nimport matplotlib.pyplot as plt",
-        "from cardcore import Bot, play_game\nfrom cardcore_tournaments import run",
-        "TABLE = {}\nTABLE[1] = math.pi\ndef fill(): TABLE[2] = 2\nfill()",
-        "%%time\nclass Mine(Bot):\n    def play(self, view): return TABLE, LATER",
-        "result = run(bots=[Mine])\nplt.plot(result)\nplay_game()",
-        "this is not Python",
-        "LATER = 3\nMine.depth = 4\nplt.show()",
-    ]
-    module = {}
-    exec(notebooks.modules_of(notebook(*cells).encode(), "n")["n.py"], module)
-    assert module["Mine"]().play(None) == ({1: pytest.approx(3.14159), 2: 2}, 3)
-    assert module["Mine"].depth == 4
-    assert not {"plt", "result", "run"} & module.keys()
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ["%%bash\nls", "%%timeit\nslow", "T = [1]", "BOT"],
-        ["import seaborn as sns\nT = [1]\nsns.histplot(T)\nsns.style['a'] = 1", "BOT"],
-        ["T = []", "BOT", "for n in [1]:\n    T.append(n)", "T.plot()"],
-        ["U = [[0]]\nT = U[0]", "BOT", "U[0][0] = 1"],
-        ["class Mine(Bot):\n    def play(self)", "T = [", "T = [1]", "view = (", "BOT"],
-    ],
-)
-def test_a_notebook_plays_as_it_did_for_its_author(cells):
-    mine = "from cardcore import Bot\nclass Mine(Bot):\n    def play(self, view): return view or T"
-    data, module = notebook(*(cell.replace("BOT", mine) for cell in cells)), {}
-    exec(notebooks.modules_of(data.encode(), "n")["n.py"], module)
-    assert module["Mine"]().play(None) == [1]
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [["def share(:\n    pass", sloppy("share()")], [MINE, "class Later(Bot):\n    def share(:"]],
-)
-def test_a_cell_that_the_bot_needs_keeps_its_syntax_error(cells):
-    assert "def share(:" in notebooks.modules_of(notebook(*cells).encode(), "n")["n.py"]
 
 
 def test_a_run_gives_each_hand_in_a_row_under_the_name_of_its_file(cli, write):

@@ -89,6 +89,25 @@ def on_disk(file: Path) -> File:
     return File(found.st_size, read, 0o755 if found.st_mode & 0o100 else 0o644, found.st_mtime)
 
 
+def holding(data: bytes) -> File:
+    return File(len(data), data.__bytes__)
+
+
+def is_text(path: PurePosixPath | Path) -> bool:
+    """Tell whether a path is valid UTF-8. What another program has unzipped may not be."""
+    return not re.search("[\ud800-\udfff]", str(path))
+
+
+def with_text_names(files: Files) -> Files:
+    """Read any name that is not UTF-8 as one in a zip would be read."""
+
+    def renamed(path: PurePosixPath) -> PurePosixPath:
+        return PurePosixPath(os.fsencode(path).decode(zip_names.STANDARD_PAGE))
+
+    odd = {renamed(p): f._replace(is_garbled=True) for p, f in files.items() if not is_text(p)}
+    return odd | {path: file for path, file in files.items() if is_text(path)}
+
+
 def date_of(files: Iterable[File]) -> str:
     """Give the local time of the newest file, or an empty text if that is unknown."""
     with suppress(OSError, OverflowError, ValueError):
@@ -252,7 +271,7 @@ def inside(files: Files, folder: PurePosixPath) -> Files:
 
 def without_shared_folders(files: Files) -> Files:
     """Leave out of their paths the folders that hold all of them."""
-    shared = len(Path(os.path.commonpath([path.parent for path in files] or [""])).parts)
+    shared = len(Path(os.path.commonpath([str(path.parent) for path in files] or [""])).parts)
     return {PurePosixPath(*path.parts[shared:]): file for path, file in files.items()}
 
 

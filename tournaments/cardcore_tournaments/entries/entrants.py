@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from cardcore import Bot, InputError
 from cardcore.loading.bot_settings import class_name_in, options_in
 from cardcore.loading.registry import Plugin
 from cardcore.model.wording import suggest
-from cardcore_tournaments.entries import bot_options, commands, sources
+from cardcore_tournaments.entries import bot_options, cells, commands, sources
 from cardcore_tournaments.planning.limits import Isolation
 
 
@@ -79,6 +79,8 @@ class Entrant:
     """Where it runs, once `isolate` has decided that."""
     shipped_bots: tuple[str, ...] | None = None
     """The shipped bots that its code may import. None allows all of them."""
+    classmates: frozenset[str] = field(default=frozenset(), repr=False)
+    """The module names of the bots in its folder of hand-ins, which it may not import."""
 
     @property
     def spec(self) -> str:
@@ -97,6 +99,10 @@ class Entrant:
         name = os.path.basename(self.target) if self.kind == "file" else ""
         # On a cluster, `target` stays the path that the bot's author knows.
         return Path(self.folder or os.path.dirname(self.target), name) if name else None
+
+    @cached_property
+    def is_notebook(self) -> bool:
+        return cells.is_notebook(self.code.get(os.path.basename(self.target), b""))
 
     @property
     def program(self) -> Path:
@@ -117,6 +123,7 @@ class Entrant:
     def with_options_from_anywhere(self) -> "Entrant":
         """The same bot, with a full path for each file that it would not find otherwise."""
         working = self.folder if self.isolation == "sandbox" else os.curdir
+        working = "" if self.is_notebook else working
         lost = {
             key: file
             for key, file in self.option_files.items()
@@ -165,8 +172,10 @@ def plugin_entrant(name: str, bot: type[Bot], origin: Plugin, settings: str) -> 
     return Entrant(name, "plugin", name, digests=digests).with_settings(settings)
 
 
-def file_entrant(path: Path, settings: str = "", home: Path | None = None) -> Entrant:
-    code = sources.gather(path, shares_folder=home is None and path.name != "bot.py")
+def file_entrant(
+    path: Path, settings: str = "", home: Path | None = None, classmates: Collection[str] = ()
+) -> Entrant:
+    code = sources.gather(path, home is None and path.name != "bot.py", classmates)
     name = path.parent.name if path.name == "bot.py" else path.stem
     digests = {file: _digest(text) for file, text in code.items()}
     entrant = Entrant(tidy_name(name), "file", str(path), "", str(path.parent), code, digests)

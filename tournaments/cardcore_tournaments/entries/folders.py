@@ -1,5 +1,6 @@
 """Reads a folder or a zip of bots, so that everybody in it gets an entry."""
 
+import errno
 import hashlib
 import os
 import re
@@ -9,22 +10,34 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from cardcore import InputError
+from cardcore.model.errors import summary
 from cardcore.model.wording import listing
 from cardcore_tournaments.entries import archives, hand_ins, origins, platforms, sources
 from cardcore_tournaments.entries.archives import Files, Unusable, is_clutter
 from cardcore_tournaments.entries.entrants import Entrant, Receipt, file_entrant, tidy_name
+from cardcore_tournaments.entries.lineage import Lineage
+from cardcore_tournaments.entries.shared_folders import SharedFolder
 
 _NOT_PEOPLE = {"results", "tests", "node_modules"}
-_MOST_NAMED = 5
+_MOST_NAMED, _MOST_READ = 5, 20
+_NO_WRITING = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
+"""What stops this machine from unpacking anything, and is no hand-in's fault."""
 
 
-def _plain_bots(folder: Path, left_out: Collection[str]) -> list[Entrant]:
-    """Each `*.py` and `*/bot.py`, as it lies."""
-    bots = []
-    for file in sources.bot_files(folder, left_out):
-        receipt = Receipt(date=archives.date_of([archives.on_disk(file)]))
-        bots.append(replace(file_entrant(file), optional=True, receipt=receipt))
-    return bots
+def _guarded(name: str, path: Path, given: Files, read: Callable[[], Entrant]) -> Entrant:
+    """Read one hand-in, so that whatever goes wrong costs only its owner."""
+    try:
+        return read()
+    except Unusable as error:
+        problem = str(error)
+    except Exception as error:
+        problem = f"It cannot be read ({summary(error)}). Hand in only the bot's own files."
+        if isinstance(error, OSError):
+            is_elsewhere = not Path(error.filename or "").is_relative_to(path)
+            if error.errno in _NO_WRITING and is_elsewhere:
+                raise
+            problem = f"One of its files cannot be read or unpacked: {error.strerror}."
+    return _refused(name, path, given, problem)
 
 
 @dataclass(frozen=True)
@@ -59,27 +72,46 @@ class FolderReader:
         submissions = [s for s in platforms.submissions({*names, *absent}) if s.exported <= names]
         exported = {name for submission in submissions for name in submission.exported}
         # A league reads an export's files under their own names, and never as they lie.
-        bots = _plain_bots(folder, exported if self.by_person else ())
-        plain = {Path(bot.target).relative_to(folder).parts[0]: bot for bot in bots}
+        shared = SharedFolder(folder, exported if self.by_person else ())
+        if shared.is_one_hand_in:
+            return [self._enter(folder.name, folder)]
+        plain = {
+            file.relative_to(folder).parts[0]: self._plain(file, folder, shared.classmates)
+            for file in shared.bot_files
+        }
+        bots = [*plain.values()]
         code = (Path(bot.folder, name) for bot in bots for name in bot.code)
-        used = exported | {file.relative_to(folder).parts[0] for file in code}
+        own = (file.relative_to(folder) for file in code if file.is_relative_to(folder))
+        used = exported | shared.helpers | plain.keys() | {file.parts[0] for file in own}
         if "bot.py" in plain and not submissions:
             return _with_warning(bots, folder, used)
         entrants = []
         for submission in submissions:
             as_they_lie = [plain.pop(top) for top in sorted(submission.exported) if top in plain]
             entrants += self._entries_of(submission, folder, as_they_lie)
-        for top, bot in plain.items():
-            # A league judges every folder alike, so a differing `bot (1).py` is noticed there.
-            is_read_again = self.by_person and (folder / top).is_dir()
-            entrants.append(self._enter(top, folder / top) if is_read_again else bot)
+        entrants += plain.values()
         is_data = _data_test(bots, folder)
         for path in (folder / name for name in sorted(names - used)):
             if _may_be_hand_in(path):
-                entrant = self._enter(_stem(path), path)
+                entrant = self._enter(_stem(path), path, classmates=shared.classmates)
                 entrants += [] if entrant.problem and is_data(path) else [entrant]
                 used.add(path.name)
         return _with_warning(entrants, folder, used)
+
+    def _plain(self, file: Path, folder: Path, classmates: frozenset[str]) -> Entrant:
+        """Enter a `*.py` or a `*/bot.py` of a folder, as it lies if that is possible."""
+        top = folder / file.relative_to(folder).parts[0]
+
+        def read() -> Entrant:
+            # A league judges every folder alike, so a differing `bot (1).py` is noticed there.
+            is_judged = top != file and (self.by_person or SharedFolder(top).has_starter)
+            if is_judged or not archives.is_text(file.relative_to(folder)):
+                return self._enter(_stem(top), top)
+            entrant = file_entrant(file, classmates=classmates if top == file else ())
+            receipt = Receipt(date=archives.date_of([archives.on_disk(file)]))
+            return replace(entrant, optional=True, receipt=receipt, classmates=classmates)
+
+        return _guarded(_stem(top), top, {}, read)
 
     def _entries_of(
         self, submission: platforms.Submission, folder: Path, plain: list[Entrant]
@@ -101,23 +133,33 @@ class FolderReader:
         main = submission.parts.get(Path(entrant.target).name)
         return [replace(entrant, name=tidy_name(_stem(folder / main if main else first)))]
 
-    def _enter(self, name: str, path: Path, listed: Callable[[], Files] | None = None) -> Entrant:
+    def _enter(
+        self,
+        name: str,
+        path: Path,
+        listed: Callable[[], Files] | None = None,
+        classmates: Collection[str] = (),
+    ) -> Entrant:
         """The entry for one hand-in, which has a `problem` if it holds no clear bot."""
         given = Files()
-        try:
-            given = listed() if listed else _listed(path, path.name)
-            entrant = self._bot_in(given, path)
-        except Unusable as error:
-            return _refused(name, path, given, str(error))
-        receipt = Receipt(date=archives.date_of(given.values()))
-        return replace(entrant, name=tidy_name(name), optional=True, receipt=receipt)
 
-    def _bot_in(self, given: Files, path: Path) -> Entrant:
-        files, main = hand_ins.prepare(given)
+        def read() -> Entrant:
+            given.update(listed() if listed else _listed(path, path.name))
+            files, main = hand_ins.prepare(given)
+            if not listed and path.suffix.lower() == ".ipynb":
+                files = _helpers_beside(path, files, classmates) | files
+            entrant = self._placed(files, main, given, path)
+            receipt = Receipt(date=archives.date_of(given.values()))
+            return replace(entrant, name=tidy_name(name), optional=True, receipt=receipt)
+
+        return _guarded(name, path, given, read)
+
+    def _placed(self, files: Files, main: PurePosixPath, given: Files, path: Path) -> Entrant:
+        """Enter a bot where it lies if it can run there, and otherwise unpack it."""
         files = hand_ins.without_documents(files)
         top = hand_ins.top_folder(files, main)
         inner = archives.inside(files, top)
-        if top.parts[:1] == (path.name,) and path.is_dir() and files.keys() <= given.keys():
+        if top.parts[:1] == (path.name,) and path.is_dir() and files.items() <= given.items():
             home = path.parent / top
         else:
             home = self.unpacked / archives.digest_of(inner)
@@ -166,7 +208,7 @@ def _refused(name: str, path: Path, files: Files, problem: str) -> Entrant:
     return Entrant(
         tidy_name(name),
         "file",
-        str(path),
+        str(path).encode(errors="replace").decode(),
         digests={"hand-in": hand_ins.digest_of(files)},
         optional=True,
         problem=problem.encode(errors="replace").decode(),
@@ -178,6 +220,13 @@ def _signed(entrant: Entrant, submission: platforms.Submission) -> Entrant:
     """Add to an entry's receipt what the platform says of it."""
     facts = submission.platform_id, submission.is_anonymous, submission.is_late, submission.upload
     return replace(entrant, receipt=Receipt(*facts, entrant.receipt.date))
+
+
+def _helpers_beside(notebook: Path, files: Files, classmates: Collection[str]) -> Files:
+    """Give the modules in a loose notebook's folder that it imports."""
+    code = {str(path): file.read() for path, file in files.items()}
+    found = sources.with_helpers(code, notebook.parent, True, classmates)
+    return {PurePosixPath(name): archives.holding(text) for name, text in found.items()}
 
 
 def _export_in(folder: Path) -> Path:
@@ -196,7 +245,7 @@ def _garbled_names(files: Files, source: Path) -> str:
         return ""
     more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
     return (
-        f"In {tidy_name(source.name)}, the encoding of a zip's names is not UTF-8. They were read "
+        f"In {tidy_name(source.name)}, the encoding of some names is not UTF-8. They were read "
         f"as code page 437: {listing([*names[:_MOST_NAMED], *more])}. If that is wrong, zip the "
         "files again with names in UTF-8."
     )
@@ -246,6 +295,7 @@ def _with_warning(entrants: list[Entrant], folder: Path, used: set[str]) -> list
 
 def _data_test(bots: list[Entrant], folder: Path) -> Callable[[Path], bool]:
     """Give a test for the top-level paths that a plain bot names, or that are named after one."""
+    bots = [bot for bot in bots if bot.code and Path(bot.folder).is_relative_to(folder)]
     named = (path for bot in bots for path in sources.named_paths(Path(bot.folder), bot.code))
     tops = {path.relative_to(folder).parts[0] for path in named}
     stems = {Path(bot.target).stem for bot in bots if Path(bot.folder) == folder}
@@ -277,12 +327,25 @@ def _is_class(files: Files) -> bool:
         return True
     if any(str(path).lower() == "bot.py" for path in files):
         return False
-    bots = {path: file for path, file in files.items() if hand_ins.holds_bot(path, file)}
-    code = [file.read() for path, file in bots.items() if str(path) == f"{path.stem}.py"]
+    bots, code = set(), {}
+    for path, file in files.items():
+        try:
+            bots |= {path} if hand_ins.holds_bot(path, file) else set()
+            if str(path) == f"{path.stem}.py" and archives.megabytes([file]) < _MOST_READ:
+                code[path] = file.read()
+        except Unusable:
+            bots.add(path)
+    bots.update(filter(Lineage(code).may_hold_bot, hand_ins.without_tests(code)))
+    loose = {path.stem: code[path] for path in bots & code.keys()}
     # A base class, or a saved model, belongs to the bot that names it.
-    helpers = {name for source in code for name in sources.top_imports(source)}
-    own = {path.parts[0] for path in bots} - sources.named_zips(code)
-    return len({top.removesuffix(".py") for top in own} - helpers) > 1
+    helpers = {name for own, text in loose.items() for name in sources.top_imports(text) - {own}}
+    own = {path.parts[0] for path in bots} - sources.named_zips(loose.values())
+    tops = {top.removesuffix(".py") for top in own}
+    # So does a starter to the notebook that imports it.
+    if len(last := tops - helpers) == 2 and (names := [t for t in last if t.endswith(".ipynb")]):
+        text = files[PurePosixPath(names[0])].read().decode(errors="replace")
+        last -= {*re.findall(r"(?:from|import|%run) +(\w+)", text)}
+    return len(last) > 1
 
 
 def _by_owner(files: Files, by_person: bool) -> list[tuple[platforms.Submission, Files]]:

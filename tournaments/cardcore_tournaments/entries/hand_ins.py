@@ -1,13 +1,15 @@
 """Finds the bot in what one person has handed in, however it is packed and named."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath
 
 from cardcore.model.wording import listing
-from cardcore_tournaments.entries import archives, notebooks, sources, zip_names
+from cardcore_tournaments.entries import archives, cells, notebooks, sources, zip_names
 from cardcore_tournaments.entries.archives import MAX_NESTING, File, Files, Unusable
+from cardcore_tournaments.entries.lineage import Lineage, looks_like_bot
+from cardcore_tournaments.entries.outlines import outline
 
 _PYTHON = re.compile(r"(?i)(.+)\.py(?:\.txt|\.py)?", re.S)
 _BOT = re.compile(r"(?i)bot( ?\(\d+\)| copy( \d+)?| - copy)?\.py")
@@ -28,9 +30,13 @@ def holds_bot(path: PurePosixPath, file: File) -> bool:
     is_code = _PYTHON.fullmatch(path.name) or path.suffix.lower() == ".ipynb"
     if not is_code or _TEST.search(str(path)) or file.size > _LONGEST_SOURCE:
         return archives.is_zip(path)
-    if path.suffix.lower() == ".ipynb":
+    if _is_notebook(path):
         return b"class " in file.read()
-    return bool(_BOT.fullmatch(path.name)) or sources.looks_like_bot(file.read())
+    return bool(_BOT.fullmatch(path.name)) or looks_like_bot(file.read())
+
+
+def _is_notebook(path: PurePosixPath) -> bool:
+    return path.suffix.lower() == ".ipynb"
 
 
 def is_document(name: str) -> bool:
@@ -39,6 +45,10 @@ def is_document(name: str) -> bool:
 
 def without_documents(files: Files) -> Files:
     return {path: file for path, file in files.items() if not is_document(path.name)}
+
+
+def without_tests(paths: Iterable[PurePosixPath]) -> list[PurePosixPath]:
+    return [path for path in paths if not _TEST.search(str(path))]
 
 
 def top_folder(files: Files, main: PurePosixPath) -> PurePosixPath:
@@ -52,9 +62,14 @@ def top_folder(files: Files, main: PurePosixPath) -> PurePosixPath:
 def prepare(files: Files) -> tuple[Files, PurePosixPath]:
     """The files as the bot needs them, and which is its main file."""
     archives.check_limits(files)
-    files = _as_modules(_unzipped(files))
+    files = _with_python_names(_unzipped(archives.with_text_names(files)))
+    converted = _Converted(files)
+    code = {path: file.read() for path, file in files.items() if path.suffix == ".py"}
+    if not (code := code | converted.code):
+        raise converted.errors[0] if converted.errors else Unusable(_why_no_code(files))
+    files, main = converted.files_for(_main_file(code))
     archives.check_limits(files)
-    return files, _main_file(files)
+    return files, main
 
 
 def digest_of(files: Files) -> str:
@@ -63,11 +78,19 @@ def digest_of(files: Files) -> str:
         archives.check_limits(files)
         with suppress(Unusable):
             files = _unzipped(files)
+        files = {path: _without_outputs(path, file) for path, file in files.items()}
         return archives.digest_of(archives.without_shared_folders(files))
-    except Unusable:
+    except Exception:
         # What is too large to read, or cannot be read, goes by its names and sizes.
-        sizes = {path: File(0, (b"%d" % file.size).__bytes__) for path, file in files.items()}
+        sizes = {path: archives.holding(b"%d" % file.size) for path, file in files.items()}
         return archives.digest_of(archives.without_shared_folders(sizes))
+
+
+def _without_outputs(path: PurePosixPath, file: File) -> File:
+    if _is_notebook(path):
+        with suppress(Unusable):
+            return archives.holding(ascii(notebooks.code_cells(file.read(), path.name)).encode())
+    return file
 
 
 def _unzipped(files: Files) -> Files:
@@ -95,53 +118,115 @@ def _unzipped(files: Files) -> Files:
     raise Unusable(f"Its zips lie more than {MAX_NESTING} deep in other zips. Zip it only once.")
 
 
-def _as_modules(files: Files) -> Files:
-    """With a `.py` file for each notebook, and for names such as `BOT.PY` and `bot.py.txt`."""
-    made: Files = {}
-    broken: list[Unusable] = []
-    for path, file in files.items():
-        if path.suffix.lower() == ".ipynb":
+def _with_python_names(files: Files) -> Files:
+    """Add a `.py` file for each name such as `BOT.PY` and `bot.py.txt`."""
+    odd = (path for path in files if path.suffix != ".py")
+    names = {path: found[1] for path in odd if (found := _PYTHON.fullmatch(path.name))}
+    return {path.with_name(f"{name}.py"): files[path] for path, name in names.items()} | files
+
+
+class _Converted:
+    """Holds the modules that are made of a hand-in's notebooks."""
+
+    def __init__(self, files: Files) -> None:
+        # A notebook's outputs change whenever it is run, and are no part of the bot.
+        self._files = {path: file for path, file in files.items() if not _is_notebook(path)}
+        self.code: dict[PurePosixPath, bytes] = {}
+        """A module for each notebook, and each that one writes and that is not there already."""
+        self.errors: list[Unusable] = []
+        self._writers: dict[PurePosixPath, PurePosixPath] = {}
+        for path in sorted(filter(_is_notebook, files)):
             try:
-                modules = notebooks.modules_of(file.read(), path.stem)
+                notebook = notebooks.translate(files[path].read(), path.name)
             except Unusable as error:
-                broken.append(error)
-                continue
-            for name, text in modules.items():
-                data = text.encode(errors="replace")
-                made[path.with_name(name)] = File(len(data), data.__bytes__)
-        elif (found := _PYTHON.fullmatch(path.name)) and path.suffix != ".py":
-            made[path.with_name(f"{found[1]}.py")] = file
-    if not made:
-        if broken and not any(path.suffix == ".py" for path in files):
-            raise broken[0]
-        return files
-    # A notebook's outputs change whenever it is run, and are no part of the bot.
-    return made | {path: file for path, file in files.items() if path.suffix.lower() != ".ipynb"}
+                self.errors.append(error)
+            else:
+                self._add(path, notebook)
+
+    def _add(self, path: PurePosixPath, notebook: cells.Notebook) -> None:
+        def before(name: PurePosixPath) -> bytes:
+            return file.read() if (file := self._files.get(path.parent / name)) else b""
+
+        written = notebooks.written_modules(notebook, before)
+        new = {path.parent / name: text for name, text in written.items() if text != before(name)}
+        for file, text in new.items():
+            if self.code.get(file, text) != text:
+                raise Unusable(f"It is ambiguous: two notebooks write {file.name}. Keep one.")
+        module, source = path.with_suffix(".py"), cells.dumps(notebook)
+        is_taken = any(module in files for files in (self._files, new, self.code))
+        if is_taken or path.stem in sources.top_imports(source):
+            module = path.with_name(f"{path.stem}{cells.SUFFIX}.py")
+        self.code |= {**new, module: source}
+        self._writers |= dict.fromkeys(new, module)
+
+    def files_for(self, main: PurePosixPath) -> tuple[Files, PurePosixPath]:
+        """Give the files that a bot needs, and its main one: any notebook that writes it."""
+        code = {**self.code}
+        if writer := self._writers.get(main):
+            bot_file = main.relative_to(writer.parent).as_posix()
+            code[writer] = cells.dumps(cells.loads(code[writer])._replace(bot_file=bot_file))
+            main = writer
+        own = [file.read() for path, file in self._files.items() if path.suffix == ".py"]
+        imported = _imported([*own, *code.values()] if code else [])
+        files = {**self._files}
+        for path, text in code.items():
+            if main in (path, self._writers.get(path)):
+                files[path] = archives.holding(text)
+            elif path.stem in imported:
+                files.setdefault(path, archives.holding(text))
+        return files, main
 
 
-def _main_file(files: Files) -> PurePosixPath:
-    code = {path: file.read() for path, file in files.items() if path.suffix == ".py"}
-    if not code:
-        raise Unusable(_why_no_code(files))
-    bots = [path for path in code if holds_bot(path, files[path])]
+def _imported(code: Iterable[bytes]) -> set[str]:
+    return {part for source in code for name in sources.imports(source) for part in name.split(".")}
+
+
+def _main_file(code: Mapping[PurePosixPath, bytes]) -> PurePosixPath:
+    lineage = Lineage(code)
+    found = [path for path in code if lineage.may_hold_bot(path)]
+    named = [p for p in code if _BOT.fullmatch(p.name) and not cells.is_notebook(code[p])]
+    bots = without_tests({*found, *named})
     # The only bot may be called test_bot.py, and a lone file is loaded to learn its error.
-    bots = bots or [p for p in code if len(code) == 1 or sources.looks_like_bot(code[p])]
+    bots = bots or found or [path for path in code if _may_load(code[path], len(code) == 1)]
     if not bots:
-        raise Unusable(
-            f"None of {_some(code)} defines a bot. Write a class that extends cardcore.Bot."
-        )
-    for named in (path for path in bots if path.name.lower() == "bot.py"):
-        # The documented name settles it within its folder, but not against a copy such as bot (1).
-        beside = (p for p in bots if p.parent != named.parent or not _BOT.fullmatch(p.name))
-        losers = {p for p in beside if named.parent in p.parents}
+        names = [_as_handed_in(path, code) for path in code]
+        lack = f"None of {_some(names)} defines a" if names[1:] else f"{_some(names)} defines no"
+        raise Unusable(f"{lack} bot. Write a class that extends cardcore.Bot.")
+    bases = {path: lineage.bases(path) for path in bots}
+
+    def builds_on(path: PurePosixPath, other: PurePosixPath) -> bool:
+        return bool(bases[path] & {*lineage.bots(other), *lineage.final_bots(other)})
+
+    # A notebook gives way to the file that was exported from it.
+    exported = {path: path.with_name(path.name.replace(cells.SUFFIX, "")) for path in bots}
+    bots = [p for p, e in exported.items() if p == e or e not in bases or builds_on(p, e)]
+    for own in sorted(path for path in bots if path.name.lower() == "bot.py"):
+        # The documented name settles it within its folder, but not against a copy such as bot (1),
+        # nor against a bot that extends it, as a student's does a starter.
+        beside = (p for p in bots if p.parent != own.parent or not _BOT.fullmatch(p.name))
+        losers = {p for p in beside if own.parent in p.parents and not builds_on(p, own)}
         bots = [path for path in bots if path not in losers]
-    imported = {part for p in bots for name in sources.imports(code[p]) for part in name.split(".")}
+    extended = {base for path in bots for base in bases[path]}
+    bots = [path for path in bots if not lineage.final_bots(path) & extended] or bots
+    imported = _imported(code[path] for path in bots)
     bots = [p for p in bots if p.stem not in imported or p.name == "bot.py"] or bots
     if len({code[path] for path in bots}) > 1:
         raise Unusable(
-            f"It is ambiguous: {_some(bots)} each hold a bot. Hand in only the one that is to play."
+            f"It is ambiguous: {_some(_as_handed_in(path, code) for path in bots)} each hold a "
+            "bot. Hand in only the one that is to play."
         )
     return min(bots, key=lambda path: (len(path.parts), len(path.name), path))
+
+
+def _may_load(source: bytes, is_alone: bool) -> bool:
+    """Tell whether loading some code could show a bot, or the error that hides one."""
+    if not cells.is_notebook(source):
+        return is_alone
+    return outline(source).is_broken or any(cls.bases for cls in outline(source).classes)
+
+
+def _as_handed_in(path: PurePosixPath, code: Mapping[PurePosixPath, bytes]) -> PurePosixPath:
+    return path.with_name(cells.notebook_name(path.name)) if cells.is_notebook(code[path]) else path
 
 
 def _why_no_code(files: Files) -> str:
@@ -149,8 +234,6 @@ def _why_no_code(files: Files) -> str:
         return "It is empty. Hand in the bot's .py file."
     if packed := [path for path in files if path.suffix.lower() in _OTHER_ARCHIVES]:
         return f"{packed[0].name} cannot be opened. Hand it in as a .zip."
-    if notebook := next((path for path in files if path.suffix.lower() == ".ipynb"), None):
-        return f"{notebook.name} defines no bot. Write a class that extends cardcore.Bot."
     return f"It holds no Python code, only {_some(files)}. Hand in the bot's .py file."
 
 

@@ -17,6 +17,7 @@ import platformdirs
 
 from cardcore_tournaments.entries import archives, commands, hand_ins, origins, sources
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.lineage import looks_like_bot
 from cardcore_tournaments.storage.store import is_results_file
 
 MOST_FILES = 20_000
@@ -118,9 +119,9 @@ class _Field:
         bots = {file for file in files if file in self._mains or file in self._hand_ins}
         longer = [bot.stem for bot in bots if bot.stem != main.stem]
         for file in files:
-            is_anothers = file in bots or any(_is_named_after(file, stem) for stem in longer)
+            is_anothers = file in bots or any(is_named_after(file, stem) for stem in longer)
             is_data = file.suffix != ".py" and file.is_file() and not file.is_symlink()
-            if _is_named_after(file, main.stem) and is_data and not is_anothers:
+            if is_named_after(file, main.stem) and is_data and not is_anothers:
                 yield file
 
 
@@ -128,12 +129,10 @@ def _is_script(entrant: Entrant) -> bool:
     """Tell whether a folder's file was entered only on the chance that it is a bot."""
     source = entrant.code.get(os.path.basename(entrant.target))
     is_beside_bot = os.path.isfile(os.path.join(entrant.folder, "bot.py"))
-    return bool(
-        entrant.optional and is_beside_bot and source and not sources.looks_like_bot(source)
-    )
+    return bool(entrant.optional and is_beside_bot and source and not looks_like_bot(source))
 
 
-def _is_named_after(file: Path, stem: str) -> bool:
+def is_named_after(file: Path, stem: str) -> bool:
     return file.name.startswith(tuple(stem + separator for separator in "._-"))
 
 

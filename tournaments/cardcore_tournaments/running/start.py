@@ -38,6 +38,9 @@ _OWN_FILES = (
     "In the sandbox a bot has only its own files: the folder of a bot.py or, beside ann.py, those "
     "named like ann.json or ann_model.pt."
 )
+_OWN_MODULES = (
+    "A hand-in can import its own files and installed packages, but no other entrant's bot."
+)
 
 
 def _entry_of(entrant: Entrant) -> Entry:
@@ -149,13 +152,15 @@ def why_not_loaded(entrant: Entrant, fault: Fault) -> str:
         message += f". Its last output: {output}"
     if message.startswith("FileNotFoundError"):
         message += f". {_OWN_FILES if entrant.isolation == 'sandbox' else _BESIDE}"
+    elif message.startswith("ModuleNotFoundError") and entrant.is_hand_in:
+        message += f". {_OWN_MODULES}"
     return message
 
 
 @contextmanager
 def explaining_a_wait(entrants: Iterable[Entrant], listener: Listener) -> Iterator[None]:
     """Workers keep what they print to themselves, so a long load is explained from here."""
-    names = (entrant.target.encode() + b"".join(entrant.code.values()) for entrant in entrants)
+    names = (os.fsencode(entrant.target) + b"".join(entrant.code.values()) for entrant in entrants)
     timer = threading.Timer(_LONG_LOAD, listener.say, [COMPILING])
     if any(map(_USES_KERNEL.search, names)):
         timer.start()
@@ -165,12 +170,16 @@ def explaining_a_wait(entrants: Iterable[Entrant], listener: Listener) -> Iterat
         timer.cancel()
 
 
-def _check_bots(spec: RunSpec, job: Job, pool: Pool, watch: FileWatch, resumed: bool) -> RunSpec:
+def _check_bots(
+    spec: RunSpec, job: Job, pool: Pool, watch: FileWatch, resumed: bool, listener: Listener
+) -> RunSpec:
     """Try each bot. One of a folder that does not load sits out; any other is an error."""
     checks = {n: pool.submit("check", n) for n, bot in enumerate(spec.bots) if not bot.error}
     bots, errors = list(spec.bots), []
     for number, check in checks.items():
-        (fault, uses, _), entrant = check.result(), job.entrants[number]
+        (fault, uses, skipped), entrant = check.result(), job.entrants[number]
+        for line in skipped:
+            listener.say(f"Skipped in the notebook of {entrant.name}: {line}")
         watch.note(uses)
         bots[number] = watch.with_uses(bots[number])
         if fault:
@@ -209,7 +218,7 @@ def open_run(
             spec = resumed_spec(store, spec, job.entrants, settings)
         pool = stack.enter_context(closing(pool_for(tournament, job, listener)))
         with explaining_a_wait(job.entrants, listener):
-            spec = _check_bots(spec, job, pool, watch, resumed)
+            spec = _check_bots(spec, job, pool, watch, resumed, listener)
         if resumed:
             check_no_new_data(store, spec)
         else:

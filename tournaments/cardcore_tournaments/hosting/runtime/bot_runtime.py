@@ -44,10 +44,10 @@ class BotRuntime:
         if entrant.name not in self._classes:
             # What a module draws as it is imported must not depend on which game came first.
             self.streams.seed(self._seat_now(), 0)
-            with self._loading(IMPORTING):
+            with self._loading(IMPORTING), self.loader.in_folder(entrant):
                 bot = self.loader.load_class(entrant)
             if getattr(bot.prepare, "__func__", None) is not vars(Bot)["prepare"].__func__:
-                with self._loading(COMPILING):
+                with self._loading(COMPILING), self.loader.in_folder(entrant):
                     bot.prepare(self.rules)
             self._classes[entrant.name] = bot
         return self._classes[entrant.name]
@@ -55,7 +55,10 @@ class BotRuntime:
     def seat(self, entrant: Entrant, seed: int) -> Bot:
         bot = self.load(entrant)
         self.streams.seed(self._seat_now(), seed)
-        return new_bot(bot, seed, entrant.options)
+        if not entrant.is_notebook:
+            return new_bot(bot, seed, entrant.options)
+        with self.loader.in_folder(entrant):
+            return self.loader.kept_in_folder(new_bot(bot, seed, entrant.options), entrant)
 
     @contextmanager
     def _loading(self, stage: Stage) -> Iterator[None]:

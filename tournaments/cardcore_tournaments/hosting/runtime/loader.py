@@ -8,19 +8,31 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, chdir, nullcontext, suppress
 from functools import cache
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import decode_source
 from pathlib import Path
-from types import CodeType, ModuleType, SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from cardcore import Bot, Registry
 from cardcore.loading.bot_settings import pick_class
 from cardcore.loading.registry import require_offer
+from cardcore_tournaments.entries import cells
 from cardcore_tournaments.entries.entrants import Entrant, check_options
 from cardcore_tournaments.entries.sources import is_installed
+from cardcore_tournaments.hosting.runtime.notebook_run import (
+    Compiled,
+    NotebookRun,
+    check_not_nested,
+)
+from cardcore_tournaments.hosting.runtime.statements import compile_notebook
+from cardcore_tournaments.hosting.runtime.working_copy import (
+    InFolder,
+    WorkingCopy,
+    remove_abandoned,
+)
 
 
 @cache
@@ -58,7 +70,12 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.main = f"{self.name}.{_main_module(entrant)}"
         self.files, self.own = _files(entrant), own_modules(entrant)
         self.plain = {name for name in self.own if not is_installed(name)}
-        self._compiled: dict[str, CodeType] = {}
+        self._compiled: dict[str, Compiled] = {}
+        has_copy = entrant.is_notebook and entrant.isolation != "sandbox"
+        self.copy = WorkingCopy(entrant) if has_copy else None
+        self.folder = str(self.copy.folder) if self.copy else entrant.folder
+        self.notebooks: dict[str, NotebookRun] = {}
+        """By file, the notebooks that have been run."""
         self.builtins = {**vars(builtins), "__import__": self._import}
 
     def _import(
@@ -70,6 +87,8 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         level: int = 0,
     ) -> Any:
         top = name.partition(".")[0]
+        if top in self.entrant.classmates and not level:
+            self._refuse_classmate(top)
         # Only C code, such as pickle's, passes a list. It then looks for the name in sys.modules.
         if level or top not in self.own or fromlist == []:
             module = builtins.__import__(name, globals, locals, fromlist, level)
@@ -80,11 +99,24 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return module if fromlist else sys.modules[f"{self.name}.{top}"]
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
-        own = name.partition(".")[0] in self.own
+        self._refuse_classmate(top := name.partition(".")[0])
+        own = top in self.own
         return importlib.import_module(f"{self.name}.{name}" if own else name, package)
+
+    def _refuse_classmate(self, name: str) -> None:
+        """Raise an error if a module's name can only mean another bot of the same folder."""
+        folder = Path(self.entrant.folder)
+        own = name in self.own or (name, "bot.py") == (folder.name, Path(self.entrant.target).name)
+        if name in self.entrant.classmates and not (own or name in sys.stdlib_module_names):
+            elsewhere = [p for p in sys.path if Path(p).absolute() not in (folder, folder.parent)]
+            if not PathFinder.find_spec(name, elsewhere):
+                message = f"'{name}' is another entrant's bot, which a hand-in may not import"
+                raise ImportError(message, name=name)
 
     def find_spec(self, fullname: str, path: object, target: object = None) -> ModuleSpec | None:
         top, _, inner = fullname.partition(".")
+        if self.alone and top in self.entrant.classmates:
+            self._refuse_classmate(top)
         if self.alone and top in self.plain:
             inner = fullname
         elif top != self.name:
@@ -103,18 +135,40 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if self.alone and inner.partition(".")[0] in self.plain:
             module.__name__, sys.modules[inner] = inner, module
         if file := self.files.get(inner):
-            module.__file__ = os.path.join(self.entrant.folder, file)
+            module.__file__ = os.path.join(self.folder, file)
             vars(module)["__builtins__"] = self.builtins
-            exec(self.compiled(file), vars(module))
+            if isinstance(code := self.compiled(file), list):
+                self.notebooks[file] = NotebookRun(module, cells.notebook_name(file), self.compiled)
+                self.notebooks[file].run(code)
+            else:
+                exec(code, vars(module))
 
-    def compiled(self, file: str) -> CodeType:
+    def compiled(self, file: str) -> Compiled:
         if file not in self._compiled:
+            if (data := self.entrant.code.get(file)) is None:
+                raise FileNotFoundError(f"{file} is not among the bot's own files")
             # Tracebacks name the file as its author knows it, even on another machine.
             shown = os.path.join(os.path.dirname(self.entrant.target), file)
-            source = decode_source(self.entrant.code[file])
-            linecache.cache[shown] = len(source), None, source.splitlines(keepends=True), shown
-            self._compiled[file] = compile(source, shown, "exec", dont_inherit=True)
+            if cells.is_notebook(data):
+                shown = cells.notebook_name(shown)
+                self._compiled[file] = compile_notebook(cells.loads(data), shown)
+            else:
+                source = decode_source(data)
+                linecache.cache[shown] = len(source), None, source.splitlines(keepends=True), shown
+                self._compiled[file] = compile(source, shown, "exec", dont_inherit=True)
         return self._compiled[file]
+
+    def bot_class(self) -> type[Bot]:
+        entrant, file = self.entrant, os.path.basename(self.entrant.target)
+        module = importlib.import_module(self.main)
+        if entrant.is_notebook:
+            if not (written := cells.loads(entrant.code[file]).bot_file):
+                return self.notebooks[file].bot_class(entrant.class_name)
+            if self.alone and (folder := os.path.dirname(written)):
+                sys.path.append(os.path.join(self.folder, folder))
+            file, inner = written, written[:-3].replace("/", ".")
+            module = importlib.import_module(f"{self.name}.{inner}")
+        return pick_class(module, file, entrant.class_name, {self.name, *self.plain})
 
 
 class _SeatedModule(ModuleType):
@@ -171,6 +225,8 @@ class Loader:
     def _package(self, entrant: Entrant) -> _Package:
         if entrant.name in self._packages:
             return self._packages[entrant.name]
+        if entrant.is_notebook:
+            check_not_nested()
         package = self._packages[entrant.name] = _Package(entrant, self._alone)
         # Each entrant gets modules of its own, even from a file that was loaded before.
         for name in [name for name in sys.modules if name.partition(".")[0] == package.name]:
@@ -180,7 +236,9 @@ class Loader:
         if self._alone:
             importlib.import_module(package.name)
             # It may also import whatever a script in its place could.
-            sys.path.append(entrant.folder)
+            sys.path.append(package.folder)
+            if package.copy:
+                os.chdir(package.folder)
             if entrant.home:
                 above = Path(entrant.folder).parents
                 sys.path += [str(path) for path in above if path.is_relative_to(entrant.home)]
@@ -194,12 +252,25 @@ class Loader:
         if entrant.kind == "plugin":
             bot: type[Bot] = require_offer(registry(), "bot", entrant.target).value
             return bot
-        package = self._package(entrant)
-        module, file = importlib.import_module(package.main), os.path.basename(entrant.target)
-        bot = pick_class(module, file, entrant.class_name, {package.name, *package.plain})
+        bot = self._package(entrant).bot_class()
         if entrant.options:
             check_options(bot, entrant)
         return bot
+
+    def in_folder(self, entrant: Entrant) -> AbstractContextManager[object]:
+        """Enter a notebook's working folder for a while, if the process does not stay there."""
+        is_guest = entrant.is_notebook and not self._alone
+        return chdir(self._package(entrant).folder) if is_guest else nullcontext()
+
+    def kept_in_folder(self, bot: Bot, entrant: Entrant) -> Bot:
+        """Have a notebook's bot enter its working folder for each call, where that is needed."""
+        return bot if self._alone else InFolder(bot, self._package(entrant).folder)
+
+    def skipped(self, entrant: Entrant) -> tuple[str, ...]:
+        """Give a line for each statement that was skipped as a bot's notebooks were run."""
+        if not (package := self._packages.get(entrant.name)):
+            return ()
+        return tuple(line for run in package.notebooks.values() for line in run.skipped)
 
     def _add_stand_ins(self, package: _Package) -> None:
         for name in {*package.files, *package.plain} - sys.modules.keys():
@@ -212,3 +283,7 @@ class Loader:
             del self._main["__getattr__"]
         while self._stand_ins:
             sys.modules.pop(self._stand_ins.pop(), None)
+        for package in self._packages.values():
+            if package.copy:
+                package.copy.remove()
+        remove_abandoned()

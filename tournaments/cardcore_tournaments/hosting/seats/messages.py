@@ -105,7 +105,14 @@ class Failed:
     traceback: str
 
 
-Reply = int | Loading | Failed
+@dataclass(frozen=True)
+class Skipped:
+    """Lists, before a player's first reply, the statements of its notebook that were skipped."""
+
+    skipped: tuple[str, ...]
+
+
+Reply = int | Loading | Failed | Skipped
 _LARGEST_REPLY = 1 << 20
 
 
@@ -121,7 +128,7 @@ _NUMBERS = {data: number for number, data in enumerate(FRAMES)}
 
 @cache
 def _reader() -> TypeAdapter[Reply]:
-    return TypeAdapter(StrictInt | Loading | Failed)
+    return TypeAdapter(StrictInt | Loading | Failed | Skipped)
 
 
 def receive_reply(link: Link) -> Reply:

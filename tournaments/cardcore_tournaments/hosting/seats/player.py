@@ -18,6 +18,7 @@ from cardcore_tournaments.hosting.seats.messages import (
     SLOW_TO_LOAD,
     Failed,
     InGame,
+    Skipped,
     encode,
 )
 
@@ -38,6 +39,8 @@ def play(link: Link, runtime: BotRuntime, entrant: Entrant, seed: int) -> None:
     slow = time.perf_counter() - started > _SLOW_SECONDS
     bot, rules = runtime.seat(entrant, seed), runtime.rules
     receive: Callable[[], InGame] = link.stream_reader()
+    if skipped := runtime.loader.skipped(entrant):
+        link.write(encode(Skipped(skipped)))
     link.write(encode(LISTENS * listens(bot) + SLOW_TO_LOAD * slow))
     while True:
         try:

@@ -24,7 +24,13 @@ from cardcore_tournaments.hosting.runtime.bot_runtime import COMPILING, RUNNING
 from cardcore_tournaments.hosting.seats import messages
 from cardcore_tournaments.hosting.seats.fork_server import can_fork
 from cardcore_tournaments.hosting.seats.hosts import Hosts
-from cardcore_tournaments.hosting.seats.messages import Failed, Loading, Reply, receive_reply
+from cardcore_tournaments.hosting.seats.messages import (
+    Failed,
+    Loading,
+    Reply,
+    Skipped,
+    receive_reply,
+)
 
 _EXIT_SECONDS, _SHORT_EXIT_SECONDS = 2.0, 0.1
 # What a user, or a system short of memory, sends. A shell reports 128 more.
@@ -64,6 +70,8 @@ class RemoteBot(Bot):
         self.move_allowance = Allowance(limits.move_time, "for one move")
         self.stage = RUNNING
         self.is_over = False
+        self.skipped: tuple[str, ...] = ()
+        """What the bot's process has said of the statements that it skipped."""
         # In a cycle, all that was sent to the bot would wait for the collector.
         self._watchdog = Watchdog(weakref.proxy(self), limits, Reader.this_thread())
         self._watched_from = time.monotonic() + limits.interval
@@ -84,9 +92,11 @@ class RemoteBot(Bot):
     def reply(self, link: Link, first: Reply | None = None) -> int:
         """The next reply that is a number. `first` is one that has been read already."""
         reply = receive_reply(link) if first is None else first
-        while isinstance(reply, Loading):
+        while isinstance(reply, Loading | Skipped):
+            if isinstance(reply, Skipped):
+                self.skipped = reply.skipped
             # In a sandbox, a claim to be loading is believed only before any card is seen.
-            if self.allowance is not self.move_allowance or not self.host.layers:
+            elif self.allowance is not self.move_allowance or not self.host.layers:
                 self.stage = reply.loading
             reply = receive_reply(link)
         self.stage = RUNNING

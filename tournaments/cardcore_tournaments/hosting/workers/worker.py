@@ -19,6 +19,8 @@ from cardcore_tournaments.hosting.processes.watchdog import Polled, start_pollin
 from cardcore_tournaments.hosting.runtime.bot_runtime import HOST, BotRuntime, Stage
 from cardcore_tournaments.hosting.runtime.file_log import FileLog
 from cardcore_tournaments.hosting.runtime.loader import registry
+from cardcore_tournaments.hosting.runtime.notebook_run import capped
+from cardcore_tournaments.hosting.runtime.statements import with_cell
 from cardcore_tournaments.hosting.seats.command_bot import CommandBot
 from cardcore_tournaments.hosting.seats.hosts import Hosts
 from cardcore_tournaments.hosting.seats.python_bot import PythonBot
@@ -79,18 +81,21 @@ class Worker:
         self._doubted = set()
         while True:
             with suppress(_PlayAgain):
-                fault = self._check(self.job.entrants[entrant], entrant in alone)
-                return Checked(fault, self._files.take_news())
+                checked = self._check(self.job.entrants[entrant], entrant in alone)
+                return checked._replace(file_uses=self._files.take_news())
 
-    def _check(self, entrant: Entrant, alone: bool) -> Fault | None:
+    def _check(self, entrant: Entrant, alone: bool) -> Checked:
         self.status[BLOCK], self.status[ROTATION], self.status[TURN] = -1, 0, 0
         try:
-            self.seat(entrant, 0, 0, alone)
+            bot = self.seat(entrant, 0, 0, alone)
         except BaseException as error:
-            return self.explain(0, error).fault
+            return Checked(self.explain(0, error).fault)
         finally:
             self.end_game()
-        return None
+        skipped = (
+            bot.skipped if isinstance(bot, RemoteBot) else self.runtime.loader.skipped(entrant)
+        )
+        return Checked(None, skipped=capped(skipped))
 
     def play(self, blocks: list[Block], alone: Collection[int]) -> list[PlayedBlock]:
         return [self._play_block(block, alone) for block in blocks]
@@ -168,6 +173,11 @@ class Worker:
 
     def explain(self, seat: int, error: BaseException) -> Failure:
         """The fault that a seat is to be charged with. What is not its fault is raised."""
+        failure = self._failure_of(seat, error)
+        failure.fault = with_cell(failure.fault)
+        return failure
+
+    def _failure_of(self, seat: int, error: BaseException) -> Failure:
         if seat not in self._elsewhere:
             return Failure.of(error, host=HOST)
         if not isinstance(error, Failure):
