@@ -7,6 +7,7 @@ from typing import Any
 from cardcore import InputError
 from cardcore_tournaments.hosting.pools.supervisor import Supervisor
 from cardcore_tournaments.hosting.processes.watchdog import start_polling
+from cardcore_tournaments.hosting.runtime.working_copy import remove_abandoned
 from cardcore_tournaments.hosting.workers.job import Job
 
 
@@ -54,3 +55,4 @@ class LocalPool:
         self._closed.set()
         for supervisor in self._supervisors:
             supervisor.stop()
+        remove_abandoned()
