@@ -237,3 +237,12 @@ def test_a_leagues_copy_plays_and_stays_as_it_is(write, isolation):
     league.play(3, workers=1)
     assert {(row.status, row.faults) for row in league.standings()} == {("rated", 0)}
     assert {*Path("L/bots").rglob("*")} == stored
+
+
+@pytest.mark.slow
+def test_bots_check_lists_what_was_skipped_once(shell, write):
+    write("short.yaml", "extends: oh-hell\nplayers: 3\ndeals: 2")
+    write("ann.ipynb", notebook("import otter", bot()))
+    words = "--game", "short.yaml", "--games", 0, "--isolation", "process"
+    done = shell("bots", "check", "ann.ipynb", *words)
+    assert (done.stdout + done.stderr).count("code cell 1, line 1: `import otter` raised") == 1

@@ -166,6 +166,12 @@ def test_valid_python_plays_and_odd_files_cost_only_their_owners(cli, write):
     assert len(found) == len(VALID | ODD)
 
 
+def test_a_file_that_is_too_long_to_parse_keeps_its_helpers(given):
+    long = bot(top=f"def f():\n    import tools\nW = [{'0.5,' * 2_000_000}]")
+    found = given({"ann.py": long, "tools.py": "", "ben.py": bot()})
+    assert (sorted(found), sorted(found["ann"].code)) == (["ann", "ben"], ["ann.py", "tools.py"])
+
+
 def test_an_unexpected_error_costs_only_its_owner(given, monkeypatch):
     prepare = hand_ins.prepare
     monkeypatch.setattr(hand_ins, "prepare", lambda files: 1 / (len(files) - 2) and prepare(files))

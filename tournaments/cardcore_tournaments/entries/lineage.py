@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cardcore_tournaments.entries.outlines import ClassOutline, Reference, outline
 
 _MOVES = {"bid", "play"}
+_MOST_BASES = 100
 _SHIPPED = "cardcore_bots."
 _BOT_CLASS = re.compile(rb"^[ \t]*class +\w+ *\( *[\w.]*Bot *\)", re.MULTILINE)
 
@@ -100,7 +101,7 @@ class Lineage:
                 for base in (self._find(own.file, name) for name in self._outline(own).bases):
                     if isinstance(base, str):
                         found.foreign.add(base)
-                    elif base not in seen:
+                    elif base not in seen and len(seen) < _MOST_BASES:
                         seen.add(base)
                         found.classes.append(base)
         return self._ancestries[cls]

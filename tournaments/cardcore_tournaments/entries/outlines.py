@@ -17,7 +17,9 @@ from cardcore_tournaments.entries import cells, magics
 
 # Entering a bot asks several times what its files import and name.
 _REMEMBERED_FILES = 4096
-_HEADS = re.compile(r"^(?:(class +\w+ *\([\w., ]*)|((?:from +\S+ +)?import +.*))", re.M)
+_LONGEST_PARSED = 5_000_000
+"""The syntax tree of a longer file, such as a table of weights, could fill the memory."""
+_HEADS = re.compile(r"^(?:(class +\w+ *\([\w., ]*)|[ \t]*((?:from +\S+ +)?import +.*))", re.M)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 Reference = int | str
@@ -52,7 +54,7 @@ class Outline:
     stars: list[str] = field(default_factory=list)
     """The modules of which it takes all names."""
     is_broken: bool = False
-    """Whether it has a syntax error, so that only its imports and its classes' bases are known."""
+    """Whether it was not parsed, so that only its imports and its classes' bases are known."""
 
 
 def parse(source: str | bytes) -> ast.Module | None:
@@ -74,7 +76,7 @@ def outline(source: bytes) -> Outline:
         with suppress(ValueError):
             found.files.update([magics.own_path(notebook.bot_file)] if notebook.bot_file else [])
     for text in texts:
-        if (tree := parse(text)) is None:
+        if (tree := parse(text) if len(text) < _LONGEST_PARSED else None) is None:
             found.is_broken, tree = True, _salvaged(text)
         for node in ast.walk(tree):
             _note_use(node, found)

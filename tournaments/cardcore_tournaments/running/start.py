@@ -179,7 +179,7 @@ def _check_bots(
     for number, check in checks.items():
         (fault, uses, skipped), entrant = check.result(), job.entrants[number]
         for line in skipped:
-            listener.say(f"Skipped in the notebook of {entrant.name}: {line}")
+            listener.warn(f"Skipped in the notebook of {entrant.name}: {line}")
         watch.note(uses)
         bots[number] = watch.with_uses(bots[number])
         if fault:
