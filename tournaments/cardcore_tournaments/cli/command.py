@@ -52,7 +52,8 @@ class Command(click.Command):
         usual, warn_once = warnings.showwarning, cache(warn)
 
         def show(message: Any, category: type[Warning], *more: Any) -> None:
-            if category is UnicodeWarning:
+            # A quiet listener issues its warnings as RuntimeWarning.
+            if category in (UnicodeWarning, RuntimeWarning):
                 warn_once(str(message))
             else:
                 usual(message, category, *more)
