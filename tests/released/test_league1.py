@@ -8,6 +8,7 @@ import pytest
 
 from cardcore import InputError
 from cardcore_tournaments import League
+from hand_ins import notebook, sloppy, zipped
 
 
 @pytest.fixture
@@ -44,6 +45,37 @@ def test_it_knows_its_hand_ins_and_plays_on(league):
     assert league.play(24) == 0
     assert league.play(28) > 0
     assert league.notes() == []
+
+
+def test_it_is_saved_as_format_2_with_the_same_people_aliases_and_figures(league):
+    before = league.standings(all_versions=True)
+    assert json.loads(Path("league/entrants.json").read_bytes())["format"] == 1
+    league.retire("Flo")
+    assert json.loads(Path("league/entrants.json").read_bytes())["format"] == 2
+    assert league.standings(all_versions=True) == before
+
+
+def test_an_earlier_export_does_not_roll_it_back(league, write):
+    first = Path("league/bots/jose-nunez-v1-cbbf6516/bot.py").read_text()
+    files = {"José Núñez_100_assignsubmission_file/bot.py": first}
+    files["Di_103_assignsubmission_file/n.ipynb"] = notebook(sloppy(0))
+    league.add(write("week1.zip", zipped(files)))
+    rows = {row.name: row.version for row in league.standings()}
+    assert (rows["José Núñez"], rows["Di"]) == (2, 1)
+
+
+def test_a_notebook_of_which_only_a_part_was_kept_becomes_a_new_version(league, write):
+    kept = Path("league/bots/di-v1-3718cd58/n.py").read_text()
+    write("Di_203_assignsubmission_file/n.ipynb", notebook(kept, "print('train')"))
+    assert league.add("Di_203_assignsubmission_file") == ["Di"]
+    assert next(row.version for row in league.standings() if row.name == "Di") == 2
+
+
+def test_a_version_that_took_another_s_place_does_not_inherit_its_games(league):
+    data = json.loads(Path("league/entrants.json").read_bytes())
+    data["versions"][4] |= {"name": "Zoe", "person": "Zoe", "copy": "bots/zoe-v1-0a"}
+    Path("league/entrants.json").write_text(json.dumps(data))
+    assert next(row.games for row in league.standings() if row.name == "Zoe") == 0
 
 
 def test_a_newer_format_is_refused(league):

@@ -148,6 +148,15 @@ def test_ids_that_were_swapped_by_mistake_can_be_corrected(league, add):
     assert tags_by_id(league) == {"S1": "Ann Lee_1", "S2": "Ben Ode_2"}
 
 
+def test_ids_that_may_only_count_the_rows_are_trusted_while_they_stay_put(league, add):
+    add("Ann Lee_11", "Ben Ode_12", roster="ID,Name\n1,Ann Lee\n2,Ben Ode\n3,Cy Fox")
+    add(roster="ID,Name\n1,Kim Vale\n2,Ben Ode\n3,Cy Fox")
+    assert tags_by_id(league) == {"1": "Ann Lee_11", "2": "Ben Ode_12"}
+    add(roster="ID,Name\n1,Al Bo\n2,Cy Fox\n3,Ben Ode")
+    rows = {row.name: (row.id, row.version) for row in league.standings()}
+    assert (rows["Al Bo"], rows["Ben Ode"]) == (("1", None), ("3", 1))
+
+
 def test_rosters_with_different_kinds_of_id_describe_the_same_people(league, add, write):
     add("Ann Lee_1", roster="Name,Email\nAnn Lee,ann@uni.example")
     add(roster="Name,Student number\nAnn Lee,20990001")

@@ -165,7 +165,8 @@ def add(
             catalogue.roster_files = sorted({*catalogue.roster_files, path_from(folder, roster)})
         exports = registrar.read(specs, folder / SCRATCH / "unpacked")
         hand_ins = [submission for export in exports for submission, _ in export]
-        enrolment = enrol(ledger, read_roster(roster), hand_ins) if roster else None
+        names = ledger.known_names() | {submission.name for submission in hand_ins}
+        enrolment = enrol(ledger, read_roster(roster, names), hand_ins) if roster else None
         confirms_names = bool(enrolment and enrolment.is_new and not enrolment.is_outdated)
         moves = Filer(ledger, settings.anchors).refile(confirms_names)
         added = registrar.enter(exports)

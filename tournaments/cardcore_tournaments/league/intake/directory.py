@@ -29,7 +29,7 @@ class Directory:
                 for name in (person.name, *person.other_names):
                     for spelling in spellings(name):
                         self._by_name[spelling].add(person.id)
-            for text in person.ids:
+            for text in filter(None, [*person.ids, person.roster_id * person.is_enrolled]):
                 # A file may be named after the first part of an e-mail address.
                 for key in {id_key(text), id_key(text.partition("@")[0]), _without_marks(text)}:
                     self._by_id[key].add(person.id)

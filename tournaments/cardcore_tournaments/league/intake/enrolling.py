@@ -192,7 +192,16 @@ class _Identifier:
                 return named[place]
             return {key for key in named[place] if key in listed or not ledger.people[key].ids}
 
+        # An id that may only count the rows is trusted beside the name, or if no other has moved.
+        by_shown_id = {p.roster_id: {p.id} for p in ledger.people.values() if p.is_enrolled}
+        counted = [
+            set() if row.ids or row.participant or not row.id else by_shown_id.get(row.id, set())
+            for row in rows
+        ]
+        self._pair(lambda place: counted[place] & named[place])
         self._pair(without_other_id)
+        if self.people and all(rows[n].id == own.roster_id for n, own in self.people.items()):
+            self._pair(lambda place: counted[place])
         # Namesakes of whom nothing else is known can only be taken in the order of the rows.
         for place in self._open():
             if not (rows[place].ids or rows[place].participant):

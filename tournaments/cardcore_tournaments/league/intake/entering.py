@@ -151,7 +151,7 @@ class Registrar:
 
     def _enter(self, export: HandIns) -> list[Added]:
         ledger, directory = self._ledger, Directory(self._ledger)
-        senders = Senders(ledger, directory)
+        senders = Senders(ledger, directory, self._folder)
         senders.identify(export)
         batch = max((own.batch for own in ledger.submissions.values()), default=0) + 1
         known = [None if s.is_direct else senders.recorded(s, copy) for s, copy in export]

@@ -68,7 +68,7 @@ class Matcher:
         """
         people = self._ledger.people
         readings: list[tuple[Callable[[str], set[str]], set[str], Sequence[str]]] = [
-            (self.directory.with_id, {key for key in people if people[key].ids}, ())
+            (self.directory.with_id, {key for key in people if people[key].roster_id}, ())
         ]
         if any(submission.platform == "moodle" for submission in batch):
             for sheet in self._ledger.catalogue.worksheets:
@@ -105,7 +105,7 @@ class Matcher:
         if submission.platform == "canvas":
             has_other_id = {key for key in named if people[key].canvas_id}
         else:
-            has_other_id = {key for key in named if has_id and people[key].ids}
+            has_other_id = {key for key in named if has_id and people[key].roster_id}
         if len(fitting := named - has_other_id) == 1:
             return Verdict(fitting.pop(), basis="name")
         return _doubt(fitting or named)

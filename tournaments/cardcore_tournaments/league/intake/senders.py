@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
+from pathlib import Path
 
 from cardcore_tournaments.league.intake.directory import Directory
+from cardcore_tournaments.league.intake.migrated import MigratedHandIns
 from cardcore_tournaments.league.records.catalogue import Submission
 from cardcore_tournaments.league.records.copies import Copy
 from cardcore_tournaments.league.records.ledger import Ledger, is_older
@@ -14,8 +16,9 @@ from cardcore_tournaments.league.records.names import words_of
 class Senders:
     """Indexes the submissions that a league had before one export was added."""
 
-    def __init__(self, ledger: Ledger, directory: Directory) -> None:
+    def __init__(self, ledger: Ledger, directory: Directory, folder: Path) -> None:
         self._ledger, self._directory = ledger, directory
+        self._migrated = MigratedHandIns(ledger, folder)
         self._sent: dict[str, list[Submission]] = defaultdict(list)
         self._accounts: dict[str, dict[str, str]] = defaultdict(dict)
         """By a platform's id and then by name, each sender."""
@@ -46,7 +49,7 @@ class Senders:
                 new.sender = (
                     old.sender if new.platform != "moodle" or is_blind or is_renamed else ""
                 )
-            new.is_outdated = bool(new.sender) and self._is_outdated(new)
+            new.is_outdated = self._migrated.is_outdated(self._sent[new.sender], new, copy)
 
     def _is_alike(self, new: str, old: str, common: set[str]) -> bool:
         """Tell whether two names share a word that is not `common`, and are not two people's."""
@@ -54,22 +57,13 @@ class Senders:
         is_another = self._directory.named(new) - self._directory.named(old)
         return bool(shared) and not (is_another and self._directory.named(old))
 
-    def _is_outdated(self, submission: Submission) -> bool:
-        """Tell whether the league had this number in format 1, and a later one for its owner."""
-        platform_id, first = submission.receipt.platform_id, self._sent[submission.sender][0]
-        is_migrated = platform_id in self._ledger.catalogue.migrated_ids
-        return is_migrated and first.receipt.platform_id != platform_id
-
     def recorded(self, new: Submission, copy: Copy) -> Submission | None:
         """Give the record of this very submission, if the league has one."""
         sent, versions = self._sent[new.sender], self._ledger.versions
-        is_migrated = new.receipt.platform_id in self._ledger.catalogue.migrated_ids
 
         def is_same(old: Submission) -> bool:
             version, uploads = versions[old.version], (old.receipt.upload, new.receipt.upload)
-            # Format 1 gave a refused hand-in another digest in every export.
-            is_refused_alike = not old.source and version.problem == copy.entrant.problem != ""
-            has_same_files = version.digest == copy.digest or (is_migrated and is_refused_alike)
+            has_same_files = version.digest == copy.digest or self._migrated.is_same(old, new, copy)
             return has_same_files and (uploads[0] == uploads[1] or not all(uploads))
 
         found = [*filter(is_same, sent)]

@@ -139,6 +139,11 @@ class Submission:
     basis: Basis = "none"
 
     @property
+    def is_migrated(self) -> bool:
+        """Whether it stands for a version of format 1, which recorded no source."""
+        return not (self.source or self.is_direct)
+
+    @property
     def platform(self) -> str:
         return self.receipt.platform_id.partition(" ")[0]
 

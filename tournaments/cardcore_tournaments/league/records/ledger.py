@@ -165,6 +165,11 @@ class Ledger:
             if has_roster or e.is_doubtful
         ]
 
+    def known_names(self) -> set[str]:
+        """Give every name that a person or a hand-in has had."""
+        people = (name for p in self.people.values() for name in (p.name, *p.other_names))
+        return {*people, *(submission.name for submission in self.submissions.values())} - {""}
+
     def add_person(self, person: Person) -> None:
         self.catalogue.people.append(person)
         self.people[person.id] = person

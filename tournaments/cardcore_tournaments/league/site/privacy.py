@@ -17,7 +17,12 @@ class PublicNames:
 
     def __init__(self, ledger: Ledger, settings: LeagueSettings) -> None:
         self._ledger, self._settings = ledger, settings
-        ids = {text for person in ledger.people.values() for text in person.ids}
+        ids = {
+            text
+            for person in ledger.people.values()
+            for text in (*person.ids, person.roster_id)
+            if text
+        }
         patterns = (
             re.escape(text) if len(text) >= _LONG_ID else rf"(?<![^\W_]){re.escape(text)}(?![^\W_])"
             for text in ids

@@ -90,8 +90,12 @@ def _is_student(participant: Participant, results: LeagueResults) -> bool:
 
 
 def _filled(folder: Path, into: Path, column: str | None, mark: _Mark) -> tuple[bytes, list[str]]:
-    book, ledger = Gradebook(into), read_ledger(folder)
-    rows = [*dict.fromkeys(book.rows)]
+    ledger = read_ledger(folder)
+    book = Gradebook(into, ledger.known_names())
+    # A repeated row is one student, but namesakes without ids are two.
+    keys = [row.id or place for place, row in enumerate(book.rows)]
+    students = dict(zip(keys, book.rows, strict=True))
+    rows = [*students.values()]
     # The gradebook is read as a roster would be, but the records are not saved.
     enrolment = enrol(ledger, rows, (), is_gradebook=True)
     Filer(ledger, read_settings(folder, None).anchors).refile(confirms_names=False)
@@ -103,10 +107,10 @@ def _filled(folder: Path, into: Path, column: str | None, mark: _Mark) -> tuple[
         if submission.platform == "moodle"
     }
     found = {
-        row: by_key.get(person.id) if person else by_number.get(row.participant)
-        for row, person in zip(rows, enrolment.people, strict=True)
+        key: by_key.get(person.id) if person else by_number.get(students[key].participant)
+        for key, person in zip(students, enrolment.people, strict=True)
     }
-    marks = {place: mark(found[row]) for place, row in enumerate(book.rows)}
+    marks = {place: mark(found[key]) for place, key in enumerate(keys)}
     data, (heading, is_new) = book.filled(column, marks), book.heading(column)
     news = [f"In the {'new ' * is_new}column '{heading}': {_summary([*map(mark, found.values())])}"]
     most, given = book.maximum(column), [own for own in marks.values() if own is not None]
@@ -120,8 +124,8 @@ def _filled(folder: Path, into: Path, column: str | None, mark: _Mark) -> tuple[
     others = (own for own, row in results.placed() if own.person and mark(row) is not None)
     if any(row.name for row in rows) and (left := [o.name for o in others if o.key not in listed]):
         news.append(f"The gradebook has no row for {_some(left)}.")
-    students = [(row.name or row.id, own) for row, own in found.items() if own]
-    return data, [*news, *_warnings(results, students, mark)]
+    named = [(students[key].name or students[key].id, own) for key, own in found.items() if own]
+    return data, [*news, *_warnings(results, named, mark)]
 
 
 def _summary(marks: Sequence[float | None]) -> str:
