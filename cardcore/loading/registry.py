@@ -16,6 +16,7 @@ from cardcore.engine.bot import Bot
 from cardcore.loading.hooks import PluginHooks, RuleHooks
 from cardcore.loading.plugin_manager import StrictPluginManager
 from cardcore.loading.section import Section
+from cardcore.loading.shipped_bots import WithheldImportError
 from cardcore.model.errors import InputError, summary
 from cardcore.model.wording import fold, listing, suggest
 
@@ -33,6 +34,8 @@ class Plugin:
     offers: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By kind (`section`, `game` or `bot`), then by name."""
     error: str = ""
+    withheld: str = ""
+    """If it is a shipped bot that this process may not import, the message that says so."""
 
     def __str__(self) -> str:
         return f"'{self.name}' ({self.package})" if self.package else f"'{self.name}'"
@@ -73,7 +76,10 @@ class Registry:
             except KeyboardInterrupt:
                 raise
             except BaseException as error:
-                plugin.error = str(error) if isinstance(error, InputError) else summary(error)
+                if isinstance(error, WithheldImportError) and plugin.package == _OURS:
+                    plugin.withheld = str(error)
+                else:
+                    plugin.error = str(error) if isinstance(error, InputError) else summary(error)
             self._plugins.append(plugin)
 
     def _refuse_built_in_names(self, offers: Mapping[str, Mapping[str, Any]]) -> None:
@@ -116,6 +122,9 @@ def require_offer(registry: Registry, kind: str, name: str) -> Offer:
 
 def unknown_offer(registry: Registry, kind: str, name: str, also: Iterable[str] = ()) -> str:
     """Why `name` was not found, with a suggestion that may be one of `also`."""
+    for plugin in registry._plugins:
+        if plugin.withheld and (kind, plugin.name) == ("bot", fold(name)):
+            return plugin.withheld
     hint = suggest(name, [*registry.offered(kind), *also])
     broken = "".join(
         f" The plugin {p} did not load: {p.error}" for p in registry._plugins if p.error
