@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field
 from cardcore import Game, InputError, Registry, load_game
 from cardcore.loading.game import find_game
 from cardcore.loading.options import Options, validate
+from cardcore.loading.shipped_bots import shipped_bot_names
 from cardcore.loading.yaml_reader import Problems, locate, read_file
 from cardcore.model.wording import fold, suggest
 from cardcore_tournaments.entries.origins import LEAGUE_SETTINGS
@@ -137,7 +138,13 @@ def read_settings(
             hint = suggest(anchor, entrants) if len(entrants) < 20 else ""
             advice = "Enter it first, with: cardcore league add"
             report(f"The anchor '{anchor}' is no entrant. {hint} {advice}", "anchors", place)
-    shipped = None if options.shipped_bots is None else tuple(options.shipped_bots)
+    for place, name in enumerate(options.shipped_bots or ()):
+        if fold(name) not in shipped_bot_names():
+            hint = suggest(name, shipped_bot_names())
+            advice = "Write a list, such as [random, greedy], or [] for none."
+            report(f"'{name}' is not a shipped bot. {hint} {advice}", "shipped_bots", place)
+    named = options.shipped_bots
+    shipped = None if named is None else tuple(dict.fromkeys(map(fold, named)))
     problems.check()
     return LeagueSettings(
         events=[*events.values()],
