@@ -1,4 +1,7 @@
-"""What isolation costs. Name the parts to run (moves, class, memory, commands), or none for all."""
+"""What isolation costs.
+
+Name the parts to run (moves, class, memory, commands, withheld), or none for all.
+"""
 
 import os
 import sys
@@ -8,7 +11,9 @@ from pathlib import Path
 from subprocess import DEVNULL
 
 import psutil
-from common import report, scratch, timed_run
+from common import report, scratch, timed, timed_run
+
+from cardcore_tournaments import League
 
 BOTS = Path(__file__).parents[2] / "tournaments/bots"
 FEW, MANY, MOVES = 40, 440, 416
@@ -117,8 +122,24 @@ def commands(folder):
     report("With many_games", ratios, "×", 1)
 
 
+def withheld(folder):
+    """Play a league of 20 sandboxed hand-ins, with and without withheld bots."""
+    bots, seconds = Path(folder, make_class(folder, 20)), {"all": [], "default": []}
+    for trial in range(3):
+        for allowed, own in seconds.items():
+            league = League.new(Path(folder, f"league-{allowed}-{trial}"), seed=1)
+            if allowed == "all":
+                settings = league.folder / "league.yaml"
+                settings.write_text(settings.read_text().partition("shipped_bots:")[0])
+            league.add(bots)
+            own.append(timed("league", "play", league.folder, "--workers", 1, folder=folder)[0])
+    for allowed, own in seconds.items():
+        report(f"100 games each, with {allowed} shipped bots allowed", own, " s", 1)
+
+
 if __name__ == "__main__":
     parts = {"moves": moves, "class": whole_class, "memory": memory, "commands": commands}
+    parts["withheld"] = withheld
     with scratch() as scratch_folder:
         for part in sys.argv[1:] or parts:
             parts[part](scratch_folder)

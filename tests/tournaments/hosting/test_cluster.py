@@ -119,6 +119,21 @@ def test_a_league_plays_the_same_on_a_cluster(write, start_cluster):
     assert [row.status for row in League("there").standings()] == ["rated"] * 3
 
 
+@pytest.mark.sandbox
+def test_a_cluster_withholds_shipped_bots_from_hand_ins_alone(write, start_cluster):
+    cluster = start_cluster()
+    cluster.worker()
+    listed = "os.listdir(sys.modules['cardcore_bots'].__path__[0])"
+    write("class/ann.py", bot(bid=f"assert 'greedy.py' in {listed} and 'search' not in {listed}"))
+    write("class/ben.py", bot(bid="import cardcore_bots.heuristic"))
+    write("short.yaml", SHORT)
+    league = League.new("league", games="short.yaml", seed=1)
+    league.add("class")
+    league.play(4, cluster=cluster.address)
+    faulty = {row.name: bool(row.faults) for row in league.standings() if row.games}
+    assert faulty == {"random": False, "heuristic": False, "ann": False, "ben": True}
+
+
 def test_a_worker_with_another_python_is_named():
     needs = cluster_worker.requirements(Job({}, 4)) | {"Python": "3.2"}
     with pytest.raises(InputError, match=rf"has Python 3\.{sys.version_info[1]}, not 3\.2\."):

@@ -57,16 +57,34 @@ def entrant_of(run: StoredRun, entry: Entry) -> Entrant:
 
 
 def named_bot(run: StoredRun, spec: str) -> Entrant:
-    """The bot that the user has named. One that the run took from a folder is still a hand-in."""
+    """The bot that the user has named. One that the run took from a folder is still a hand-in.
+
+    A hand-in that did not play there may import the shipped bots that the latest one could.
+    """
     entrant = read_one(spec, registry())
-    same = (entry for entry in run.spec.bots if _place_of(entry).target == entrant.target)
-    return next((_as_entered(entrant, entry) for entry in same if entry.is_hand_in), entrant)
+    hand_ins = [entry for entry in run.spec.bots if entry.is_hand_in]
+    if same := [entry for entry in hand_ins if _place_of(entry).target == entrant.target]:
+        return _as_entered(entrant, same[0])
+    copies = [e for e in hand_ins if _real_file(run, e) == os.path.realpath(entrant.target)]
+    limited = [e for e in hand_ins if e.shipped_bots is not None and entrant.is_hand_in]
+    return with_imports_of(entrant, like[-1]) if (like := copies or limited) else entrant
+
+
+def with_imports_of(entrant: Entrant, entry: Entry) -> Entrant:
+    """Withhold the shipped bots that were withheld from an entry. An installed bot keeps all."""
+    shipped = None if entrant.kind == "plugin" else entry.shipped_bots
+    return replace(entrant, shipped_bots=None if shipped is None else tuple(shipped))
+
+
+def _real_file(run: StoredRun, entry: Entry) -> str:
+    return os.path.realpath(Path(run.path.parent, entry.folder, _place_of(entry).target))
 
 
 def _as_entered(entrant: Entrant, entry: Entry) -> Entrant:
     is_hand_in = entrant.is_hand_in or entry.is_hand_in
     home = entrant.home or entry.home
-    return replace(entrant, is_hand_in=is_hand_in, optional=is_hand_in, home=home)
+    entrant = replace(entrant, is_hand_in=is_hand_in, optional=is_hand_in, home=home)
+    return with_imports_of(entrant, entry)
 
 
 def _place_of(entry: Entry) -> Entrant:

@@ -3,9 +3,12 @@
 import pdb
 import re
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 
 from cardcore import DealResult, Fault, InputError
 from cardcore.engine.faults import Failure
+from cardcore.loading.shipped_bots import AllowedBots, withholding
 from cardcore.model.moves import Move
 from cardcore.model.wording import counted
 from cardcore_tournaments.bot_tools.bot_replay import (
@@ -16,6 +19,7 @@ from cardcore_tournaments.bot_tools.bot_replay import (
     named_bot,
     seat_events,
     seating,
+    with_imports_of,
 )
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.watchdog import Limits
@@ -40,7 +44,7 @@ def reproduce_fault(
     entry = entry_of(run, game.seats[fault.seat])
     say(f"In the run, {entry.name} failed in deal {fault.deal + 1} ({fault.kind}): {fault.message}")
     events = _events_up_to(run, game, fault)
-    entrant = named_bot(run, spec) if spec else entrant_of(run, entry)
+    entrant = with_imports_of(named_bot(run, spec), entry) if spec else entrant_of(run, entry)
     was_free = entry.isolation in ("worker", "process")
     if debug:
         is_foreign = entrant.is_hand_in or (not spec and not was_free)
@@ -53,7 +57,10 @@ def reproduce_fault(
         isolated = isolate([entrant], "process" if chosen == "worker" else chosen, Purpose.CHECKING)
     say(isolated.describe(here=True))
     limits = Limits() if debug else Limits.of(run.plan.move_time, run.plan.memory)
-    with seating(run, game, fault.seat, isolated.entrants[0], limits) as seat:
+    with ExitStack() as stack:
+        seat = stack.enter_context(seating(run, game, fault.seat, isolated.entrants[0], limits))
+        if debug and (allowed := AllowedBots(entrant.shipped_bots)).withheld:
+            stack.enter_context(withholding(allowed))
         try:
             move = _play_up_to(seat, events, say)
         except (Exception, SystemExit) as error:
@@ -84,7 +91,9 @@ def _for_debugger(entrant: Entrant, is_foreign: bool, chosen: Isolation | None) 
             f"--pdb would run {entrant.name} outside the sandbox, with your rights. If you trust "
             "its code, add --isolation worker."
         )
-    return isolate([entrant], "worker", Purpose.AUTHORING)
+    # To withhold shipped bots, `isolate` would move a Python bot out of the debugger's reach.
+    here = replace(entrant, shipped_bots=None) if entrant.kind == "file" else entrant
+    return isolate([here], "worker", Purpose.AUTHORING)
 
 
 def _events_up_to(run: StoredRun, game: StoredGame, fault: Fault) -> list[Decision | DealResult]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardcore import InputError
+from cardcore.loading.shipped_bots import AllowedBots
 from cardcore.model.wording import counted, listing
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.entries.own_files import (
@@ -99,10 +100,9 @@ def isolate(
 
 
 def _placed(entrant: Entrant, mode: Isolation) -> Entrant:
-    # A command cannot run inside a worker.
-    return replace(
-        entrant, isolation="process" if (entrant.kind, mode) == ("cmd", "worker") else mode
-    )
+    # A worker runs only Python, and has imported every shipped bot.
+    needs_process = entrant.kind == "cmd" or AllowedBots(entrant.shipped_bots).withheld
+    return replace(entrant, isolation="process" if mode == "worker" and needs_process else mode)
 
 
 def limits_beside_a_person(entrants: Iterable[Entrant]) -> Limits:

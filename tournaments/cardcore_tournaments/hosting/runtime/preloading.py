@@ -5,11 +5,10 @@ import random
 from contextlib import suppress
 
 from cardcore import Rules, State
+from cardcore.loading.shipped_bots import PACKAGE
 from cardcore_tournaments.entries import sources
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.runtime.loader import own_modules, registry
-
-_SHIPPED = "cardcore_bots."
 
 
 def import_libraries(entrant: Entrant) -> None:
@@ -27,7 +26,7 @@ def prepare_shipped(entrant: Entrant, rules: Rules) -> None:
     code = b"".join(entrant.code.values())
     for name, bot in registry().offered("bot").items():
         used = bot.__module__.encode() in code or (entrant.kind, entrant.target) == ("plugin", name)
-        if used and bot.__module__.startswith(_SHIPPED):
+        if used and bot.__module__.startswith(f"{PACKAGE}."):
             bot.prepare(rules)
     if b".rollouts(" in code:
         state = State(rules)

@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardcore import InputError
+from cardcore.loading.shipped_bots import AllowedBots
 from cardcore_tournaments.entries.archives import MAX_MEGABYTES
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.sandbox.layers import Area, Layers
+from cardcore_tournaments.hosting.sandbox.masks import Mask, masks_for
 
 HOME, USER = "/tmp/scratch", "bot"
 WRITTEN_MEGABYTES, WRITTEN_FILES, MOST_THREADS = 256, 1000, 256
@@ -42,6 +44,8 @@ class Contents(NamedTuple):
 
     mounted: tuple[str, ...]
     """The files and folders that are mounted read-only. None lies inside another."""
+    masks: tuple[Mask, ...]
+    """What hides, inside those, the shipped bots that are withheld from this bot."""
     copied: tuple[str, ...]
     """The bot's own files, but for the largest of a bot that has very much."""
     copied_bytes: int
@@ -72,7 +76,8 @@ def contents_for(entrant: Entrant, bot_folders: frozenset[str]) -> Contents:
     areas = _areas(own, installed, mounted, [*copied, working])
     # Changing one of its own files first copies that into the layer, which it is not charged for.
     layers = Layers(areas, (WRITTEN_MEGABYTES << 20) + size, WRITTEN_FILES + count)
-    return Contents(mounted, copied, size, _links(entrant, working), working, layers, search_path)
+    masks, links = masks_for(installed, AllowedBots(entrant.shipped_bots)), _links(entrant, working)
+    return Contents(mounted, masks, copied, size, links, working, layers, search_path)
 
 
 def _areas(

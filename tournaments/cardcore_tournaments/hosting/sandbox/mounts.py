@@ -15,6 +15,7 @@ from cardcore_tournaments.entries.archives import EMPTY_FOLDER
 from cardcore_tournaments.hosting.sandbox import layers, linux
 from cardcore_tournaments.hosting.sandbox.contents import HOME, USER, Contents
 from cardcore_tournaments.hosting.sandbox.linux import NO_DEVICES, NO_SUID, mount_memory
+from cardcore_tournaments.hosting.sandbox.masks import Mask
 
 _DEVICES = ("null", "zero", "full", "random", "urandom")
 _DEVICE_LINKS = {"fd": "/proc/self/fd", "shm": "/tmp"} | {
@@ -32,8 +33,9 @@ def build_root(contents: Contents, owner: int | None) -> None:
     import pyseccomp
 
     pivot_root = pyseccomp.resolve_syscall(pyseccomp.system_arch(), "pivot_root")
-    real = {path: _OLD + os.path.realpath(path) for path in (*contents.copied, *contents.mounted)}
-    mask = os.umask(0o022)
+    paths = *contents.copied, *contents.mounted, *(mask.folder for mask in contents.masks)
+    real = {path: _OLD + os.path.realpath(path) for path in paths}
+    umask = os.umask(0o022)
     linux.call("mount", None, "/", None, _RECURSIVE | _PRIVATE, None)
     # From a root of our own, the old one is whole below it, whatever folder this mount covers.
     mount_memory("/tmp", "size=1m")
@@ -53,6 +55,8 @@ def build_root(contents: Contents, owner: int | None) -> None:
         _give_to(owner, contents)
     for path in contents.mounted:
         _bind(real[path], _NEW + path)
+    for mask in contents.masks:
+        _cover(mask, real[mask.folder])
     _add_devices()
     _mount_proc()
     flags = struct.pack("4Q", _READ_ONLY | NO_SUID, 0, 0, 0)
@@ -62,7 +66,7 @@ def build_root(contents: Contents, owner: int | None) -> None:
     linux.unmount(".")
     layers.cover(contents.layers)
     os.chdir(contents.working)
-    os.umask(mask)
+    os.umask(umask)
     os.environ.update(HOME=HOME, TMPDIR=HOME, USER=USER, LOGNAME=USER, PATH=contents.search_path)
     tempfile.tempdir = None
 
@@ -100,6 +104,12 @@ def _bind(source: str, target: str) -> None:
     else:
         return
     linux.call("mount", source, target, None, _BIND | _RECURSIVE, None)
+
+
+def _cover(mask: Mask, source: str) -> None:
+    mount_memory(_NEW + mask.folder, "mode=755")
+    for name in mask.shown:
+        _copy(os.path.join(source, name), os.path.join(_NEW + mask.folder, name))
 
 
 def _add_devices() -> None:

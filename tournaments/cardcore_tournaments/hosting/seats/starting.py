@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from cardcore import InputError
+from cardcore.loading.shipped_bots import AllowedBots
 from cardcore_tournaments.entries import commands
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.launch import Launched, Process, for_bots, python
@@ -29,7 +30,11 @@ class NoSandbox(InputError):
 
 
 class HostStarter:
-    """Starts hosts. Sandboxes have a fork server of their own, without the user's environment."""
+    """Starts hosts, each from a fork server that holds nothing which its bot may not have.
+
+    So sandboxes have one of their own, without the user's environment. So do the bots from which
+    some shipped bots are withheld, and theirs has never imported those.
+    """
 
     def __init__(
         self,
@@ -40,15 +45,22 @@ class HostStarter:
         bot_folders: frozenset[str],
         keep_logs: bool,
     ) -> None:
-        self._setting = setting = SetUp(config, players, memory, cores, sandboxed=False)
+        self._setting = SetUp(config, players, memory, cores, sandboxed=False)
         self._bot_folders, self._keep_logs = bot_folders, keep_logs
         # Taken now, before any bot could change them.
         self._env, self._cwd = for_bots(os.environ), os.getcwd()
-        self._plain = ForkServer(setting, self._env, self._cwd, keep_logs)
-        # A sandboxed bot's output is always kept, since it could read from the user's terminal.
-        self._confined = ForkServer(
-            setting._replace(sandboxed=True), for_bots(environment(os.environ)), os.sep, True
-        )
+        self._sandbox_env = for_bots(environment(os.environ))
+        self._servers: dict[tuple[bool, AllowedBots], ForkServer] = {}
+
+    def _server_for(self, entrant: Entrant) -> ForkServer:
+        sandboxed, allowed = key = entrant.isolation == "sandbox", AllowedBots(entrant.shipped_bots)
+        if key not in self._servers:
+            env, cwd = (self._sandbox_env, os.sep) if sandboxed else (self._env, self._cwd)
+            # A sandboxed bot's output is always kept, since it could read from the user's terminal.
+            keep_logs = self._keep_logs or sandboxed
+            setting = self._setting._replace(sandboxed=sandboxed)
+            self._servers[key] = ForkServer(setting, env | allowed.environment(), cwd, keep_logs)
+        return self._servers[key]
 
     def start(self, entrant: Entrant) -> Host:
         if entrant.isolation == "sandbox":
@@ -57,13 +69,11 @@ class HostStarter:
 
     def _process(self, entrant: Entrant) -> Process:
         if can_fork():
-            return self._plain.fork()
-        log = Log(self._keep_logs)
+            return self._server_for(entrant).fork()
+        log, env = Log(self._keep_logs), self._env | AllowedBots(entrant.shipped_bots).environment()
         if entrant.kind == "cmd":
-            return Launched(commands.split(entrant.target), log, self._env, entrant.folder, False)
-        process = Launched(
-            python("seats.server"), log, self._env, self._cwd, sys.platform != "win32"
-        )
+            return Launched(commands.split(entrant.target), log, env, entrant.folder, False)
+        process = Launched(python("seats.server"), log, env, self._cwd, sys.platform != "win32")
         request(process, self._setting)
         return process
 
@@ -71,13 +81,13 @@ class HostStarter:
         if not can_fork():
             remedy = "On Windows install WSL 2, and on macOS a Linux virtual machine."
             raise NoSandbox("it needs Linux", remedy)
-        contents = contents_for(entrant, self._bot_folders)
+        contents, server = contents_for(entrant, self._bot_folders), self._server_for(entrant)
         try:
-            process = self._confined.fork()
+            process = server.fork()
         except InputError as error:
             if "libseccomp" not in str(error):
                 raise
-            self._confined.close()
+            server.close()
             remedy = "Install libseccomp2 on Debian and Ubuntu, and libseccomp elsewhere."
             raise NoSandbox("the library libseccomp is missing", remedy) from None
         try:
@@ -98,9 +108,9 @@ class HostStarter:
 
     def discard_writes(self, host: Host) -> bool:
         """Undo what a game has written in a host's sandbox. Give whether that was possible."""
-        layers, server = host.layers, self._confined.process
-        if not (layers and layers.has_changed()):
+        if not ((layers := host.layers) and layers.has_changed()):
             return True
+        server = self._server_for(host.entrant).process
         # What a bot wrote as it loaded would go too, and a running command would keep its files.
         if not (layers.is_empty and server) or host.lasting:
             return False
@@ -112,8 +122,8 @@ class HostStarter:
         return bool(renewed)
 
     def close(self) -> None:
-        self._plain.close()
-        self._confined.close()
+        for server in self._servers.values():
+            server.close()
 
 
 def sandbox_obstacle() -> NoSandbox | None:

@@ -1,0 +1,67 @@
+"""Finds the folders in which a sandbox would show the shipped bots that its league withholds."""
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from cardcore.loading.shipped_bots import PACKAGE, AllowedBots
+
+
+class Mask(NamedTuple):
+    """Covers an installed folder with one that holds only some of its files."""
+
+    folder: str
+    shown: tuple[str, ...]
+    """Paths within the folder."""
+
+
+@cache
+def masks_for(installed: tuple[str, ...], allowed: AllowedBots) -> tuple[Mask, ...]:
+    """Give a mask for each path by which the `installed` folders lead to a withheld bot.
+
+    There may be several, as a virtual environment's `lib64` is a link to its `lib`.
+    """
+    if not allowed.withheld:
+        return ()
+    mounts = {path: Path(os.path.realpath(path)) for path in installed}
+    packages = {*_packages([*mounts.values()])}
+    shown = {package: tuple(_allowed_files(package, allowed)) for package in packages}
+    shown |= {folder: () for package in packages for folder in _caches_elsewhere(package)}
+    return tuple(
+        Mask(str(path / folder.relative_to(real)), files)
+        for folder, files in sorted(shown.items())
+        for path, real in mounts.items()
+        if folder.is_relative_to(real)
+    )
+
+
+def _packages(mounted: list[Path]) -> Iterator[Path]:
+    """Give our own package of bots, and that of any other Python that is mounted."""
+    spec = find_spec(PACKAGE)
+    folders = [Path(folder) for folder in (spec and spec.submodule_search_locations) or ()]
+    folders += (Path(entry, PACKAGE) for entry in (*sys.path, *map(str, mounted)))
+    folders += (found for path in mounted for found in path.glob(f"py*/*-packages/{PACKAGE}"))
+    return (folder.resolve() for folder in folders if os.path.isdir(folder))
+
+
+def _allowed_files(package: Path, allowed: AllowedBots) -> Iterator[str]:
+    """Leave out `__pycache__` too, which mixes the bytecode and the machine code of all bots."""
+    for file in sorted(package.rglob("*")):
+        path = file.relative_to(package)
+        module = ".".join([*path.parent.parts, path.name.partition(".")[0]])
+        is_source = file.is_file() and "__pycache__" not in path.parts
+        if is_source and not allowed.withheld_owner(module):
+            yield str(path)
+
+
+def _caches_elsewhere(package: Path) -> Iterator[Path]:
+    """Give the folders to which the user's settings have moved what `__pycache__` would hold."""
+    folders = [Path(sys.pycache_prefix, *package.parts[1:])] if sys.pycache_prefix else []
+    if compiled := os.environ.get("NUMBA_CACHE_DIR"):
+        # Numba names a folder of its cache after that of the source.
+        folders += Path(compiled).glob("search_*")
+    return (folder.resolve() for folder in folders if os.path.isdir(folder))
