@@ -132,9 +132,11 @@ def _print_table(run: StoredRun) -> None:
     click.echo("\n".join(map(printable, ["", *standings_notes(run.standings)])))
 
 
-def reproduce_command(run: StoredRun, game: int, fault: int) -> str:
+def reproduce_command(run: StoredRun, game: int, fault: int, flags: Sequence[str] = ()) -> str:
     path = os.path.join(".", run.path) if str(run.path).startswith("-") else run.path
-    return command("cardcore", "reproduce", path, game, *(["--fault", fault] if fault else []))
+    return command(
+        "cardcore", "reproduce", path, game, *(["--fault", fault] if fault else []), *flags
+    )
 
 
 def first_faults(run: StoredRun) -> Iterator[str]:

@@ -172,7 +172,10 @@ def last_output(output: str) -> str:
     return f"Its last output:\n{indent(output.rstrip(), '  | ')}"
 
 
-def fault_reports(run: StoredRun, bot: str | None, every: bool) -> Iterator[str]:
+def fault_reports(
+    run: StoredRun, bot: str | None, every: bool, flags: Sequence[str] = ()
+) -> Iterator[str]:
+    """Describe faults. `flags` are added to the commands that reproduce them."""
     entries = run.spec.bots
     names = [entry.name for entry in entries]
     if bot is not None and bot not in names:
@@ -191,7 +194,7 @@ def fault_reports(run: StoredRun, bot: str | None, every: bool) -> Iterator[str]
             seen[sort] += 1
             if every or seen[sort] == 1:
                 details = fault.traceback + (fault.output and f"{last_output(fault.output)}\n")
-                details += f"To reproduce it: {reproduce_command(run, game.index, number)}\n"
+                details += f"To reproduce it: {reproduce_command(run, game.index, number, flags)}\n"
                 where = f"{name}, game {game.index}, deal {fault.deal + 1} ({fault.kind})"
                 yield printable(f"{where}: {fault.message}") + "\n" + indent(details, "  ")
     if not (seen or failed):
