@@ -18,7 +18,7 @@ from cardcore.model.wording import fold, suggest
 from cardcore_tournaments.entries.origins import LEAGUE_SETTINGS
 from cardcore_tournaments.planning.limits import MEMORY, MOVE_TIME, Isolation, Megabytes, Seconds
 
-FILE = LEAGUE_SETTINGS
+FILE, KIT_FILE = LEAGUE_SETTINGS, "kit.yaml"
 _HEADINGS = {
     "events": "An event is one game at one table size. Add more, or change their weights.",
     "anchors": "Entrants that set the scale: strength is 0 for the first, and 100 for the last.",
@@ -55,6 +55,12 @@ class _LeagueOptions(Options):
     memory: Megabytes = MEMORY
     public_names: Literal["aliases", "real"] = "aliases"
     shipped_bots: Annotated[list[str], BeforeValidator(_as_list)] | None = None
+
+
+class _KitOptions(_LeagueOptions):
+    """Holds the keys of a kit's `kit.yaml`, which names no anchors as they may be private."""
+
+    anchors: list[str] = []  # noqa: RUF012
 
 
 @dataclass(frozen=True)
@@ -106,9 +112,20 @@ def read_settings(
 
     Only `to_play` must every game load, so standings can be read where a plugin is missing.
     """
-    problems = Problems()
-    document = read_file(folder / FILE, problems)
-    options = validate(_LeagueOptions, document, "", document.where, problems)
+    return _read(folder / FILE, _LeagueOptions, entrants, to_play)
+
+
+def read_kit_settings(folder: Path) -> LeagueSettings:
+    """Read the settings that a league has written into its kit."""
+    return _read(folder / KIT_FILE, _KitOptions, None, to_play=True)
+
+
+def _read(
+    file: Path, keys: type[_LeagueOptions], entrants: Sequence[str] | None, to_play: bool
+) -> LeagueSettings:
+    problems, folder = Problems(), file.parent
+    document = read_file(file, problems)
+    options = validate(keys, document, "", document.where, problems)
     problems.check()
     assert options
 

@@ -1,0 +1,79 @@
+"""What a league asks of a hand-in: its events' rules and its limits, and nothing private."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import yaml
+
+from cardcore import Game, InputError, Registry, load_game
+from cardcore_tournaments.league.records.settings import (
+    FILE,
+    KIT_FILE,
+    Event,
+    LeagueSettings,
+    read_kit_settings,
+    read_settings,
+)
+from cardcore_tournaments.output.rulebook import as_yaml
+from cardcore_tournaments.storage.store import Store
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Holds the games that a hand-in must play, and the settings that it plays under."""
+
+    settings: LeagueSettings
+    games: Mapping[Event, Game]
+    """Each event, with `game` as the path of its rules in a kit."""
+    is_kit: bool
+
+    @staticmethod
+    def read(folder: Path, registry: Registry) -> "Terms":
+        """Read a kit or a league, without changing or locking it."""
+        is_kit = not (folder / FILE).is_file()
+        if is_kit and not (folder / KIT_FILE).is_file():
+            raise InputError(
+                f"{folder} is neither a league nor a kit: it is no folder with a {FILE} or a "
+                f"{KIT_FILE}."
+            )
+        settings = read_kit_settings(folder) if is_kit else read_settings(folder, None)
+        games = {}
+        for event in settings.events:
+            game, players = _as_played(event, folder, registry)
+            games[replace(event, game=f"rules/{event.file.stem}.yaml", players=players)] = game
+        return Terms(settings, games, is_kit)
+
+    def keys(self) -> dict[str, object]:
+        """Give what `league.yaml` and `kit.yaml` have in common."""
+        settings, shipped = self.settings, self.settings.shipped_bots
+        events = [
+            {
+                "name": event.name,
+                "game": event.game,
+                "players": event.players,
+                "weight": event.weight,
+            }
+            for event in self.games
+        ]
+        return {
+            "events": events,
+            "isolation": settings.isolation,
+            "move_time": settings.move_time,
+            "memory": settings.memory,
+            **({} if shipped is None else {"shipped_bots": [*shipped]}),
+        }
+
+    def files(self, name: str, **more: object) -> dict[str, str]:
+        """Give the text of each event's rules, and of a settings file with these `more` keys."""
+        text = yaml.safe_dump(self.keys() | more, allow_unicode=True, sort_keys=False)
+        return {event.game: as_yaml(game) for event, game in self.games.items()} | {name: text}
+
+
+def _as_played(event: Event, folder: Path, registry: Registry) -> tuple[Game, int]:
+    """Give an event's game and table size. Once it has begun, its results file decides them."""
+    if not (folder / event.file).exists():
+        game = event.load(folder, registry)
+        return game, game.rules(event.players).players
+    with Store(folder / event.file) as store:
+        return load_game(store.spec.rules, registry), store.spec.players
