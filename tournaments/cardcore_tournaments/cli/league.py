@@ -218,3 +218,20 @@ def report(folder: Path, out: Path) -> None:
     pages = counted(write_site(folder, out), "page")
     say(f"Wrote {out / PUBLIC / 'index.html'}, whose folder may be posted.")
     say(f"Wrote {pages} in {out / PRIVATE}. Send each to its entrant alone.")
+
+
+@league.command()
+@_folder
+@click.option("--out", required=True, type=FILE, metavar="FOLDER", help="The folder for the kit.")
+def kit(folder: Path, out: Path) -> None:
+    """Write what students need: the rules, the limits, a starter bot and a README.
+
+    Writing it again updates it. A file that you have made or edited is never overwritten.
+    """
+    from cardcore_tournaments.league.kit import write_kit
+
+    installed()
+    for name in write_kit(folder, out):
+        say(f"Kept your own {out / name}. To get the league's, remove it and write the kit again.")
+    say(f"Wrote the kit in {out}, which may be posted. Students check their bots with:")
+    say(f"  {command('cardcore', 'bots', 'check', out / 'bot.py', '--league', out)}")

@@ -93,6 +93,13 @@ class League:
 
         write_site(self.folder, Path(out).expanduser())
 
+    def kit(self, out: _Path) -> list[str]:
+        """Writes the students' kit in the folder `out`. Gives your own files that it has kept."""
+        # It imports Jinja too.
+        from cardcore_tournaments.league.kit import write_kit
+
+        return write_kit(self.folder, Path(out).expanduser())
+
     def notes(self) -> list[str]:
         """What a reader of the standings should know, such as an event that is left out."""
         return LeagueResults(self.folder).notes()
