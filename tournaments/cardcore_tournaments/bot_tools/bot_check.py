@@ -72,7 +72,7 @@ class BotCheck:
             sound &= self._repeats(folder, first, players)
             if strength_games:
                 self._strength(folder, first, players, strength_games)
-        self.say(f"\n{self.entrant.name} {'is sound' if sound else 'needs mending'}.")
+        self.say(f"\n{self.entrant.name} {'is sound' if sound else 'needs fixing'}.")
         return sound
 
     def _fits_a_league(self) -> bool:
@@ -154,11 +154,11 @@ def check_bots(
             if not check.run(games, strength_games):
                 unsound.append(entrant.name)
         except BotError as error:
-            say(f"{entrant.problem or error}\n\n{entrant.name} needs mending.")
+            say(f"{entrant.problem or error}\n\n{entrant.name} needs fixing.")
             unsound.append(entrant.name)
         say("")
-    mend = f" To mend: {listing(unsound)}." if unsound else ""
-    say(f"{len(entrants) - len(unsound)} of {len(entrants)} bots are sound.{mend}")
+    to_fix = f" To fix: {listing(unsound)}." if unsound else ""
+    say(f"{len(entrants) - len(unsound)} of {len(entrants)} bots are sound.{to_fix}")
     return not unsound
 
 

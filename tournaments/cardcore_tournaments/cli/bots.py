@@ -1,9 +1,12 @@
 """The commands about bots."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
 from cardcore_tournaments.cli.command import Group, say
-from cardcore_tournaments.cli.shared import installed, isolation_option, memory_option
+from cardcore_tournaments.cli.shared import FILE, installed, isolation_option, memory_option
 
 
 @click.group(cls=Group)
@@ -47,27 +50,45 @@ def new(name: str, plugin: bool) -> None:
 @bots.command()
 @click.argument("spec")
 @click.option(
+    "--league",
+    type=FILE,
+    metavar="FOLDER",
+    help="Give the verdict of this league, or of its kit, by its own rules and limits.",
+)
+@click.option(
     "--game", "games", multiple=True, metavar="NAME|FILE", help="Try only this game. Repeat it."
 )
 @click.option(
     "--games",
     "length",
-    default=64,
     type=click.IntRange(0),
-    show_default=True,
-    help="Games against each opponent.",
+    help="Games against each opponent, or in each event of a league.  [default: 64, or 40]",
 )
 @click.option(
     "--move-time", type=float, metavar="SECONDS", help="The limit for one move.  [default: 2]"
 )
 @memory_option
 @isolation_option("sandbox, as in a league")
-def check(spec: str, games: tuple[str, ...], length: int, **settings: object) -> None:
+def check(
+    spec: str, league: Path | None, games: tuple[str, ...], length: int | None, **settings: Any
+) -> None:
     """Try a bot, or each of a folder or zip, across games and table sizes.
 
-    The exit status is 1 if one needs mending.
+    The exit status is 1 if one needs fixing.
     """
-    from cardcore_tournaments.bot_tools.bot_check import check_bots
+    if league is None:
+        from cardcore_tournaments.bot_tools.bot_check import check_bots
 
-    sound = check_bots(spec, games, length, settings, installed(), say)
+        sound = check_bots(
+            spec, games, 64 if length is None else length, settings, installed(), say
+        )
+    else:
+        from cardcore_tournaments.league.checking import check_for_league
+
+        decided = {"--game": games or None, "--move-time": settings["move_time"]}
+        for flag, value in (decided | {"--memory": settings["memory"]}).items():
+            if value is not None:
+                raise click.UsageError(f"--league sets the games and the limits. Drop {flag}.")
+        length = 40 if length is None else length
+        sound = check_for_league(spec, league, length, settings["isolation"], installed(), say)
     click.get_current_context().exit(0 if sound else 1)

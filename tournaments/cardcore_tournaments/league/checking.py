@@ -1,0 +1,200 @@
+"""Gives a league's verdict on a hand-in, by entering it in a temporary league of the same terms."""
+
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import platformdirs
+
+from cardcore import Registry
+from cardcore.model.wording import counted, listing
+from cardcore_tournaments.entries import archives
+from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.folders import FolderReader
+from cardcore_tournaments.entries.origins import LEAGUE_COPIES
+from cardcore_tournaments.entries.own_files import with_own_files
+from cardcore_tournaments.entries.specs import read_spec
+from cardcore_tournaments.league.api import League
+from cardcore_tournaments.league.records.settings import FILE, KIT_FILE
+from cardcore_tournaments.league.standings.results import LeagueStanding
+from cardcore_tournaments.league.terms import Terms
+from cardcore_tournaments.output.text import printable
+from cardcore_tournaments.output.transcript import fault_reports
+from cardcore_tournaments.planning.limits import Isolation
+from cardcore_tournaments.running.isolation import Purpose, isolate
+from cardcore_tournaments.storage.stored_run import StoredRun
+
+# A league's own anchors may be private. These have names that no hand-in will clash with.
+_OPPONENTS = {"First opponent": "random", "Second opponent": "heuristic"}
+_OF_A_KIT = (KIT_FILE, "README.md", "rules")
+_MOST_NAMED = 5
+_WITHOUT_SANDBOX = (
+    "The league runs bots in the sandbox. There a bot has no network and no files but its own, and "
+    "what it writes is discarded after each game. This check does not notice if it needs more. "
+    "There its relative paths count from its own folder, and here they count from this one."
+)
+
+
+def check_for_league(
+    spec: str,
+    folder: Path,
+    games: int,
+    isolation: Isolation | None,
+    registry: Registry,
+    say: Callable[[str], None],
+) -> bool:
+    """Tell whether the league of a kit or folder would enter every bot, and find no fault."""
+    terms, path = Terms.read(folder, registry), Path(os.path.abspath(os.path.expanduser(spec)))
+    is_packed = bool(spec) and (path.is_dir() or (archives.is_zip(path) and path.is_file()))
+    with tempfile.TemporaryDirectory(prefix="cardcore-") as temporary:
+        scratch = Path(temporary).resolve()
+        reader = FolderReader(scratch / "unpacked", by_person=True)
+        found = reader(path) if is_packed else read_spec(spec, Path(), registry, reader)
+        is_hand_in = is_packed or any(entrant.is_hand_in for entrant in found)
+        mode = _isolation(terms, isolation, is_hand_in, say)
+        if not is_packed and (files := _files_beside(found[0], folder, scratch)):
+            shown = files if len(files) <= _MOST_NAMED else [*files[:_MOST_NAMED], "more"]
+            say(printable(f"It is checked with {listing(shown)}. Hand in those that it uses too."))
+        given = spec
+        if is_packed and not _is_several(path, found, terms):
+            try:
+                given = str(_as_an_export(path, scratch / "export"))
+            except archives.Unusable as error:
+                say(printable(f"{path.name} would not be entered. {error}"))
+                return False
+        league = _league_like(terms, scratch / "league", mode)
+        league.add(given)
+        if any(row.status == "waiting" for row in _rows(league)):
+            say(f"Playing {listing(printable(event.name) for event in terms.games)}.")
+            league.play(max(games, 1))
+        rows, events = _rows(league), league.folder
+        if any(row.faults for row in rows):
+            events = _keep(league.folder, f"{os.getcwd()} {spec} {folder.resolve()}")
+        # A named file is tried again as it is then, so that its author can see a fix work.
+        flags = ["--bot", spec] if len(rows) == 1 and not is_hand_in else []
+        # Tracebacks name the files of the temporary league's copies.
+        copy = re.escape(os.path.join(league.folder, LEAGUE_COPIES, "")) + r"[^/\\]+[/\\]"
+        for row in rows:
+            say("\n".join(["", *_findings(row)]))
+            for report in _fault_reports(row, terms, events, flags):
+                say(re.sub(copy, "", report))
+            say(printable(_verdict(row)))
+    failing = [printable(row.name) for row in rows if not _passes(row)]
+    if len(rows) > 1:
+        to_fix = f" To fix: {listing(failing)}." if failing else ""
+        say(f"\n{len(rows) - len(failing)} of {len(rows)} hand-ins pass.{to_fix}")
+    return bool(rows) and not failing
+
+
+def _isolation(
+    terms: Terms, chosen: Isolation | None, is_hand_in: bool, say: Callable[[str], None]
+) -> Isolation:
+    """Choose the league's isolation if that can be had, and say what differs if it is not used."""
+    usual = terms.settings.isolation
+    bot = Entrant("", "file", "", is_hand_in=is_hand_in, shipped_bots=terms.settings.shipped_bots)
+    isolated = isolate([bot], chosen or (None if usual == "sandbox" else usual), Purpose.CHECKING)
+    say(isolated.describe())
+    mode = isolated.entrants[0].isolation
+    if usual == "sandbox" and mode != usual:
+        say(_WITHOUT_SANDBOX)
+    elif chosen not in (None, usual):
+        say(f"The league's own isolation is {usual}.")
+    return mode
+
+
+def _files_beside(entrant: Entrant, kit: Path, scratch: Path) -> list[str]:
+    """Name the files that a league would take with a named file, apart from the kit's own."""
+    (listed,) = with_own_files([entrant], [kit / name for name in _OF_A_KIT])
+    files = (Path(file) for file in listed.files if Path(file) != entrant.main_file)
+    return [
+        os.path.relpath(file) for file in files if file.is_file() and scratch not in file.parents
+    ]
+
+
+def _is_several(path: Path, found: Sequence[Entrant], terms: Terms) -> bool:
+    """Tell whether a folder or a zip holds several people's hand-ins.
+
+    Unless it is an export, nothing in it tells a class from one person's rival bots. A kit is a
+    student's, so it takes them for the second.
+    """
+    if any(entrant.receipt.platform_id for entrant in found):
+        return True
+    bots = [entrant for entrant in found if not entrant.problem]
+    return not terms.is_kit and len(bots) > 1 and not (path / "bot.py").is_file()
+
+
+def _as_an_export(path: Path, export: Path) -> Path:
+    """Copy a folder or a zip to where a platform would put it, so that it is one hand-in."""
+    own = export / f"{path.name if path.is_dir() else path.stem}_1_assignsubmission_file"
+    if path.is_dir():
+        archives.check_limits(files := archives.in_folder(path))
+        archives.write(files, own)
+    else:
+        own.mkdir(parents=True)
+        shutil.copyfile(path, own / path.name)
+    return export
+
+
+def _league_like(terms: Terms, folder: Path, isolation: Isolation) -> League:
+    """Its seed is fixed, so that a fixed bot meets the cards on which it failed."""
+    anchors = [f"{name}={bot}" for name, bot in _OPPONENTS.items()]
+    league = League.new(folder, anchors=anchors, seed=1, isolation=isolation)
+    for name, text in terms.files(FILE, anchors=[*_OPPONENTS], isolation=isolation).items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return league
+
+
+def _rows(league: League) -> list[LeagueStanding]:
+    return sorted((row for row in league.standings() if not row.anchor), key=lambda row: row.name)
+
+
+def _keep(league: Path, check: str) -> Path:
+    """Keep a league for `reproduce`, in place of the one that the same check kept before.
+
+    It goes to the cache, as in the working folder it would become part of the hand-in.
+    """
+    name = hashlib.sha256(os.fsencode(check)).hexdigest()[:8]
+    kept = platformdirs.user_cache_path("cardcore") / "checks" / name
+    shutil.rmtree(kept, ignore_errors=True)
+    shutil.copytree(league, kept)
+    return kept
+
+
+def _passes(row: LeagueStanding) -> bool:
+    has_played = bool(row.events) and all(event["games"] for event in row.events)
+    return has_played and not row.faults and row.status != "not-entered"
+
+
+def _findings(row: LeagueStanding) -> Iterator[str]:
+    yield printable(row.name)
+    for line in getattr(row, "skipped", None) or ():
+        yield printable(f"  Skipped: {line}")
+    for event in row.events if row.games else ():
+        faults = counted(event["faults"], "fault") if event["faults"] else "no faults"
+        yield printable(f"  {event['event']}: {faults} in {counted(event['games'], 'game')}")
+
+
+def _fault_reports(
+    row: LeagueStanding, terms: Terms, league: Path, flags: Sequence[str]
+) -> Iterator[str]:
+    """Report the first event in which it has faults. The others' are nearly always the same."""
+    faulty = {own["event"] for own in row.events if own["faults"]}
+    for event in [event for event in terms.games if event.name in faulty][:1]:
+        yield f"\nIn {printable(event.name)}:"
+        run = StoredRun(league / event.file)
+        yield from fault_reports(run, f"{row.name} v{row.version}", every=False, flags=flags)
+
+
+def _verdict(row: LeagueStanding) -> str:
+    if _passes(row):
+        return f"{row.name} would be entered, and plays every event without a fault."
+    if row.status == "not-entered":
+        return f"{row.name} would not be entered. {row.reason}"
+    if row.status == "benched":
+        return f"{row.name} would be benched. {row.reason}"
+    return f"{row.name} would be entered, but has {counted(row.faults, 'fault')}."
