@@ -7,11 +7,11 @@ import re
 import zlib
 from pathlib import Path
 
-from cardcore_tournaments import League
 from cardcore_tournaments.storage.store import Store
 from hand_ins import moodle, sloppy
+from leagues import edit_settings, quick_league
 from pages import EVIL
-from runs import SHORT, bot
+from runs import bot
 
 SEED = 987654321987
 # What each student's page alone may hold.
@@ -26,11 +26,8 @@ SECRETS = {
 
 def class_league(folder):
     """Two weeks of a class with every kind of trouble, in two events."""
-    (folder / "short.yaml").write_text(SHORT)
-    options = {"anchors": ["random", "greedy"], "isolation": "worker", "seed": SEED}
-    league = League.new(folder / "course", games=folder / "short.yaml", players=[3, 4], **options)
-    settings = league.folder / "league.yaml"
-    settings.write_text(settings.read_text().replace("names: aliases", "names: real"))
+    league = quick_league(folder / "course", players=[3, 4], seed=SEED)
+    edit_settings(league, "names: aliases", "names: real")
     ben = "print('ben output')\nben_source_line = self.rng.random() > 0.03\n"
     ben += f"assert ben_source_line, f'ben message {EVIL} {{__file__}}'"
     eve = "print('eve output', flush=True)\neve_source_line = 1 / 0"

@@ -1,22 +1,16 @@
+from pathlib import Path
+
 import pytest
 
 from cardcore import Registry
-from cardcore_tournaments import League
 from cardcore_tournaments.league.play.lineup import Lineup
 from hand_ins import sloppy
-from runs import SHORT
+from leagues import quick_league
 
 
 @pytest.fixture
 def new_league(write):
-    """A quick league: short games, bots inside the workers, and anchors that think little."""
-
-    def make(folder="league", **options):
-        write("short.yaml", SHORT)
-        usual = {"games": "short.yaml", "anchors": ["random", "greedy"], "isolation": "worker"}
-        return League.new(folder, **{**usual, "seed": 1, **options})
-
-    return make
+    return lambda folder="league", **options: quick_league(Path(folder), **options)
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ import pytest
 
 from cardcore_tournaments import League
 from hand_ins import sloppy, zipped
-from runs import SHORT, bot
+from leagues import quick_league
+from runs import bot
 
 pytestmark = pytest.mark.slow
 
@@ -27,9 +28,7 @@ WORKSHEET = (
 def played(tmp_path_factory):
     """A league that has played, and has no roster."""
     folder = tmp_path_factory.mktemp("course")
-    (folder / "short.yaml").write_text(SHORT)
-    options = {"anchors": ["random", "greedy"], "isolation": "worker", "seed": 1}
-    league = League.new(folder / "league", games=folder / "short.yaml", **options)
+    league = quick_league(folder / "league")
     bots = {"Zoë Lee_1": sloppy(0.3), "Sam Wu_2": sloppy(0), "Sam Wu_3": sloppy(1)}
     bots["Eve Ray_5"] = bot(play="1 / 0")
     files = {f"{name}_assignsubmission_file/bot.py": code for name, code in bots.items()}

@@ -7,18 +7,13 @@ from pathlib import Path
 import pytest
 
 from cardcore import InputError
-from hand_ins import sloppy
+from hand_ins import notebook, sloppy
+from leagues import edit_settings
 from runs import bot
 
 
 def by_name(league):
     return {row.name: row for row in league.standings()}
-
-
-def edit(old, new, file="league/league.yaml"):
-    text = Path(file).read_text()
-    assert old in text
-    Path(file).write_text(text.replace(old, new))
 
 
 @pytest.mark.parametrize(
@@ -123,7 +118,7 @@ def test_a_benched_bot_has_no_strength_and_starts_afresh_once_the_cause_may_be_g
     cause.unlink()
     assert league.play(60) == 0
     if cure == "limit":
-        edit("move_time: 2.0", "move_time: 3")
+        edit_settings(league, "move_time: 2.0", "move_time: 3")
     elif cure == "use":
         league.use("ann", 1)
     else:
@@ -135,12 +130,32 @@ def test_a_benched_bot_has_no_strength_and_starts_afresh_once_the_cause_may_be_g
 
 
 @pytest.mark.slow
+def test_a_notebook_s_skipped_statements_are_listed_for_its_teacher_and_its_author(
+    cli, new_league, write
+):
+    league = new_league()
+    write("class/ann.ipynb", notebook("import otter", sloppy(0)))
+    write("class/ben.ipynb", notebook(sloppy(0), "def train():\n    1 / 0", "train()"))
+    said = cli("league", "add", "league", "class").stdout
+    assert "ann v1 is entered.\n  Skipped: code cell 1, line 1: `import otter`" in said
+    assert "ben v1 is not entered" in said
+    league.report("site")
+    assert "`import otter`" in Path("site/private/ann.html").read_text("utf-8")
+    assert "code cell 2" in Path("site/private/ben.html").read_text("utf-8")
+    assert not [page for page in Path("site/public").iterdir() if b"otter`" in page.read_bytes()]
+    assert (
+        "Skipped: code cell 1"
+        in cli("bots", "check", "class/ann.ipynb", "--league", "league", "--games", 1).stdout
+    )
+
+
+@pytest.mark.slow
 def test_earlier_versions_keep_their_strength_when_an_event_is_added(new_league, write):
     league = new_league()
     for share in (1, 0):
         league.add(write("ann.py", sloppy(share)))
         league.play(60)
-    edit("anchors:", "- {game: rules/short.yaml, players: 3}\nanchors:")
+    edit_settings(league, "anchors:", "- {game: rules/short.yaml, players: 3}\nanchors:")
     league.play(60)
     new, old = (row for row in league.standings(all_versions=True) if row.name == "ann")
     assert old.strength == old.events[0]["strength"] is not None

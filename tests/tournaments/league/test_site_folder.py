@@ -10,6 +10,7 @@ from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.page_names import page_names
 from cardcore_tournaments.league.site.privacy import own_paths
 from hand_ins import moodle, sloppy
+from leagues import edit_settings
 
 
 def files(folder="site"):
@@ -115,8 +116,7 @@ def test_aliases_last_and_only_their_owner_is_told_them(intake_only, write):
 
 
 def test_among_real_names_one_that_holds_an_id_or_a_path_is_not_posted(intake_only, write):
-    league, settings = intake_only, Path("league/league.yaml")
-    settings.write_text(settings.read_text().replace("names: aliases", "names: real"))
+    edit_settings(league := intake_only, "names: aliases", "names: real")
     for name in ("Ann 7", "Ann 77", "hw_SX12x", "kim", "20990001"):
         write(f"class/{name}.py", sloppy(0))
     roster = "Name,ID,Username\nA,7,al\nB,sx12,bo\nKim Wu,9,kim"

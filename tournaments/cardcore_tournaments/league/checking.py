@@ -20,7 +20,7 @@ from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.league.api import League
 from cardcore_tournaments.league.records.settings import FILE, KIT_FILE
-from cardcore_tournaments.league.standings.results import LeagueStanding
+from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.league.terms import Terms
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.transcript import fault_reports
@@ -172,7 +172,7 @@ def _passes(row: LeagueStanding) -> bool:
 
 def _findings(row: LeagueStanding) -> Iterator[str]:
     yield printable(row.name)
-    for line in getattr(row, "skipped", None) or ():
+    for line in row.skipped:
         yield printable(f"  Skipped: {line}")
     for event in row.events if row.games else ():
         faults = counted(event["faults"], "fault") if event["faults"] else "no faults"

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import platform
-import tempfile
 from importlib import metadata
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.league.records.settings import FILE, KIT_FILE
 from cardcore_tournaments.league.terms import Terms
 from cardcore_tournaments.output.rulebook import in_english
+from cardcore_tournaments.storage.atomic import write_atomically
 
 _RECORD = ".kit.json"
 """Has the digest of each file as it was written, which tells ours from the user's."""
@@ -55,11 +55,12 @@ def write_kit(folder: Path, out: Path) -> list[str]:
             f"Nothing was written, as a file that you have made or edited is never overwritten. "
             f"Rename or remove {listing(out / name for name in in_the_way)}."
         )
+    (out / "rules").mkdir(parents=True, exist_ok=True)
     for name in files.keys() - kept:
-        _write_atomically(out / name, files[name])
+        write_atomically(out / name, files[name])
     for name in filter(is_ours, record.keys() - files.keys()):
         (out / name).unlink()
-    _write_atomically(out / _RECORD, json.dumps(digests, indent=1).encode())
+    write_atomically(out / _RECORD, json.dumps(digests, indent=1).encode())
     return kept
 
 
@@ -117,10 +118,3 @@ def _read_record(out: Path) -> dict[str, str]:
     except (FileNotFoundError, ValidationError):
         # Every file that differs then counts as the user's.
         return {}
-
-
-def _write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
-        (draft := Path(scratch, path.name)).write_bytes(data)
-        draft.replace(path)
