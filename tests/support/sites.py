@@ -27,7 +27,7 @@ SECRETS = {
 def class_league(folder):
     """Two weeks of a class with every kind of trouble, in two events."""
     league = quick_league(folder / "course", players=[3, 4], seed=SEED)
-    edit_settings(league, "names: aliases", "names: real")
+    edit_settings(league.folder, public_names="real")
     ben = "print('ben output')\nben_source_line = self.rng.random() > 0.03\n"
     ben += f"assert ben_source_line, f'ben message {EVIL} {{__file__}}'"
     eve = "print('eve output', flush=True)\neve_source_line = 1 / 0"

@@ -118,7 +118,7 @@ def test_a_benched_bot_has_no_strength_and_starts_afresh_once_the_cause_may_be_g
     cause.unlink()
     assert league.play(60) == 0
     if cure == "limit":
-        edit_settings(league, "move_time: 2.0", "move_time: 3")
+        edit_settings("league", move_time=3)
     elif cure == "use":
         league.use("ann", 1)
     else:
@@ -155,7 +155,7 @@ def test_earlier_versions_keep_their_strength_when_an_event_is_added(new_league,
     for share in (1, 0):
         league.add(write("ann.py", sloppy(share)))
         league.play(60)
-    edit_settings(league, "anchors:", "- {game: rules/short.yaml, players: 3}\nanchors:")
+    edit_settings("league", events=[{"game": "rules/short.yaml", "players": n} for n in (4, 3)])
     league.play(60)
     new, old = (row for row in league.standings(all_versions=True) if row.name == "ann")
     assert old.strength == old.events[0]["strength"] is not None

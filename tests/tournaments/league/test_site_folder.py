@@ -116,7 +116,8 @@ def test_aliases_last_and_only_their_owner_is_told_them(intake_only, write):
 
 
 def test_among_real_names_one_that_holds_an_id_or_a_path_is_not_posted(intake_only, write):
-    edit_settings(league := intake_only, "names: aliases", "names: real")
+    league = intake_only
+    edit_settings("league", public_names="real")
     for name in ("Ann 7", "Ann 77", "hw_SX12x", "kim", "20990001"):
         write(f"class/{name}.py", sloppy(0))
     roster = "Name,ID,Username\nA,7,al\nB,sx12,bo\nKim Wu,9,kim"
