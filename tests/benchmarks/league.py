@@ -1,10 +1,11 @@
-"""Leagues. Name the parts to run (simulated, real, scale, site), or none for all."""
+"""Leagues. Name the parts to run (simulated, real, event, scale, site), or none for all."""
 
 import json
 import random
 import resource
 import sys
-from dataclasses import asdict, replace
+import time
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -13,11 +14,10 @@ from common import scratch, timed
 sys.path.append(str(Path(__file__).parents[1] / "support"))
 import synthetic
 from cardcore_tournaments import League, Results
-from cardcore_tournaments.league.play.event_tally import EventTally
 from cardcore_tournaments.league.records.catalogue import Catalogue, Version
-from cardcore_tournaments.planning.run_spec import Entry
-from cardcore_tournaments.rating.outcomes import outcome
+from cardcore_tournaments.league.standings.event_figures import rate_event
 from cardcore_tournaments.storage.blocks import PlayedBlock
+from cardcore_tournaments.storage.checkpoint import load_state
 from cardcore_tournaments.storage.store import Store
 
 SLOPPY = """from cardcore_bots.greedy import Greedy
@@ -93,36 +93,62 @@ def real(folder):
         )
 
 
-def made_up_league(folder, entrants, weeks, blocks):
-    """Five events, with the real schedule, tally and files, but made-up scores."""
-    games = ["oh-hell", "oh-well", "up-and-down", "plump", "hearts"]
-    League.new(folder, games=games, isolation="worker").play(4)
-    catalogue, rng = Catalogue.read(folder), random.Random(1)
-    catalogue.versions += (
+def made_up_event(path, spec, weeks, rng, games=b""):
+    """An event's file with the real schedule and checkpoint, but made-up scores.
+
+    `spec.bots` are the two anchors, and then each week's versions, which play 100 games each.
+    """
+    term, sign = synthetic.Term(rng), 1 - 2 * spec.lowest_wins
+    for _ in range(weeks):
+        term.play([term.enter(rng.gauss(50, 30)) for _ in range((len(spec.bots) - 2) // weeks)], 25)
+    with Store.create(path, spec) as store:
+        for number, (group, scores) in enumerate(zip(term.groups, term.scores, strict=True)):
+            summary = synthetic.summary(group, [[sign * round(s) for s in scores]] * 4)
+            store.pending.append(PlayedBlock(number, json.dumps(summary), games, None))
+        store.commit()
+        load_state(store, repair=True)
+
+
+def event(folder):
+    """Needs no league. The first time includes importing scipy."""
+    path, seconds = Path(folder, "event.db"), []
+    made_up_event(path, synthetic.spec(3002, schedule="league"), 10, random.Random(1))
+    for _ in range(3):
+        started = time.process_time()
+        with Store(path) as store:
+            games = rate_event(store, [[0], [1]]).games
+        seconds.append(f"{time.process_time() - started:.2f} s")
+    print(f"Rating an event of 3,000 versions and {games:,} games takes {', '.join(seconds)}")
+
+
+def add_made_up_versions(folder, anchors, entrants, weeks):
+    """Write them into a league's catalogue, and give the bots of its events' files."""
+    catalogue = Catalogue.read(folder)
+    versions = [
         Version(f"student {n}", week + 1, "file", "bot.py", "", f"bots/{n}", "0" * 16, "2000-01-01")
         for week in range(weeks)
         for n in range(entrants)
-    )
+    ]
+    catalogue.versions += versions
     catalogue.write(folder)
-    entries = tuple(Entry(v.label, v.kind, v.target, "", v.copy, {}) for v in catalogue.versions)
-    for path in (folder / "events").iterdir():
+    return (*anchors, *(replace(anchors[0], name=v.label, kind=v.kind) for v in versions))
+
+
+def made_up_league(folder, entrants, weeks):
+    games = ["oh-hell", "oh-well", "up-and-down", "plump", "hearts"]
+    League.new(folder, games=games, isolation="worker").play(4)
+    bots, rng = None, random.Random(1)
+    for path in sorted((folder / "events").iterdir()):
         with Store(path) as store:
-            spec, blob = replace(store.spec, bots=entries), next(store.blocks(0, 1)).games
+            spec, blob = store.spec, next(store.blocks(0, 1)).games
         path.unlink()
-        term, tally, sign = synthetic.Term(rng), EventTally(spec), 1 - 2 * spec.lowest_wins
-        for _ in range(weeks):
-            term.play([term.enter(rng.gauss(50, 30)) for _ in range(entrants)], blocks)
-        with Store.create(path, spec) as store:
-            for number, (group, scores) in enumerate(zip(term.groups, term.scores, strict=True)):
-                summary = synthetic.summary(group, [[sign * round(s) for s in scores]] * 4)
-                tally.add(result := outcome(summary, spec.sides, spec.lowest_wins))
-                store.pending.append(PlayedBlock(number, json.dumps(summary), blob, result))
-            store.commit(terms=asdict(spec), **tally.checkpoint())
+        bots = bots or add_made_up_versions(folder, spec.bots, entrants, weeks)
+        made_up_event(path, replace(spec, bots=bots), weeks, rng, blob)
 
 
 def scale(folder):
     for weeks in (5, 10):
-        made_up_league(league := Path(folder, f"weeks{weeks}"), 300, weeks, 25)
+        made_up_league(league := Path(folder, f"weeks{weeks}"), 300, weeks)
         seconds, megabytes = timed("league", "standings", league, "--json", folder=folder)
         games = sum(len(Results(path)) for path in (league / "events").iterdir())
         print(
@@ -163,7 +189,7 @@ def cpu_of_children():
 
 
 if __name__ == "__main__":
-    parts = {"simulated": simulated, "real": real, "scale": scale, "site": site}
+    parts = {"simulated": simulated, "real": real, "event": event, "scale": scale, "site": site}
     with scratch() as scratch_folder:
         for part in sys.argv[1:] or parts:
             parts[part](scratch_folder)

@@ -14,6 +14,8 @@ from cardcore_tournaments.hosting.workers.status import status_in
 from cardcore_tournaments.hosting.workers.worker import Worker
 from cardcore_tournaments.rating import ratings
 from cardcore_tournaments.running import runner, start
+from cardcore_tournaments.running.file_watch import FileWatch
+from cardcore_tournaments.running.isolation import Purpose
 from cardcore_tournaments.running.settings import gather
 from cardcore_tournaments.storage.store import Store
 
@@ -75,7 +77,8 @@ class Instant:
 
 
 def ceiling(folder):
-    spec, job = start.specify(gather(None, {"bots": ["random"] * 4}, Registry()), "balanced", 0)
+    tournament = gather(None, {"bots": ["random"] * 4}, Registry())
+    spec, job, _ = start.specify(tournament, "balanced", 0, Purpose.CONTEST, kept=False)
     worker, started = Worker(job, status_in(), keep_logs=False), time.perf_counter()
     played = worker.play([Block(n, (0, 1, 2, 3), n) for n in range(300)], ())
     one_core = 1200 / (time.perf_counter() - started)
@@ -84,7 +87,8 @@ def ceiling(folder):
         Path(folder, "ceiling.db").unlink(missing_ok=True)
         with Store.create(Path(folder, "ceiling.db"), spec) as store:
             started = time.perf_counter()
-            runner.Runner(store, Instant(played), job, runner.Listener()).play(20_000)
+            pool, listener = Instant(played), runner.Listener()
+            runner.Runner(store, spec, pool, job, listener, FileWatch(())).play(20_000)
             return 20_000 / (time.perf_counter() - started)
 
     tuned = [rate() for _ in range(3)]

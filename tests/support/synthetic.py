@@ -1,11 +1,10 @@
 """Tournaments with made-up scores, which exercise the real schedule and statistics quickly."""
 
-import numpy as np
-
 from cardcore_tournaments.league.play.schedule import Field, Schedule
 from cardcore_tournaments.planning.run_spec import Entry, RunSpec
 from cardcore_tournaments.planning.schedule import tables
 from cardcore_tournaments.rating.anchored import fit
+from cardcore_tournaments.rating.meetings import Meetings
 from cardcore_tournaments.rating.outcomes import Summary
 from cardcore_tournaments.rating.run_state import RunState
 
@@ -70,14 +69,15 @@ class Term:
                 [self.rng.gauss(self.points[v] + luck, self.noises[v]) for v in group]
             )
 
-    def arrays(self):
-        return tuple(
-            np.array([[*row, *[spare] * (self.sides - len(row))] for row in rows])
-            for rows, spare in ((self.groups, -1), (self.scores, 0.0))
-        )
+    def design(self):
+        meetings = Meetings(self.sides)
+        for group, scores in zip(self.groups, self.scores, strict=True):
+            margins = [own - (sum(scores) - own) / (len(group) - 1) for own in scores]
+            meetings.add([[bot] for bot in group], dict(zip(group, margins, strict=True)))
+        return meetings.design(len(self.points))
 
     def fit(self, anchors=((0,), (1,))):
-        return fit(*self.arrays(), anchors)
+        return fit(self.design(), anchors)
 
     def covered(self, strengths, versions):
         truths = ((strengths[v], 100 * self.points[v] / self.points[1]) for v in versions)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cardcore_tournaments.rating import least_squares
-from cardcore_tournaments.rating.anchored import Strength, average, fit
+from cardcore_tournaments.rating.anchored import Strength, average
 from synthetic import Term, improving_class
 
 
@@ -18,16 +18,15 @@ def last_week(seed, *shape):
 
 def test_it_is_the_least_squares_fit_whatever_the_order_of_the_games():
     term = last_week(1, 6, 3, 5)
-    tables, scores = term.arrays()
-    bots = np.eye(len(term.points))[tables.ravel()]
-    blocks = np.eye(len(tables)).repeat(4, 0)
-    points = np.linalg.lstsq(np.hstack([bots, blocks]), scores.ravel(), rcond=None)[0]
+    bots = np.eye(len(term.points))[np.ravel(term.groups)]
+    blocks = np.eye(len(term.groups)).repeat(4, 0)
+    points = np.linalg.lstsq(np.hstack([bots, blocks]), np.ravel(term.scores), rcond=None)[0]
     expected = 100 * (points[: len(term.points)] - points[0]) / (points[1] - points[0])
     found = [*term.fit().strengths.values()]
     assert [own.value for own in found] == pytest.approx(expected)
-    order = np.random.default_rng(1).permutation(len(tables))
-    shuffled = fit(tables[order, ::-1], scores[order, ::-1], [[0], [1]]).strengths
-    assert np.allclose([*shuffled.values()], found)
+    order = np.random.default_rng(1).permutation(len(term.groups))
+    term.groups, term.scores = (np.array(rows)[order, ::-1] for rows in (term.groups, term.scores))
+    assert np.allclose([*term.fit().strengths.values()], found)
 
 
 @pytest.mark.parametrize(("size", "blocks", "sides"), [(1, 6, 4), (10, 8, 4), (6, 12, 2)])
@@ -57,9 +56,7 @@ def test_one_block_each_connects_everybody(sides):
     term = Term(random.Random(1), sides)
     for size in (9, 1, 30):
         term.play([term.enter(50) for _ in range(size)], 1)
-    tables, _ = term.arrays()
-    design = least_squares.Design(np.where(tables < 0, 42, tables).T, 42)
-    assert design.connected_to(0).sum() == 42
+    assert term.design().connected_to(0).sum() == 42
 
 
 def test_bots_that_never_met_the_anchors_have_no_strength():

@@ -162,4 +162,4 @@ def test_looking_after_every_block_keeps_false_verdicts_under_five_percent():
     ("freedom", "value"), [(1, 12.706), (2, 4.303), (3, 3.182), (10, 2.228), (1000, 1.962)]
 )
 def test_students_t(freedom, value):
-    assert t95(freedom) == pytest.approx(value, rel=0.002)
+    assert t95(freedom) == pytest.approx(value, abs=0.0005)

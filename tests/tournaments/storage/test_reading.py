@@ -51,6 +51,13 @@ def test_a_worker_leaves_numpy_for_the_bots_to_import():
     )
 
 
+def test_scipy_waits_until_something_is_fitted():
+    modules = "running.comparing", "league.play.playing", "league.standings.event_figures"
+    assert "scipy" not in modules_after(
+        "\n".join(f"import cardcore_tournaments.{name}" for name in modules)
+    )
+
+
 def test_an_old_pickle_loads_without_what_runs_bots():
     modules = modules_after(
         f"import pickle; pickle.load(open({str(RELEASED)!r} + '/values5.pickle', 'rb'))"

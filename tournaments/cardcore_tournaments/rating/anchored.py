@@ -1,13 +1,17 @@
 """Strengths on a scale from 0 at one anchor to 100 at another, with 95% intervals."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from cardcore_tournaments.rating.least_squares import Design, Floats, Ints, Mask
 from cardcore_tournaments.rating.stats import t95
+
+if TYPE_CHECKING:
+    from cardcore_tournaments.rating.least_squares import Design, Floats, Mask
 
 # A bot's own noise is estimated as if it had played this many more blocks of the usual noise.
 _PRIOR_BLOCKS = 2
@@ -31,26 +35,21 @@ class Fit(NamedTuple):
     """Whether the last anchor is clearly weaker than the first."""
 
 
-def fit(tables: Ints, scores: Floats, anchors: Sequence[Sequence[int]]) -> Fit:
-    """One fit over all blocks, each a row of bots and of their mean scores. -1 is no bot.
+def fit(design: Design, anchors: Sequence[Sequence[int]]) -> Fit:
+    """Fit the strengths to a design whose log has every block.
 
     `anchors` has each anchor's versions, oldest first. The oldest that has played sets the scale.
     """
-    bots = max(int(tables.max(initial=0)), *(v for own in anchors for v in own)) + 1
-    everyone = Design(np.where(tables < 0, bots, tables).T.copy(), bots)
-    played = [version for version in anchors[0] if everyone.blocks[version]]
-    if not played:
+    anchors = [[v for v in own if v < design.size and design.degrees[v]] for own in anchors]
+    if not anchors[0]:
         return Fit({})
-    known = everyone.connected_to(played[-1])
+    known = design.connected_to(anchors[0][-1])
     first, last = ([version for version in anchors[end] if known[version]] for end in (0, -1))
     if not last:
         return Fit({})
     zero, hundred = first[0], last[0]
-    kept = known[everyone.tables[0]]
-    design, results = Design(everyone.tables[:, kept].copy(), bots), scores.T[:, kept]
-    free = known & (np.arange(bots + 1) != zero)
-    points = design.solve(design.totals(design.centred(results)), free)
-    noise = _noise(design, design.centred(results - points[design.tables]))
+    points = design.solver(known & (np.arange(design.size) != zero)).solve(design.totals)
+    noise = _noise(design, known, design.residuals(points))
     if noise is None:
         return Fit({}, (zero, hundred))
     others = {version for own in anchors for version in own if known[version]} - {zero, hundred}
@@ -68,15 +67,19 @@ def fit(tables: Ints, scores: Floats, anchors: Sequence[Sequence[int]]) -> Fit:
     return Fit(strengths, (zero, hundred))
 
 
-def _noise(design: Design, residuals: Floats) -> Floats | None:
+def _noise(design: Design, known: Mask, residuals: Floats) -> Floats | None:
     """By bot, the variance of one block's score, times the square of Student's t for it."""
-    squares, freedoms = design.totals(residuals**2), design.freedoms()
-    in_all = int((design.sizes - 1).sum() - (design.blocks > 0).sum() + 1)
+    squares, fitted = design.by_bot(residuals**2) * known, int(known.sum())
+    in_all = round(design.degrees[known].sum()) - fitted + 1
     if in_all < 1 or squares.sum() < 1e-9:
         return None
+    # Each fitted strength takes up one degree of freedom, mostly from its own bot's residuals.
+    taken_up = design.by_bot(design.rows**2 @ (known / np.maximum(design.degrees, 1e-9)))
+    freedoms = np.maximum(design.degrees - taken_up * (fitted - 1) / fitted, 0)
     usual = squares.sum() / in_all
     variances = (squares + _PRIOR_BLOCKS * usual) / (freedoms + _PRIOR_BLOCKS)
-    t = [t95(min(int(blocks) - 1 + _PRIOR_BLOCKS, in_all)) for blocks in design.blocks]
+    blocks = np.bincount(design.bots, minlength=design.size).tolist()
+    t = [t95(min(count - 1 + _PRIOR_BLOCKS, in_all)) for count in blocks]
     return np.asarray(variances * np.square(t), np.float64)
 
 
@@ -98,14 +101,14 @@ def _errors(design: Design, noise: Floats, known: Mask, zero: int, anchors: list
     """
     inner = known.copy()
     inner[[zero, *anchors]] = False
-    units = [(np.arange(design.bots + 1) == anchor) * 1.0 for anchor in anchors]
-    shares = np.array([unit - design.solve(design.apply(unit), inner) for unit in units])
-    covariance = np.linalg.inv(np.array([design.apply(share)[anchors] for share in shares]))
+    solver, units = design.solver(inner), np.equal.outer(anchors, range(design.size)) * 1.0
+    shares = units - [solver.solve(design.matrix @ unit) for unit in units]
+    covariance = np.linalg.inv((design.matrix @ shares.T)[anchors])
     slope = covariance[0] @ shares / covariance[0, 0]
     inherited = (covariance @ shares * shares).sum(0) - slope**2 * covariance[0, 0]
     direct = inner / np.maximum(design.degrees, 1e-9)
     # What reaches it through other bots may be their noise, and not its own.
-    indirect = np.maximum(design.inverse_diagonal(inner) - direct + inherited, 0)
+    indirect = np.maximum(solver.variances() - direct + inherited, 0)
     shared = max(noise[zero], noise[anchors[0]])
     own = direct * noise + indirect * np.maximum(noise, shared)
     return _Errors(float(covariance[0, 0] * shared), slope, own)

@@ -1,103 +1,106 @@
-"""Solves for strengths in the model `score = the bot's strength + the block's luck + noise`.
+"""Fits the model `score = the mean strength of the side + the block's luck + noise`.
 
-The matrix of that fit is the Laplacian of who met whom. It is applied block by block and never
-built whole for a large field, so time and memory grow only with the games.
+Taking each block's mean off its scores removes the luck. The normal equations that remain are
+sparse, with an entry for each pair of bots that met.
 """
 
-from itertools import product
+from array import array
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import cg
 
 from cardcore.model.seeds import derive
 
 Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-MOST_INVERTED, _PROBES, _MOST_STEPS = 1000, 32, 5000
+MOST_INVERTED, _PROBES = 1000, 32
 
 
 class Design:
-    """Holds who played in each block. Vectors are by bot, with a last place that stays 0."""
+    """Holds the regression for some `Meetings`, with a row for each bot in each logged block."""
 
-    def __init__(self, tables: Ints, bots: int) -> None:
-        """`tables` has a column for each block, and `bots` where a place is not taken."""
-        self.tables, self.bots = tables, bots
-        self.taken = tables < bots
-        self.sizes = self.taken.sum(0)
-        self.blocks = self.totals(self.taken.astype(np.float64))
-        self.degrees = self.totals(self.taken * (1 - 1 / self.sizes))
-        """The diagonal of the matrix: how many comparisons each bot's blocks are worth."""
+    def __init__(self, log: "array[float]", sums: "array[float]", players: int, bots: int) -> None:
+        self._log, self._sums = np.array(log).reshape(-1, players, 3), np.array(sums).reshape(-1, 3)
+        tables, sides = self._log[..., 0].astype(np.intp), self._log[..., 1]
+        self._blocks, places = (taken := tables >= 0).nonzero()
+        self.size, self.bots, self.margins = bots, tables[taken], self._log[taken, 2]
+        present = taken[self._blocks]
+        on_side = sides[self._blocks] == sides[self._blocks, places, None]
+        self.side_sizes, table_sizes = on_side.sum(1), present.sum(1)
+        self.scales = 1 - self.side_sizes / table_sizes
+        """By row, the factor from a lead over the opponents to a lead over the block's mean."""
+        weights = on_side / self.side_sizes[:, None] - 1 / table_sizes[:, None]
+        cells = weights[present], tables[self._blocks][present], np.r_[0, table_sizes.cumsum()]
+        self.rows = sparse.csr_array(cells, (len(self.bots), bots))
+        equations = self._normal_equations(np.ones(len(self.bots), np.bool_))
+        self.matrix, self.totals = equations[:, :-1], equations[:, [-1]].toarray().ravel()
+        self.degrees: Floats = self.matrix.diagonal()
+        """By bot, how many comparisons its blocks are worth."""
 
-    def totals(self, values: Floats) -> Floats:
-        """By bot, the sum of values that are given by place and block."""
-        sums = np.bincount(self.tables.ravel(), values.ravel(), self.bots + 1).astype(np.float64)
-        sums[-1] = 0
-        return sums
+    def _normal_equations(self, chosen: Mask) -> sparse.csr_array:
+        """Add some rows to the sums. The last column is the right-hand side."""
+        rows, scores = self.rows[chosen], (self.scales * self.margins)[chosen, None]
+        added = rows.T @ sparse.hstack([rows, sparse.csr_array(scores)], "csr")
+        places = self._sums[:, :2].T.astype(np.intp)
+        return sparse.csr_array((self._sums[:, 2], tuple(places)), added.shape) + added
 
-    def centred(self, values: Floats) -> Floats:
-        """Less the mean of their block."""
-        return np.where(self.taken, values - (values * self.taken).sum(0) / self.sizes, 0.0)
+    def latest(self, count: int) -> Mask:
+        """Choose each bot's last `count` rows."""
+        order, ages = self.bots.argsort(kind="stable"), np.empty_like(self.bots)
+        ages[order] = np.bincount(self.bots).cumsum()[self.bots[order]] - np.arange(len(order))
+        return ages <= count
 
-    def apply(self, strengths: Floats) -> Floats:
-        means = strengths[self.tables].sum(0) / self.sizes
-        return self.blocks * strengths - self.totals(np.tile(means, len(self.tables)))
+    def compacted(self, count: int) -> tuple["array[float]", "array[float]"]:
+        """Give a log of each bot's last `count` blocks, and the sums of all the others."""
+        kept = np.bincount(self._blocks, self.latest(count)) > 0
+        sums = self._normal_equations(~kept[self._blocks]).tocoo()
+        triples = np.column_stack([sums.row, sums.col, sums.data])
+        return array("d", self._log[kept].tobytes()), array("d", triples.tobytes())
+
+    def by_bot(self, values: Floats | Mask) -> Floats:
+        """Sum values that are given by row."""
+        return np.bincount(self.bots, values, self.size).astype(np.float64)
+
+    def residuals(self, strengths: Floats) -> Floats:
+        return np.asarray(self.scales * self.margins - self.rows @ strengths)
 
     def connected_to(self, bot: int) -> Mask:
-        reached, count = np.zeros(self.bots + 1, np.bool_), 0
-        reached[bot] = True
-        while count < (count := int(reached.sum())):
-            reached[self.tables[:, reached[self.tables].any(0)]] = True
-            reached[-1] = False
-        return reached
+        _, groups = connected_components(sparse.csr_matrix(self.matrix), directed=False)
+        return np.asarray(groups == groups[bot])
 
-    def solve(self, totals: Floats, free: Mask, tolerance: float = 1e-12) -> Floats:
-        """By conjugate gradients, with the bots that are not `free` held at 0."""
-        scale = free / np.maximum(self.degrees, 1e-9)
-        solution, residual = np.zeros(self.bots + 1), totals * free
-        direction = residual * scale
-        size = first_size = residual @ direction
-        for _ in range(_MOST_STEPS):
-            if size <= tolerance**2 * first_size:
-                break
-            change = self.apply(direction) * free
-            step = size / (direction @ change)
-            solution += step * direction
-            residual = residual - step * change
-            size, before = residual @ (residual * scale), size
-            direction = residual * scale + size / before * direction
+    def solver(self, free: Mask) -> "Solver":
+        return Solver(self, free)
+
+
+class Solver:
+    """Solves a design's normal equations for the `free` bots, with the others held at 0."""
+
+    def __init__(self, design: Design, free: Mask) -> None:
+        self._free, self._scales = free, design.degrees[free] ** -0.5
+        # A diagonal of ones makes conjugate gradients converge quickly, however uneven the games.
+        self._matrix = (design.matrix[free][:, free] * self._scales * self._scales[:, None]).tocsr()
+
+    def solve(self, totals: Floats, tolerance: float = 1e-11) -> Floats:
+        """Solve for a right-hand side. Of many solutions, it gives the one nearest to 0."""
+        solution = np.zeros(len(totals))
+        scaled, _ = cg(self._matrix, totals[self._free] * self._scales, rtol=tolerance, atol=1e-10)
+        solution[self._free] = scaled * self._scales
         return solution
 
-    def inverse_diagonal(self, free: Mask) -> Floats:
-        """The variance of each free bot's strength, for noise of variance 1."""
-        bots, diagonal = np.flatnonzero(free), np.zeros(self.bots + 1)
+    def variances(self) -> Floats:
+        """Give the variance of each free bot's strength, for noise of variance 1."""
+        bots, variances = self._free.nonzero()[0], np.zeros(len(self._free))
         if len(bots) <= MOST_INVERTED:
-            diagonal[bots] = np.linalg.inv(self._matrix(bots)).diagonal()
-            return diagonal
+            variances[bots] = np.linalg.inv(self._matrix.toarray()).diagonal() * self._scales**2
+            return variances
         # One solution serves many bots at once. With random signs, their effects on each other
         # cancel, to a few percent.
         for group in (bots[start::_PROBES] for start in range(_PROBES)):
-            signs = np.zeros(self.bots + 1)
+            signs = np.zeros(len(variances))
             signs[group] = [1 - 2 * (derive("sign", int(bot)) % 2) for bot in group]
-            diagonal += signs * self.solve(signs, free, 3e-3)
-        return np.maximum(diagonal, free / np.maximum(self.degrees, 1e-9))
-
-    def _matrix(self, bots: Ints) -> Floats:
-        size = len(bots)
-        places = np.full(self.bots + 1, size)
-        places[bots] = np.arange(size)
-        met = np.zeros((size + 1, size + 1))
-        for one, other in product(places[self.tables], repeat=2):
-            np.add.at(met, (one, other), 1 / self.sizes)
-        return np.diag(self.blocks[bots]) - met[:size, :size]
-
-    def freedoms(self) -> Floats:
-        """By bot, what its squared residuals add up to on average, for noise of variance 1.
-
-        Each fitted strength takes up one degree of freedom, mostly from its own bot's residuals.
-        """
-        inverse = (self.blocks > 0) / np.maximum(self.degrees, 1e-9)
-        own = inverse[self.tables]
-        taken_up = own * (1 - 1 / self.sizes) ** 2 + (own.sum(0) - own) / self.sizes**2
-        fitted = int((self.blocks > 0).sum())
-        return np.maximum(self.degrees - self.totals(taken_up) * (fitted - 1) / fitted, 0)
+            variances += signs * self.solve(signs, 3e-3)
+        variances[bots] = np.maximum(variances[bots], self._scales**2)
+        return variances

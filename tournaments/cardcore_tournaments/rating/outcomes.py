@@ -43,9 +43,6 @@ class Share(Counts):
 
     margins: list[float] = field(default_factory=list)
     """By game; empty if it had no opponent."""
-    side: tuple[int, ...] = ()
-    """The entrants on its side, itself among them."""
-    opponents: tuple[int, ...] = ()
 
 
 class Placing(NamedTuple):
@@ -142,8 +139,7 @@ def outcome(
                 share.faulty_games += 1
             if entrant in present:
                 side = {e for names in members if entrant in names for e in names}
-                share.side, share.opponents = tuple(sorted(side)), tuple(sorted(present - side))
-                if others := [scores[other] for other in share.opponents]:
+                if others := [scores[other] for other in sorted(present - side)]:
                     share.margins.append(sign * (scores[entrant] - sum(others) / len(others)))
     for place, entrant in enumerate(table):
         share = shares[entrant]
@@ -162,13 +158,12 @@ def outcome(
 def _usual_outcome(summary: Summary, sign: int) -> Outcome:
     """`outcome` for a table of different bots, each alone and faultless, in a third of the time."""
     table, totals, _, bids, made, moves, micro = summary
-    size, everyone = len(table), sorted(table)
+    size = len(table)
     games = [(game, sum(game), sorted(game, reverse=sign > 0)) for game in totals]
     shares, ranking = {}, []
     for place, entrant in enumerate(table):
         share = shares[entrant] = Share(bids=bids[place], made=made[place], moves=moves[place])
         share.microseconds = micro[place]
-        share.side, share.opponents = (entrant,), tuple([e for e in everyone if e != entrant])
         places = 0.0
         for game, whole, order in games:
             own = game[place]
@@ -177,5 +172,5 @@ def _usual_outcome(summary: Summary, sign: int) -> Outcome:
             share.score += own
             share.wins += 0 if ahead else 1 / tied
             share.margins.append(sign * (own - (whole - own) / (size - 1)))
-        ranking.append(Placing(places / size, -sign * share.score / size, share.side))
+        ranking.append(Placing(places / size, -sign * share.score / size, (entrant,)))
     return Outcome(shares, sorted(ranking))

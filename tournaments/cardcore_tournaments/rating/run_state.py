@@ -10,7 +10,7 @@ from itertools import islice
 from cardcore.engine.faults import keeps_failing
 from cardcore_tournaments.planning.run_spec import RunSpec
 from cardcore_tournaments.planning.schedule import Period
-from cardcore_tournaments.rating.outcomes import Outcome, Summary
+from cardcore_tournaments.rating.outcomes import Outcome, Summary, outcome
 from cardcore_tournaments.rating.tally import Tally
 
 # An adaptive schedule starts with this many blocks for each bot, and never starves one.
@@ -23,7 +23,7 @@ class RunState:
     def __init__(self, spec: RunSpec, summaries: Callable[[], Iterable[Summary]]) -> None:
         """`summaries` reads the blocks from the first on, for when the tally must be made anew."""
         self.spec, self._summaries = spec, summaries
-        self.tally = Tally(spec)
+        self.tally = self._new_tally()
         self.benched: list[int] = []
         # In a round, each bot plays about one block.
         self._round = -(-len(spec.bots) // spec.bots_per_table)
@@ -33,8 +33,11 @@ class RunState:
     def blocks(self) -> int:
         return self.tally.blocks
 
-    def add(self, outcome: Outcome) -> None:
-        self.tally.add(outcome)
+    def _new_tally(self) -> Tally:
+        return Tally(self.spec, max(40, 4000 // len(self.spec.bots)))
+
+    def add(self, result: Outcome) -> None:
+        self.tally.add(result)
         self._bench_and_reschedule()
 
     def add_summary(self, summary: Summary) -> None:
@@ -47,7 +50,7 @@ class RunState:
         )
         if failing:
             self.benched += failing
-            blocks, self.tally = self.blocks, Tally(self.spec)
+            blocks, self.tally = self.blocks, self._new_tally()
             for summary in islice(self._summaries(), blocks):
                 self.tally.add_summary(summary, self.benched)
         if failing or self.blocks == self.period.stop:
@@ -73,8 +76,14 @@ class RunState:
 
     def _adaptive_weights(self, field: list[int]) -> list[float]:
         """How much one more block of each bot would cut the expected number of misordered pairs."""
+        from cardcore_tournaments.rating.adjusted import AdjustedMargins, Estimate
+
         margins = [totals.margins for totals in self.tally.totals]
-        known = self.tally.meetings.estimates(margins)
+        # Rounded, so that the last digits of a machine's arithmetic cannot change a schedule.
+        known = {
+            bot: Estimate(round(own.margin, 5), round(own.error, 5))
+            for bot, own in AdjustedMargins(self.tally).estimates.items()
+        }
         finite = (bot for bot in known if math.isfinite(known[bot].error))
         ranked = sorted(finite, key=lambda bot: known[bot].margin)
         gains = dict.fromkeys(ranked, 0.0)
@@ -87,5 +96,23 @@ class RunState:
                     for one in (bot, other):
                         gains[one] += doubt * (known[one].error / error) ** 2 / margins[one].count
         most = max(gains.values(), default=0.0) or 1.0
-        # Rounded, so that the last digit of a library's exp() cannot change a schedule.
         return [round(max(gains.get(bot, most) / most, _LEAST_WEIGHT), 3) for bot in field]
+
+
+class EventState(RunState):
+    """Tallies a league's event, whose schedule needs every block and whose bots come and go.
+
+    A bot is benched as soon as it keeps failing, and its blocks still count for its table-mates.
+    """
+
+    def _new_tally(self) -> Tally:
+        return Tally(self.spec, None)
+
+    def add(self, result: Outcome) -> None:
+        self.tally.add(result)
+        if failing := [*filter(self._should_bench, sorted(result.shares))]:
+            self.benched += failing
+            self.period = self._new_period()
+
+    def add_summary(self, summary: Summary) -> None:
+        self.add(outcome(summary, self.spec.sides, self.spec.lowest_wins))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from cardcore_tournaments.rating.run_state import RunState
 from cardcore_tournaments.rating.stats import LEAST_FOR_NO_SPREAD, Span, bounds, rank_ranges
-from cardcore_tournaments.rating.strengths import Estimate
 
 
 @dataclass(frozen=True)
@@ -58,9 +57,13 @@ def _in_order(rows: list[Standing]) -> list[Standing]:
 
 
 def standings(state: RunState) -> list[Standing]:
-    tally, bots = state.tally, state.spec.bots
-    adjusted = tally.meetings.cautious_estimates([totals.margins for totals in tally.totals])
-    rows = _in_order([_row(state, number, adjusted.get(number)) for number in range(len(bots))])
+    # Only here, since it imports scipy, which is slow.
+    from cardcore_tournaments.rating.adjusted import AdjustedMargins
+
+    fit = AdjustedMargins(state.tally)
+    adjusted = {bot: (fit.estimates[bot].margin, radius) for bot, radius in fit.radii().items()}
+    bots = range(len(state.spec.bots))
+    rows = _in_order([_row(state, bot, *adjusted.get(bot, (None, 0))) for bot in bots])
     active = [row for row in rows if not row.benched]
     spans = [
         Span() if row.adjusted_low is None else Span(row.adjusted_low, row.adjusted_high or 0)
@@ -74,7 +77,7 @@ def standings(state: RunState) -> list[Standing]:
     return rows
 
 
-def _row(state: RunState, number: int, adjusted: Estimate | None) -> Standing:
+def _row(state: RunState, number: int, adjusted: float | None, adjusted_radius: float) -> Standing:
     bot, totals = state.spec.bots[number], state.tally.totals[number]
     margins = totals.margins
     margin = margins.mean if margins.count else None
@@ -87,10 +90,9 @@ def _row(state: RunState, number: int, adjusted: Estimate | None) -> Standing:
     # With no margin, it has met only benched bots and its own copies.
     fair_games = 0 if margin is None else totals.games - totals.games_with_benched
     fair_wins = totals.wins - totals.wins_with_benched
-    adjusted_margin = adjusted.margin if adjusted else None
     mu, sigma = state.tally.ratings.of(number) if totals.games else (None, None)
     margin_low, margin_high = bounds(margin, radius)
-    adjusted_low, adjusted_high = bounds(adjusted_margin, adjusted.radius if adjusted else 0)
+    adjusted_low, adjusted_high = bounds(adjusted, adjusted_radius)
     return Standing(
         rank=0,
         name=bot.name,
@@ -104,7 +106,7 @@ def _row(state: RunState, number: int, adjusted: Estimate | None) -> Standing:
         win_rate=_ratio(fair_wins, fair_games),
         faults=totals.faults + bool(bot.error),
         bids_made=_ratio(totals.made, totals.bids),
-        adjusted_margin=adjusted_margin,
+        adjusted_margin=adjusted,
         adjusted_low=adjusted_low,
         adjusted_high=adjusted_high,
         rank_best=0,

@@ -4,10 +4,9 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
+from functools import cache
 from typing import NamedTuple
 
-_Z = NormalDist().inv_cdf(0.975)
 _SLACK = 1e-9
 LEAST_FOR_NO_SPREAD = 10
 """Fewer blocks than this may all have one margin by chance, and then give no interval."""
@@ -42,21 +41,13 @@ def rank_ranges(spans: Sequence[Span]) -> list[tuple[int, int]]:
     ]
 
 
+@cache
 def t95(freedom: int) -> float:
-    """The 97.5th percentile of Student's t: exact for 1 and 2, then by Cornish–Fisher to 0.2%."""
-    if freedom == 1:
-        return math.tan(0.475 * math.pi)
-    if freedom == 2:
-        return 0.95 * math.sqrt(2 / (1 - 0.95**2))
-    z = _Z
-    terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return sum(term / freedom**power for power, term in enumerate(terms))
+    """Give the 97.5th percentile of Student's t."""
+    # Only here, since scipy is slow to import and most commands need no interval.
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
 
 
 @dataclass(slots=True)

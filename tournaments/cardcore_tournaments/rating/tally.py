@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardcore_tournaments.planning.run_spec import RunSpec
+from cardcore_tournaments.rating.meetings import Meetings
 from cardcore_tournaments.rating.outcomes import Counts, Outcome, Share, Summary, outcome
 from cardcore_tournaments.rating.ratings import Ratings
 from cardcore_tournaments.rating.stats import Moments
-from cardcore_tournaments.rating.strengths import Meeting, Meetings
 
 _CURVE_POINTS = 64
 
@@ -21,6 +21,8 @@ class Totals(Counts):
     games_with_benched: int = 0
     """Games with a benched bot at the table."""
     wins_with_benched: float = 0.0
+    influence: float = 0.0
+    """The sum, over the blocks with a margin, of its share of its side: 1 without partners."""
     margins: Moments = field(default_factory=Moments)
     """Over blocks, since the games of one block are not independent."""
     first_games: Moments = field(default_factory=Moments)
@@ -37,21 +39,30 @@ class CurvePoint(NamedTuple):
 class Tally:
     """Counts and rates blocks, one after another."""
 
-    def __init__(self, spec: RunSpec) -> None:
+    def __init__(self, spec: RunSpec, sample: int | None) -> None:
+        """It logs each bot's latest `sample` blocks, or with None every block."""
         self.spec = spec
         self.blocks = 0
-        self.totals = [Totals() for _ in spec.bots]
-        self.ratings = Ratings(len(spec.bots))
-        self.meetings = Meetings(len(spec.bots))
+        self.totals: list[Totals] = []
+        self.ratings = Ratings(0)
+        self.meetings = Meetings(spec.players, sample)
         self.curve: list[CurvePoint] = []
         """At even steps."""
+        self.make_room(len(spec.bots))
+
+    def make_room(self, bots: int) -> None:
+        """Add totals and ratings for new bots, which join a league's event as it goes."""
+        self.ratings.make_room(bots)
+        for bot in range(len(self.totals), bots):
+            self.totals.append(Totals())
+            for point in self.curve:
+                point.mu.append(round(self.ratings.of(bot)[0], 2))
 
     def add(self, result: Outcome) -> None:
+        self.make_room(max(result.shares) + 1)
         for entrant, share in result.shares.items():
             self._count(entrant, share)
-            self._compare(entrant, share)
-        self.ratings.rate(result.ranking)
-        self._advance()
+        self._judge(result)
 
     def add_summary(self, summary: Summary, benched: Collection[int]) -> None:
         """A benched bot keeps its own results, but its table-mates are judged without it."""
@@ -63,15 +74,13 @@ class Tally:
         rest = outcome(summary, spec.sides, spec.lowest_wins, benched)
         for entrant, share in whole.shares.items():
             self._count(entrant, share)
-            if entrant in benched:
-                self._compare(entrant, share, meet=False)
-            else:
+            if entrant not in benched:
                 self.totals[entrant].games_with_benched += spec.players
                 self.totals[entrant].wins_with_benched += share.wins
-                self._compare(entrant, rest.shares[entrant])
+            elif share.margins:
+                self._add_margin(entrant, share)
         self.ratings.rate(whole.ranking, only=benched)
-        self.ratings.rate(rest.ranking)
-        self._advance()
+        self._judge(rest)
 
     def _count(self, entrant: int, share: Share) -> None:
         totals = self.totals[entrant]
@@ -85,17 +94,25 @@ class Tally:
         totals.moves += share.moves
         totals.microseconds += share.microseconds
 
-    def _compare(self, entrant: int, share: Share, meet: bool = True) -> None:
-        if not share.margins:
-            return
+    def _add_margin(self, entrant: int, share: Share) -> float:
         totals, margin = self.totals[entrant], sum(share.margins) / len(share.margins)
         for game in () if totals.margins.count else share.margins:
             totals.first_games.add(game)
         totals.margins.add(margin)
-        if meet:
-            self.meetings.add(entrant, Meeting(margin, share.side, share.opponents))
+        return margin
 
-    def _advance(self) -> None:
+    def _judge(self, result: Outcome) -> None:
+        """Count a block's margins, and rate it."""
+        shares, margins = result.shares, {}
+        sides = [side for _, _, side in result.ranking if shares[side[0]].margins]
+        for side in sides:
+            for entrant in side:
+                margins[entrant] = self._add_margin(entrant, shares[entrant])
+                self.totals[entrant].influence += 1 / len(side)
+        if len(sides) > 1:
+            self.meetings.add(sides, margins)
+            self.meetings.compact(len(self.totals))
+        self.ratings.rate(result.ranking)
         self.blocks += 1
         if self.blocks % (self.curve[0].blocks if self.curve else 1) == 0:
             ratings = map(self.ratings.of, range(len(self.totals)))

@@ -4,19 +4,20 @@ import sys
 import zlib
 from array import array
 from base64 import b64decode, b64encode
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from cardcore import InputError
 from cardcore_tournaments.planning.schedule import Period
 from cardcore_tournaments.rating.ratings import Ratings
-from cardcore_tournaments.rating.run_state import RunState
+from cardcore_tournaments.rating.run_state import EventState, RunState
 from cardcore_tournaments.rating.stats import Moments
-from cardcore_tournaments.rating.strengths import Meeting
 from cardcore_tournaments.rating.tally import CurvePoint, Totals
 from cardcore_tournaments.storage.store import Store
 
 # Raise the version when a field, or the way in which it is counted, changes.
-_LAYOUT = {"version": 3, "byte_order": sys.byteorder}
+_LAYOUT = {"version": 4, "byte_order": sys.byteorder}
 
 
 def is_current(checkpoint: Any) -> bool:
@@ -29,8 +30,8 @@ def checkpoint_of(state: RunState) -> dict[str, Any]:
         "blocks": tally.blocks,
         "totals": [*map(asdict, tally.totals)],
         "ratings": tally.ratings.save(),
-        "weights": [b64encode(zlib.compress(row, 1)).decode() for row in tally.meetings.weights],
-        "recent": [[meeting._asdict() for meeting in own] for own in tally.meetings.recent],
+        "log": b64encode(zlib.compress(tally.meetings.log, 1)).decode(),
+        "sums": b64encode(zlib.compress(tally.meetings.sums, 1)).decode(),
         "curve": [point._asdict() for point in tally.curve],
     }
     return {**_LAYOUT, "tally": saved, "benched": state.benched, "period": asdict(state.period)}
@@ -41,12 +42,15 @@ def restore(state: RunState, checkpoint: dict[str, Any]) -> None:
     tally, saved = state.tally, checkpoint["tally"]
     state.benched, state.period = checkpoint["benched"], Period(**checkpoint["period"])
     tally.blocks, tally.curve = saved["blocks"], [CurvePoint(**point) for point in saved["curve"]]
-    tally.ratings = Ratings(len(tally.totals), saved["ratings"])
-    for bot, totals in enumerate(saved["totals"]):
-        moments = {key: Moments(**totals[key]) for key in ("margins", "first_games")}
-        tally.totals[bot] = Totals(**totals | moments)
-        tally.meetings.weights[bot] = array("d", zlib.decompress(b64decode(saved["weights"][bot])))
-        tally.meetings.recent[bot].extend(Meeting(**meeting) for meeting in saved["recent"][bot])
+    tally.ratings = Ratings(0, saved["ratings"])
+    tally.totals = [
+        Totals(**totals | {key: Moments(**totals[key]) for key in ("margins", "first_games")})
+        for totals in saved["totals"]
+    ]
+    tally.meetings.log, tally.meetings.sums = (
+        array("d", zlib.decompress(b64decode(saved[key]))) for key in ("log", "sums")
+    )
+    tally.make_room(len(state.spec.bots))
 
 
 def read_checkpoint(store: Store) -> Any:
@@ -57,11 +61,18 @@ def read_checkpoint(store: Store) -> Any:
     return checkpoint
 
 
-def load_state(store: Store) -> RunState:
-    """From the checkpoint and the blocks since, or from all the blocks if its layout is another."""
-    state, checkpoint = RunState(store.spec, store.summaries), read_checkpoint(store)
+def load_state(store: Store, repair: bool = False) -> RunState:
+    """Load the checkpoint and the blocks since, or all the blocks if its layout is another.
+
+    `repair` rewrites an outdated checkpoint, so that readers need not recompute the ratings.
+    """
+    kind = EventState if store.spec.schedule == "league" else RunState
+    state, checkpoint = kind(store.spec, store.summaries), read_checkpoint(store)
     if is_current(checkpoint):
         restore(state, checkpoint)
     for summary in store.summaries(state.blocks):
         state.add_summary(summary)
+    if repair and state.blocks and not is_current(checkpoint):
+        with suppress(InputError):
+            store.commit(checkpoint=checkpoint_of(state))
     return state

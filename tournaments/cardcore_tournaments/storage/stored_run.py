@@ -50,8 +50,7 @@ class StoredRun:
             if path.stat().st_size < _CHECKED_BYTES:
                 store.verify()
             self.spec, self.plan = store.spec, store.plan()
-            # The others have no checkpoint of a run, so they are rated only on demand.
-            is_run = self.spec.schedule not in ("league", SINGLE_GAME)
+            is_run = self.spec.schedule != SINGLE_GAME
             self._state = load_state(store) if rated and is_run else None
             if not rated:
                 read_checkpoint(store)

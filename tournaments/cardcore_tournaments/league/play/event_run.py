@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Collection, Iterator
-from contextlib import closing
-from dataclasses import asdict
 
 from cardcore_tournaments.hosting.pools.pool import Pool
-from cardcore_tournaments.hosting.workers.job import Block, Job
-from cardcore_tournaments.league.play.event_tally import load_tally
+from cardcore_tournaments.hosting.workers.job import Job
 from cardcore_tournaments.league.play.schedule import Field, Schedule
 from cardcore_tournaments.planning.run_spec import RunSpec
 from cardcore_tournaments.planning.schedule import seat
-from cardcore_tournaments.running.pacing import Saver, played_in_order
-from cardcore_tournaments.running.runner import Listener
+from cardcore_tournaments.running.file_watch import FileWatch
+from cardcore_tournaments.running.runner import Course, Listener, Runner, Seating
+from cardcore_tournaments.storage.checkpoint import load_state
 from cardcore_tournaments.storage.store import Plan, Store
 
 
@@ -20,19 +18,20 @@ class EventRun:
     """Holds what an event's file has played, and plays on."""
 
     def __init__(self, name: str, store: Store) -> None:
-        self._name, self._store, self._tally = name, store, load_tally(store)
+        """The caller must hold the league's lock, since an outdated checkpoint is rewritten."""
+        self._name, self._store, self._state = name, store, load_state(store, repair=True)
 
     @property
     def blocks(self) -> int:
-        return self._tally.blocks
+        return self._state.blocks
 
     @property
     def benched(self) -> Collection[int]:
-        return self._tally.benched
+        return self._state.benched
 
     def groups(self) -> Iterator[list[int]]:
         """Give the bots of each block so far."""
-        return self._tally.groups()
+        return self._state.tally.meetings.groups()
 
     def _schedule(self, field: Field) -> Schedule:
         field = Field(*([bot for bot in part if bot not in self.benched] for part in field))
@@ -52,33 +51,16 @@ class EventRun:
         `spec` is the file's own, with any new bots at its end and any new seed, and is stored.
         Progress is reported in games of this call.
         """
-        store, tally = self._store, self._tally
-        first, target = tally.blocks, math.ceil(games / spec.players)
-        total = self.games_left(field, games)
-        store.verify()
+        first, target = self.blocks, math.ceil(games / spec.players)
+
+        def seating() -> Seating:
+            schedule = self._schedule(field)
+            groups = enumerate(schedule.groups(target), self.blocks)
+            return (seat(spec, group, n) for n, group in groups), schedule.blocks_left(target)
+
+        self._store.verify()
+        # An event has no set length, so it never counts as unfinished.
         plan = Plan(0, job.limits.move_time, job.limits.memory, finished=True)
-        store.commit(terms=asdict(spec), run=plan._asdict())
-        with Saver(store, tally.checkpoint) as saver:
-            # Workers run ahead, so a benching drops what they have played, and starts afresh.
-            while True:
-                schedule, benched = self._schedule(field), len(tally.benched)
-                groups = enumerate(schedule.groups(target), tally.blocks)
-                blocks = (Block(n, seat(spec, g, n), spec.block_seed(n)) for n, g in groups)
-                results = played_in_order(pool, blocks, schedule.blocks_left(target))
-                with closing(results):
-                    for played in results:
-                        store.pending.append(played)
-                        tally.add(played.outcome)
-                        if saver.save_if_due():
-                            listener.progress((tally.blocks - first) * spec.players, total)
-                        if len(tally.benched) > benched:
-                            break
-                if len(tally.benched) == benched:
-                    break
-                for place in tally.benched[benched:]:
-                    listener.say(
-                        f"{spec.bots[place].name} is benched in {self._name}: it had faults "
-                        f"in {tally.faulty_games[place]} of its {tally.games[place]} games."
-                    )
-        store.commit(**tally.checkpoint())
-        return (tally.blocks - first) * spec.players
+        course = Course(seating, plan, self.games_left(field, games), first, f" in {self._name}")
+        Runner(self._store, spec, pool, job, listener, FileWatch(()), self._state).follow(course)
+        return (self.blocks - first) * spec.players

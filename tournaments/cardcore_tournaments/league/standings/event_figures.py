@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from cardcore_tournaments.league.play.event_tally import load_tally
 from cardcore_tournaments.rating.anchored import Fit, fit
+from cardcore_tournaments.storage.checkpoint import load_state
 from cardcore_tournaments.storage.store import Store
 
 
@@ -31,18 +29,14 @@ class EventFigures(NamedTuple):
 
 def rate_event(store: Store, anchors: Sequence[Sequence[int]]) -> EventFigures:
     """Rate an event. `anchors` has the places of each anchor's versions, oldest first, if any."""
-    tally = load_tally(store)
+    state = load_state(store)
+    tally, benched = state.tally, {*state.benched}
     figures = {
         bot: Figures(
-            games,
-            tally.faults[bot],
-            tally.faulty_games[bot],
-            bot in tally.benched,
-            *tally.ratings.of(bot),
+            own.games, own.faults, own.faulty_games, bot in benched, *tally.ratings.of(bot)
         )
-        for bot, games in tally.games.items()
+        for bot, own in enumerate(tally.totals)
+        if own.games
     }
-    shape = tally.blocks, tally.width
-    tables, scores = np.array(tally.tables, np.intp), np.array(tally.scores)
-    found = fit(tables.reshape(shape), scores.reshape(shape), anchors) if all(anchors) else Fit({})
+    found = fit(tally.meetings.design(len(tally.totals)), anchors) if all(anchors) else Fit({})
     return EventFigures(tally.blocks * tally.spec.players, found, figures)
