@@ -20,6 +20,7 @@ from cardcore_tournaments import Results
 from cardcore_tournaments.cli import cli as root_command
 from cardcore_tournaments.output.rulebook import rules_schema
 from cardcore_tournaments.running.settings import Settings
+from released_quantiles import released_quantiles  # noqa: F401
 from runs import ROOT, exported
 
 HERE = Path(__file__).parent
@@ -142,12 +143,24 @@ def test_the_reference_of_commands_is_what_help_prints():
     assert file.read_text("utf-8") == expected
 
 
-# That release added up the wins of a bot's copies, and rated a bot that never loaded.
+# That release added up the wins of a bot's copies, rated a bot that never loaded, and stopped its
+# fit before the sixth decimal had settled.
 CORRECTED = {
-    ("run", "ben"): {"win_rate": 0.375},
+    ("run", "ben"): {
+        "win_rate": 0.375,
+        "adjusted_margin": 1.875,
+        "adjusted_low": -148.294593,
+        "adjusted_high": 152.044593,
+    },
     ("run", "steady"): {"win_rate": 0.3125},
-    ("run", "ann"): {"win_rate": 0.3125},
+    ("run", "ann"): {
+        "win_rate": 0.3125,
+        "adjusted_margin": -45.46875,
+        "adjusted_low": -153.204054,
+        "adjusted_high": 62.266554,
+    },
     ("run", "unfinished"): {"mu": None, "sigma": None},
+    ("adaptive", "c"): {"adjusted_high": 0.711072},
     ("paired", "new"): {"win_rate": 0.479167},
     ("paired", "old"): {"win_rate": 0.479167},
     ("paired", "steady"): {"win_rate": 0.520833},

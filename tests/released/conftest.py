@@ -1,0 +1,1 @@
+from released_quantiles import released_quantiles  # noqa: F401
