@@ -137,7 +137,7 @@ def test_the_checkpoint_is_only_a_shortcut(new_league, write_class):
     league.play(20)
     before = league.standings()
     with closing(sqlite3.connect(f"league/{EVENT}")) as db, db:
-        assert db.execute("DELETE FROM meta WHERE key = 'league'").rowcount == 1
+        assert db.execute("DELETE FROM meta WHERE key = 'checkpoint'").rowcount == 1
     assert league.standings() == before
 
 
