@@ -1,11 +1,13 @@
-"""Leagues. Name the parts to run (simulated, real, event, scale, site), or none for all."""
+"""Leagues. Name the parts to run (simulated, real, event, scale, intake, site), or none for all."""
 
 import json
 import random
 import resource
 import sys
 import time
+import zipfile
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
@@ -14,11 +16,13 @@ from common import scratch, timed
 sys.path.append(str(Path(__file__).parents[1] / "support"))
 import synthetic
 from cardcore_tournaments import League, Results
-from cardcore_tournaments.league.records.catalogue import Catalogue, Version
+from cardcore_tournaments.league.records.catalogue import Person, Submission, Version
+from cardcore_tournaments.league.records.catalogue_file import read_ledger, write_ledger
 from cardcore_tournaments.league.standings.event_figures import rate_event
 from cardcore_tournaments.storage.blocks import PlayedBlock
 from cardcore_tournaments.storage.checkpoint import load_state
 from cardcore_tournaments.storage.store import Store
+from leagues import edit_settings
 
 SLOPPY = """from cardcore_bots.greedy import Greedy
 
@@ -56,6 +60,12 @@ def simulated(_):
         )
 
 
+def in_workers(folder, **options):
+    league = League.new(folder, isolation="worker", **options)
+    edit_settings(folder, shipped_bots=None)
+    return league
+
+
 def enter(league, folder, shares):
     for name, share in shares.items():
         Path(folder, f"{name}.py").write_text(SLOPPY.format(share))
@@ -66,7 +76,7 @@ def real(folder):
     """At Oh Hell. The truth is a long league's figure for each kind of sloppy bot."""
 
     def new(name, seed):
-        return League.new(Path(folder, name), seed=seed, isolation="worker")
+        return in_workers(Path(folder, name), seed=seed)
 
     kinds = [0, 0.1, 0.25, 0.5, 0.75]
     enter(long := new("long", 0), folder, {f"k{n}": share for n, share in enumerate(kinds)})
@@ -123,15 +133,17 @@ def event(folder):
 
 def add_made_up_versions(folder, anchors, entrants, weeks):
     """Write them into a league's catalogue, and give the bots of its events' files."""
-    catalogue = Catalogue.read(folder)
-    versions = [
-        Version(f"student {n}", week + 1, "file", "bot.py", "", f"bots/{n}", "0" * 16, "2000-01-01")
-        for week in range(weeks)
-        for n in range(entrants)
-    ]
-    catalogue.versions += versions
-    catalogue.write(folder)
-    return (*anchors, *(replace(anchors[0], name=v.label, kind=v.kind) for v in versions))
+    ledger, bots = read_ledger(folder), [*anchors]
+    for number in range(entrants):
+        ledger.add_person(Person(f"p{number}", f"student {number}", str(number)))
+        ledger.set_owner(ledger.add_entrant(f"student {number}", str(number)), f"p{number}")
+    for week, number in product(range(1, weeks + 1), range(entrants)):
+        key, entrant, day = f"{number}-{week}", ledger.owned_by(f"p{number}"), "2000-01-01"
+        version = Version(key, entrant.id, week, "file", "bot.py", "", f"bots/{key}", key, day)
+        ledger.add_submission(Submission(key, key, entrant.name, key, day, source="."), version)
+        bots.append(replace(anchors[0], name=ledger.label(version), kind="file", version=key))
+    write_ledger(ledger, folder)
+    return tuple(bots)
 
 
 def made_up_league(folder, entrants, weeks):
@@ -157,10 +169,34 @@ def scale(folder):
         )
 
 
+def intake(folder):
+    """Two weeks of a Moodle export with its worksheet, and the second again, in the sandbox."""
+    rng = random.Random(1)
+    for size in (250, 1000):
+        names = ["".join(rng.choices("abcdefgh", k=9)).title() + " Lee" for _ in range(size)]
+        league, times = League.new(Path(folder, f"class{size}")).folder, []
+        for week in (1, 2, 2):
+            numbers = range(10_000 * week, 10_000 * week + size)
+            rows = [
+                f"Participant {n},{own},S{n % 10_000}"
+                for n, own in zip(numbers, names, strict=True)
+            ]
+            (sheet := Path(folder, "sheet.csv")).write_text(
+                "\n".join(["Identifier,Name,ID number", *rows])
+            )
+            with zipfile.ZipFile(export := Path(folder, "week.zip"), "w") as archive:
+                for number, name in zip(numbers, names, strict=True):
+                    path = f"{name}_{number}_assignsubmission_file/bot.py"
+                    archive.writestr(path, SLOPPY.format(1 / number))
+            seconds, _ = timed("league", "add", league, export, "--roster", sheet, folder=folder)
+            times.append(f"{seconds:.1f} s")
+        print(f"{size:,} hand-ins: week 1, week 2 and week 2 again take {', '.join(times)}")
+
+
 def site(folder):
     """Real games, by 100 entrants of two versions each. One in ten has faults."""
     for games in SITE_GAMES:
-        league = League.new(Path(folder, "+".join(games)), games=games, seed=1, isolation="worker")
+        league = in_workers(Path(folder, "+".join(games)), games=games, seed=1)
         for week, count in enumerate((4, 24)):
             files = [Path(folder, f"student{number}.py") for number in range(100)]
             for number, file in enumerate(files):
@@ -189,7 +225,7 @@ def cpu_of_children():
 
 
 if __name__ == "__main__":
-    parts = {"simulated": simulated, "real": real, "event": event, "scale": scale, "site": site}
+    parts = {part.__name__: part for part in (simulated, real, event, scale, intake, site)}
     with scratch() as scratch_folder:
         for part in sys.argv[1:] or parts:
             parts[part](scratch_folder)

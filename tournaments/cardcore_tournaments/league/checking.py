@@ -19,6 +19,7 @@ from cardcore_tournaments.entries.origins import LEAGUE_COPIES
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.league.api import League
+from cardcore_tournaments.league.play.lineup import SCRATCH
 from cardcore_tournaments.league.records.settings import FILE, KIT_FILE
 from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.league.terms import Terms
@@ -77,7 +78,8 @@ def check_for_league(
         # A named file is tried again as it is then, so that its author can see a fix work.
         flags = ["--bot", spec] if len(rows) == 1 and not is_hand_in else []
         # Tracebacks name the files of the temporary league's copies.
-        copy = re.escape(os.path.join(league.folder, LEAGUE_COPIES, "")) + r"[^/\\]+[/\\]"
+        roots = (league.folder / root / LEAGUE_COPIES for root in ("", SCRATCH))
+        copy = rf"(?:{'|'.join(re.escape(str(root)) for root in roots)})[/\\][^/\\]+[/\\]"
         for row in rows:
             say("\n".join(["", *_findings(row)]))
             for report in _fault_reports(row, terms, events, flags):
