@@ -64,6 +64,12 @@ def test_an_earlier_export_does_not_roll_it_back(league, write):
     assert (rows["José Núñez"], rows["Di"]) == (2, 1)
 
 
+def test_a_group_s_folder_without_a_number_is_recognised(league, write):
+    first = Path("league/bots/jose-nunez-v1-cbbf6516/bot.py").read_text()
+    write("week1/José Núñez_0_assignsubmission_file/bot.py", first)
+    assert league.add("week1") == []
+
+
 def test_a_notebook_of_which_only_a_part_was_kept_becomes_a_new_version(league, write):
     kept = Path("league/bots/di-v1-3718cd58/n.py").read_text()
     write("Di_203_assignsubmission_file/n.ipynb", notebook(kept, "print('train')"))

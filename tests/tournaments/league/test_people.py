@@ -172,6 +172,15 @@ def test_blind_hand_ins_get_their_names_from_the_later_worksheet(league, add):
     assert rows == [("Ann Lee", "S1", 1), ("Ben Ode", "S2", None)]
 
 
+def test_a_blind_hand_in_whose_number_two_worksheets_dispute_waits(league, add, write):
+    sheet = WORKSHEET + "\nParticipant {},Ann Lee,S1\nParticipant {},Ben Ode,S2"
+    add("Participant_1", roster=sheet.format(1, 2))
+    write("2/Participant_1_assignsubmission_file/bot.py", tagged("ben"))
+    for _ in range(2):
+        league.add("2", roster=write("roster.csv", sheet.format(2, 1)))
+    assert (tags_by_id(league), len(unassigned(league))) == ({"S1": "Participant_1"}, 1)
+
+
 def test_lone_anonymous_hand_ins_are_not_taken_for_one_person(league, add):
     add("Participant_71")
     add("Participant_81")
@@ -240,3 +249,84 @@ def test_a_correction_under_the_roster_s_name_or_id_reaches_a_canvas_entrant(lea
     for name in ("Ann Lee", "47"):
         assert league.add(f"{name}={write('fix.py', tagged(name))}") == ["leeann"]
         assert tags_by_id(league) == {"47": name}
+
+
+def test_what_was_merged_before_the_roster_came_passes_whole_to_its_person(league, add):
+    add("Dan Wolf_1")
+    add("Danny Wolf_11")
+    league.assign("Danny Wolf", "Dan Wolf")
+    add(roster="Name,ID\nDan Wolf,S1")
+    assert (tags_by_id(league), unassigned(league)) == ({"S1": "Danny Wolf_11"}, [])
+
+
+def test_what_was_taken_from_a_person_does_not_go_back(league, add):
+    add("Ann Lee_1", roster="Name,ID\nAnn Lee,S1")
+    add("Ann Lee_11")
+    league.assign("Ann Lee v2", "A guest")
+    add(roster=f"{WORKSHEET}\nParticipant 11,Ann Lee,S1")
+    assert (tags_by_id(league), unassigned(league)) == ({"S1": "Ann Lee_1"}, [])
+
+
+def test_namesakes_in_two_sections_are_two_people(league, add):
+    add("Ann Lee_1", roster="Name,ID\nAnn Lee,S01\nBen Ode,S02")
+    add(roster="Name,ID\nAnn Lee,S51\nCy Fox,S52")
+    assert tags_by_id(league) == {"S01": "Ann Lee_1"}
+    assert "a namesake's may be" in reason_of(league, "S51")
+
+
+def test_a_canvas_group_s_upload_is_not_its_uploader_s_alone(league, write):
+    write("export/redteam_47_1_bot.py", tagged("red"))
+    league.add("export", roster=write("r.csv", "Name,ID\nAnn Lee,47\nBen Ode,48"))
+    league.add(roster=write("r.csv", "Name,ID,Group\nAnn Lee,47,Red Team\nBen Ode,48,Red Team"))
+    assert tags_by_id(league) == {"47": "red", "48": "red"}
+
+
+@pytest.mark.parametrize(
+    ("folders", "groups", "tags"),
+    [
+        (["Default group_1", "Default group_2"], ["Default group"] * 2, [0, 1]),
+        (["Group 1.11_61", "Group 11.1_62"], ["Group 1.11", "Group 11.1"], [0, 1]),
+        (["Red-Ann Lee_1"], ["Red", "Red"], [0, 0]),
+        (["Red_61"], ['"Red, Tutorial A"', '"Tutorial B, Red"'], [0, 0]),
+    ],
+)
+def test_groups_are_told_apart_and_held_together(league, add, folders, groups, tags):
+    rows = f"Participant 1,Ann Lee,S1,{groups[0]}\nParticipant 2,Ben Ode,S2,{groups[1]}"
+    add(*folders, roster=f"{WORKSHEET},Group\n{rows}")
+    assert tags_by_id(league) == {"S1": folders[tags[0]], "S2": folders[tags[1]]}
+
+
+def test_moving_one_version_does_not_give_the_account_away(league, write):
+    league.add(roster=write("r.csv", "Name,ID\nAnn Lee,47\nBen Ode,48"))
+    for upload in (1, 2, 3):
+        league.add(write(f"{upload}/leeann_47_{upload}_bot.py", tagged(upload)).parent)
+        if upload == 2:
+            league.assign("leeann v2", "48")
+    assert tags_by_id(league) == {"47": "3", "48": "2"}
+
+
+def test_a_file_that_was_given_for_an_id_stays_with_that_id(league, add, write):
+    add("Sam Wu_1", roster="Name,ID\nSam Wu,S1")
+    league.add(f"S1={write('mail.py', tagged('mail'))}")
+    add(roster=f"{WORKSHEET}\nParticipant 1,Sam Wu,S2\nParticipant 2,Sam Wu,S1")
+    assert tags_by_id(league) == {"S1": "mail", "S2": "Sam Wu_1"}
+
+
+def test_numbers_that_agree_only_by_chance_are_not_trusted(league, add):
+    rows = "Participant 1,Ann Lee,1002\nParticipant 2,Ben Ode,1003\nParticipant 3,Cy Fox,1004"
+    add("Ann Lee_1", "Ben Ode_2", "Cy Fox_99", roster=f"{WORKSHEET}\n{rows}")
+    add("Red_1")
+    add("Participant_1002", "Participant_2002")
+    assert tags_by_id(league) == {"1002": "Ann Lee_1", "1003": "Ben Ode_2"}
+
+
+def test_a_name_that_anybody_might_use_is_not_remembered(league, add, write):
+    add("Default group_0", roster="Name,ID\nAnn Lee,S1\nBen Ode,S2")
+    league.add(write("my_bot.py", tagged("ben")))
+    league.assign("Default group", "S1")
+    league.assign("my_bot", "S2")
+    league.add(
+        write("my_bot.py", tagged("other")),
+        write("2.zip", moodle({"Default group": {"bot.py": tagged("x")}}, 0)),
+    )
+    assert tags_by_id(league) == {"S1": "Default group_0", "S2": "ben"}

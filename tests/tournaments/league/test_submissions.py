@@ -82,7 +82,6 @@ def test_a_correction_stands_until_different_files_come(league, write):
     "files",
     [
         [in_moodle(101), in_moodle(201), in_moodle(301)],
-        [in_moodle(101)] * 3,
         [f"leeann_47_{upload}_bot.py" for upload in (1, 2, 3)],
     ],
 )
@@ -90,6 +89,28 @@ def test_a_student_may_go_back_to_earlier_files(league, files):
     for day, (file, tag) in enumerate(zip(files, "aba", strict=True), 1):
         assert len(league.add(export(day, {file: tag}))) == 1
     assert (tags_by_id(league), ann(league).version) == ({"47": "a"}, 1)
+
+
+@pytest.mark.parametrize("file", [in_moodle(61), in_moodle(0), "Ann Lee/bot.py"])
+def test_an_old_export_that_is_downloaded_again_changes_nothing(cli, league, file):
+    for day, tag in enumerate("ab", 1):
+        league.add(export(day, {file: tag, file.replace("Ann Lee", "Ben Ode") + "x.py": tag}))
+    again = export(9, {file: "a", file.replace("Ann Lee", "Ben Ode") + "x.py": "a"})
+    assert "the later ones still stand: Ann Lee v1" in cli("league", "add", "league", again).stdout
+    assert tags_by_id(league)["47"] == "b"
+
+
+def test_old_files_that_a_shell_names_one_by_one_change_nothing(league, write):
+    for week in "121":
+        league.add(*(write(f"{week}/{name}.py", tagged(week)) for name in ("47", "48")))
+    assert tags_by_id(league) == {"47": "2", "48": "2"}
+
+
+def test_canvas_s_anonymous_upload_is_recognised_once_it_has_a_name(league, write):
+    league.add(export(1, {"anon_aB3xZ_901_bot.py": "a", "anon_Zx81m_902_bot.py": "b"}))
+    league.add(f"anon aB3xZ={write('fix.py', tagged('fixed'))}")
+    league.add(export(2, {"leeann_47_901_bot.py": "a", "odeben_48_902_bot.py": "b"}))
+    assert (tags_by_id(league), len(league.standings())) == ({"47": "fixed", "48": "b"}, 4)
 
 
 def test_a_file_may_be_changed_back_in_its_folder_but_an_old_folder_changes_nothing(league, write):

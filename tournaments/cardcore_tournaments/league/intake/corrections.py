@@ -8,7 +8,7 @@ from cardcore import InputError
 from cardcore.model.wording import fold, listing, suggest
 from cardcore_tournaments.entries.entrants import tidy_name
 from cardcore_tournaments.league.intake.directory import Directory
-from cardcore_tournaments.league.intake.filing import Filer, entrant_for_owner
+from cardcore_tournaments.league.intake.filing import Filer, entrant_for_owner, is_lasting_name
 from cardcore_tournaments.league.records.catalogue import LeagueEntrant, Person, Submission, Version
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.names import spellings
@@ -96,6 +96,7 @@ def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -
     if not (owner := _clean(owner)):
         raise InputError("The person's name is empty. Give an id of the roster, or a name.")
     old = source.name if len(moving) == len(ledger.submissions_of(source)) else _clean(subject)
+    fitted = [*filter(None, [source.person, *source.candidates])]
     target = _target(ledger, source, moving, owner)
     _refuse_anchor(target, anchors)
     person = ledger.people.get(target.person)
@@ -106,10 +107,14 @@ def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -
         name = submission.name
         is_unknown = not (any(directory.in_file_name(name)) or directory.group_named(name))
         # The next export will use that name again, with a new number.
-        if person and is_unknown and not submission.receipt.is_anonymous:
+        if person and is_unknown and is_lasting_name(submission):
             person.other_names = [*dict.fromkeys([*person.other_names, name])]
     ledger.move(moving, target)
-    target.candidates, target.is_doubtful = [], False
+    has_roster = any(own.is_enrolled for own in ledger.people.values())
+    if not (target.person or target.group or (target.candidates and target is not source)):
+        target.candidates, target.is_doubtful = [], False
+        target.excluded = sorted({*target.excluded, *fitted})
+        target.is_off_roster |= has_roster and target.is_named_by_teacher
     # Names that it was wrongly given must not bring their next hand-ins back to it.
     if source.person and target is not source and target.person:
         wrong = {s.name for s in moving} - {s.name for s in ledger.submissions_of(source)}
@@ -121,7 +126,6 @@ def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -
         return f"{old} belongs to the group {target.group}. {stands}"
     if person and not is_renamed:
         return f"{old} belongs to {person.described}. {stands}"
-    has_roster = any(own.is_enrolled for own in ledger.people.values())
     unlisted = ", who is not on the roster" * (has_roster and not person)
     return f"{old} is now {target.name}{unlisted}. {stands}"
 

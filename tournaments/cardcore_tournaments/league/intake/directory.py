@@ -19,7 +19,9 @@ class Directory:
         self._by_id: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         self.by_canvas_id = {p.canvas_id: p.id for p in ledger.people.values() if p.canvas_id}
-        self._groups: dict[str, str] = {}
+        self._groups: dict[str, dict[str, str]] = defaultdict(dict)
+        """By its folded name and then by its name in lower case, each group."""
+        self._people = ledger.people
         on_worksheets = {key for s in ledger.catalogue.worksheets for key in s.people.values()}
         for person in ledger.people.values():
             entrant = ledger.owned_by(person.id)
@@ -34,7 +36,7 @@ class Directory:
                 for key in {id_key(text), id_key(text.partition("@")[0]), _without_marks(text)}:
                     self._by_id[key].add(person.id)
             for group in filter(None, (*person.former_groups, person.group)):
-                self._groups[fold(group) or group] = group
+                self._groups[fold(group)][group.casefold()] = group
 
     def named(self, name: str) -> set[str]:
         return {*self._by_name.get(fold(name), ())}
@@ -44,8 +46,21 @@ class Directory:
         return {*(found or ())} if text else set()
 
     def group_named(self, name: str) -> str:
-        """Give the group that has this name, unless a person has it too."""
-        return "" if self.named(name) else self._groups.get(fold(name) or name, "")
+        """Give the group that has this name, unless a person has it too.
+
+        Moodle may export a group's hand-in once for each member, as `Red-Ann Lee`.
+        """
+        if any(fold(name) in spellings(self._people[key].name) for key in self.named(name)):
+            return ""
+        for dash in re.finditer("-", name):
+            if self.named(name[dash.end() :]) and (group := self._group(name[: dash.start()])):
+                return group
+        return self._group(name)
+
+    def _group(self, name: str) -> str:
+        # A platform drops punctuation, but that may be all that tells two groups apart.
+        alike = self._groups.get(fold(name), {})
+        return alike.get(name.casefold()) or (min(alike.values()) if len(alike) == 1 else "")
 
     def in_file_name(self, name: str) -> tuple[set[str], set[str], bool]:
         """Read a name such as `Ann Lee 1234`.

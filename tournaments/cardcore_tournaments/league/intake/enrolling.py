@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from cardcore.model.wording import fold
@@ -108,11 +109,16 @@ def _update(person: Person, row: Row) -> None:
 
 
 def _with_groups(rows: Sequence[Row], submissions: Iterable[Submission]) -> Sequence[Row]:
-    """Take a column for that of the groups if hand-ins are named after its values."""
-    if any(row.group is not None for row in rows):
-        return rows
+    """Let the hand-ins' names settle which column, or which name in a cell, is the group."""
     names = {fold(submission.name) for submission in submissions if submission.platform}
     names -= {spelling for row in rows for spelling in spellings(row.name)}
+
+    def with_one_group(row: Row) -> Row:
+        own = [part.strip() for part in (row.group or "").split(",") if fold(part) in names]
+        return replace(row, group=own[0]) if len(own) == 1 else row
+
+    if any(row.group is not None for row in rows):
+        return [*map(with_one_group, rows)]
     cells = {cell for row in rows for cell in row.others}
     if not (counts := Counter(heading for heading, value in cells if fold(value) in names)):
         return rows
@@ -140,7 +146,20 @@ def _same_assignment(
 
 def _may_be(person: Person, row: Row) -> bool:
     """Tell whether a row that no id has tied to anybody could be this person."""
-    return not (person.ids and row.ids) or fold(row.name) in spellings(person.name)
+    is_named_alike = fold(row.name) in spellings(person.name)
+    return not (person.ids and row.ids) or (is_named_alike and not _ids_clash(person, row))
+
+
+def _ids_clash(person: Person, row: Row) -> bool:
+    """Tell whether a person and a row that share no id have ids of one kind, and so are two."""
+
+    def kind(text: str) -> tuple[str, int]:
+        if "@" in text or (digits := sum(map(str.isdigit, text))) < len(text) / 2:
+            return "address" if "@" in text else "login", 0
+        return "number" if text.isdigit() else "code", digits
+
+    pairs = product(map(kind, person.ids), map(kind, row.ids))
+    return any(one == other and abs(size - length) < 2 for (one, size), (other, length) in pairs)
 
 
 def _is_for_earlier_assignment(
@@ -149,10 +168,16 @@ def _is_for_earlier_assignment(
     sheets = ledger.catalogue.worksheets
     if sheet is not None or not sheets:
         return sheet is not None and sheet is not sheets[-1]
+    # Format 1 kept the numbers in the order in which they came.
+    migrated = [key.removeprefix("moodle ") for key in ledger.catalogue.migrated_ids]
+    numbers = {row.participant for row in rows}
+    known = [n in numbers for n in migrated if n in numbers or n in sheets[-1].people]
+    if known and known[0] and not all(known):
+        return True
     moodle = [s for s in (*ledger.submissions.values(), *hand_ins) if s.platform == "moodle"]
     own, latest = (
-        [place for place, submission in enumerate(moodle) if submission.number in numbers]
-        for numbers in ({row.participant for row in rows} - {""}, sheets[-1].people)
+        [place for place, submission in enumerate(moodle) if submission.number in listed]
+        for listed in (numbers - {""}, sheets[-1].people)
     )
     if not own or not latest or {*own} & {*latest}:
         return False
@@ -187,10 +212,15 @@ class _Identifier:
             self._pair(lambda place: {sheet.people.get(rows[place].participant, "")} - {""})
         listed = {key for keys in with_id for key in keys}
 
+        # A list of the same class under ids of another system has mostly the same names.
+        is_same_class = not is_same_kind and 2 * sum(map(bool, named)) > max(len(rows), 4)
+
         def without_other_id(place: int) -> set[str]:
-            if not (is_same_kind and rows[place].ids):
-                return named[place]
-            return {key for key in named[place] if key in listed or not ledger.people[key].ids}
+            row, people = rows[place], (ledger.people[key] for key in named[place])
+            kept = (
+                p for p in people if not (p.canvas_id and row.canvas_id not in ("", p.canvas_id))
+            )
+            return {p.id for p in kept if is_same_class or p.id in listed or not _ids_clash(p, row)}
 
         # An id that may only count the rows is trusted beside the name, or if no other has moved.
         by_shown_id = {p.roster_id: {p.id} for p in ledger.people.values() if p.is_enrolled}

@@ -154,7 +154,14 @@ class Registrar:
         senders = Senders(ledger, directory, self._folder)
         senders.identify(export)
         batch = max((own.batch for own in ledger.submissions.values()), default=0) + 1
-        known = [None if s.is_direct else senders.recorded(s, copy) for s, copy in export]
+        # A shell's `week1/*` names many files, none of which the teacher has singled out.
+        is_bulk = sum(_is_unnamed_file(copy) for _, copy in export) > 1
+        known = [
+            senders.recorded(s, copy)
+            if not s.is_direct or (is_bulk and _is_unnamed_file(copy))
+            else None
+            for s, copy in export
+        ]
         for (submission, copy), old in zip(export, known, strict=True):
             submission.id = self._new_id(
                 submission.name, submission.receipt.platform_id, copy.digest
@@ -164,7 +171,8 @@ class Registrar:
                 old.batch = batch
             if old and old.receipt.is_anonymous and not submission.receipt.is_anonymous:
                 # Blind marking has ended, and the same hand-in has come with its author's name.
-                old.name, old.receipt = submission.name, replace(old.receipt, is_anonymous=False)
+                receipt = replace(submission.receipt, date=old.receipt.date)
+                old.name, old.receipt, old.sender = submission.name, receipt, submission.sender
         filer = Filer(ledger, self._anchors)
         new = [submission for (submission, _), old in zip(export, known, strict=True) if not old]
         filer.expect(new, [submission.name for submission, _ in export])
@@ -199,13 +207,16 @@ class Registrar:
             is_anchor = current and current.kind != "plugin" and name in self._anchors
             return ledger.named[name] if is_anchor else None
         if entrant := find_entrant(ledger, name, directory):
-            standing = ledger.standing(entrant)
-            submission.corrects = standing.corrects or standing.id
+            if entrant.person or entrant.group:
+                submission.basis = "teacher"
+            else:
+                standing = ledger.standing(entrant)
+                submission.corrects = standing.corrects or standing.id
             return entrant
         person, group = find_person(ledger, name, directory), directory.group_named(name)
         if not (person or group):
             return ledger.add_entrant(name, submission.id)
-        submission.basis = "teacher"
+        submission.basis, submission.name = "teacher", person.shown_name if person else group
         return entrant_for_owner(ledger, [submission], person.id if person else "", group)
 
     def _record(self, submission: Submission, copy: Copy, entrant: LeagueEntrant) -> Added:
@@ -261,6 +272,10 @@ def path_from(folder: Path, file: Path) -> str:
 
 def _is_direct(entrant: Entrant) -> bool:
     return entrant.named or not (entrant.optional or entrant.receipt.platform_id)
+
+
+def _is_unnamed_file(copy: Copy) -> bool:
+    return copy.entrant.kind == "file" and not copy.entrant.named
 
 
 def _refuse_two_of_one_name(found: Iterable[Copy]) -> None:

@@ -12,7 +12,14 @@ from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.names import spellings
 
 _FIRMNESS: dict[Basis, int] = {"none": 0, "name": 0, "confirmed name": 1, "id": 2, "teacher": 3}
+_DEFAULT_GROUP = ("defaultgroup", "standardgruppe", "groupepardefaut", "grupopordefecto")
 _NUMBER = re.compile(r" \(\d+\)$")
+
+
+def is_lasting_name(submission: Submission) -> bool:
+    """Tell whether a hand-in's name is likely to mean the same person the next time."""
+    is_shared = fold(submission.name) in _DEFAULT_GROUP or submission.receipt.is_anonymous
+    return not (submission.is_direct or is_shared)
 
 
 def entrant_for_owner(
@@ -42,7 +49,9 @@ class Filer:
         self._ledger, self._anchors, self._matcher = ledger, anchors, Matcher(ledger)
         self._verdicts: dict[str, Verdict] = {}
         self._namesakes = Counter[str]()
-        self._by_sender = {submission.sender: submission for submission in self._matchable()}
+        # One version that the teacher has moved does not take its whole account along.
+        by_teacher_first = sorted(self._matchable(), key=lambda own: own.basis != "teacher")
+        self._by_sender = {submission.sender: submission for submission in by_teacher_first}
         self._by_name: dict[str, dict[str, None]] = defaultdict(dict)
         for submission in ledger.submissions.values():
             self._by_name[submission.name][ledger.entrant_of(submission).id] = None
@@ -70,13 +79,14 @@ class Filer:
         earlier = self._by_sender.get(submission.sender)
         self._by_sender[submission.sender] = submission
         entrant = ledger.entrant_of(earlier) if earlier else None
+        is_as_taught = earlier and earlier.basis == "teacher" and not verdict.candidates
         is_account = bool(submission.number) and not verdict.group
         if earlier and entrant and is_account and _FIRMNESS[earlier.basis] and not entrant.group:
             submission.basis = earlier.basis
         elif verdict.person or verdict.group:
             entrant = entrant_for_owner(ledger, [submission], verdict.person, verdict.group)
             submission.basis = verdict.basis
-        elif earlier and entrant and earlier.basis == "teacher" and not verdict.candidates:
+        elif earlier and entrant and is_as_taught and is_lasting_name(submission):
             submission.basis = "teacher"
         elif not entrant or entrant.person or entrant.group:
             entrant = self._entrant_for_stranger(submission, verdict)
@@ -115,8 +125,11 @@ class Filer:
         """
         ledger, matchable = self._ledger, self._matchable()
         verdicts = self._matcher.judge(matchable)
-        labels = {s.id: ledger.label(ledger.versions[s.version]) for s in matchable}
-        before = {s.id: ledger.entrant_of(s) for s in matchable}
+        before = {
+            s.id: (ledger.entrant_of(s), ledger.label(ledger.versions[s.version]))
+            for s in matchable
+        }
+        self._file_merged(verdicts)
         moves: dict[tuple[str, str], list[Submission]] = defaultdict(list)
         unowned: dict[str, list[Submission]] = defaultdict(list)
         last = {submission.sender: submission for submission in matchable}
@@ -124,38 +137,76 @@ class Filer:
             verdict = verdicts[submission.id]
             if verdict.is_late and submission is last[submission.sender]:
                 submission.receipt = replace(submission.receipt, is_late=True)
-            if _FIRMNESS[submission.basis] > _FIRMNESS[verdict.basis]:
+            if not self._gives_way(submission, verdict):
                 continue
-            is_confirmed = confirms_names and verdict.basis == "name" and verdict.person
+            is_confirmed = confirms_names and verdict.basis == "name"
             submission.basis = "confirmed name" if is_confirmed else verdict.basis
             if verdict.person or verdict.group:
                 moves[verdict.person, verdict.group].append(submission)
             else:
                 unowned[submission.sender].append(submission)
-        corrections = defaultdict(list)
-        for submission in ledger.submissions.values():
-            corrections[submission.corrects].append(submission)
-
-        def with_corrections(own: list[Submission]) -> list[Submission]:
-            return [*own, *(fix for submission in own for fix in corrections[submission.id])]
-
         for (person, group), own in moves.items():
-            moving = with_corrections(own)
+            moving = self._with_corrections(own)
             ledger.move(moving, entrant_for_owner(ledger, moving, person, group))
-        first_senders: dict[str, str] = {}
-        for sender, own in unowned.items():
+        self._file_unowned(unowned, verdicts)
+        self.name_entrants()
+        moved = (s for s in matchable if ledger.entrant_of(s) is not before[s.id][0])
+        news = {before[s.id][1]: ledger.label(ledger.versions[s.version]) for s in moved}
+        return [f"{old} is now {new}." for old, new in news.items() if old != new]
+
+    def _gives_way(self, submission: Submission, verdict: Verdict) -> bool:
+        """Tell whether a verdict overrules what has tied a submission to its entrant so far."""
+        ledger, entrant = self._ledger, self._ledger.entrant_of(submission)
+        if (
+            verdict.group
+            and entrant.person
+            and ledger.people[entrant.person].group == verdict.group
+        ):
+            return True
+        # What the teacher has retired must not come to stand for somebody who plays.
+        is_withdrawn = entrant.is_retired and not (entrant.person or entrant.group)
+        if is_withdrawn and ledger.owned_by(verdict.person, verdict.group):
+            return False
+        return _FIRMNESS[submission.basis] <= _FIRMNESS[verdict.basis]
+
+    def _with_corrections(self, submissions: list[Submission]) -> list[Submission]:
+        ledger, keys = self._ledger, {submission.id for submission in submissions}
+        entrants = {e.id: e for e in map(ledger.entrant_of, submissions)}.values()
+        beside = (own for entrant in entrants for own in ledger.submissions_of(entrant))
+        return [*submissions, *(own for own in beside if own.corrects in keys)]
+
+    def _file_merged(self, verdicts: dict[str, Verdict]) -> None:
+        """Pass each entrant that the teacher has named or merged, whole, to whom it fits."""
+        ledger, directory = self._ledger, self._matcher.directory
+        for entrant in ledger.entered():
+            own = [s for s in ledger.submissions_of(entrant) if s.id in verdicts]
+            if entrant.person or entrant.group or all(s.basis != "teacher" for s in own):
+                continue
+            found = [verdicts[submission.id] for submission in own]
+            named = directory.named(entrant.name) if entrant.is_named_by_teacher else set()
+            by_id = {(v.person, v.group) for v in found if v.basis == "id"}
+            fitting = {key for v in found for key in (v.person, *v.candidates) if key}
+            owners = by_id or {(key, "") for key in named or fitting}
+            owners = {owner for owner in owners if owner[0] not in entrant.excluded}
+            is_sure = bool(by_id or named) or not any(v.candidates for v in found)
+            entrant.candidates = sorted(person for person, _ in owners if person)
+            if len(owners) == 1 and is_sure:
+                moving = [*ledger.submissions_of(entrant)]
+                ledger.move(moving, entrant_for_owner(ledger, moving, *owners.pop()))
+
+    def _file_unowned(
+        self, by_sender: dict[str, list[Submission]], verdicts: dict[str, Verdict]
+    ) -> None:
+        ledger, first_senders = self._ledger, dict[str, str]()
+        for sender, own in by_sender.items():
             entrant, verdict = ledger.entrant_of(own[-1]), verdicts[own[-1].id]
             # Hand-ins that were joined by a name are parted once it is known to be shared.
             is_shared = len(verdict.candidates) > 1
             is_second = first_senders.setdefault(entrant.id, sender) != sender
             if entrant.person or entrant.group or (is_shared and is_second):
-                entrant = ledger.add_entrant(own[-1].name, own[-1].id)
-                ledger.move(with_corrections(own), entrant)
+                moving = self._with_corrections(own)
+                ledger.move(moving, entrant := ledger.add_entrant(own[-1].name, own[-1].id))
             entrant.candidates = [*verdict.candidates]
-        self.name_entrants()
-        moved = (s for s in matchable if ledger.entrant_of(s) is not before[s.id])
-        news = {labels[s.id]: ledger.label(ledger.versions[s.version]) for s in moved}
-        return [f"{old} is now {new}." for old, new in news.items() if old != new]
 
     def name_entrants(self) -> None:
         """Give an entrant its person's name, unless its own is a form of it or holds an id."""
@@ -163,7 +214,7 @@ class Filer:
         for entrant in ledger.entrants.values():
             if entrant.is_named_by_teacher or entrant.name in self._anchors:
                 continue
-            if entrant.group and fold(entrant.name) != fold(entrant.group):
+            if entrant.group and _NUMBER.sub("", entrant.name) != entrant.group:
                 ledger.rename(entrant, entrant.group)
             elif entrant.person and (person := ledger.people[entrant.person]).name:
                 base = _NUMBER.sub("", entrant.name)

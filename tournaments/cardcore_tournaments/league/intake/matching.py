@@ -1,6 +1,6 @@
 """Decides whose each submission is: by an id first, and by name only where one person fits."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class _Numbering(NamedTuple):
 
     people: Callable[[str], set[str]]
     agreements: int
-    late: Sequence[str] = ()
+    sheet: Worksheet | None = None
 
 
 def _doubt(people: Iterable[str]) -> Verdict:
@@ -38,13 +38,24 @@ class Matcher:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self.directory = ledger, Directory(ledger)
+        self._numbered: dict[str, str] = {}
+        """By Moodle's number, the sender that has handed in with it under a known name."""
 
     def judge(self, submissions: Sequence[Submission]) -> dict[str, Verdict]:
         """Give a verdict for each submission, by its id. They must be in the order of adding."""
         verdicts, batches = {}, defaultdict(list)
+        senders = {(s.batch, s.name, s.sender) for s in submissions if s.platform == "moodle"}
+        folders = Counter((batch, name) for batch, name, _ in senders)
+        self._numbered = {
+            s.number: s.sender
+            for s in submissions
+            if s.platform == "moodle" and self.directory.named(s.name)
+        }
         for submission in submissions:
-            if group := self.directory.group_named(submission.name):
-                verdicts[submission.id] = Verdict(group=group, basis="name")
+            group = self.directory.group_named(submission.name)
+            # Several folders of one name, such as `Default group`, are not one group's hand-in.
+            if group and folders[submission.batch, submission.name] < 2:
+                verdicts[submission.id] = Verdict(group=group, basis="id")
             else:
                 batches[submission.batch].append(submission)
         # An account has one owner, whatever names it has gone by.
@@ -66,20 +77,21 @@ class Matcher:
 
         Moodle's numbers hold for one assignment, and a roster's ids need not be the platform's.
         """
-        people = self._ledger.people
-        readings: list[tuple[Callable[[str], set[str]], set[str], Sequence[str]]] = [
-            (self.directory.with_id, {key for key in people if people[key].roster_id}, ())
-        ]
-        if any(submission.platform == "moodle" for submission in batch):
-            for sheet in self._ledger.catalogue.worksheets:
-                readings.append((partial(_on_sheet, sheet), {*sheet.people.values()}, sheet.late))
-        named = [(s.number, self.directory.named(s.name)) for s in batch if s.number]
+        people, directory = self._ledger.people, self.directory
+        is_moodle = any(submission.platform == "moodle" for submission in batch)
+        named = [(s.number, directory.named(s.name)) for s in batch if s.number]
         found = []
-        for read, listed, late in readings:
+        for sheet in (None, *self._ledger.catalogue.worksheets * is_moodle):
+            read = partial(_on_sheet, sheet) if sheet else directory.with_id
+            listed = (
+                {*sheet.people.values()} if sheet else {k for k in people if people[k].roster_id}
+            )
             agree = sum(bool(read(number) & own) for number, own in named)
             against = sum(bool(own & listed and not read(number) & own) for number, own in named)
-            if agree > against or not against:
-                found.append(_Numbering(read, agree, late))
+            # One of Moodle's numbers may be somebody's student number by chance.
+            is_chance = is_moodle and not sheet and not all(read(number) for number, _ in named)
+            if agree > against or not (against or is_chance):
+                found.append(_Numbering(read, agree, sheet))
         return found
 
     def _judge(self, submission: Submission, numberings: Sequence[_Numbering]) -> Verdict:
@@ -91,14 +103,16 @@ class Matcher:
             by_id, named, has_id = directory.in_file_name(submission.name)
         is_late = False
         if usable := [own for own in numberings if number and own.people(number)]:
-            best = max(own.agreements for own in usable)
-            usable = [own for own in usable if own.agreements == best]
+            best = max((own.agreements, bool(own.sheet)) for own in usable)
+            usable = [own for own in usable if (own.agreements, bool(own.sheet)) == best]
             by_id = {person for own in usable for person in own.people(number)}
-            is_late = any(number in own.late for own in usable)
+            is_late = any(number in own.sheet.late for own in usable if own.sheet)
         if by_id:
             # An id that belongs to one person, beside another's name, fits them both.
             fitting = by_id & named or by_id | named
-            if len(fitting) > 1:
+            # A group's number may by chance be one that a student has already handed in with.
+            is_taken = self._numbered.get(number, submission.sender) != submission.sender
+            if len(fitting) > 1 or (is_taken and not (named or submission.receipt.is_anonymous)):
                 return _doubt(fitting)
             return Verdict(fitting.pop(), basis="id", is_late=is_late)
         people = self._ledger.people
@@ -106,6 +120,10 @@ class Matcher:
             has_other_id = {key for key in named if people[key].canvas_id}
         else:
             has_other_id = {key for key in named if has_id and people[key].roster_id}
+        if submission.platform == "moodle" and number:
+            # The worksheet of this very assignment has another number for them.
+            sheets = (own.sheet for own in numberings if own.sheet and own.agreements)
+            has_other_id |= {key for sheet in sheets for key in named & {*sheet.people.values()}}
         if len(fitting := named - has_other_id) == 1:
             return Verdict(fitting.pop(), basis="name")
         return _doubt(fitting or named)

@@ -15,6 +15,7 @@ def news_of_hand_ins(ledger: Ledger, added: Sequence[Added], stood: set[str]) ->
     `stood` has the versions that were current before.
     """
     new = unchanged = refused = 0
+    earlier = []
     for submission, is_new, is_repaired in added:
         version, entrant = ledger.versions[submission.version], ledger.entrant_of(submission)
         label, current = ledger.label(version), ledger.current(entrant)
@@ -29,9 +30,16 @@ def news_of_hand_ins(ledger: Ledger, added: Sequence[Added], stood: set[str]) ->
             yield f"{label} is entered.{' It was late.' * submission.receipt.is_late}{instead}"
         else:
             unchanged += 1
-            if not instead and version.id not in stood:
+            if instead:
+                earlier.append(label)
+            elif version.id not in stood:
                 yield f"{label} stands again."
         yield from (f"  Skipped: {line}" for line in version.skipped if is_new)
+    if earlier:
+        yield (
+            f"These are earlier versions, and the later ones still stand: {listing(earlier)}. "
+            "To go back to one, run: cardcore league use"
+        )
     yield f"{counted(new, 'new version')}, {unchanged} unchanged, {refused} not entered."
 
 

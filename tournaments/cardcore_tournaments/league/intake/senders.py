@@ -20,14 +20,23 @@ class Senders:
         self._ledger, self._directory = ledger, directory
         self._migrated = MigratedHandIns(ledger, folder)
         self._sent: dict[str, list[Submission]] = defaultdict(list)
+        self._numbered: dict[str, list[Submission]] = defaultdict(list)
         self._accounts: dict[str, dict[str, str]] = defaultdict(dict)
         """By a platform's id and then by name, each sender."""
         for platform_id, sender in ledger.catalogue.migrated_ids.items():
             self._accounts[platform_id][ledger.submissions[sender].name] = sender
+        self._uploads = {
+            s.receipt.upload: s for s in ledger.submissions.values() if s.receipt.upload
+        }
         for submission in ledger.submissions.values():
+            if submission.is_migrated and submission.platform != "canvas":
+                # Format 1 kept no id of its own for a group that Moodle does not number.
+                self._accounts["moodle"][submission.name] = submission.sender
             if not submission.corrects:
                 self._sent[submission.sender].append(submission)
-                self._accounts[submission.receipt.platform_id][submission.name] = submission.sender
+                self._numbered[submission.number].append(submission)
+                account = self._accounts[submission.receipt.platform_id]
+                account.setdefault(submission.name, submission.sender)
 
     def identify(self, export: Sequence[tuple[Submission, Copy]]) -> None:
         """Fill in the sender of each hand-in that comes from a known one."""
@@ -41,7 +50,7 @@ class Senders:
             new.sender = account.get(new.name, "")
             if not new.sender and new.number and account:
                 old = self._sent[[*account.values()][-1]][-1]
-                has_same_files = self._ledger.versions[old.version].digest == copy.digest
+                has_same_files = self._digest(old) == copy.digest
                 is_borne_out = is_same_assignment and bool(again or has_same_files)
                 # Canvas's ids last. Moodle's hold for one assignment, so they need a further sign.
                 is_blind = new.receipt.is_anonymous or old.receipt.is_anonymous
@@ -49,7 +58,30 @@ class Senders:
                 new.sender = (
                     old.sender if new.platform != "moodle" or is_blind or is_renamed else ""
                 )
+            if new.sender and self._is_reused(new):
+                same = (s for s in self._numbered[new.number] if self._digest(s) == copy.digest)
+                new.sender = next((submission.sender for submission in same), "")
+            if twin := self._anonymous_twin(new, copy):
+                new.sender = new.sender or twin.sender
             new.is_outdated = self._migrated.is_outdated(self._sent[new.sender], new, copy)
+
+    def _digest(self, submission: Submission) -> str:
+        return self._ledger.versions[submission.version].digest
+
+    def _is_reused(self, new: Submission) -> bool:
+        """Tell whether two worksheets have given an anonymous hand-in's number to two people."""
+        sheets = self._ledger.catalogue.worksheets if new.platform == "moodle" else ()
+        people = {sheet.people[new.number] for sheet in sheets if new.number in sheet.people}
+        return (
+            new.receipt.is_anonymous and sum(bool(self._ledger.people[k].name) for k in people) > 1
+        )
+
+    def _anonymous_twin(self, new: Submission, copy: Copy) -> Submission | None:
+        """Find the same upload to Canvas in an export that was anonymous, or that was not."""
+        old = self._uploads.get(new.receipt.upload)
+        is_other_export = old and old.platform != new.platform
+        is_twin = old and is_other_export and self._digest(old) == copy.digest
+        return old if is_twin else None
 
     def _is_alike(self, new: str, old: str, common: set[str]) -> bool:
         """Tell whether two names share a word that is not `common`, and are not two people's."""
@@ -68,7 +100,7 @@ class Senders:
 
         found = [*filter(is_same, sent)]
         if not found:
-            return None
+            return self._anonymous_twin(new, copy)
         last = reduce(lambda latest, other: latest if is_older(other, latest) else other, sent)
         return None if last not in found and _is_reverted(new, last) else found[-1]
 
@@ -77,7 +109,7 @@ def _is_reverted(new: Submission, last: Submission) -> bool:
     """Tell whether files that came once before have been handed in again since the last ones."""
     if new.receipt.upload and last.receipt.upload:
         return new.receipt.upload > last.receipt.upload
-    if new.source.lower().endswith(".zip"):
-        return not new.is_outdated and is_older(last, new)
-    # A folder's times may be those of unpacking it, but here the file was changed in its place.
-    return not new.platform and new.source == last.source and new.receipt.date >= last.receipt.date
+    # A time may be that of a download, so it counts only if the file was changed in its place.
+    is_in_place = new.source == last.source and not new.source.lower().endswith(".zip")
+    is_loose = not (new.platform or new.is_direct)
+    return is_loose and is_in_place and new.receipt.date >= last.receipt.date

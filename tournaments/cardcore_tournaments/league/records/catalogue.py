@@ -67,6 +67,10 @@ class LeagueEntrant:
     person: str = ""
     group: str = ""
     is_named_by_teacher: bool = False
+    is_off_roster: bool = False
+    """Whether the teacher has said that it is nobody's on the roster."""
+    excluded: list[str] = field(default_factory=list)
+    """The people whom the teacher has taken it from."""
     is_doubtful: bool = False
     """Whether it has the name of earlier entrants, and may be one of them."""
     candidates: list[str] = field(default_factory=list)

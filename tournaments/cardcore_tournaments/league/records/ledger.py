@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from itertools import count
 from typing import NamedTuple
 
-from cardcore.model.wording import fold
 from cardcore_tournaments.league.records.aliases import new_alias
 from cardcore_tournaments.league.records.catalogue import (
     Catalogue,
@@ -113,7 +112,7 @@ class Ledger:
             return chosen[-1], entrant.chosen_after - 0.5
         # The same code may have come again, with a later date.
         if latest and latest.version == stands.version:
-            return latest, max(since, self._places[latest.id])
+            return latest, since
         return stands, since
 
     def _digest(self, submission: Submission) -> str:
@@ -121,7 +120,7 @@ class Ledger:
 
     def entrant_for(self, person: Person) -> LeagueEntrant | None:
         """Give a person's own entrant or their group's, whichever has the later hand-in."""
-        both = self.owned_by(person.id), self.owned_by(group=person.group * person.is_enrolled)
+        both = self.owned_by(person.id), self.owned_by(group=person.group)
         found = [entrant for entrant in both if entrant and self.submissions_of(entrant)]
         if len(found) < 2:
             return found[0] if found else None
@@ -160,7 +159,7 @@ class Ledger:
         return [
             e
             for e in self.entered()
-            if not (e.person or e.group or e.is_retired or e.is_named_by_teacher)
+            if not (e.person or e.group or e.is_retired or e.is_off_roster)
             if e.name not in anchors and not self.is_installed_bot(e)
             if has_roster or e.is_doubtful
         ]
@@ -245,4 +244,4 @@ class Ledger:
 
 
 def _owner_key(person: str, group: str) -> str:
-    return person or f"group {fold(group) or group}"
+    return person or f"group {group.casefold()}"

@@ -29,6 +29,11 @@ def why_absent(person: Person, ledger: Ledger, unassigned: Sequence[LeagueEntran
             "It is ambiguous whether a hand-in is this student's. It waits for the teacher to say "
             "whose it is, with: cardcore league assign"
         )
+    if any(_may_have_theirs(own, person, ledger) for own in ledger.people.values()):
+        return (
+            "No hand-in is known to be this student's, but a namesake's may be. The teacher can "
+            "move a version with: cardcore league assign"
+        )
     if earlier := [group for group in person.former_groups if ledger.owned_by(group=group)]:
         now = f"The group {person.group} has no hand-in yet" if person.group else "They are in none"
         return f"This student has left the group {listing(earlier)}. {now}."
@@ -41,6 +46,13 @@ def why_absent(person: Person, ledger: Ledger, unassigned: Sequence[LeagueEntran
             "to its author with: cardcore league assign"
         )
     return "Nothing was handed in under this name."
+
+
+def _may_have_theirs(other: Person, person: Person, ledger: Ledger) -> bool:
+    """Tell whether a namesake has a hand-in that only the name ties to them."""
+    entrant = ledger.owned_by(other.id) if other.name == person.name else None
+    own = ledger.submissions_of(entrant) if entrant else ()
+    return any(s.basis != "teacher" and (s.basis != "id" or s.is_migrated) for s in own)
 
 
 def unassigned_lines(ledger: Ledger, unassigned: Sequence[LeagueEntrant]) -> list[str]:

@@ -13,6 +13,7 @@ from cardcore_tournaments.league.records.ledger import Participant
 from cardcore_tournaments.league.records.page_names import page_names
 from cardcore_tournaments.league.records.settings import read_settings
 from cardcore_tournaments.league.sheets.gradebook import Gradebook, parse_scale
+from cardcore_tournaments.league.sheets.roster import Row
 from cardcore_tournaments.league.standings.results import LeagueResults
 from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.output.tables import csv_bytes
@@ -106,8 +107,13 @@ def _filled(folder: Path, into: Path, column: str | None, mark: _Mark) -> tuple[
         for submission in ledger.submissions.values()
         if submission.platform == "moodle"
     }
+    by_name = {row.name: row for row in results.ranked.values() if row.group or row.unassigned}
+
+    def of_nameless(row: Row) -> LeagueStanding | None:
+        return by_name.get(row.group or "") or by_number.get(row.participant)
+
     found = {
-        key: by_key.get(person.id) if person else by_number.get(students[key].participant)
+        key: by_key.get(person.id) if person else of_nameless(students[key])
         for key, person in zip(students, enrolment.people, strict=True)
     }
     marks = {place: mark(found[key]) for place, key in enumerate(keys)}
