@@ -79,7 +79,8 @@ def live_through(term, league):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 150))]
+    "seed",
+    [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in (*range(8, 150), 752))],
 )
 def test_everybody_has_their_own_latest_bot(intake_only, seed):
     live_through(Term(seed, "."), intake_only)

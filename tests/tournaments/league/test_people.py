@@ -157,6 +157,18 @@ def test_ids_that_may_only_count_the_rows_are_trusted_while_they_stay_put(league
     assert (rows["Al Bo"], rows["Ben Ode"]) == (("1", None), ("3", 1))
 
 
+def test_somebody_who_has_left_may_still_be_the_author_of_an_old_hand_in(league, add):
+    add(roster="Name,ID\nSam Wu,S1\nSam Wu,S2")
+    add("Sam Wu_1", roster="Name,ID\nSam Wu,S1")
+    assert (tags_by_id(league), unassigned(league)) == ({}, ["Sam Wu"])
+
+
+def test_a_mistyped_id_leaves_no_namesake_behind(league, add):
+    add(roster="Name,ID\nAnn Lee,S11\nBen Ode,S2")
+    add("Ann Lee_1", roster="Name,ID\nAnn Lee,S1\nBen Ode,S2")
+    assert tags_by_id(league) == {"S1": "Ann Lee_1"}
+
+
 def test_rosters_with_different_kinds_of_id_describe_the_same_people(league, add, write):
     add("Ann Lee_1", roster="Name,Email\nAnn Lee,ann@uni.example")
     add(roster="Name,Student number\nAnn Lee,20990001")

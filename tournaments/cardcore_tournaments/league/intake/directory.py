@@ -22,15 +22,11 @@ class Directory:
         self._groups: dict[str, dict[str, str]] = defaultdict(dict)
         """By its folded name and then by its name in lower case, each group."""
         self._people = ledger.people
-        on_worksheets = {key for s in ledger.catalogue.worksheets for key in s.people.values()}
         for person in ledger.people.values():
-            entrant = ledger.owned_by(person.id)
-            has_handed_in = entrant and ledger.submissions_of(entrant)
-            # Somebody who has left without a trace does not make their namesake doubtful.
-            if person.is_enrolled or has_handed_in or person.id in on_worksheets:
-                for name in (person.name, *person.other_names):
-                    for spelling in spellings(name):
-                        self._by_name[spelling].add(person.id)
+            # Those who have left count too, since an old export may still be added.
+            for name in (person.name, *person.other_names):
+                for spelling in spellings(name):
+                    self._by_name[spelling].add(person.id)
             for text in filter(None, [*person.ids, person.roster_id * person.is_enrolled]):
                 # A file may be named after the first part of an e-mail address.
                 for key in {id_key(text), id_key(text.partition("@")[0]), _without_marks(text)}:

@@ -69,6 +69,9 @@ def enrol(
         dropped = [p for p in ledger.people.values() if p.is_enrolled and p.id not in listed]
         for person in ledger.people.values():
             person.is_enrolled = person.id in listed
+        _forget_mistyped(
+            ledger, dropped, {rows[n].name for n in range(len(rows)) if n not in known}
+        )
     numbered = [(r, p) for r, p in zip(rows, people, strict=True) if r.participant and p]
     if numbered:
         if sheet is None:
@@ -81,6 +84,18 @@ def enrol(
         catalogue.rosters = [digest, *others] if is_outdated else [*others, digest]
     is_latest = catalogue.rosters[-1] == digest
     return Enrolment(people, is_new, is_outdated, is_latest, [p for p in dropped if p.name])
+
+
+def _forget_mistyped(ledger: Ledger, dropped: Sequence[Person], newcomers: set[str]) -> None:
+    """Take the name from each who has given way to a namesake, and has left no trace.
+
+    The teacher has probably corrected their id, and two of one name would make every hand-in wait.
+    """
+    traces = {key for entrant in ledger.entered() for key in (entrant.person, *entrant.candidates)}
+    traces |= {key for sheet in ledger.catalogue.worksheets for key in sheet.people.values()}
+    for person in dropped:
+        if person.name in newcomers and person.id not in traces:
+            person.name, person.other_names = "", []
 
 
 def _add_ids(person: Person, row: Row, holders: dict[str, Person], is_outdated: bool) -> None:

@@ -21,6 +21,7 @@ class Senders:
         self._migrated = MigratedHandIns(ledger, folder)
         self._sent: dict[str, list[Submission]] = defaultdict(list)
         self._numbered: dict[str, list[Submission]] = defaultdict(list)
+        self._migrated_names: dict[str, list[Submission]] = defaultdict(list)
         self._accounts: dict[str, dict[str, str]] = defaultdict(dict)
         """By a platform's id and then by name, each sender."""
         for platform_id, sender in ledger.catalogue.migrated_ids.items():
@@ -32,6 +33,7 @@ class Senders:
             if submission.is_migrated and submission.platform != "canvas":
                 # Format 1 kept no id of its own for a group that Moodle does not number.
                 self._accounts["moodle"][submission.name] = submission.sender
+                self._migrated_names[submission.name].append(submission)
             if not submission.corrects:
                 self._sent[submission.sender].append(submission)
                 self._numbered[submission.number].append(submission)
@@ -99,9 +101,12 @@ class Senders:
             return has_same_files and (uploads[0] == uploads[1] or not all(uploads))
 
         found = [*filter(is_same, sent)]
+        if not (found or new.number):
+            # Format 1 may have made several entrants of one group.
+            found = [*filter(is_same, self._migrated_names[new.name])]
         if not found:
             return self._anonymous_twin(new, copy)
-        last = reduce(lambda latest, other: latest if is_older(other, latest) else other, sent)
+        last = reduce(lambda one, other: one if is_older(other, one) else other, sent or found)
         return None if last not in found and _is_reverted(new, last) else found[-1]
 
 
