@@ -216,6 +216,13 @@ def test_each_member_has_the_row_of_the_group(league, add, heading):
         league.retire("Ben Ode")
 
 
+def test_a_roster_that_has_come_before_is_in_force_again_with_new_hand_ins(league, add):
+    roster = "Name,ID,Group\nAnn Lee,S1,Red\nBen Ode,S2,{}\nCleo Park,S3,Blue"
+    for week, group in enumerate(["Red", "Blue", "Red"], 6):
+        add(f"Red_{week}1", f"Blue_{week}2", roster=roster.format(group))
+    assert tags_by_id(league)["S2"] == "Red_81"
+
+
 def test_the_teacher_s_word_lasts_for_later_exports(league, add):
     add("Annie_1", "Ben Ode_2", roster="Name,ID\nAnn Lee,S1\nBen Ode,S2")
     assert "No hand-in is known to be this student's" in reason_of(league, "S1")

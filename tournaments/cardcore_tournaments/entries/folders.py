@@ -4,7 +4,6 @@ import errno
 import hashlib
 import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -14,12 +13,17 @@ from cardcore.model.errors import summary
 from cardcore.model.wording import listing
 from cardcore_tournaments.entries import archives, hand_ins, origins, platforms, sources
 from cardcore_tournaments.entries.archives import Files, Unusable, is_clutter
+from cardcore_tournaments.entries.class_zips import (
+    by_owner,
+    holds_class,
+    under_own_names,
+    unwrapped,
+)
 from cardcore_tournaments.entries.entrants import Entrant, Receipt, file_entrant, tidy_name
-from cardcore_tournaments.entries.lineage import Lineage
 from cardcore_tournaments.entries.shared_folders import SharedFolder
 
 _NOT_PEOPLE = {"results", "tests", "node_modules"}
-_MOST_NAMED, _MOST_READ = 5, 20
+_MOST_NAMED = 5
 _NO_WRITING = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
 """What stops this machine from unpacking anything, and is no hand-in's fault."""
 
@@ -170,8 +174,8 @@ class FolderReader:
 
     def _read_zip(self, path: Path) -> list[Entrant]:
         try:
-            files = _unwrapped(archives.in_zip(path, "The zip"))
-            is_class = _is_class(files)
+            files = unwrapped(archives.in_zip(path, "The zip"))
+            is_class = holds_class(files)
         except Unusable:
             is_class = False
         if not is_class:
@@ -179,7 +183,7 @@ class FolderReader:
             return [replace(entrant, optional=False)]
         # What is past the limits, or cannot be read, is not unpacked, and gets its entry here.
         refused, kept, size = [], Files(), 0.0
-        for submission, own in _by_owner(files, self.by_person):
+        for submission, own in by_owner(files, self.by_person):
             try:
                 archives.check_limits(own)
                 if size <= archives.MAX_CLASS_MEGABYTES:
@@ -188,7 +192,9 @@ class FolderReader:
                 kept |= own
                 size += archives.megabytes(own.values())
             except Unusable as error:
-                entrant = _refused(submission.person, path, _renamed(own, submission), str(error))
+                entrant = _refused(
+                    submission.person, path, under_own_names(own, submission), str(error)
+                )
                 refused.append(_signed(entrant, submission))
         if size > archives.MAX_CLASS_MEGABYTES:
             raise InputError(
@@ -305,74 +311,3 @@ def _data_test(bots: list[Entrant], folder: Path) -> Callable[[Path], bool]:
         return path.name in tops or (path.is_file() and bool(starts & stems))
 
     return is_data
-
-
-def _unwrapped(files: Files) -> Files:
-    """Without any folders or zips that only hold the rest."""
-    zips = 0
-    while len(tops := {path.parts[0] for path in files}) == 1 and not platforms.submissions(tops):
-        if (top := PurePosixPath(*tops)) not in files:
-            files = archives.inside(files, top)
-        elif archives.is_zip(top) and (zips := zips + 1) <= archives.MAX_NESTING:
-            archives.check_limits(files)
-            files = archives.in_zip(files[top], top.name)
-        else:
-            break
-    return files
-
-
-def _is_class(files: Files) -> bool:
-    """Whether a zip holds the hand-ins of several people, and not one."""
-    if platforms.submissions({path.parts[0] for path in files}):
-        return True
-    if any(str(path).lower() == "bot.py" for path in files):
-        return False
-    bots, code = set(), {}
-    for path, file in files.items():
-        try:
-            bots |= {path} if hand_ins.holds_bot(path, file) else set()
-            if str(path) == f"{path.stem}.py" and archives.megabytes([file]) < _MOST_READ:
-                code[path] = file.read()
-        except Unusable:
-            bots.add(path)
-    bots.update(filter(Lineage(code).may_hold_bot, hand_ins.without_tests(code)))
-    loose = {path.stem: code[path] for path in bots & code.keys()}
-    # A base class, or a saved model, belongs to the bot that names it.
-    helpers = {name for own, text in loose.items() for name in sources.top_imports(text) - {own}}
-    own = {path.parts[0] for path in bots} - sources.named_zips(loose.values())
-    tops = {top.removesuffix(".py") for top in own}
-    # So does a starter to the notebook that imports it.
-    if len(last := tops - helpers) == 2 and (names := [t for t in last if t.endswith(".ipynb")]):
-        text = files[PurePosixPath(names[0])].read().decode(errors="replace")
-        last -= {*re.findall(r"(?:from|import|%run) +(\w+)", text)}
-    return len(last) > 1
-
-
-def _by_owner(files: Files, by_person: bool) -> list[tuple[platforms.Submission, Files]]:
-    """Group the files of a class by the entry that they belong to."""
-    groups: dict[str, Files] = defaultdict(dict)
-    for path, file in files.items():
-        groups[path.parts[0]][path] = file
-    owned = [
-        (found, {path: file for top in found.exported for path, file in groups.pop(top).items()})
-        for found in platforms.submissions([*groups])
-    ]
-    if not by_person:
-        owned = [(replace(found, person=_name_of(own)), own) for found, own in owned]
-    for top, own in groups.items():
-        owned.append((platforms.Submission(_name_of(own), "", parts={top: top}), own))
-    return owned
-
-
-def _name_of(files: Files) -> str:
-    return first.parts[0] if len((first := min(files)).parts) > 1 else first.stem
-
-
-def _renamed(files: Files, submission: platforms.Submission) -> Files:
-    """Give the files that count, under the names that their author gave them."""
-    names = {part: name for name, part in submission.parts.items()}
-    return {
-        PurePosixPath(names[path.parts[0]], *path.parts[1:]): file
-        for path, file in files.items()
-        if path.parts[0] in names
-    }

@@ -16,9 +16,10 @@ from cardcore.model.wording import listing, span
 from cardcore_tournaments.hosting.seats.starting import sandbox_obstacle
 from cardcore_tournaments.league.intake import corrections
 from cardcore_tournaments.league.intake.enrolling import enrol
-from cardcore_tournaments.league.intake.entering import Added, Registrar, path_from
+from cardcore_tournaments.league.intake.entering import Added, Registrar
 from cardcore_tournaments.league.intake.filing import Filer
 from cardcore_tournaments.league.intake.news import news_of_hand_ins, news_of_roster
+from cardcore_tournaments.league.intake.reading import HandInReader, path_from
 from cardcore_tournaments.league.play import playing
 from cardcore_tournaments.league.play.lineup import FOR_THE_WHOLE_LEAGUE, SCRATCH, Lineup
 from cardcore_tournaments.league.records import catalogue_file
@@ -61,7 +62,8 @@ def create(
             draft = Path(scratch)
             events = _events(draft, loaded, players, registry, listener)
             registrar = Registrar(draft, ledger, (), registry, listener.say)
-            exports = registrar.read(anchors or ANCHORS, draft / SCRATCH)
+            reader = HandInReader(draft, ledger, registry, listener.say)
+            exports = reader.read(anchors or ANCHORS, draft / SCRATCH)
             names = _anchor_names(ledger, registrar.enter(exports))
             shutil.rmtree(draft / SCRATCH, ignore_errors=True)
             write_settings(draft, events, names, given.isolation or "sandbox")
@@ -163,9 +165,10 @@ def add(
         stood = {ledger.current(entrant).id for entrant in ledger.entered()}
         if roster:
             catalogue.roster_files = sorted({*catalogue.roster_files, path_from(folder, roster)})
-        exports = registrar.read(specs, folder / SCRATCH / "unpacked")
-        hand_ins = [submission for export in exports for submission, _ in export]
-        names = ledger.known_names() | {submission.name for submission in hand_ins}
+        reader = HandInReader(folder, ledger, registry, listener.say)
+        exports = reader.read(specs, folder / SCRATCH / "unpacked")
+        hand_ins = [hand_in for export in exports for hand_in in export]
+        names = ledger.known_names() | {submission.name for submission, _ in hand_ins}
         enrolment = enrol(ledger, read_roster(roster, names), hand_ins) if roster else None
         confirms_names = bool(enrolment and enrolment.is_new and not enrolment.is_outdated)
         moves = Filer(ledger, settings.anchors).refile(confirms_names)

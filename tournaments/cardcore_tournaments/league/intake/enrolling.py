@@ -1,15 +1,16 @@
 """Takes a roster into a league's people. Each keeps every id and name that they have had."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import product
 from typing import NamedTuple
 
 from cardcore.model.wording import fold
+from cardcore_tournaments.league.intake.pairing import Pairing, same_assignment
+from cardcore_tournaments.league.intake.reading import HandIns
 from cardcore_tournaments.league.records.catalogue import Person, Submission, Worksheet, id_of
 from cardcore_tournaments.league.records.ledger import Ledger, is_older, unused_id
-from cardcore_tournaments.league.records.names import id_key, spellings
+from cardcore_tournaments.league.records.names import spellings
 from cardcore_tournaments.league.sheets.roster import Row
 
 
@@ -29,21 +30,20 @@ class Enrolment(NamedTuple):
 
 
 def enrol(
-    ledger: Ledger, rows: Sequence[Row], hand_ins: Sequence[Submission], is_gradebook: bool = False
+    ledger: Ledger, rows: Sequence[Row], export: HandIns, is_gradebook: bool = False
 ) -> Enrolment:
-    """Record a roster. `hand_ins` are those that were given with it, which are not recorded yet.
+    """Record a roster. `export` has the hand-ins that were given with it.
 
     A gradebook may list only some of the class, so nobody is dropped for it.
     """
-    catalogue = ledger.catalogue
+    catalogue, hand_ins = ledger.catalogue, [submission for submission, _ in export]
     rows = _with_groups(rows, [*catalogue.submissions, *hand_ins])
     digest = id_of(sorted((r.name, r.id, r.ids, r.participant, r.group or "") for r in rows))
-    known = _Identifier(ledger, rows).people
-    sheet = _same_assignment(catalogue.worksheets, rows, known, ledger)
+    known = Pairing(ledger, rows).people
+    sheet = same_assignment(catalogue.worksheets, rows, known, ledger)
     is_new = digest not in catalogue.rosters
-    is_outdated = bool((hand_ins or is_gradebook) and not is_new) or _is_for_earlier_assignment(
-        ledger, rows, sheet, hand_ins
-    )
+    is_repeated = not is_new and (is_gradebook or _was_added_before(ledger, export))
+    is_outdated = is_repeated or _is_for_earlier_assignment(ledger, rows, sheet, hand_ins)
     is_blind = not any(row.name or row.ids for row in rows)
     # Nameless people would take the place of the class that is known.
     is_passive = is_blind and any(person.name for person in ledger.people.values())
@@ -141,40 +141,12 @@ def _with_groups(rows: Sequence[Row], submissions: Iterable[Submission]) -> Sequ
     return [replace(row, group=dict(row.others).get(heading, "")) for row in rows]
 
 
-def _same_assignment(
-    sheets: Sequence[Worksheet], rows: Sequence[Row], known: dict[int, Person], ledger: Ledger
-) -> Worksheet | None:
-    """Find the worksheet that has some of these numbers, and none of them for somebody else."""
-    for sheet in reversed(sheets):
-        pairs = [
-            (ledger.people[sheet.people[row.participant]], known.get(place), row)
-            for place, row in enumerate(rows)
-            if row.participant in sheet.people
-        ]
-        if pairs and all(
-            old is new or not (old.name and row.name) or (not new and _may_be(old, row))
-            for old, new, row in pairs
-        ):
-            return sheet
-    return None
-
-
-def _may_be(person: Person, row: Row) -> bool:
-    """Tell whether a row that no id has tied to anybody could be this person."""
-    is_named_alike = fold(row.name) in spellings(person.name)
-    return not (person.ids and row.ids) or (is_named_alike and not _ids_clash(person, row))
-
-
-def _ids_clash(person: Person, row: Row) -> bool:
-    """Tell whether a person and a row that share no id have ids of one kind, and so are two."""
-
-    def kind(text: str) -> tuple[str, int]:
-        if "@" in text or (digits := sum(map(str.isdigit, text))) < len(text) / 2:
-            return "address" if "@" in text else "login", 0
-        return "number" if text.isdigit() else "code", digits
-
-    pairs = product(map(kind, person.ids), map(kind, row.ids))
-    return any(one == other and abs(size - length) < 2 for (one, size), (other, length) in pairs)
+def _was_added_before(ledger: Ledger, export: HandIns) -> bool:
+    """Tell whether hand-ins are those of an earlier export, perhaps with late ones among them."""
+    known = {version.digest for version in ledger.versions.values()}
+    replaced = known - {ledger.current(entrant).digest for entrant in ledger.entered()}
+    digests = {copy.digest for _, copy in export}
+    return bool(digests) and (2 * len(digests & known) >= len(digests) or bool(digests & replaced))
 
 
 def _is_for_earlier_assignment(
@@ -198,71 +170,3 @@ def _is_for_earlier_assignment(
         return False
     first, other = moodle[own[0]], moodle[latest[0]]
     return is_older(first, other) or (own[0] < latest[0] and not is_older(other, first))
-
-
-class _Identifier:
-    """Pairs the rows of a roster with the people already known, by ever weaker evidence."""
-
-    def __init__(self, ledger: Ledger, rows: Sequence[Row]) -> None:
-        self._ledger, self._rows = ledger, rows
-        self.people: dict[int, Person] = {}
-        """By the place of their row."""
-        by_id, by_name = defaultdict(set), defaultdict(set)
-        for person in ledger.people.values():
-            for text in person.ids:
-                by_id[id_key(text)].add(person.id)
-            for name in (person.name, *person.other_names):
-                for spelling in spellings(name):
-                    by_name[spelling].add(person.id)
-        with_id = [{key for text in row.ids for key in by_id[id_key(text)]} for row in rows]
-        named = [by_name[fold(row.name)] for row in rows]
-        self._pair(lambda place: with_id[place] & named[place])
-        # Where two rows each have the name of one person and the id of the other, the teacher has
-        # corrected the ids, and nobody has been renamed.
-        crossed = {(key, other) for n in self._open() for key in with_id[n] for other in named[n]}
-        swapped = {key for key, other in crossed if (other, key) in crossed}
-        self._pair(lambda place: with_id[place] - swapped)
-        is_same_kind = bool(self.people)
-        if sheet := _same_assignment(ledger.catalogue.worksheets, rows, self.people, ledger):
-            self._pair(lambda place: {sheet.people.get(rows[place].participant, "")} - {""})
-        listed = {key for keys in with_id for key in keys}
-
-        # A list of the same class under ids of another system has mostly the same names.
-        is_same_class = not is_same_kind and 2 * sum(map(bool, named)) > max(len(rows), 4)
-
-        def without_other_id(place: int) -> set[str]:
-            row, people = rows[place], (ledger.people[key] for key in named[place])
-            kept = (
-                p for p in people if not (p.canvas_id and row.canvas_id not in ("", p.canvas_id))
-            )
-            return {p.id for p in kept if is_same_class or p.id in listed or not _ids_clash(p, row)}
-
-        # An id that may only count the rows is trusted beside the name, or if no other has moved.
-        by_shown_id = {p.roster_id: {p.id} for p in ledger.people.values() if p.is_enrolled}
-        counted = [
-            set() if row.ids or row.participant or not row.id else by_shown_id.get(row.id, set())
-            for row in rows
-        ]
-        self._pair(lambda place: counted[place] & named[place])
-        self._pair(without_other_id)
-        if self.people and all(rows[n].id == own.roster_id for n, own in self.people.items()):
-            self._pair(lambda place: counted[place])
-        # Namesakes of whom nothing else is known can only be taken in the order of the rows.
-        for place in self._open():
-            if not (rows[place].ids or rows[place].participant):
-                free = named[place] - {person.id for person in self.people.values()}
-                bare = (p for p in ledger.people.values() if p.id in free and not p.roster_id)
-                if free and (first := next(bare, None)):
-                    self.people[place] = first
-
-    def _open(self) -> list[int]:
-        return [place for place in range(len(self._rows)) if place not in self.people]
-
-    def _pair(self, fitting: Callable[[int], set[str]]) -> None:
-        """Pair each open row that fits one free person, if that person fits no other row."""
-        taken = {person.id for person in self.people.values()}
-        claims = {place: fitting(place) - taken for place in self._open()}
-        counts = Counter(key for keys in claims.values() for key in keys)
-        for place, keys in claims.items():
-            if len(keys) == 1 and counts[key := min(keys)] == 1:
-                self.people[place] = self._ledger.people[key]

@@ -1,36 +1,24 @@
 """Adds bots to a league: records each submission once, and keeps a copy of each new version."""
 
-import os
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from cardcore import InputError, Registry
+from cardcore import Registry
 from cardcore.loading.registry import find_offer
-from cardcore_tournaments.entries.archives import Unusable
-from cardcore_tournaments.entries.entrants import Entrant, tidy_name
-from cardcore_tournaments.entries.folders import FolderReader
 from cardcore_tournaments.entries.origins import LEAGUE_COPIES
-from cardcore_tournaments.entries.own_files import with_own_files
-from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.league.intake.corrections import find_entrant, find_person
 from cardcore_tournaments.league.intake.directory import Directory
 from cardcore_tournaments.league.intake.filing import Filer, entrant_for_owner
+from cardcore_tournaments.league.intake.reading import HandIns
 from cardcore_tournaments.league.intake.senders import Senders
 from cardcore_tournaments.league.records import copies
 from cardcore_tournaments.league.records.catalogue import Kind, LeagueEntrant, Submission, Version
 from cardcore_tournaments.league.records.copies import Copy
 from cardcore_tournaments.league.records.ledger import Ledger, unused_id
 from cardcore_tournaments.league.records.settings import slug
-
-HandIns = list[tuple[Submission, Copy]]
-"""What one export or folder holds, or all that was named directly. It is not recorded yet."""
 
 
 class Added(NamedTuple):
@@ -79,68 +67,6 @@ class Registrar:
     def _new_id(self, *facts: object) -> str:
         """The same hand-in gets the same id in a restored backup, and so gets its games back."""
         return unused_id(self._ledger.submissions, self._ledger.catalogue.seed, *facts)
-
-    def read(self, specs: Sequence[str], scratch: Path) -> list[HandIns]:
-        """Find the hand-ins of each spec. Their files may lie in `scratch` for now."""
-        reader = FolderReader(scratch.absolute(), by_person=True)
-        groups = [read_spec(spec, Path(), self._registry, reader) for spec in specs]
-        exports: dict[str, list[Entrant]] = defaultdict(list)
-        for spec, group in zip(specs, self._with_names(groups), strict=True):
-            path = Path(spec).expanduser()
-            # A shell's `export/*` names the folders of one export one by one.
-            path = path if group[0].optional or len(group) > 1 else path.parent
-            is_direct = all(map(_is_direct, group))
-            exports["" if is_direct else path_from(self._folder, path)] += group
-        found = {key: [*map(self._copy, self._with_files(own))] for key, own in exports.items()}
-        _refuse_two_of_one_name(found.get("", ()))
-        return [
-            [(self._submission(copy, source), copy) for copy in _one_for_each_sender(own)]
-            for source, own in found.items()
-        ]
-
-    def _with_names(self, groups: list[list[Entrant]]) -> list[list[Entrant]]:
-        """As in a run, name a bot after its options if it is there with several."""
-        ledger, options = self._ledger, defaultdict(set)
-        for entrant in chain.from_iterable(groups):
-            options[entrant.name].add(entrant.settings)
-
-        def renamed(entrant: Entrant) -> Entrant:
-            # A folder's name from macOS has its accents as letters of their own.
-            name = unicodedata.normalize("NFC", entrant.name).strip() or "bot"
-            if entrant.settings and not entrant.named:
-                longer, known = tidy_name(f"{name}({entrant.settings})"), self._current(name)
-                has_others = len(options[entrant.name]) > 1 or longer in ledger.named
-                # A class alone only says which bot of the file is meant.
-                differs = entrant.options and known and known.settings != entrant.settings
-                name = longer if has_others or differs else name
-            return replace(entrant, name=name)
-
-        return [[*map(renamed, group)] for group in groups]
-
-    def _current(self, name: str) -> Version | None:
-        entrant = self._ledger.named.get(name)
-        has_version = entrant and self._ledger.submissions_of(entrant)
-        return self._ledger.current(entrant) if entrant and has_version else None
-
-    def _with_files(self, group: list[Entrant]) -> list[Entrant]:
-        for warning in filter(None, (entrant.warning for entrant in group)):
-            self._say(warning)
-        rosters = map(self._folder.joinpath, self._ledger.catalogue.roster_files)
-        return with_own_files(group, [self._folder, *rosters])
-
-    def _copy(self, entrant: Entrant) -> Copy:
-        try:
-            return copies.copy_of(entrant, self._registry)
-        except Unusable as error:
-            return copies.problem_copy(replace(entrant, problem=str(error)))
-
-    def _submission(self, copy: Copy, source: str) -> Submission:
-        entrant = copy.entrant
-        is_direct = _is_direct(entrant)
-        submission = Submission("", "", entrant.name, "", self._today, is_direct=is_direct)
-        return (
-            submission if is_direct else replace(submission, receipt=entrant.receipt, source=source)
-        )
 
     def enter(self, exports: Sequence[HandIns]) -> list[Added]:
         """Record hand-ins. Those that are recorded already change nothing."""
@@ -198,7 +124,7 @@ class Registrar:
     ) -> LeagueEntrant | None:
         """Give the entrant that the teacher means by a name, if that needs no matching."""
         ledger, name = self._ledger, submission.name
-        current, is_installed = self._current(name), copy.entrant.kind == "plugin"
+        current, is_installed = ledger.current_of(name), copy.entrant.kind == "plugin"
         if not copy.entrant.named:
             if is_installed:
                 fits = (e for e in ledger.entered() if e.name.partition(" (")[0] == name)
@@ -262,41 +188,5 @@ class Registrar:
         return is_damaged
 
 
-def path_from(folder: Path, file: Path) -> str:
-    """Give a file's path from the league, so that the two can be moved together."""
-    with suppress(ValueError):
-        return os.path.relpath(os.path.realpath(file), os.path.realpath(folder))
-    # On Windows, no path leads from one drive to another.
-    return os.path.abspath(file)
-
-
-def _is_direct(entrant: Entrant) -> bool:
-    return entrant.named or not (entrant.optional or entrant.receipt.platform_id)
-
-
 def _is_unnamed_file(copy: Copy) -> bool:
     return copy.entrant.kind == "file" and not copy.entrant.named
-
-
-def _refuse_two_of_one_name(found: Iterable[Copy]) -> None:
-    digests: dict[str, str] = {}
-    for copy in found:
-        if digests.setdefault(name := copy.entrant.name, copy.digest) != copy.digest:
-            raise InputError(
-                f"Two bots are named '{name}'. Give each its own, as in 'name=bot.py'."
-            )
-
-
-def _one_for_each_sender(found: Iterable[Copy]) -> list[Copy]:
-    """Two different bots in one folder under one name, as `ann.py` and `ann.zip`, are ambiguous."""
-    by_sender = defaultdict(list)
-    for copy in found:
-        by_sender[copy.entrant.name, copy.entrant.receipt.platform_id].append(copy)
-    chosen = []
-    for own in by_sender.values():
-        first, *others = [copy for copy in own if not copy.entrant.problem] or own[:1]
-        if any(other.digest != first.digest for other in others):
-            problem = f"It is ambiguous: {len(own)} different bots have this name. Keep one."
-            first = copies.problem_copy(replace(own[0].entrant, problem=problem))
-        chosen.append(first)
-    return chosen

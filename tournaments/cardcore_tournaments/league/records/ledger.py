@@ -94,6 +94,10 @@ class Ledger:
     def current(self, entrant: LeagueEntrant) -> Version:
         return self.versions[self.standing(entrant).version]
 
+    def current_of(self, name: str) -> Version | None:
+        entrant = self.named.get(name)
+        return self.current(entrant) if entrant and self.submissions_of(entrant) else None
+
     def _standing(self, entrant: LeagueEntrant) -> tuple[Submission, float]:
         """Give the submission that stands, and the place in the records since which it has."""
         own = self.submissions_of(entrant)
