@@ -20,6 +20,8 @@ def single_valued(command=root, path=()):
         if isinstance(option, click.Option) and not (option.multiple or option.is_flag):
             value = getattr(option.type, "choices", "4")[0]
             arguments = ["0" for p in command.params if isinstance(p, click.Argument)]
+            others = (p for p in command.params if isinstance(p, click.Option) and p is not option)
+            arguments += [f"{p.opts[0]}=0" for p in others if p.required]
             yield [*path, *arguments], option.opts[0], value
 
 
