@@ -164,7 +164,8 @@ class InCodePage(zipfile.ZipInfo):
             self.extra = struct.pack("<HH", 0x7075, len(field)) + field
 
     def _encodeFilenameFlags(self):
-        return self.raw, self.flag_bits
+        # Newer Pythons mark every name that they write as UTF-8.
+        return self.raw, self.flag_bits & ~0x800
 
 
 @pytest.mark.parametrize("is_beside", [False, True])
