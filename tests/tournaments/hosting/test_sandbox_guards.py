@@ -102,7 +102,9 @@ def test_what_works_in_a_process_is_refused_in_a_sandbox(cli, attempts):
     assert what_worked(exported(cli, "class/spy.db"), "spy") == {"modest"}
     assert not Path("left.txt").exists()
     cli(*class_run("process"))
-    assert what_worked(exported(cli, "class/spy.db"), "spy") == {"modest", *attempts}
+    # In no isolation can a hand-in import a classmate's bot.
+    possible = {"modest", *attempts} - {"classmate's import"}
+    assert what_worked(exported(cli, "class/spy.db"), "spy") == possible
 
 
 def test_it_is_refused_for_an_ordinary_user_too(cli, attempts):

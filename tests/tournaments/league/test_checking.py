@@ -137,7 +137,9 @@ def test_a_fault_under_the_leagues_terms_can_be_reproduced_and_fixed(
     kit.kit("kit")
     write("my bot.py", bot(bid=f"if view.seat == 0: {line}"))
     said = check("my bot.py", status=1)
-    assert f"({kind})" in said and "cardcore-" not in said and not Path("results").exists()
+    assert f"({kind})" in said and not Path("results").exists()
+    assert 'File "my bot.py"' in said or kind == "memory"
+    assert "my-bot-v1" not in said
     assert kind != "error" or 'File "my bot.py", line' in said
     command = reproduce_commands(said)[0]
     assert f"It fails again ({kind})" in cli(*command, status=1).stderr

@@ -130,5 +130,6 @@ def test_an_entrant_s_page(write, firefox):
     assert "too many" in firefox.find("#faults").text
     firefox.find("#mistakes a").click()
     firefox.wait_for("place.seat !== null")
-    assert firefox.find(".turn b").text == "ann v1"
+    alias = next(row.alias for row in league.standings() if row.name == "ann")
+    assert firefox.find(".turn b").text == f"{alias} v1"
     assert unreadable(firefox) == []
