@@ -1,7 +1,9 @@
 """A notebook gives the bot that Jupyter would give."""
 
+import importlib
 import os
 import re
+import sys
 import tempfile
 from contextlib import closing
 from dataclasses import replace
@@ -93,6 +95,15 @@ def test_it_runs_as_in_jupyter_and_leaves_nothing_behind(check, cells):
 @pytest.mark.slow
 def test_numba_may_be_asked_to_cache(check):
     assert not check("import numba\n@numba.njit(cache=True)\ndef f(): return 1\nX = f()", BOT).fault
+
+
+@pytest.mark.slow
+def test_numba_may_first_be_noticed_while_it_compiles(check, monkeypatch):
+    lock = importlib.import_module("numba.core.compiler_lock").global_compiler_lock
+    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
+    monkeypatch.setattr(os, "numbas_lock", lock, raising=False)
+    checked = check("import os\nwith os.numbas_lock:\n    import colorsys\nX = 1", BOT)
+    assert (checked.fault, checked.skipped) == (None, ())
 
 
 def test_it_has_the_helpers_and_the_data_that_lie_beside_it(check, write):

@@ -102,7 +102,9 @@ class BotRuntime:
             compiling[-1].__enter__()
 
         def on_end(_: object, __: object) -> None:
-            compiling.pop().__exit__(None, None, None)
+            # numba may be noticed through an import that it makes while it is compiling.
+            if compiling:
+                compiling.pop().__exit__(None, None, None)
 
         listener = type("Clock", (event.Listener,), {"on_start": on_start, "on_end": on_end})
         event.register("numba:compiler_lock", listener())
