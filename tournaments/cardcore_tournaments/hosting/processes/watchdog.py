@@ -135,6 +135,9 @@ class Watchdog:
         if allowance.waited_for and allowance.seconds:
             # Time spent queueing for a busy machine is not the bot's. Time asleep is.
             states = tree.thread_states(members)
+            if not states & _BUSY:
+                # Threads are read one by one, so work that passes between two can be missed once.
+                states |= tree.thread_states(members)
             self._paused |= bool(states & _PAUSED)
             # A flood of output costs more to read than to write.
             computed += read_for
