@@ -15,6 +15,7 @@ from cardcore_tournaments.report.faults import Example, fault_examples
 from cardcore_tournaments.report.figures import FigureTable, interval_of
 from cardcore_tournaments.report.replays import EmbeddedReplays, game_of, rules_in_english
 from cardcore_tournaments.report.templating import environment, is_made_by
+from cardcore_tournaments.storage.atomic import write_atomically
 from cardcore_tournaments.storage.stored_run import StoredRun
 
 _GENERATOR = "cardcore"
@@ -29,11 +30,7 @@ def write_report(run: StoredRun, out: Path, wanted: Collection[int] = ()) -> Non
     page = render(run, wanted)
     out.parent.mkdir(parents=True, exist_ok=True)
     draft = out.with_name(f".{out.name}.{os.getpid()}")
-    try:
-        draft.write_text(page, "utf-8", "replace")
-        draft.replace(out)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(out, page.encode(errors="replace"), draft)
 
 
 def named_games(run: StoredRun, ranges: Iterable[str]) -> list[int]:

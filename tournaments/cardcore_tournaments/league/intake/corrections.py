@@ -97,11 +97,13 @@ def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -
         raise InputError("The person's name is empty. Give an id of the roster, or a name.")
     old = source.name if len(moving) == len(ledger.submissions_of(source)) else _clean(subject)
     fitted = [*filter(None, [source.person, *source.candidates])]
-    target = _target(ledger, source, moving, owner)
+    directory = Directory(ledger)
+    target = _target(ledger, directory, source, moving, owner)
     _refuse_anchor(target, anchors)
     person = ledger.people.get(target.person)
-    is_renamed = target is source and not (person and find_person(ledger, owner) is person)
-    directory = Directory(ledger)
+    is_renamed = target is source and not (
+        person and find_person(ledger, owner, directory) is person
+    )
     for submission in moving:
         submission.basis, submission.corrects = "teacher", ""
         name = submission.name
@@ -141,12 +143,16 @@ def _chosen_submissions(ledger: Ledger, text: str) -> tuple[LeagueEntrant, list[
 
 
 def _target(
-    ledger: Ledger, source: LeagueEntrant, moving: list[Submission], owner: str
+    ledger: Ledger,
+    directory: Directory,
+    source: LeagueEntrant,
+    moving: list[Submission],
+    owner: str,
 ) -> LeagueEntrant:
     """Find or make the entrant that `owner` means. An unknown name renames."""
-    if person := find_person(ledger, owner):
+    if person := find_person(ledger, owner, directory):
         return entrant_for_owner(ledger, moving, person=person.id)
-    if group := Directory(ledger).group_named(owner):
+    if group := directory.group_named(owner):
         return entrant_for_owner(ledger, moving, group=group)
     target = ledger.named.get(owner)
     if not target:

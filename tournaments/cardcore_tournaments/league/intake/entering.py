@@ -105,18 +105,11 @@ class Registrar:
         added = []
         for (submission, copy), old in zip(export, known, strict=True):
             if old:
-                added.append(
-                    Added(old, is_repaired=self._repair(ledger.versions[old.version], copy))
-                )
-            else:
-                entrant = (
-                    self._named_entrant(submission, copy, directory)
-                    if submission.is_direct
-                    else None
-                )
-                added.append(
-                    self._record(submission, copy, entrant or filer.entrant_for(submission))
-                )
+                is_repaired = self._repair(ledger.versions[old.version], copy)
+                added.append(Added(old, is_repaired=is_repaired))
+                continue
+            named = submission.is_direct and self._named_entrant(submission, copy, directory)
+            added.append(self._record(submission, copy, named or filer.entrant_for(submission)))
         return added
 
     def _named_entrant(
