@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import combinations
 from typing import Annotated, Any, Literal, Self
 
@@ -19,28 +18,25 @@ from cardcore import (
     RuleError,
     Rules,
     Section,
-    State,
     Suit,
     Table,
     TrickPlay,
     hookimpl,
 )
 from cardcore.rulekit import counted, fold, listing, read_by, scalar, suggest, truth
-from cardcore_rules.common.answers import BatchForm
 from cardcore_rules.common.values import SUIT_NAMES, card_name, rank_name, words_of
 from cardcore_rules.contracts.bids import (
     Bids,
     HideHands,
     ShowForeheads,
     has_bids,
-    highest_bidder,
     require_bids,
 )
+from cardcore_rules.contracts.trump_phases import AFTER_BIDS, BEFORE_BIDS, CycleTrump, SettleTrump
 from cardcore_rules.dealing.deck import read_rank
 from cardcore_rules.dealing.passing import PassCards
 
 NONE = "none"
-_BEFORE_BIDS, _AFTER_BIDS = 20, 60
 _WORDING = {
     "turn-up": "the next card is turned for trump",
     "dealer-last-card": "the dealer's last card is shown for trump, and stays in the dealer's hand",
@@ -88,89 +84,6 @@ def _named(deck: Deck, name: str) -> set[Card]:
 
 
 Rule = Annotated[str, read_by(_read_rule, "string", "boolean", "null")]
-
-
-@dataclass(frozen=True)
-class SettleTrump(Phase):
-    """Turns a card for trump, asks a seat for it, or sets a fixed one."""
-
-    rule: str
-    fallback: str
-    if_turned: Mapping[Card, str]
-    """The cards that call for another rule, in place of making their own suit trump."""
-    choices: tuple[str, ...]
-    after_cards: int | None
-    order: int
-
-    @property
-    def uses_bid_order(self) -> bool:
-        return "highest-bidder-chooses" in (self.rule, self.fallback, *self.if_turned.values())
-
-    def start(self, state: State) -> None:
-        self._follow(state, self.rule)
-
-    def _follow(self, state: State, rule: str, place: int = 0) -> None:
-        """`place` is that of the next card in the stock, where turned cards stay."""
-        if rule == "turn-up" and place == len(state.stock):
-            self._follow(state, self.fallback)
-        elif rule in ("turn-up", "dealer-last-card"):
-            if rule == "turn-up":
-                state.aside += (card := state.stock[place],)
-                place += 1
-            else:
-                state.show(state.dealer, [card := state.dealt[state.dealer][-1]])
-            state.turned = card
-            if card in self.if_turned:
-                self._follow(state, self.if_turned[card], place)
-            else:
-                state.trump = state.rules.deck.ranking[card].suit
-                state.end_phase()
-        elif rule.endswith("chooses"):
-            if self.after_cards and state.visible is None:
-                state.visible = tuple(tuple(sorted(h[: self.after_cards])) for h in state.dealt)
-            eldest = (state.dealer + 1) % state.rules.players
-            seat = {"dealer-chooses": state.dealer, "eldest-chooses": eldest}.get(rule)
-            state.ask(highest_bidder(state) if seat is None else seat, "trump", self.choices)
-        else:
-            state.trump = rule if isinstance(rule, Suit) else None
-            state.end_phase()
-
-    def apply(self, state: State, move: str) -> None:
-        # Hands hidden for a blind bid stay hidden.
-        if state.visible and any(state.visible):
-            state.visible = None
-        self._follow(state, move)
-
-    def _batch_form_(self) -> BatchForm:
-        return {
-            "phase": "trump",
-            "trump": self.rule,
-            "fallback": self.fallback,
-            "if_turned": self.if_turned,
-            "trump_choices": self.choices,
-            "after_cards": self.after_cards or 0,
-        }
-
-
-@dataclass(frozen=True)
-class CycleTrump(Phase):
-    """Takes trump from a list, deal by deal."""
-
-    cycle: tuple[str, ...]
-    segment_start: int | None
-    """Where a segment's own cycle starts. The game's cycle runs on when the schedule repeats."""
-    order = _BEFORE_BIDS
-
-    def start(self, state: State) -> None:
-        number = len(state.history)
-        if self.segment_start is not None:
-            number = number % len(state.rules.deals) - self.segment_start
-        suit = self.cycle[number % len(self.cycle)]
-        state.trump = suit if isinstance(suit, Suit) else None
-        state.end_phase()
-
-    def _batch_form_(self) -> BatchForm:
-        return {"phase": "cycle", "cycle": self.cycle, "cycle_start": self.segment_start}
 
 
 def may_have_trump(rules: Rules) -> bool:
@@ -302,7 +215,7 @@ class Trump(Section):
             return CycleTrump(self.cycle, deal.numbers.start if own else None)
         self._check_names(deck)
         choices = (*deck.suits, *[NONE] * (self.allow_none or not deck.suits))
-        order = _AFTER_BIDS if self._after_bids else _BEFORE_BIDS
+        order = AFTER_BIDS if self._after_bids else BEFORE_BIDS
         return SettleTrump(
             self.rule, self.fallback, self._by_card(deck), choices, self.after_cards, order
         )

@@ -24,7 +24,7 @@ from cardcore_rules.common.answers import Scoring
 from cardcore_rules.common.formula import MAX_NUMBER, Formula, Values
 from cardcore_rules.common.values import Whole, condition_of, formula_of, worth
 from cardcore_rules.contracts.bids import bids_of, has_bids
-from cardcore_rules.contracts.trump import SettleTrump
+from cardcore_rules.contracts.trump_phases import SettleTrump
 from cardcore_rules.dealing.passing import PassCards
 from cardcore_rules.points.varying import VARYING, FormulaChecker, FormulaScores
 

@@ -1,0 +1,93 @@
+"""The phases that settle trump."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cardcore import Card, Phase, State, Suit
+from cardcore_rules.common.answers import BatchForm
+from cardcore_rules.contracts.bids import highest_bidder
+
+BEFORE_BIDS, AFTER_BIDS = 20, 60
+
+
+@dataclass(frozen=True)
+class SettleTrump(Phase):
+    """Turns a card for trump, asks a seat for it, or sets a fixed one."""
+
+    rule: str
+    fallback: str
+    if_turned: Mapping[Card, str]
+    """The cards that call for another rule, in place of making their own suit trump."""
+    choices: tuple[str, ...]
+    after_cards: int | None
+    order: int
+
+    @property
+    def uses_bid_order(self) -> bool:
+        return "highest-bidder-chooses" in (self.rule, self.fallback, *self.if_turned.values())
+
+    def start(self, state: State) -> None:
+        self._follow(state, self.rule)
+
+    def _follow(self, state: State, rule: str, place: int = 0) -> None:
+        """`place` is that of the next card in the stock, where turned cards stay."""
+        if rule == "turn-up" and place == len(state.stock):
+            self._follow(state, self.fallback)
+        elif rule in ("turn-up", "dealer-last-card"):
+            if rule == "turn-up":
+                state.aside += (card := state.stock[place],)
+                place += 1
+            else:
+                state.show(state.dealer, [card := state.dealt[state.dealer][-1]])
+            state.turned = card
+            if card in self.if_turned:
+                self._follow(state, self.if_turned[card], place)
+            else:
+                state.trump = state.rules.deck.ranking[card].suit
+                state.end_phase()
+        elif rule.endswith("chooses"):
+            if self.after_cards and state.visible is None:
+                state.visible = tuple(tuple(sorted(h[: self.after_cards])) for h in state.dealt)
+            eldest = (state.dealer + 1) % state.rules.players
+            seat = {"dealer-chooses": state.dealer, "eldest-chooses": eldest}.get(rule)
+            state.ask(highest_bidder(state) if seat is None else seat, "trump", self.choices)
+        else:
+            state.trump = rule if isinstance(rule, Suit) else None
+            state.end_phase()
+
+    def apply(self, state: State, move: str) -> None:
+        # Hands hidden for a blind bid stay hidden.
+        if state.visible and any(state.visible):
+            state.visible = None
+        self._follow(state, move)
+
+    def _batch_form_(self) -> BatchForm:
+        return {
+            "phase": "trump",
+            "trump": self.rule,
+            "fallback": self.fallback,
+            "if_turned": self.if_turned,
+            "trump_choices": self.choices,
+            "after_cards": self.after_cards or 0,
+        }
+
+
+@dataclass(frozen=True)
+class CycleTrump(Phase):
+    """Takes trump from a list, deal by deal."""
+
+    cycle: tuple[str, ...]
+    segment_start: int | None
+    """Where a segment's own cycle starts. The game's cycle runs on when the schedule repeats."""
+    order = BEFORE_BIDS
+
+    def start(self, state: State) -> None:
+        number = len(state.history)
+        if self.segment_start is not None:
+            number = number % len(state.rules.deals) - self.segment_start
+        suit = self.cycle[number % len(self.cycle)]
+        state.trump = suit if isinstance(suit, Suit) else None
+        state.end_phase()
+
+    def _batch_form_(self) -> BatchForm:
+        return {"phase": "cycle", "cycle": self.cycle, "cycle_start": self.segment_start}
