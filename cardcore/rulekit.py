@@ -2,6 +2,7 @@
 
 from cardcore.engine.rules import CardPoints, VaryingScores
 from cardcore.loading.options import Maybe, Options, read_by, scalar, truth, ungrouped
+from cardcore.model.cards import is_standard, read_rank
 from cardcore.model.limits import MAX_DEALS, MAX_PLAYERS
 from cardcore.model.moves import CALLS
 from cardcore.model.tables import Tables, Tabulated
@@ -22,8 +23,10 @@ __all__ = [
     "VaryingScores",
     "counted",
     "fold",
+    "is_standard",
     "listing",
     "read_by",
+    "read_rank",
     "scalar",
     "span",
     "suggest",

@@ -2,22 +2,37 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
+import zlib
+from contextlib import suppress
 from enum import StrEnum
 from functools import cache
 from typing import Any, NoReturn
 
 from cardcore.model.errors import InputError
+from cardcore.model.limits import MAX_RANK
 
-RANKS = "23456789TJQKA"
-_RANK_WORDS = {"10": "T", "TEN": "T", "JACK": "J", "QUEEN": "Q", "KING": "K", "ACE": "A"}
+STANDARD_RANKS = range(2, 15)
+_LETTERS = dict(zip(STANDARD_RANKS, "23456789TJQKA", strict=True))
+_RANKS = {letter: rank for rank, letter in _LETTERS.items()}
+_RANKS |= {"10": 10, "TEN": 10, "JACK": 11, "QUEEN": 12, "KING": 13, "ACE": 14}
 _PIPS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0e\ufe0f")
-# Past the largest number that rules may hold, so that a card never equals a bid or a score, and
-# under 2**30, where Python's integers are quickest.
-_FIRST = 2**30 - 999
+_FIRST_SPECIAL = 2**53
+
+
+def _name(text: str, what: str) -> str:
+    """The name of a suit or of a special card, with its accents composed."""
+    name = unicodedata.normalize("NFC", text)
+    # Many scripts write their vowels as marks, and in some a single character is a word.
+    letters = name[:1].isalpha() and all(unicodedata.category(c)[0] in "LM" for c in name)
+    if not letters or (name.isascii() and len(name) < 3):
+        raise InputError(f"'{text}' cannot name a {what}. Use one word of three letters or more.")
+    return name
 
 
 class Suit(StrEnum):
-    """Names a suit: `Suit("S")`, `Suit("spades")` or `Suit("♠")`."""
+    """Names a suit: `Suit("S")`, `Suit("spades")` or `Suit("♠")`. Any other is `Suit.special`."""
 
     CLUBS = "C"
     DIAMONDS = "D"
@@ -34,10 +49,8 @@ class Suit(StrEnum):
 
     @staticmethod
     def special(name: str) -> Suit:
-        """A suit, or a trump, that is not printed on cards, such as `Suit.special("jacks")`."""
-        if not (name.isascii() and name.isalpha() and len(name) >= 3):
-            raise InputError(f"'{name}' cannot name a special suit. Use three letters or more.")
-        return suit_named(name.lower())
+        """A game's own suit, or a trump that is on no card: `Suit.special("red")`."""
+        return suit_named(_name(name, "suit"))
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return suit_named, (self.value,)
@@ -45,50 +58,62 @@ class Suit(StrEnum):
 
 @cache
 def suit_named(text: str) -> Suit:
-    """The inverse of `str(suit)`, for special suits too."""
-    if len(text) == 1:
+    """The inverse of `str(suit)`, for a game's own suits too, in any case."""
+    with suppress(InputError):
         return Suit(text)
-    suit = str.__new__(Suit, text)
-    vars(suit).update(_name_=text.upper(), _value_=text)
+    if (name := _name(text.lower(), "suit")) != text:
+        return suit_named(name)
+    suit = str.__new__(Suit, name)
+    # `suit.name.lower()` is how any suit is put in words, and capitals would lose an ß or an ı.
+    vars(suit).update(_name_=name.upper() if name.isascii() else name, _value_=name)
     return suit
 
 
-def _read_rank(text: str) -> int:
+def read_rank(text: str) -> int:
+    """A rank as people write it: `7`, `15`, `Q` or `queen`."""
     word = text.strip().upper()
-    word = _RANK_WORDS.get(word, word)
-    if len(word) != 1 or word not in RANKS:
-        raise InputError(f"'{text}' is not a rank. Write 2 to 10, J, Q, K or A.")
-    return RANKS.index(word) + 2
+    if word not in _RANKS and not re.fullmatch("[0-9]{1,2}", word):
+        raise InputError(f"'{text}' is not a rank. Write 0 to {MAX_RANK}, J, Q, K or A.")
+    return _RANKS.get(word) or int(word)
 
 
 class Card(int):
-    """Stands for a playing card: `Card("AS")`, `Card("10h")` or `Card("A♠")`.
+    """Stands for a playing card: `Card("AS")`, `Card("10h")`, `Card("A♠")` or `Card("red-7")`.
 
-    Cards sort by rank, ace high, then by suit. Being integers inside, they are quick to compare,
-    and a set of them iterates in the same order in every process.
+    Cards sort by rank, ace high, then by suit, and special cards come last. Being integers inside,
+    they are quick to compare, and a set of them iterates in the same order in every process.
     """
 
     rank: int
-    """2 to 14, the ace; 0 for a special card."""
+    """0 to 99, where the jack is 11 and the ace 14. A special card has 0, and no suit."""
     suit: Suit | None
     _text: str
 
     def __new__(cls, text: str) -> Card:
         word = str(text).strip().translate(_PIPS)
-        try:
-            rank, suit = _read_rank(word[:-1]), Suit(word[-1:])
-        except InputError:
-            raise InputError(
-                f"'{text}' is not a card. Write the rank and then the suit: AS, 10h or Q♦."
-            ) from None
-        return _card(_FIRST + rank * 4 + "CDHS".index(suit), RANKS[rank - 2] + suit, rank, suit)
+        suit, hyphen, rank = word.partition("-")
+        with suppress(InputError):
+            if hyphen:
+                return Card.of(read_rank(rank), suit)
+            if short := _RANKS.get(word[:-1].strip().upper()):
+                return Card.of(short, Suit(word[-1]))
+        raise InputError(
+            f"'{text}' is not a card. Write the rank and then the suit: AS, 10h or Q♦. "
+            "For other suits and ranks, write red-7 or hearts-15."
+        )
+
+    @staticmethod
+    def of(rank: int, suit: str) -> Card:
+        """The card of a rank and a suit: `Card.of(14, Suit.SPADES)` or `Card.of(7, "red")`."""
+        if rank not in range(MAX_RANK + 1):
+            raise InputError(f"{rank!r} is not a rank. Use a number from 0 to {MAX_RANK}.")
+        return _suited(int(rank), suit_named(str(suit)))
 
     @staticmethod
     def special(name: str) -> Card:
         """A card with no rank or suit, such as `Card.special("joker")`."""
-        if not (name.isascii() and name.isalpha() and len(name) >= 3):
-            raise InputError(f"'{name}' cannot name a special card. Use three letters or more.")
-        return _card(_FIRST + int.from_bytes(name.upper().encode()), name.upper(), 0, None)
+        text = _name(_name(name, "special card").upper(), "special card")
+        return _card(_FIRST_SPECIAL + int.from_bytes(text.encode()), text, 0, None)
 
     def __str__(self) -> str:
         return self._text
@@ -108,6 +133,22 @@ class Card(int):
         return card_named, (self._text,)
 
 
+_SUIT_NUMBERS = dict(enumerate(Suit))
+
+
+@cache
+def _suited(rank: int, suit: Suit) -> Card:
+    standard = suit in [*Suit]
+    place = [*Suit].index(suit) if standard else len(Suit) + zlib.crc32(suit.encode())
+    if (other := _SUIT_NUMBERS.setdefault(place, suit)) is not suit:
+        raise InputError(f"The suits '{other}' and '{suit}' have the same checksum. Rename one.")
+    # Past any bid or score, and exact as a float. Sets and dicts look at the lowest bits first.
+    number = (rank + 1) << 46 | place << 12 | (4 * rank + place) % 4096
+    short = standard and rank in STANDARD_RANKS
+    text = _LETTERS[rank] + suit if short else f"{suit.name.lower()}-{rank}"
+    return _card(number, text, rank, suit)
+
+
 @cache
 def _card(number: int, text: str, rank: int, suit: Suit | None) -> Card:
     card = int.__new__(Card, number)
@@ -118,4 +159,11 @@ def _card(number: int, text: str, rank: int, suit: Suit | None) -> Card:
 @cache
 def card_named(text: str) -> Card:
     """The inverse of `str(card)`, for special cards too."""
-    return Card.special(text) if len(text) > 2 and text.isascii() and text.isalpha() else Card(text)
+    with suppress(InputError):
+        return Card.special(text)
+    return Card(text)
+
+
+def is_standard(card: Card) -> bool:
+    """Whether it is one of the usual 52."""
+    return card.rank in STANDARD_RANKS and card.suit in [*Suit]

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from cardcore.model.cards import Card, Suit
+from cardcore.model.cards import STANDARD_RANKS, Card, Suit, is_standard
 
 _LED, _TRUMP, _TOP = 1000, 2000, 3000
 _NO_CARDS: frozenset[Card] = frozenset()
+_COURTS = {11: "J", 12: "Q", 13: "K", 14: "A"}
 
 
 class Ranking(NamedTuple):
@@ -37,12 +38,17 @@ class Deck:
         self.ranking: Mapping[Card, Ranking] = MappingProxyType(
             {card: ranking[card] for card in self.cards}
         )
-        suits = dict.fromkeys([*Suit, *(ranks.suit for ranks in self.ranking.values())])
+        printed = [card.suit for card in cards if card.suit]
+        suits = dict.fromkeys([*Suit, *printed, *(ranks.suit for ranks in self.ranking.values())])
         self._suited = {
             suit: frozenset(card for card, ranks in self.ranking.items() if ranks.suit is suit)
             for suit in suits
         }
         self.suits = tuple(suit for suit in suits if suit and self._suited[suit])
+        """The standard suits that it has, and then its own, in the order in which they came."""
+        suited = [card for card in self.ranking if card.suit]
+        usual_ranks = all(card.rank in STANDARD_RANKS for card in suited)
+        self._courts = _COURTS if usual_ranks and any(map(is_standard, suited)) else {}
         self._strengths: dict[tuple[Suit | None, Suit | None], Mapping[Card, int]] = {}
         self._under = {
             trump: Deck(cards, {**ranking, **changes})
@@ -56,6 +62,10 @@ class Deck:
     def suited(self, suit: Suit | None) -> frozenset[Card]:
         """The cards that follow `suit`; for None, those that belong to no suit."""
         return self._suited.get(suit, _NO_CARDS)
+
+    def rank_text(self, rank: int) -> str:
+        """A rank as it is printed: `Q` beside the standard cards, and `12` in a numbered deck."""
+        return self._courts.get(rank, str(rank))
 
     def led(self, trick: Sequence[Card]) -> Suit | None:
         """The suit that the cards of `trick` ask for, if any."""
@@ -79,5 +89,6 @@ class Deck:
 
 
 def is_ordinary(deck: Deck) -> bool:
-    """Whether it has only the four suits, and ranks alike under every trump."""
-    return not deck._under and {*deck.suits} <= {*Suit}
+    """Whether it has only the standard suits and ranks, and ranks alike under every trump."""
+    standard = all(is_standard(card) for card in deck.ranking if card.suit)
+    return standard and not deck._under and {*deck.suits} <= {*Suit}

@@ -3,11 +3,13 @@
 A move is spelt by `str`, so the legal moves of one question must differ as text.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from cardcore.model.cards import Card, Suit, card_named
+from cardcore.model.cards import Card, Suit, card_named, suit_named
 from cardcore.model.deck import Deck
 from cardcore.model.errors import InputError
 
@@ -68,11 +70,35 @@ class Call(NamedTuple):
         return f"{'high' if self.high else 'low'} {self.suit or ''}".strip()
 
 
-CALLS = {
-    str(call): call
-    for call in (Call(True), Call(False), *(Call(high, s) for high in (True, False) for s in Suit))
-}
-"""By spelling, in the order in which they are numbered."""
+@lru_cache(maxsize=1024)
+def _read_call(text: object) -> Call | None:
+    height, _, suit = str(text).partition(" ")
+    with suppress(InputError):
+        if height in ("high", "low"):
+            call = Call(height == "high", suit_named(suit) if suit else None)
+            return call if str(call) == text else None
+    return None
+
+
+class _Calls(Mapping[str, Call]):
+    """Reads a call in any suit, such as `high red`, and lists those of the standard suits."""
+
+    _listed = ("high", "low", *(f"{height} {suit}" for height in ("high", "low") for suit in Suit))
+
+    def __getitem__(self, text: str) -> Call:
+        if call := _read_call(text):
+            return call
+        raise KeyError(text)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._listed)
+
+    def __len__(self) -> int:
+        return len(self._listed)
+
+
+CALLS = _Calls()
+"""By spelling. The listed ones are in the order in which they are numbered."""
 
 
 def find_move(text: str, legal: Iterable[Move]) -> Move | None:

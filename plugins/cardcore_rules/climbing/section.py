@@ -18,7 +18,7 @@ from cardcore import (
     Table,
     hookimpl,
 )
-from cardcore.rulekit import MAX_PLAYERS, Maybe, listing, read_by, scalar, ungrouped
+from cardcore.rulekit import MAX_PLAYERS, Maybe, is_standard, listing, read_by, scalar, ungrouped
 from cardcore_rules.climbing.advice import Advice
 from cardcore_rules.climbing.combinations import Allowed, Combinations, combinations_for
 from cardcore_rules.climbing.exchange import OneCardExchange, TwoCardExchange
@@ -27,7 +27,7 @@ from cardcore_rules.climbing.points import PlacePoints
 from cardcore_rules.climbing.rounds import Rounds
 from cardcore_rules.climbing.strategy import Strategy
 from cardcore_rules.common.formula import MAX_NUMBER
-from cardcore_rules.common.values import SUIT_NAMES, Whole, card_name, words_of
+from cardcore_rules.common.values import Whole, card_name, suit_name, words_of
 
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
 _LEADERS = {
@@ -116,6 +116,12 @@ class Climb(Section):
         if special := [card for card in cards if not card.suit]:
             message = f"A {str(special[0]).lower()} has no rank to climb by. Leave it out."
             raise RuleError(message, "deck", f"{str(special[0]).lower()}s")
+        if own := next((card for card in cards if not is_standard(card)), None):
+            raise RuleError(
+                f"A climbing game has only the four standard suits, from 2 to ace, and no {own}. "
+                "Use those, or remove 'climb'.",
+                *("deck", "ranks" if own.suit in [*Suit] else "suits"),
+            )
         if len({*cards}) < len(cards):
             raise RuleError("A climbing game has each card once. Use one deck.", "deck", "copies")
         return [*cards, *JOKERS[: self.jokers]]
@@ -237,7 +243,7 @@ class Climb(Section):
         if self.exchange in _EXCHANGES:
             yield _EXCHANGES[self.exchange]
         card = self.opening_card
-        first = f"the holder of {card_name(card)}" if card else "the dealer"
+        first = f"the holder of {card_name(card, rules.deck)}" if card else "the dealer"
         if self.opening_card or self.leader.endswith("place"):
             yield f"In the first deal {first} leads, and in later ones {_LEADERS[self.leader]}."
         else:
@@ -292,7 +298,7 @@ class Climb(Section):
             yield f"A group of only {listing(wild)} is a set, ranked by its lowest card."
             yield "A play with no wild cards beats an equal one that has some."
         if self.suit_order:
-            order = listing(SUIT_NAMES[suit] for suit in self.suit_order)
+            order = listing(map(suit_name, self.suit_order))
             yield (
                 "Of equal plays of natural cards, the one whose top card has the higher suit wins: "
                 f"from the highest, {order}."

@@ -2,19 +2,26 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from cardcore import Card, Deal, InputError, Rules, Suit
-from cardcore.rulekit import read_by, scalar, span, truth
+from cardcore import Card, Deal, Deck, InputError, Rules, Suit
+from cardcore.rulekit import fold, read_by, scalar, span, truth
 from cardcore_rules.common.formula import MAX_NUMBER, Formula
 
 T = TypeVar("T")
 D = TypeVar("D", bound=Deal)
 SPECIALS = ("joker", "wizard", "jester")
-SUIT_NAMES = {suit: suit.name.lower() for suit in Suit}
-_RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
+MAX_SUIT_LETTERS = 20
+_NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_RANK_NAMES = {str(rank): name for rank, name in enumerate(_NUMBERS) if rank > 1}
+_RANK_NAMES |= {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+# These mean something else where a suit may be written or typed.
+_RESERVED = {*SPECIALS, *_NUMBERS, *_RANK_NAMES.values(), "high", "low", "pass", "all", "and"}
+_RESERVED |= {"the", "none", "null", "notrump", "notrumps", "turnup", "turned", "turnedup"}
 
 
 def formula_of(*variables: str) -> Any:
@@ -52,6 +59,25 @@ def words_of(read: Callable[[str], T]) -> Any:
     return read_by(read_all, "array", "string", "integer")
 
 
+def read_suit(text: str) -> Suit:
+    """A standard suit, or a name that may be one of the game's own."""
+    with suppress(InputError):
+        return Suit(text)
+    word = fold(text)
+    if len(text) > MAX_SUIT_LETTERS:
+        raise InputError(f"A suit's name is past the limit of {MAX_SUIT_LETTERS} letters.")
+    if close := get_close_matches(word, map(suit_name, Suit), n=1, cutoff=0.8):
+        raise InputError(
+            f"'{text}' is not a suit. Did you mean '{close[0]}'? "
+            "A suit of your own needs a name that is less like it."
+        )
+    if word and {*word} <= {*"shdc"}:
+        raise InputError(f"'{text}' is not a suit. Put commas between suits.")
+    if word in _RESERVED or truth(text) is not None:
+        raise InputError(f"'{text}' cannot name a suit, as it has another meaning. Rename it.")
+    return Suit.special(text.strip())
+
+
 def read_card(text: str) -> Card:
     return Card.special(text) if text.lower() in SPECIALS else Card(text)
 
@@ -63,15 +89,21 @@ def is_card(text: str) -> bool:
         return False
 
 
-def rank_name(rank: int) -> str:
-    return _RANK_NAMES[rank - 2]
+def suit_name(suit: Suit) -> str:
+    return suit.name.lower()
 
 
-def card_name(card: Card) -> str:
-    """`the two of clubs`, or `a wizard`."""
+def rank_name(rank: int, deck: Deck) -> str:
+    """`seven` or `queen`; in a numbered deck, `7` or `12`."""
+    text = deck.rank_text(rank)
+    return _RANK_NAMES[text] if deck.rank_text(14) == "A" and text in _RANK_NAMES else text
+
+
+def card_name(card: Card, deck: Deck) -> str:
+    """`the two of clubs`, `the 7 of red`, or `a wizard`."""
     if card.suit is None:
         return f"a {str(card).lower()}"
-    return f"the {rank_name(card.rank)} of {SUIT_NAMES[card.suit]}"
+    return f"the {rank_name(card.rank, deck)} of {suit_name(card.suit)}"
 
 
 def scheduled(deals: Sequence[D]) -> Sequence[D]:

@@ -23,8 +23,8 @@ from cardcore import (
     TrickPlay,
     hookimpl,
 )
-from cardcore.rulekit import counted, fold, listing, read_by, scalar, suggest, truth
-from cardcore_rules.common.values import SUIT_NAMES, card_name, rank_name, words_of
+from cardcore.rulekit import counted, fold, listing, read_by, read_rank, scalar, suggest, truth
+from cardcore_rules.common.values import card_name, rank_name, read_suit, suit_name, words_of
 from cardcore_rules.contracts.bids import (
     Bids,
     HideHands,
@@ -33,7 +33,6 @@ from cardcore_rules.contracts.bids import (
     require_bids,
 )
 from cardcore_rules.contracts.trump_phases import AFTER_BIDS, BEFORE_BIDS, CycleTrump, SettleTrump
-from cardcore_rules.dealing.deck import read_rank
 from cardcore_rules.dealing.passing import PassCards
 
 NONE = "none"
@@ -44,12 +43,23 @@ _WORDING = {
     "eldest-chooses": "eldest chooses trump",
     "highest-bidder-chooses": "the highest bidder, the earliest of equals, chooses trump",
     NONE: "there is no trump",
-} | {suit.value: f"{name} are trump" for suit, name in SUIT_NAMES.items()}
-_SPELLINGS = {fold(rule): rule for rule in _WORDING if len(rule) > 1} | {
+}
+_SPELLINGS = {fold(rule): rule for rule in _WORDING} | {
     **dict.fromkeys(["nt", "notrump", "notrumps"], NONE),
     **dict.fromkeys(["turned", "turnedup"], "turn-up"),
     "dealerslastcard": "dealer-last-card",
 }
+
+
+def _wording(rule: str) -> str:
+    if not isinstance(rule, Suit):
+        return _WORDING[rule]
+    return f"{suit_name(rule)} are trump" if rule in [*Suit] else f"the trump suit is {rule}"
+
+
+def _unknown(text: str, suits: Iterable[Suit]) -> str:
+    hint = suggest(text, [*_WORDING, *map(suit_name, suits)])
+    return f"'{text}' is not a way to set trump. {hint}"
 
 
 def _read_rule(value: object) -> str:
@@ -57,10 +67,9 @@ def _read_rule(value: object) -> str:
     if truth(text) is False:
         return NONE
     try:
-        return _SPELLINGS.get(fold(text)) or Suit(text)
+        return _SPELLINGS.get(fold(text)) or read_suit(text)
     except InputError:
-        known = [*(rule for rule in _WORDING if len(rule) > 1), *SUIT_NAMES.values()]
-        raise ValueError(f"'{text}' is not a way to set trump. {suggest(text, known)}") from None
+        raise ValueError(_unknown(text, Suit)) from None
 
 
 def _read_suit_or_none(text: str) -> str:
@@ -71,8 +80,8 @@ def _read_suit_or_none(text: str) -> str:
 
 def _is_rank(name: str) -> bool:
     try:
-        return bool(read_rank(name))
-    except ValueError:
+        return read_rank(name) >= 0
+    except InputError:
         return False
 
 
@@ -173,7 +182,7 @@ class Trump(Section):
         if "when" in stated and self.when == "before-bids" and self._after_bids:
             raise RuleError("The highest bidder is known only after the bids. Remove it.", "when")
         for key in sorted({"after_cards", "allow_none"} & stated):
-            if not any(rule.endswith("chooses") for rule in self._rules()):
+            if not any(rule.endswith("-chooses") for rule, _ in self._rules()):
                 raise RuleError("Nobody chooses trump. Remove it, or set a chooser.", key)
         if self.after_cards and self._after_bids:
             raise RuleError("The bidders have seen their whole hands. Remove it.", "after_cards")
@@ -183,8 +192,14 @@ class Trump(Section):
     def _after_bids(self) -> bool:
         return self.when == "after-bids" or self.rule == "highest-bidder-chooses"
 
-    def _rules(self) -> list[str]:
-        return [self.rule, self.fallback, *self.cycle, *self.if_turned.values()]
+    def _rules(self) -> list[tuple[str, tuple[str, ...]]]:
+        """Each rule, with the keys under which it is written."""
+        return [
+            (self.rule, ("rule",)),
+            (self.fallback, ("fallback",)),
+            *((rule, ("cycle",)) for rule in self.cycle),
+            *((rule, ("if_turned", name)) for name, rule in self.if_turned.items()),
+        ]
 
     def _by_card(self, deck: Deck) -> dict[Card, str]:
         """`if_turned`, for each card that it names."""
@@ -207,9 +222,11 @@ class Trump(Section):
     @hookimpl
     def cardcore_trump(self, table: Table, deal: Deal) -> Phase:
         deck = table.deck
-        for suit in self._rules():
+        for suit, keys in self._rules():
             if isinstance(suit, Suit) and suit not in deck.suits:
-                raise RuleError(f"The deck has no {SUIT_NAMES[suit]}. Name another suit.", "trump")
+                lacking = f"The deck has no {suit_name(suit)}. Name another suit."
+                message = lacking if suit in [*Suit] else _unknown(suit, deck.suits)
+                raise RuleError(message, "trump", *keys)
         if self.cycle:
             own = "trump" in deal.segment.overrides
             return CycleTrump(self.cycle, deal.numbers.start if own else None)
@@ -250,27 +267,29 @@ class Trump(Section):
 
     def describe(self, rules: Rules) -> Iterable[str]:
         if self.cycle:
-            names = [SUIT_NAMES[s] if isinstance(s, Suit) else "no trump" for s in self.cycle]
+            names = [suit_name(s) if isinstance(s, Suit) else "no trump" for s in self.cycle]
             yield f"Trump changes with each deal: {listing(names)}, then round again."
             return
         whole = _uses_whole_deck(rules)
         if self.when == "after-bids" and has_bids(rules):
             yield "The bids are made before trump is settled."
         if self.rule == "turn-up" and whole == {True}:
-            yield f"No card is left to turn up, so {_WORDING[self.fallback]}."
+            yield f"No card is left to turn up, so {_wording(self.fallback)}."
         else:
-            yield f"{_WORDING[self.rule].capitalize()}."
+            yield f"{_wording(self.rule).capitalize()}."
         if self.rule == "dealer-last-card" or (self.rule == "turn-up" and False in whole):
             for card in sorted(rules.deck.suited(None)):
-                name = card_name(card)
-                yield f"If it is {name}, {_WORDING[self.if_turned.get(str(card).lower(), NONE)]}."
+                name = card_name(card, rules.deck)
+                yield f"If it is {name}, {_wording(self.if_turned.get(str(card).lower(), NONE))}."
             for rule in dict.fromkeys(self.if_turned.values()):
                 keys = (name for name, its in self.if_turned.items() if its == rule)
-                if ranks := [rank_name(read_rank(name)) for name in keys if _is_rank(name)]:
-                    yield f"If its rank is {listing(ranks, 'or')}, {_WORDING[rule]}."
+                if ranks := [
+                    rank_name(read_rank(key), rules.deck) for key in keys if _is_rank(key)
+                ]:
+                    yield f"If its rank is {listing(ranks, 'or')}, {_wording(rule)}."
         turns = False in whole if self.rule == "turn-up" else "turn-up" in self.if_turned.values()
         if turns and self._may_run_out(rules):
-            yield f"With no card left, {_WORDING[self.fallback]}."
+            yield f"With no card left, {_wording(self.fallback)}."
         if self.after_cards:
             yield f"The choice is made on the first {counted(self.after_cards, 'card')} dealt."
         if self.allow_none:

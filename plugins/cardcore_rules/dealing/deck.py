@@ -1,7 +1,6 @@
 """`deck`: which cards are used, and how they rank."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated
 
@@ -10,7 +9,6 @@ from pydantic import Field, field_validator, model_validator
 from cardcore import (
     Card,
     DoesNotFit,
-    InputError,
     Ranking,
     RuleError,
     Rules,
@@ -18,19 +16,21 @@ from cardcore import (
     Suit,
     hookimpl,
 )
-from cardcore.rulekit import Maybe, counted, listing, read_by, scalar
-from cardcore_rules.common.values import ALWAYS, SUIT_NAMES, ByPlayers, Cards, card_name, words_of
+from cardcore.rulekit import Maybe, counted, is_standard, listing, read_by, read_rank, scalar
+from cardcore_rules.common.values import (
+    ALWAYS,
+    ByPlayers,
+    Cards,
+    card_name,
+    read_suit,
+    suit_name,
+    words_of,
+)
 
 MAX_COPIES = 8
-RANKS = "23456789TJQKA"
+MAX_SUITS = 32
+MAX_CARDS = 1000
 WIZARD, JESTER = Card.special("wizard"), Card.special("jester")
-
-
-def read_rank(text: str) -> int:
-    try:
-        return Card(f"{text.strip()}S").rank
-    except InputError:
-        raise ValueError(f"'{text}' is not a rank. Write 2 to 10, J, Q, K or A.") from None
 
 
 def _read_ranks(value: object) -> tuple[int, ...]:
@@ -48,14 +48,17 @@ class DeckOptions(Section):
 
     key = "deck"
 
-    ranks: Annotated[tuple[int, ...], read_by(_read_ranks, "array", "string")] = Field(
+    ranks: Annotated[tuple[int, ...], read_by(_read_ranks, "array", "string", "integer")] = Field(
         tuple(range(14, 1, -1)),
         description=(
-            "The ranks, highest first: `A 3 K Q J 7`. A range, `A..7` or `7..A`, is ace high."
+            "The ranks, highest first: `A 3 K Q J 7`. They run from 0 to 99, where `J` to `A` are "
+            "11 to 14. In a range, such as `A..7` or `0..15`, the largest is highest."
         ),
     )
-    suits: Annotated[tuple[Suit, ...], words_of(Suit)] = Field(
-        tuple(Suit), description="The suits; all four by default."
+    suits: Annotated[tuple[Suit, ...], words_of(read_suit)] = Field(
+        tuple(Suit),
+        max_length=MAX_SUITS,
+        description="Any of the standard four, and names of your own: `[S, H, stars]`.",
     )
     remove: Maybe[Cards] = Field(None, description="Cards taken out of each copy: `[6S, 6C]`.")
     copies: ByPlayers = Field(
@@ -84,8 +87,10 @@ class DeckOptions(Section):
 
     @hookimpl
     def cardcore_cards(self, players: int) -> Sequence[Card]:
-        suits = sorted(self.suits, reverse=True)
-        pack = [Card(RANKS[rank - 2] + suit) for rank in self.ranks for suit in suits]
+        # `size` cuts from the end.
+        standard = [suit for suit in reversed(Suit) if suit in self.suits]
+        suits = dict.fromkeys([*standard, *self.suits])
+        pack = [Card.of(rank, suit) for rank in self.ranks for suit in suits]
         for card in self.remove or ():
             if card not in pack:
                 raise RuleError(
@@ -105,30 +110,41 @@ class DeckOptions(Section):
                 "Change 'size' or 'players'.",
                 *("deck", "size"),
             )
+        if size > MAX_CARDS:
+            message = f"{size:,} suited cards are past the limit of {MAX_CARDS:,}. Use fewer."
+            raise RuleError(message, "deck")
         return cards[:size] + [WIZARD] * self.wizards + [JESTER] * self.jesters
 
     @hookimpl
     def cardcore_ranking(self, cards: Sequence[Card]) -> Mapping[Card, Ranking]:
-        order = {rank: 14 - place for place, rank in enumerate(self.ranks)}
-        suited = {
-            card: Ranking(card.suit, order[card.rank]) for card in cards if card.rank in order
-        }
+        # The standard cards count down from the ace, whichever of them are used.
+        standard = all(is_standard(Card.of(r, suit)) for r in self.ranks for suit in self.suits)
+        heights = range(14, 0, -1) if standard else sorted(self.ranks, reverse=True)
+        order = dict(zip(self.ranks, heights, strict=False))
+        if all(rank == height for rank, height in order.items()):
+            # Cards that a plugin adds, of other ranks, have an obvious place.
+            order = {card.rank: card.rank for card in cards}
+        suited = {c: Ranking(c.suit, order[c.rank]) for c in cards if c.suit and c.rank in order}
         return suited | {WIZARD: Ranking(None, 1), JESTER: Ranking(None, 0)}
 
     def describe(self, rules: Rules) -> Iterable[str]:
-        counts = Counter(rules.deck.cards)
+        deck = rules.deck
         # Another plugin may have ranked the cards anew. A rank that is all jokers comes last.
-        heights = {c.rank: r.rank for c, r in rules.deck.ranking.items() if r.suit == c.suit}
-        held = (rank for rank in self.ranks if any(c.rank == rank for c in counts))
-        ranks = [RANKS[rank - 2] for rank in sorted(held, key=lambda r: -heights.get(r, 0))]
-        shown = " ".join(ranks).replace("T", "10")
-        yield f"The deck has {counted(len(rules.deck.cards), 'card')}, ranking {shown}."
-        if len(self.suits) < len(Suit):
-            yield f"The suits are {listing(SUIT_NAMES[suit] for suit in self.suits)}."
+        heights = {c.rank: r.rank for c, r in deck.ranking.items() if c.suit and r.suit == c.suit}
+        held = {card.rank for card in deck.ranking if card.suit}
+        listed = dict.fromkeys([*(rank for rank in self.ranks if rank in held), *sorted(held)])
+        ranks = sorted(listed, key=lambda rank: -heights.get(rank, -1))
+        shown = " ".join(map(deck.rank_text, ranks))
+        yield f"The deck has {counted(len(deck.cards), 'card')}, ranking {shown}."
+        added = (suit for suit in deck.suits if suit not in [*Suit])
+        if {*(suits := dict.fromkeys([*self.suits, *added]))} != {*Suit}:
+            verb = "suits are" if len(suits) > 1 else "only suit is"
+            yield f"The {verb} {listing(map(suit_name, suits))}."
         if (copies := self.copies({"players": rules.players})) > 1:
             yield f"{copies} decks are shuffled together."
-        if missing := [c for r in ranks for s in self.suits if (c := Card(r + s)) not in counts]:
-            yield f"It lacks {listing(map(card_name, missing))}."
+        pack = (Card.of(rank, suit) for rank in ranks if rank in self.ranks for suit in self.suits)
+        if missing := [card_name(card, deck) for card in pack if card not in deck.ranking]:
+            yield f"It lacks {listing(missing)}."
         if self.wizards:
             yield (
                 f"It includes {counted(self.wizards, 'wizard')}. A wizard may always be played and "

@@ -7,11 +7,10 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from cardcore import Card, RuleError, Rules, Section, Table, View, hookimpl
-from cardcore.rulekit import CardPoints, listing
+from cardcore.rulekit import CardPoints, listing, read_rank
 from cardcore_rules.common.answers import Scoring
 from cardcore_rules.common.bounds import Sum
 from cardcore_rules.common.values import Whole, rank_name
-from cardcore_rules.dealing.deck import RANKS, read_rank
 
 
 def _chance_to_hold(view: View, card: Card, points: int) -> float:
@@ -78,10 +77,11 @@ class RankPoints(Section):
 
     def _points(self, table: Table) -> dict[Card, int]:
         by_rank = {read_rank(name): points for name, points in self.ranks.items()}
-        if missing := by_rank.keys() - {card.rank for card in table.deck.cards}:
-            message = f"The deck has no {RANKS[min(missing) - 2]}. Take it off the list."
+        suited = [card for card in table.deck.ranking if card.suit]
+        if missing := by_rank.keys() - {card.rank for card in suited}:
+            message = f"The deck has no {table.deck.rank_text(min(missing))}. Take it off the list."
             raise RuleError(message, "card_points")
-        return {card: by_rank[card.rank] for card in table.deck.cards if card.rank in by_rank}
+        return {card: by_rank[card.rank] for card in suited if card.rank in by_rank}
 
     @hookimpl(wrapper=True)
     def cardcore_scoring(self, table: Table) -> Generator[None, Scoring | None, Scoring]:
@@ -93,6 +93,7 @@ class RankPoints(Section):
         return partial(take_points, self._points(table))
 
     def describe(self, rules: Rules) -> Iterable[str]:
-        worth = (f"each {rank_name(read_rank(name))} counts {n}" for name, n in self.ranks.items())
+        names = (rank_name(read_rank(name), rules.deck) for name in self.ranks)
+        worth = map("each {} counts {}".format, names, self.ranks.values())
         who = "your side takes" if len(rules.sides) < rules.players else "you take"
         yield f"In the tricks that {who}, {listing(worth)}."

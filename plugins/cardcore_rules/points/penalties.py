@@ -19,10 +19,10 @@ from cardcore import (
     Table,
     hookimpl,
 )
-from cardcore.rulekit import CardPoints, Tables, listing
+from cardcore.rulekit import CardPoints, Tables, listing, suggest
 from cardcore_rules.common.answers import LegalPlays, Scoring
 from cardcore_rules.common.bounds import Sum
-from cardcore_rules.common.values import SUIT_NAMES, Whole, card_name, is_card, read_card
+from cardcore_rules.common.values import Whole, card_name, is_card, read_card, read_suit, suit_name
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class ShootTheMoon(CardPoints):
 
 def _meaning(name: str) -> Card | Suit | None:
     try:
-        return read_card(name) if is_card(name) else Suit(name)
+        return read_card(name) if is_card(name) else read_suit(name)
     except InputError:
         return None
 
@@ -126,10 +126,15 @@ class Penalties(Section):
         return self
 
     def _suits(self) -> dict[Suit, int]:
-        return {Suit(name): points for name, points in self.cards.items() if not is_card(name)}
+        return {read_suit(name): n for name, n in self.cards.items() if not is_card(name)}
 
     def _points(self, table: Table) -> Mapping[Card, int]:
         deck = table.deck
+        for name in self.cards:
+            if not is_card(name) and read_suit(name) not in (*Suit, *deck.suits):
+                hint = suggest(name, map(suit_name, deck.suits))
+                message = f"'{name}' is neither a suit nor a card of this deck. {hint}"
+                raise RuleError(message, "penalties", "cards", name)
         points = {
             card: value for suit, value in self._suits().items() for card in deck.suited(suit)
         }
@@ -157,16 +162,19 @@ class Penalties(Section):
         return own if other is None else Sum((own, other))
 
     def describe(self, rules: Rules) -> Iterable[str]:
-        worth = [f"each {SUIT_NAMES[suit][:-1]} counts {n}" for suit, n in self._suits().items()]
+        worth = [
+            f"each {suit_name(suit)[:-1] if suit in [*Suit] else f'card of {suit}'} counts {n}"
+            for suit, n in self._suits().items()
+        ]
         worth += [
-            f"{card_name(read_card(name))} counts {self.cards[name]}"
+            f"{card_name(read_card(name), rules.deck)} counts {self.cards[name]}"
             for name in filter(is_card, self.cards)
         ]
         yield f"In the tricks that you take, {listing(worth)}."
         if not self.first_trick:
             yield "No counting card may be played to the first trick, unless you have no choice."
         if self.must_break:
-            suits = listing(SUIT_NAMES[suit] for suit in self._suits()).capitalize()
+            suits = listing(map(suit_name, self._suits())).capitalize()
             card = (
                 "a counting card" if min(self._suits().values()) > 0 else "one, or a counting card,"
             )

@@ -70,8 +70,9 @@ class JokerCalls:
     def __call__(self, card: Card, position: Position) -> Sequence[str]:
         if card not in self.jokers:
             return ()
-        suits = self.deck.suits if self.names_suit and not position.trick else [None]
-        return tuple(text for text, call in CALLS.items() if call.suit in suits)
+        if position.trick or not self.names_suit:
+            return "high", "low"
+        return tuple(f"{height} {suit}" for height in ("high", "low") for suit in self.deck.suits)
 
     def tabulate(self, tables: Tables) -> bool:
         tables.called, tables.names_suit = self.jokers, self.names_suit
@@ -177,7 +178,7 @@ class Jokers(Section):
             yield f"The deck includes {counted(added, 'joker')}."
         if acting := [card for card in self.cards if card is not JOKER]:
             verb = "acts as a joker" if len(acting) == 1 else "act as jokers"
-            yield f"{listing(map(card_name, acting)).capitalize()} {verb}."
+            yield f"{listing(card_name(card, rules.deck) for card in acting).capitalize()} {verb}."
         yield "A joker may always be played, and is called high or low."
         yield "A high joker wins unless a later high one falls, and a low one loses."
         if self.led == "next-card-leads":

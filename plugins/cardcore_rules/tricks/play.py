@@ -203,7 +203,8 @@ class Play(Section):
         if isinstance(self.first_lead, str):
             yield f"{_LEADERS[self.first_lead][1]} leads to the first trick."
         else:
-            yield f"The holder of {card_name(self.first_lead)} leads it to the first trick."
+            card = card_name(self.first_lead, rules.deck)
+            yield f"The holder of {card} leads it to the first trick."
         otherwise = "you must play a trump if you have one" if self.must_trump else "play any card"
         if self.must_follow:
             yield f"Follow suit if you can; otherwise {otherwise}."
