@@ -11,11 +11,12 @@ from cardcore_tournaments.output.text import printable
 
 def as_held(cards: Iterable[Card], deck: Deck | None = None, tricks: bool = True) -> list[Card]:
     """For tricks, in suits of alternating colours, highest first. Otherwise by rank, rising."""
+    suits = [None, *"SHCD", *(deck.suits if deck else ())]
 
     def place(card: Card) -> tuple[Any, ...]:
         suit, rank = deck.ranking[card] if deck else (card.suit, card.rank)
         if tricks:
-            return "SHCD".find(suit or "?"), suit or "", -rank
+            return suits.index(suit) if suit in suits else len(suits), suit or "", -rank
         return suit is None and rank >= 0, rank, card
 
     return sorted(cards, key=place)
@@ -28,8 +29,16 @@ def hand_words(cards: Iterable[Card], deck: Deck | None = None, tricks: bool = T
 def cards_named(move: object, among: Iterable[Card]) -> list[Card]:
     """Those that a move's text names, whatever kind of move it is."""
     by_name = {str(card): card for card in among}
-    words = re.findall(r"\w+", str(move).partition(" as ")[0])
+    # The accents and vowel marks of many scripts are not word characters.
+    words = re.findall(r"[\w\u0300-\u1fff]+(?:-[0-9]+\b)?", str(move).partition(" as ")[0])
     return [by_name[word] for word in words if word in by_name]
+
+
+def card_faces(deck: Deck) -> dict[str, Any]:
+    """What a page needs to draw a deck: its suits, and each card's suit and printed rank."""
+    printed = {card: (card.suit, card.rank) if card.suit else r for card, r in deck.ranking.items()}
+    faces = {str(c): (suit, deck.rank_text(rank)) for c, (suit, rank) in printed.items() if suit}
+    return {"suits": deck.suits, "faces": faces}
 
 
 def hand_sizes_text(sizes: Iterable[int]) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from cardcore import Game, GameRecord, InputError, load_game
 from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import DealRecord
-from cardcore_tournaments.output.phrases import hand_sizes_text, hand_words
+from cardcore_tournaments.output.phrases import card_faces, hand_sizes_text, hand_words
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.report.faults import Example
 from cardcore_tournaments.report.recorded_steps import steps_without_rules
@@ -109,6 +109,7 @@ class EmbeddedReplays:
         return {
             "name": self._event,
             "players": spec.players,
+            "deck": self._rules and card_faces(self._rules.deck),
             "clockwise": spec.clockwise,
             "sides": spec.sides,
             "lowestWins": spec.lowest_wins,

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from cardcore import Card, InputError, Suit, View
+from cardcore.model.cards import STANDARD_RANKS, is_standard, read_rank
 from cardcore.model.wording import counted, fold, listing
 from cardcore_tournaments.output.phrases import cards_named
 
@@ -14,23 +15,53 @@ NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight
 _MOST_LISTED = 8
 
 
+def _suits_meant(text: str, view: View) -> list[Suit]:
+    """The suit that `text` names, or else each suit of the deck that it begins."""
+    suits, word = view.rules.deck.suits, fold(text)
+    alike = [suit for suit in suits if word and fold(suit.name).startswith(word)]
+    with suppress(InputError):
+        return [Suit(text)] if Suit(text) in suits or not alike else alike
+    exact = [suit for suit in alike if suit == text]
+    return exact or [suit for suit in alike if fold(suit) == word] or alike
+
+
+def read_suit(text: str, view: View) -> Suit:
+    """A suit, by its letter, its sign, its name, or a start that no other suit has."""
+    if len(suits := _suits_meant(text, view)) != 1:
+        raise InputError(f"'{text}' is not one suit.")
+    return suits[0]
+
+
+def _suited_cards(text: str, view: View) -> Iterator[Card]:
+    """Each card that `text` may be, as a rank and a suit in either order."""
+    text = re.sub(r"\b(of|the)\b|[-\s\ufe0e\ufe0f]", "", text)
+    ranking = view.rules.deck.ranking
+    # The start of a suit's name is no card, though `heart` could be read as the ten of `hear`.
+    if text.isalpha() and _suits_meant(text, view):
+        return
+    for cut in range(1, len(text)):
+        for word, name in ((text[:cut], text[cut:]), (text[cut:], text[:cut])):
+            with suppress(InputError):
+                rank = NUMBERS.index(word) if word in NUMBERS else read_rank(word)
+                for suit in [] if any(map(str.isdigit, name)) else _suits_meant(name, view):
+                    if (card := Card.of(rank, suit)) in ranking or is_standard(card):
+                        yield card
+                    else:
+                        yield from (c for c in ranking if not c.suit and ranking[c] == (suit, rank))
+
+
 def read_card(text: str, view: View) -> Card | None:
     """`text` is in lower case. A special card may be named by its start or its end."""
     part = fold(text)
-    special = {str(c).lower(): c for c in (*view.hand, *view.deck.ranking) if c.suit is None}
+    special = {fold(str(c)): c for c in (*view.hand, *view.deck.ranking) if c.suit is None}
     if part in special:
         return special[part]
     alike = [c for name, c in special.items() if name.startswith(part) or name.endswith(part)]
-    if alike and len(part) >= 3:
-        if len(held := [card for card in alike if card in view.hand]) > 1:
-            raise InputError(f"That could be {listing(held, 'or')}.")
-        return alike[0]
-    text = re.sub(r"\b(of|the)\b|[\s\ufe0e\ufe0f]", "", text)
-    for cut in range(1, len(text)):
-        for rank, suit in ((text[:cut], text[cut:]), (text[cut:], text[:cut])):
-            with suppress(InputError):
-                return Card(f"{NUMBERS.index(rank) if rank in NUMBERS else rank}{Suit(suit)}")
-    return None
+    if not alike or len(part) < 3:
+        alike = [*dict.fromkeys(_suited_cards(text, view))]
+    if len(held := [card for card in alike if card in (*view.hand, *view.legal)]) > 1:
+        raise InputError(f"That could be {listing(held, 'or')}.")
+    return next(iter(held or alike), None)
 
 
 def _read_words(text: str, view: View) -> tuple[list[Card], list[int]] | None:
@@ -40,18 +71,20 @@ def _read_words(text: str, view: View) -> tuple[list[Card], list[int]] | None:
     for name in (str(card).lower() for card in view.deck.ranking if card.suit is None):
         # A name may have been typed as two words.
         text = re.sub(rf"\b{' ?'.join(name)}\b", name, text)
+    for suit in {*view.deck.suits} - {*Suit}:
+        text = re.sub(rf"\b{suit} (?=([0-9]+|[tjqka])\b)", suit, text)
+    known = {*STANDARD_RANKS, *(card.rank for card in view.deck.ranking if card.suit)}
     cards, ranks = [], []
     for word in text.replace(",", " ").split():
         if card := read_card(word, view):
             cards.append(card)
             continue
+        run_together = re.fullmatch(r"(10|[2-9tjqka])+", word) and word not in map(str, known)
         try:
-            run_together = re.fullmatch(r"(10|[2-9tjqka])+", word)
-            parts = re.findall(r"10|.", word) if run_together else [word]
-            ranks += [Card(f"{part}S").rank for part in parts]
+            ranks += map(read_rank, re.findall(r"10|.", word) if run_together else [word])
         except InputError:
             return None
-    return (cards, ranks) if cards or ranks else None
+    return (cards, ranks) if (cards or ranks) and known.issuperset(ranks) else None
 
 
 def _meaning(text: str) -> list[str]:

@@ -8,7 +8,12 @@ from typing import Any
 from cardcore import Card, Combination, InputError, Suit, View
 from cardcore.model.moves import CALLS, NO_TRUMP, Call, find_move
 from cardcore.model.wording import fold, listing
-from cardcore_tournaments.terminal.card_input import NUMBERS, read_card, read_cards_as_move
+from cardcore_tournaments.terminal.card_input import (
+    NUMBERS,
+    read_card,
+    read_cards_as_move,
+    read_suit,
+)
 
 
 def spoken(move: Any) -> str:
@@ -61,7 +66,7 @@ def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
     with suppress(InputError):
         # A suit may be typed in any of its forms, alone or as a move's last word.
         *words, last = text.split(" ")
-        text = " ".join([*words, Suit(last)])
+        text = " ".join([*words, read_suit(last, view)])
     spellings = {fold(way(move)): str(move) for move in options for way in (spoken, str)}
     spellings = dict.fromkeys(("notrump", "nt"), NO_TRUMP) | spellings
     for spelling in (typed, spellings.get(fold(text), "")) if text else ():
@@ -69,7 +74,9 @@ def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
             return move
     if text == "pass":
         raise InputError("You may not pass now.")
-    example = "one card, such as 10h" if isinstance(options[0], Card) else "one of the choices"
+    card_example = "10h" if Card("TH") in view.deck.ranking else options[0]
+    is_card = isinstance(options[0], Card)
+    example = f"one card, such as {card_example}" if is_card else "one of the choices"
     if any(isinstance(move, Combination) for move in options):
         example = "the cards of a move, such as 7h 7s"
     unread = f"Cannot read {typed[:40]!r}. " if typed else ""

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from cardcore import Card, Combination, DealResult, Suit, View
+from cardcore import Card, Combination, DealResult, Deck, View
 from cardcore.engine.rules import CardPoints
 from cardcore.engine.view import parts_of
 from cardcore.model.wording import counted, listing
@@ -24,11 +24,10 @@ from cardcore_tournaments.output.phrases import (
     sides_text,
 )
 from cardcore_tournaments.output.text import printable
+from cardcore_tournaments.terminal.card_style import CardStyle
 from cardcore_tournaments.terminal.move_input import asks_for_number, bids_tricks, spoken
 
 YOU = 0
-_SIGNS = dict(zip(Suit, "♣♦♥♠", strict=True))
-_COLOURS = dict(zip(Suit, ("green", "cyan", "red", "default"), strict=True))
 _RECENT_DEALS, _MOST_LISTED = 8, 40
 _PROMPTS = {"bid": "Your bid", "play": "Your card", "pass": "A card to pass", "call": "Your call"}
 
@@ -52,9 +51,9 @@ def _bids_allowed(view: View) -> str:
 class Screen:
     """Prints the table, the moves and the scores."""
 
-    def __init__(self, console: Console, names: Sequence[str]) -> None:
+    def __init__(self, console: Console, names: Sequence[str], deck: Deck) -> None:
         self.console, self.names = console, [printable(name) for name in names]
-        self._signs = _SIGNS if console.encoding.startswith("utf") else {s: s for s in Suit}
+        self._style = CardStyle(deck, console.encoding.startswith("utf"))
         self._numbered_seats = self._stock_is_drawn = False
 
     def say(self, text: str, style: str = "") -> None:
@@ -71,10 +70,7 @@ class Screen:
             return self._cards(move)
         if not isinstance(move, Card):
             return Text(printable(spoken(move)), "bold")
-        if move.suit is None:
-            return Text(str(move).title(), "bold magenta")
-        rank = str(move)[0].replace("T", "10")
-        return Text(rank + self._signs[move.suit], f"bold {_COLOURS[move.suit]}")
+        return self._style.card(move)
 
     def _cards(self, cards: Sequence[Card]) -> Text:
         return Text(" ").join(map(self._move, cards))
@@ -91,8 +87,7 @@ class Screen:
             later = view.deal.phases[parts_of(view).common.phase + 1 :]
             pending = view.question == "bid" and len(later) > 1
             return Text("No trump yet" if pending else "No trump")
-        sign = f"{self._signs[trump]} " if trump in self._signs else ""
-        return Text(f"Trump: {sign}{spoken(trump)}", _COLOURS.get(trump, "magenta"))
+        return Text(f"Trump: {self._style.suit(trump)}", self._style.colour(trump))
 
     def new_deal(self, view: View) -> None:
         name = f" ({printable(view.deal.segment.name)})" if view.deal.segment.name else ""

@@ -53,7 +53,7 @@ class Session:
         self.names = [
             f"{n} {seat}" if seat and names.count(n) > 1 else n for seat, n in enumerate(names)
         ]
-        self.screen = Screen(console, self.names)
+        self.screen = Screen(console, self.names, game.rules(players).deck)
         self._adviser: Bot | None = None
 
     def play(self, out: Path | None = None) -> None:

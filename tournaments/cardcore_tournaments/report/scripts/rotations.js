@@ -12,7 +12,7 @@ function drawRotations({ event, block, deal, scene, viewer }) {
   const unseen = viewer !== null && scene.blind;
   const rows = (viewer === null ? range(event.players) : [viewer]).map((seat) => {
     const cards = unseen ? scene.hands[seat].filter(Boolean) : words(deal.dealt[seat]);
-    const holding = cards.map((card) => html("span", { class: isRed(card) && "red" }, cardText(card)));
+    const holding = cards.map(inkedCard);
     const cells = games.map(([number, game]) => {
       const same = game.deals[place.deal];
       const cell = (...children) => html("div", { class: number === place.game && "now" }, html("small", {}, `Game ${number}`), children);

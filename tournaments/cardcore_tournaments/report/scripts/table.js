@@ -1,5 +1,4 @@
 // Draws the card table. What a seat has played lies within its own box, so no card can cover another's.
-const isCard = (word) => /^([2-9TJQKA][SHDC]|[A-Z]{3,})$/.test(word);
 
 function seatFacts({ event, game, deal, scene, names }, seat) {
   const sides = scene.sides ?? event.sides;
@@ -60,7 +59,7 @@ function drawSeat(shown, seat, order) {
 }
 
 function trumpText(deal, { trump, moves }) {
-  if (trump) return `Trump: ${SUITS[trump] ? `${SUITS[trump].sign}\ufe0e ` : ""}${suitName(trump)}`;
+  if (trump) return ["Trump: ", suitLabel(trump)].flat();
   if (!inTricks(deal)) return false;
   const [, question, , , outside] = deal.steps[moves] ?? [];
   return question === "trump" ? "Trump to be chosen" : outside && !["bid", "pass"].includes(question) ? "No trump so far" : "No trump";

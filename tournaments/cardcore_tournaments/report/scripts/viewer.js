@@ -53,6 +53,7 @@ function drawControls({ game, deal, scene, names }) {
 
 function draw() {
   const shown = shownAt(place);
+  useDeck(shown.event.deck);
   drawControls(shown);
   show("caption", caption(shown));
   drawFelt(shown);
