@@ -57,7 +57,7 @@ class Contents(NamedTuple):
 
 
 def environment(user: Mapping[str, str]) -> dict[str, str]:
-    kept = {name: user[name] for name in _FOR_PYTHON if name in user}
+    kept = {name: user[name] for name in (*_FOR_PYTHON, "CARDCORE_COMPILED") if name in user}
     if entries := user.get("PYTHONPATH"):
         kept["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, entries.split(os.pathsep)))
     return kept | {"LANG": "C.UTF-8", "PATH": os.pathsep.join(_SYSTEM_PATH)}
