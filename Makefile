@@ -2,12 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-all lint bench
+.PHONY: demo test test-all lint compile bench
 
 demo: $(VENV)/.demo
 	$(BIN)/cardcore run tournaments/demo.yaml
 
 test: $(VENV)/.test
+	@$(BIN)/cardcore --version
 	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow" $(PYTEST_FLAGS)
 
 test-all: test
@@ -19,7 +20,11 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.dev
+# Installing compiles the engine. After an edit it runs from source, until this compiles it again.
+compile: $(VENV)/.dev
+	$(BIN)/python hatch_build.py
+
+bench: compile
 	$(BIN)/python tests/benchmarks/speed.py
 
 $(BIN)/python:

@@ -4,6 +4,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from cardcore import extension  # noqa: F401 (It must come first.)
 from cardcore.engine.bot import Bot
 from cardcore.engine.record import Choice, DealRecord, Fault, GameRecord
 from cardcore.engine.referee import play_game

@@ -9,8 +9,24 @@ from cardcore_tournaments.cli import bots, league, matches, playing, reading, ru
 from cardcore_tournaments.cli.command import OWN_PROCESS, Group
 
 
+def _show_version(context: click.Context, option: click.Parameter, asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        from cardcore import extension
+
+        click.echo(f"cardcore, version {version('cardcore')}\n{extension.status()}")
+        context.exit()
+
+
 @click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="cardcore", prog_name="cardcore")
+@click.option(
+    "--version",
+    is_flag=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, and whether the engine is compiled.",
+)
 def cli() -> None:
     """Bot tournaments and house rules for trick-taking card games."""
 
