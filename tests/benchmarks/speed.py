@@ -1,6 +1,12 @@
-"""The referee and the runner, beside OpenSpiel. Each ratio is from runs made back to back."""
+"""The referee and the runner, beside OpenSpiel. Each ratio is from runs made back to back.
 
+The engine is measured compiled and then from source, each in a process of its own.
+"""
+
+import os
 import statistics
+import subprocess
+import sys
 import time
 from itertools import count
 from pathlib import Path
@@ -8,10 +14,11 @@ from pathlib import Path
 import yaml
 from common import FOUR_RANDOM, TEN_DEALS, openspiel_rate, report, scratch, timed_run
 
-from cardcore import Registry, load_game, play_game
+from cardcore import Registry, extension, load_game, play_game
 from cardcore_bots.random_bot import Random
 
 GAMES = 20_000
+KIND = "from source" if extension.WHY_NOT_COMPILED else "compiled"
 
 
 def referee():
@@ -25,7 +32,7 @@ def referee():
                 play_game(rules, [Random] * 4, next(seeds))
             rates.append(500 / (time.perf_counter() - started))
             ratios.append(rates[-1] / peer)
-        report(f"Referee, {preset}, {statistics.median(rates):,.0f} deals/s", ratios)
+        report(f"Referee, {KIND}, {preset}, {statistics.median(rates):,.0f} deals/s", ratios)
 
 
 def runner(folder):
@@ -40,9 +47,9 @@ def runner(folder):
         whole.append(10 * GAMES / one / peer)
         doubled.append(one / two)
         memory.append(peak)
-    report(f"Whole run of {GAMES:,} games on one worker", whole)
-    report("Two workers against one", doubled)
-    report("Runner's memory", memory, " MB", 0)
+    report(f"Whole run of {GAMES:,} games on one worker, {KIND}", whole)
+    report(f"Two workers against one, {KIND}", doubled)
+    report(f"Runner's memory, {KIND}", memory, " MB", 0)
     timed_run(*FOUR_RANDOM, "--games", 2000, folder=folder)
     print(f"Stored Oh Hell game: {Path(folder, 'bench.db').stat().st_size / 2000:,.0f} bytes")
 
@@ -63,7 +70,12 @@ def loading():
 
 
 if __name__ == "__main__":
+    print(extension.status(), flush=True)
     referee()
     loading()
     with scratch() as folder:
         runner(folder)
+    if not extension.WHY_NOT_COMPILED:
+        subprocess.run(
+            [sys.executable, __file__], env={**os.environ, "CARDCORE_COMPILED": "0"}, check=True
+        )
