@@ -15,7 +15,7 @@ from cardcore.rl.episode import margins
 from cardcore.rl.policies import action_of
 
 
-class StoredGame(Protocol):
+class ReadableGame(Protocol):
     """Describes what is read of a game of a results file."""
 
     @property
@@ -44,7 +44,7 @@ _COLUMNS: dict[str, Any] = {
 
 
 def dataset(
-    games: Iterable[StoredGame],
+    games: Iterable[ReadableGame],
     game: GameSource | None = None,
     *,
     bots: str | Collection[str] | None = None,
@@ -89,7 +89,7 @@ def dataset(
     return {"observation": values[: len(rows)], "action_mask": masks[: len(rows)], **arrays}
 
 
-def _listed(games: Any) -> list[StoredGame]:
+def _listed(games: Any) -> list[ReadableGame]:
     stored = [*games] if isinstance(games, Iterable) else [games]
     if not all(hasattr(one, "record") and hasattr(one, "seed") for one in stored):
         raise InputError(

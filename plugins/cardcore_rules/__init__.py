@@ -20,7 +20,7 @@ from cardcore_rules.points.streaks import Streaks
 from cardcore_rules.tricks.bowers import Bowers
 from cardcore_rules.tricks.drawing import Drawing
 from cardcore_rules.tricks.jokers import Jokers
-from cardcore_rules.tricks.play import Play
+from cardcore_rules.tricks.play import PlaySection
 
 
 @hookimpl
@@ -29,6 +29,6 @@ def cardcore_sections() -> list[type[Section]]:
     return [
         *(Players, DeckOptions, Seating, Deals),
         *(Trump, Makers, Bowers, Passing, Bidding),
-        *(Play, Jokers, Drawing, Climb),
+        *(PlaySection, Jokers, Drawing, Climb),
         *(Scores, Nil, Bags, RankPoints, Penalties, Streaks, CleanSets, End),
     ]

@@ -4,7 +4,7 @@ from cardcore.engine.rules import DealRules
 from cardcore.model.cards import Suit
 from cardcore.model.moves import CALLS
 from cardcore.rl.compiled import records
-from cardcore.rl.compiled.records import TRUMP_RULES, Batch, Game, Plan, Scratch, Seat, Setup
+from cardcore.rl.compiled.records import TRUMP_RULES, Batch, Buffers, DealPlan, Match, Seat, Setup
 from cardcore.rl.encoding import TOTAL_SCALE, Encoding
 from cardcore.rl.forms import DealForm, Forms, GameForm
 from cardcore.simulation.kernel import KernelRules, kernel_rules
@@ -20,11 +20,11 @@ def new_batch(
     kinds = [kind for deal in forms.deals if (kind := kernel_rules(rules, deal))]
     batch = Batch(
         Setup.new(),
-        Scratch.new(),
-        Plan.zeros(len(rules.deals)),
+        Buffers.new(),
+        DealPlan.zeros(len(rules.deals)),
         RulesRecord.zeros(len(kinds)),
         StateRecord.zeros(len(kinds) * players).reshape(-1, players),
-        Game.zeros(size),
+        Match.zeros(size),
         StateRecord.zeros(size),
         Seat.zeros(size * players).reshape(size, players),
     )
@@ -70,7 +70,7 @@ def _set_game(setup: Setup, game: GameForm, kind: KernelRules) -> None:
     setup.bag_limit, setup.bag_penalty = game.bags
 
 
-def _set_phases(plan: Plan, deal: DealRules, form: DealForm, kind: KernelRules) -> None:
+def _set_phases(plan: DealPlan, deal: DealRules, form: DealForm, kind: KernelRules) -> None:
     phases = [*map(records.PHASES.index, form.phases), records.TRICKS]
     plan.phases[: len(phases)] = phases
     plan.has_bids = records.BIDDING in phases

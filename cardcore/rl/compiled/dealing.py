@@ -1,7 +1,7 @@
 """Begins games and deals, and runs the phases of a deal up to each one's first question."""
 
 from cardcore.rl.compiled import records
-from cardcore.rl.compiled.records import NO_CARD, Batch, Game, Plan, Records, Setup
+from cardcore.rl.compiled.records import NO_CARD, Batch, DealPlan, Match, Records, Setup
 from cardcore.rl.compiled.shuffling import CUT, DEAL, shuffle
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import Ints, RulesRecord, StateRecord, compiled, inlined
@@ -14,24 +14,24 @@ def added(once: int, twice: int, card: int) -> tuple[int, int]:
 
 
 @inlined
-def ask(game: Game, seat: int, question: int, legal: int) -> None:
+def ask(game: Match, seat: int, question: int, legal: int) -> None:
     game.actor, game.question, game.legal = seat, question, legal
 
 
 @inlined
-def ask_bid(rules: RulesRecord, state: StateRecord, game: Game) -> None:
+def ask_bid(rules: RulesRecord, state: StateRecord, game: Match) -> None:
     legal = (2 << kernel.highest_bid(rules, state)) - (1 << rules.min_bid)
     barred = kernel.barred_bid(rules, state)
     ask(game, state.actor, records.BID, legal if barred < 0 else legal & ~(1 << barred))
 
 
 @inlined
-def ask_play(rules: RulesRecord, state: StateRecord, game: Game) -> None:
+def ask_play(rules: RulesRecord, state: StateRecord, game: Match) -> None:
     ask(game, state.actor, records.PLAY, kernel.legal_cards(rules, state, state.hand[state.actor]))
 
 
 @inlined
-def ask_pass(state: StateRecord, game: Game, seats: Records, seat: int) -> None:
+def ask_pass(state: StateRecord, game: Match, seats: Records, seat: int) -> None:
     left = state.hand[seat] & ~seats[seat].passed | state.twice[seat] & ~seats[seat].passed_twice
     ask(game, seat, records.PASS, left)
 
@@ -42,7 +42,7 @@ def set_trump(rules: RulesRecord, state: StateRecord, trump: int) -> None:
 
 
 @inlined
-def _chooser(rules: RulesRecord, state: StateRecord, game: Game, rule: int) -> int:
+def _chooser(rules: RulesRecord, state: StateRecord, game: Match, rule: int) -> int:
     if rule != records.BIDDER_CHOOSES:
         return game.dealer if rule == records.DEALER_CHOOSES else game.leader
     return kernel.highest_bidder(rules, state)
@@ -50,7 +50,7 @@ def _chooser(rules: RulesRecord, state: StateRecord, game: Game, rule: int) -> i
 
 @inlined
 def _settle_trump(
-    setup: Setup, plan: Plan, rules: RulesRecord, state: StateRecord, game: Game
+    setup: Setup, plan: DealPlan, rules: RulesRecord, state: StateRecord, game: Match
 ) -> bool:
     """Turn cards until trump is set or a seat is asked for it, and say whether one is."""
     rule, place = plan.trump, rules.hand_size * rules.players
@@ -133,7 +133,7 @@ def begin_deal(batch: Batch, row: int) -> None:
 
 
 @inlined
-def _first_dealer(batch: Batch, game: Game) -> int:
+def _first_dealer(batch: Batch, game: Match) -> int:
     setup = batch.setup
     if not setup.most_cuts:
         return setup.first_dealer

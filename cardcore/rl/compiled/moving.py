@@ -10,7 +10,7 @@ from cardcore.rl.compiled.dealing import (
     next_phase,
     set_trump,
 )
-from cardcore.rl.compiled.records import NO_CARD, Batch, Game, Records, Setup
+from cardcore.rl.compiled.records import NO_CARD, Batch, Match, Records, Setup
 from cardcore.rl.compiled.scoring import end_deal
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import (
@@ -24,7 +24,7 @@ from cardcore.simulation.kernel.primitives import (
 
 
 @inlined
-def _answer(setup: Setup, game: Game, action: int) -> int:
+def _answer(setup: Setup, game: Match, action: int) -> int:
     """The bit of `game.legal` that an action stands for, or -1 if it is masked."""
     if game.question == records.PLAY or game.question == records.PASS:
         cards = setup.bits[action] & game.legal if 0 <= action < setup.cards else 0
@@ -78,7 +78,7 @@ def _legal_calls(rules: RulesRecord, state: StateRecord, card: int, moves: Ints)
 
 
 @inlined
-def _play(rules: RulesRecord, state: StateRecord, game: Game, seats: Records, move: int) -> None:
+def _play(rules: RulesRecord, state: StateRecord, game: Match, seats: Records, move: int) -> None:
     kernel.apply(rules, state, move)
     if not state.place:
         game.leader = state.actor

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore.rl.compiled import records
-from cardcore.rl.compiled.records import NO_CARD, Batch, Game, Records, Seat, Setup
+from cardcore.rl.compiled.records import NO_CARD, Batch, Match, Records, Seat, Setup
 from cardcore.rl.compiled.streaming import LINE, finish, move_line
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import (
@@ -33,7 +33,7 @@ def _count_in(setup: Setup, values: Floats, plane: int, once: int, twice: int) -
 
 @inlined
 def _count_dealt(
-    setup: Setup, game: Game, values: Floats, plane: int, first: int, cards: int
+    setup: Setup, game: Match, values: Floats, plane: int, first: int, cards: int
 ) -> None:
     for place in range(first, first + cards):
         values[plane + setup.column[game.cards[place]]] += 1
@@ -41,7 +41,7 @@ def _count_dealt(
 
 @compiled
 def _write_shown(
-    setup: Setup, rules: RulesRecord, game: Game, seats: Records, values: Floats, plane: int,
+    setup: Setup, rules: RulesRecord, game: Match, seats: Records, values: Floats, plane: int,
     owner: int,
 ) -> None:  # fmt: skip
     """Write the cards that were shown to be in a hand, less those that it has played."""
@@ -60,7 +60,7 @@ def _write_shown(
 
 @inlined
 def _write_own(
-    setup: Setup, rules: RulesRecord, state: StateRecord, game: Game, seat: Seat, values: Floats
+    setup: Setup, rules: RulesRecord, state: StateRecord, game: Match, seat: Seat, values: Floats
 ) -> None:
     """Write the planes of the hand, the cards aside and the cards passed."""
     if game.visible >= 0:
@@ -75,7 +75,7 @@ def _write_own(
 
 @inlined
 def _write_table(
-    setup: Setup, rules: RulesRecord, state: StateRecord, game: Game, values: Floats
+    setup: Setup, rules: RulesRecord, state: StateRecord, game: Match, values: Floats
 ) -> int:
     """Write the numbers that belong to no seat, and give the place after them."""
     at = (3 + 3 * setup.seats) * setup.cards
@@ -92,7 +92,7 @@ def _write_table(
 
 @inlined
 def _write_seat(
-    setup: Setup, rules: RulesRecord, state: StateRecord, game: Game, seat: Seat, values: Floats,
+    setup: Setup, rules: RulesRecord, state: StateRecord, game: Match, seat: Seat, values: Floats,
     block: int, step: int, owner: int,
 ) -> None:  # fmt: skip
     """Write the planes and the block of the seat `owner`, which is `step` seats on."""
@@ -122,7 +122,7 @@ def _write_seat(
 
 
 @inlined
-def _write_mask(setup: Setup, game: Game, mask: Mask) -> None:
+def _write_mask(setup: Setup, game: Match, mask: Mask) -> None:
     legal, first = game.legal, setup.first_action[game.question]
     of_cards = game.question == records.PLAY or game.question == records.PASS
     while legal:

@@ -71,7 +71,7 @@ class Setup(Record):
     bag_penalty: int
 
 
-class Plan(Record):
+class DealPlan(Record):
     """Holds what happens in one deal of the schedule. Fields of `DealForm` keep their names."""
 
     kind: int
@@ -98,7 +98,7 @@ class Plan(Record):
     pass_steps: Annotated[Ints, LONGEST_CYCLE]
 
 
-class Game(Record):
+class Match(Record):
     """Holds what the kernel's state of a deal lacks."""
 
     question: int
@@ -153,7 +153,7 @@ class Seat(Record):
     set_best: int
 
 
-class Scratch(Record):
+class Buffers(Record):
     """Gives memory to work in, as compiled code cannot allocate."""
 
     lanes: Annotated[Ints, 25]
@@ -166,7 +166,7 @@ class Batch(NamedTuple):
     """Holds the games of a batch, and their rules."""
 
     setup: Setup
-    scratch: Scratch
+    scratch: Buffers
     plans: Records
     rules: Records
     starts: Records

@@ -2,7 +2,7 @@
 
 from cardcore.rl.compiled import records
 from cardcore.rl.compiled.dealing import begin_deal
-from cardcore.rl.compiled.records import Batch, Plan, Records, Seat, Setup
+from cardcore.rl.compiled.records import Batch, DealPlan, Records, Seat, Setup
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import (
     Floats,
@@ -23,7 +23,7 @@ def _streak_points(setup: Setup, seat: Seat, made: bool) -> int:
 
 
 @inlined
-def _set_points(setup: Setup, plan: Plan, seat: Seat, made: bool, score: int) -> int:
+def _set_points(setup: Setup, plan: DealPlan, seat: Seat, made: bool, score: int) -> int:
     if plan.starts_set:
         seat.set_bids = seat.set_misses = 0
     if plan.has_bids:

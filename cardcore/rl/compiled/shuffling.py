@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cardcore.rl.compiled.records import Scratch, Setup
+from cardcore.rl.compiled.records import Buffers, Setup
 from cardcore.simulation.kernel.primitives import Ints, compiled, count, inlined, nth
 
 _RATE = 168
@@ -44,7 +44,7 @@ def _rotated(word: int, by: int) -> int:
 
 
 @compiled
-def _permute(scratch: Scratch) -> None:
+def _permute(scratch: Buffers) -> None:
     lanes, parities = scratch.lanes, scratch.parities
     for round_ in range(24):
         for x in range(5):
@@ -83,7 +83,7 @@ def _absorb_hex(lanes: Ints, place: int, number: int) -> int:
 
 @compiled
 def shuffle(
-    setup: Setup, scratch: Scratch, seed: int, purpose: int, number: int, needed: int, cards: Ints
+    setup: Setup, scratch: Buffers, seed: int, purpose: int, number: int, needed: int, cards: Ints
 ) -> None:
     """Write the first `needed` cards of the shuffled deck."""
     lanes, size = scratch.lanes, setup.deck_size

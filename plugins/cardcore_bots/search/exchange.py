@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import Ints, Rng, RulesRecord, StateRecord
-from cardcore_bots.search.policy import Policy, Workspace, best_move
+from cardcore_bots.search.policy import Scorer, Workspace, best_move
 
 
 class Pass(NamedTuple):
@@ -38,7 +38,7 @@ def _plain_pick(rules: RulesRecord, hand: int, rng: Rng) -> int:
 
 @kernel.compiled
 def pick_rest(
-    policy: Policy, state: StateRecord, passing: Pass, seat: int, picked: int, rng: Rng,
+    policy: Scorer, state: StateRecord, passing: Pass, seat: int, picked: int, rng: Rng,
     work: Workspace,
 ) -> None:  # fmt: skip
     """By the small network where cards score, which is all that it has learned."""

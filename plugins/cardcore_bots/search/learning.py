@@ -15,7 +15,7 @@ from cardcore_bots.search.shortlist import BID_TEMPERATURE, LONGEST, PLAY_TEMPER
 _CLOSE = 0.08
 
 
-class Batch(NamedTuple):
+class Minibatch(NamedTuple):
     """Holds decisions for one network. Each has `LONGEST` places, of which some are `listed`."""
 
     situations: Tensor
@@ -26,13 +26,13 @@ class Batch(NamedTuple):
     margins: Tensor
 
     @staticmethod
-    def of(examples: Records, rows: Any) -> "Batch":
+    def of(examples: Records, rows: Any) -> "Minibatch":
         shortlists = examples["shortlist"]
         listed = np.arange(LONGEST) < shortlists["size"][rows, None]
         decisions, places = listed.nonzero()
         moves = shortlists["inputs"][rows[decisions], places]
         arrays = shortlists["situation"][rows], moves, listed, shortlists["values"][rows]
-        return Batch(*map(torch.from_numpy, (*arrays, examples["margins"][rows])))
+        return Minibatch(*map(torch.from_numpy, (*arrays, examples["margins"][rows])))
 
 
 class Learner:
@@ -77,7 +77,7 @@ class Learner:
             self._record[name] = layer.detach().numpy()
 
 
-def small_loss(learner: Learner, batch: Batch, kind: int, softness: float) -> Tensor:
+def small_loss(learner: Learner, batch: Minibatch, kind: int, softness: float) -> Tensor:
     """The expected margin, and a reward for entropy that `softness` multiplies; negated."""
     inputs = batch.situations[:, : network.SITUATION], batch.moves[:, : network.MOVE]
     logs = learner.outputs(*inputs, batch.listed).masked_fill(~batch.listed, -1e4).log_softmax(1)
@@ -85,7 +85,7 @@ def small_loss(learner: Learner, batch: Batch, kind: int, softness: float) -> Te
     return -(logs.exp() * (batch.margins - softness * temperature * logs)).sum(1).mean()
 
 
-def large_loss(learner: Learner, batch: Batch) -> tuple[Tensor, float]:
+def large_loss(learner: Learner, batch: Minibatch) -> tuple[Tensor, float]:
     """The squared error of the differences between moves, the close ones weighing most.
 
     Also gives the margin that its choices gain on those of the small network.

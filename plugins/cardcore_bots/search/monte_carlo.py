@@ -6,7 +6,7 @@ import numpy as np
 
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import STOCK, Floats, HiddenCards, History, Ints, Rng
-from cardcore_bots.search.policy import Policy, Workspace, play_out, score_moves, softmax
+from cardcore_bots.search.policy import Scorer, Workspace, play_out, score_moves, softmax
 
 # How far the other players are expected to stray from the policy: a temperature, and a share of
 # moves made at random. These are near the best fit to the moves of `search` and `heuristic`.
@@ -40,7 +40,7 @@ class Outcomes(NamedTuple):
 
 
 @kernel.compiled
-def finish(policy: Policy, work: Workspace, outcomes: Outcomes, sample: int, place: int) -> None:
+def finish(policy: Scorer, work: Workspace, outcomes: Outcomes, sample: int, place: int) -> None:
     """Play `work.trial` out, and record how it ends."""
     rules, state = policy.rules, work.trial
     play_out(policy, state, work)
@@ -51,7 +51,7 @@ def finish(policy: Policy, work: Workspace, outcomes: Outcomes, sample: int, pla
 
 @kernel.compiled
 def _likelihood(
-    policy: Policy, history: History, seat: int, least: float, work: Workspace
+    policy: Scorer, history: History, seat: int, least: float, work: Workspace
 ) -> float:
     """That a seat with its hand in `work.sample` did as it did. It gives up below `least`."""
     total = 1.0
@@ -73,7 +73,7 @@ def _likelihood(
 
 
 @kernel.inlined
-def _try_swap(policy: Policy, task: Task, held: int, rng: Rng, work: Workspace) -> None:
+def _try_swap(policy: Scorer, task: Task, held: int, rng: Rng, work: Workspace) -> None:
     """One step of a Metropolis chain over the hidden cards, of which the first `held` are in hands.
 
     A player's moves depend on its own hand alone, so only the two hands that change are compared.
@@ -97,7 +97,7 @@ def _try_swap(policy: Policy, task: Task, held: int, rng: Rng, work: Workspace) 
 
 
 @kernel.compiled
-def simulate(policy: Policy, task: Task, rng: Rng, work: Workspace, outcomes: Outcomes) -> None:
+def simulate(policy: Scorer, task: Task, rng: Rng, work: Workspace, outcomes: Outcomes) -> None:
     rules, hidden, state, held = policy.rules, task.hidden, work.trial, 0
     for owner in hidden.owners:
         held += owner != STOCK

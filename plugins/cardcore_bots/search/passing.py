@@ -21,7 +21,7 @@ from cardcore_bots.search.effort import Effort
 from cardcore_bots.search.exchange import Pass, hand_over, pick, pick_rest
 from cardcore_bots.search.monte_carlo import Outcomes, finish
 from cardcore_bots.search.pass_ratings import best_sets, networks_pass
-from cardcore_bots.search.policy import Policy, Workspace
+from cardcore_bots.search.policy import Scorer, Workspace
 from cardcore_bots.search.ratings import policy_for
 from cardcore_bots.search.stakes import Stakes
 from cardcore_bots.search.targets import targets_of
@@ -47,7 +47,7 @@ class _Task(NamedTuple):
 
 
 @kernel.compiled
-def _simulate(policy: Policy, task: _Task, rng: Rng, work: Workspace, outcomes: Outcomes) -> None:
+def _simulate(policy: Scorer, task: _Task, rng: Rng, work: Workspace, outcomes: Outcomes) -> None:
     rules, dealt, state, passing = policy.rules, work.sample, work.trial, task.passing
     for sample in range(len(outcomes.points)):
         kernel.shuffle(task.hidden, rng)

@@ -24,7 +24,7 @@ from cardcore_bots.search.points_features import describe_points
 BIDDING, CONTRACT, TRICKS, POINTS, NIL_BIDDING, NIL_PLAY, PASSING, NETWORKS = range(8)
 
 
-class Policy(NamedTuple):
+class Scorer(NamedTuple):
     """Holds all that is needed to score the moves of one kind of deal."""
 
     rules: RulesRecord
@@ -63,7 +63,7 @@ def network_for(rules: RulesRecord, state: StateRecord, work: Workspace) -> int:
 
 @inlined
 def describe_move(
-    policy: Policy, state: StateRecord, hand: int, twice: int, move: int, inputs: Floats
+    policy: Scorer, state: StateRecord, hand: int, twice: int, move: int, inputs: Floats
 ) -> None:
     if state.bids_left:
         features.describe_bid(policy.rules, state, policy.targets, move, inputs)
@@ -81,7 +81,7 @@ def _list_cards(hand: int, moves: Ints) -> int:
 
 
 @inlined
-def _describe(policy: Policy, state: StateRecord, hand: int, twice: int, work: Workspace) -> None:
+def _describe(policy: Scorer, state: StateRecord, hand: int, twice: int, work: Workspace) -> None:
     rules, inputs = policy.rules, work.activations.inputs
     if state.bids_left:
         features.describe_auction(rules, state, hand, twice, inputs)
@@ -96,7 +96,7 @@ def _describe(policy: Policy, state: StateRecord, hand: int, twice: int, work: W
 
 
 @compiled
-def score_moves(policy: Policy, state: StateRecord, hand: int, twice: int, work: Workspace) -> int:
+def score_moves(policy: Scorer, state: StateRecord, hand: int, twice: int, work: Workspace) -> int:
     """Fill in the legal moves and their logits, and give their number."""
     rules, inputs = policy.rules, work.activations.inputs
     if work.to_pass:
@@ -136,12 +136,12 @@ def softmax(work: Workspace, found: int, temperature: float) -> None:
 
 
 @inlined
-def best_move(policy: Policy, state: StateRecord, work: Workspace) -> int:
+def best_move(policy: Scorer, state: StateRecord, work: Workspace) -> int:
     found = score_moves(policy, state, state.hand[state.actor], state.twice[state.actor], work)
     return int(work.moves[_best(work, found)])
 
 
 @compiled
-def play_out(policy: Policy, state: StateRecord, work: Workspace) -> None:
+def play_out(policy: Scorer, state: StateRecord, work: Workspace) -> None:
     while state.tricks_left:
         kernel.apply(policy.rules, state, best_move(policy, state, work))

@@ -7,7 +7,7 @@ from typing import Any
 from cardcore import Rules, State, View
 from cardcore.simulation.kernel import EncodedView, KernelRules, encode_view
 from cardcore.simulation.kernel.primitives import CALL, Ints, Records
-from cardcore_bots.search.policy import Policy
+from cardcore_bots.search.policy import Scorer
 from cardcore_bots.search.shortlist import (
     BID_TEMPERATURE,
     PLAY_TEMPERATURE,
@@ -22,8 +22,8 @@ from cardcore_bots.search.weights import Weights, WeightsFile, load_weights
 _SLIGHT = 1e-4
 
 
-def policy_for(rules: KernelRules, weights: Weights) -> Policy:
-    return Policy(rules.record, targets_of(rules)[0], weights.small)
+def policy_for(rules: KernelRules, weights: Weights) -> Scorer:
+    return Scorer(rules.record, targets_of(rules)[0], weights.small)
 
 
 def rated(encoded: EncodedView, weights: Weights, to_pass: int = 0) -> Rating:

@@ -13,7 +13,7 @@ from cardcore.simulation.kernel import KernelRules
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import Floats, Ints, Records, Rng, StateRecord, below
 from cardcore_bots.search.exchange import Pass, hand_over, pick, pick_rest
-from cardcore_bots.search.policy import Policy, Workspace, play_out, softmax
+from cardcore_bots.search.policy import Scorer, Workspace, play_out, softmax
 from cardcore_bots.search.ratings import policy_for
 from cardcore_bots.search.shortlist import LONGEST, Rating, Shortlist, draw_up
 from cardcore_bots.search.targets import targets_of
@@ -33,7 +33,7 @@ class Kind(NamedTuple):
     share: float
 
 
-class Example(kernel.Record):
+class TrainingExample(kernel.Record):
     """Records one decision, and how each of its listed moves turned out."""
 
     shortlist: Shortlist
@@ -61,7 +61,7 @@ def _draw(work: Workspace, found: int, rng: Rng) -> int:
 
 @kernel.compiled
 def _pass(
-    policy: Policy, passing: Pass, rng: Rng, rating: Rating, spare: Workspace, examples: Records
+    policy: Scorer, passing: Pass, rng: Rng, rating: Rating, spare: Workspace, examples: Records
 ) -> int:
     """Make the pass in `spare.sample`, and give the number of examples that it made."""
     rules, state, trial, size = policy.rules, spare.sample, spare.trial, passing.cards.shape[1]
@@ -96,7 +96,7 @@ def _pass(
 
 @kernel.compiled
 def _play(
-    policy: Policy, dealing: Dealing, rng: Rng, rating: Rating, spare: Workspace, examples: Records
+    policy: Scorer, dealing: Dealing, rng: Rng, rating: Rating, spare: Workspace, examples: Records
 ) -> int:
     """Play deals until `examples` is full, and give their number."""
     rules, state, trial, shortlist, rows = (
@@ -139,7 +139,10 @@ def examples_of(kind: Kind, weights: Weights, size: int, seed: int) -> Records:
     players = int(rules.record.players)
     step = rng.randrange(players) if kind.cards_passed else 0
     passing = Pass(step, np.zeros((players, kind.cards_passed), np.int64))
-    dealing, examples = Dealing(start, rules.deck.copy(), turn_up, passing), Example.zeros(size)
+    dealing, examples = (
+        Dealing(start, rules.deck.copy(), turn_up, passing),
+        TrainingExample.zeros(size),
+    )
     policy, luck = policy_for(rules, weights), kernel.new_rng(seed)
     examples = examples[: _play(policy, dealing, luck, Rating.new(), Workspace.new(), examples)]
     margins = examples["margins"] / targets_of(rules)[1]

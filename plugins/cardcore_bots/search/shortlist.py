@@ -17,7 +17,7 @@ from cardcore.simulation.kernel.primitives import (
 from cardcore_bots.search import large_features, large_network, network, slots
 from cardcore_bots.search.features import clear, still_out
 from cardcore_bots.search.large_network import LargeActivations
-from cardcore_bots.search.policy import Policy, Workspace, describe_move, network_for, score_moves
+from cardcore_bots.search.policy import Scorer, Workspace, describe_move, network_for, score_moves
 
 LONGEST = 6
 # What a unit of a small network's logits is worth, in units of a deal's scale: the temperature at
@@ -89,7 +89,7 @@ def _find_stand_ins(
 
 
 @compiled
-def draw_up(policy: Policy, state: StateRecord, hand: int, twice: int, rating: Rating) -> None:
+def draw_up(policy: Scorer, state: StateRecord, hand: int, twice: int, rating: Rating) -> None:
     """Fill in the shortlist, with the values of the small network."""
     rules, work, shortlist = policy.rules, rating.work, rating.shortlist
     rating.found = found = score_moves(policy, state, hand, twice, work)
@@ -132,7 +132,7 @@ def draw_up(policy: Policy, state: StateRecord, hand: int, twice: int, rating: R
 
 
 @compiled
-def rate(policy: Policy, large: Records, state: StateRecord, rating: Rating) -> int:
+def rate(policy: Scorer, large: Records, state: StateRecord, rating: Rating) -> int:
     """Fill in the shortlist, with the values of the large network, and give the best move."""
     shortlist, best = rating.shortlist, 0
     draw_up(policy, state, state.hand[state.actor], state.twice[state.actor], rating)
@@ -147,7 +147,7 @@ def rate(policy: Policy, large: Records, state: StateRecord, rating: Rating) -> 
 
 @compiled
 def choose_in_each(
-    policy: Policy, large: Records, states: Records, rows: Ints, rating: Rating, moves: Ints
+    policy: Scorer, large: Records, states: Records, rows: Ints, rating: Rating, moves: Ints
 ) -> None:
     for row in rows:
         moves[row] = rate(policy, large, states[row], rating)

@@ -89,7 +89,7 @@ def train(
     """
     import torch
 
-    from cardcore_bots.search.learning import Batch, Learner, large_loss, small_loss
+    from cardcore_bots.search.learning import Learner, Minibatch, large_loss, small_loss
 
     torch.set_num_threads(1)
     rng, order = random.Random(seed), np.random.default_rng(seed)
@@ -109,7 +109,10 @@ def train(
                 rows = np.flatnonzero(examples["shortlist"]["network"] == kind)
                 for part in np.array_split(order.permutation(rows), max(size // _BATCH, 1)):
                     # A rare kind of decision has smaller batches, and so takes shorter steps.
-                    batch, own_pace = Batch.of(examples, part), pace * min(size / _BATCH, 1) ** 0.5
+                    batch, own_pace = (
+                        Minibatch.of(examples, part),
+                        pace * min(size / _BATCH, 1) ** 0.5,
+                    )
                     loss, gained = large_loss(larges[kind], batch)
                     larges[kind].step(loss, own_pace)
                     gain += gained

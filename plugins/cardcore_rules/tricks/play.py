@@ -101,7 +101,7 @@ def _read_leader(value: object) -> str | Card:
     raise ValueError(f"'{text}' is neither a card nor a player. {suggest(text, _LEADERS)}")
 
 
-class Play(Section):
+class PlaySection(Section):
     """Sets the rules of a trick."""
 
     key = "play"

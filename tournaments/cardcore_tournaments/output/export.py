@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore_tournaments.output.text import cell
-from cardcore_tournaments.storage.columns import Batch, Numbers
+from cardcore_tournaments.storage.columns import ColumnChunk, Numbers
 from cardcore_tournaments.storage.flat_tables import FlatTable
 
 _Texts = tuple[NDArray[np.object_], Numbers]
@@ -44,7 +44,7 @@ def write_table(table: FlatTable, out: BinaryIO, as_csv: bool, bom: bool) -> Non
 
 
 def _formatted(
-    batch: Batch, leads: list[str], end: str, show: Callable[[Any], str]
+    batch: ColumnChunk, leads: list[str], end: str, show: Callable[[Any], str]
 ) -> Iterator[_Texts]:
     for place, (lead, (values, codes)) in enumerate(zip(leads, batch, strict=True), 1):
         tail = end if place == len(batch) else ""

@@ -27,7 +27,7 @@ class Column(NamedTuple):
         return cells
 
 
-Batch = list[Column]
+ColumnChunk = list[Column]
 """Some rows of a table."""
 
 

@@ -12,8 +12,8 @@ from cardcore_tournaments.planning.run_spec import RunSpec
 from cardcore_tournaments.storage import codec
 from cardcore_tournaments.storage.columns import (
     BATCH_ROWS,
-    Batch,
     Column,
+    ColumnChunk,
     Numbers,
     column_of,
     number_column,
@@ -104,7 +104,7 @@ class _Deals:
         codes[np.array([*self.details], np.int64)] = places + 1
         return Column([None, *texts], codes)
 
-    def batch(self) -> Batch:
+    def batch(self) -> ColumnChunk:
         spec, players, values = self.spec, self.spec.players, [*self.codes]
         lengths, seats = np.array(self.lengths), np.arange(players)
         first_deals = (lengths.cumsum() - lengths).repeat(lengths)
@@ -142,7 +142,7 @@ class _Deals:
         ]
 
 
-def batches(spec: RunSpec, blocks: Iterable[StoredBlock]) -> Iterator[Batch]:
+def batches(spec: RunSpec, blocks: Iterable[StoredBlock]) -> Iterator[ColumnChunk]:
     deals = _Deals(spec)
     for block in blocks:
         deals.add(block)

@@ -12,7 +12,7 @@ from cardcore.engine.record import DealRecord, Turn
 from cardcore.model.wording import listing
 from cardcore_tournaments.planning.schedule import seated
 from cardcore_tournaments.storage import codec, deal_table
-from cardcore_tournaments.storage.columns import BATCH_ROWS, Batch, column_of
+from cardcore_tournaments.storage.columns import BATCH_ROWS, ColumnChunk, column_of
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 from cardcore_tournaments.storage.turns import turns_of
 
@@ -28,7 +28,7 @@ class FlatTable(NamedTuple):
     """Names a table's columns, and reads its rows a batch at a time."""
 
     columns: Sequence[str]
-    batches: Iterator[Batch]
+    batches: Iterator[ColumnChunk]
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for batch in self.batches:
@@ -59,7 +59,7 @@ def flat_table(run: StoredRun, name: str) -> FlatTable:
     return tables[name]()
 
 
-def _batched(rows: Iterator[_Row]) -> Iterator[Batch]:
+def _batched(rows: Iterator[_Row]) -> Iterator[ColumnChunk]:
     while some := [*islice(rows, BATCH_ROWS)]:
         yield [*map(column_of, zip(*some, strict=True))]
 
