@@ -7,7 +7,7 @@ import pytest
 from cardcore import Card
 from cardcore.testing import position
 from cardcore_tournaments.league.site.mistake_kinds import kind_of
-from cardcore_tournaments.league.site.mistakes import Decision, Review
+from cardcore_tournaments.league.site.mistakes import LocatedDecision, Review
 
 
 def holding(played=""):
@@ -38,7 +38,7 @@ def judge(**values):
 
 
 def test_a_second_look_prices_the_first_one_s_choice_and_only_costly_moves_are_summed():
-    review, decision = Review("search", 0.5, 1), Decision(0, 0, 0, 4, holding(), Card("AH"))
+    review, decision = Review("search", 0.5, 1), LocatedDecision(0, 0, 0, 4, holding(), Card("AH"))
     first = judge(**{"AH": 0, "3H": 9, "2C": 1})
     review.add(decision, [first, judge(**{"AH": 1, "3H": 3, "2C": 50})])
     review.add(decision, [first, judge(**{"AH": 0, "3H": 4})])

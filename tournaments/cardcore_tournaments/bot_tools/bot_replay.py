@@ -93,7 +93,7 @@ def _place_of(entry: Entry) -> Entrant:
     return Entrant(entry.name, entry.kind, target, folder=entry.folder, home=entry.home)
 
 
-class Seat:
+class ReplayedSeat:
     """Holds a bot in one seat of a stored game, and puts that game's events to it."""
 
     def __init__(self, worker: Worker, number: int, seed: int) -> None:
@@ -119,7 +119,7 @@ class Seat:
 @contextmanager
 def seating(
     run: StoredRun, game: StoredGame, seat: int, entrant: Entrant, limits: Limits
-) -> Iterator[Seat]:
+) -> Iterator[ReplayedSeat]:
     """Seat a bot under its own isolation. The limits bind it unless it runs in this process."""
     # Only a run's entries have full paths, and only there can bots share a folder.
     others = [_place_of(e) for e in run.spec.bots if os.path.isabs(e.folder) and not e.error]
@@ -131,4 +131,4 @@ def seating(
         entrant = replace(entrant, files=tuple(sorted(files.union(entrant.files))))
     job = Job(run.spec.rules, run.players, (entrant,), limits)
     with closing(ForegroundPool(job, keep_logs=True)) as pool:
-        yield Seat(pool.worker, seat, bot_seed(game.seed, game.index % run.players, seat))
+        yield ReplayedSeat(pool.worker, seat, bot_seed(game.seed, game.index % run.players, seat))

@@ -13,7 +13,7 @@ from cardcore.model.moves import Move
 from cardcore.model.wording import counted
 from cardcore_tournaments.bot_tools.bot_replay import (
     Decision,
-    Seat,
+    ReplayedSeat,
     entrant_of,
     entry_of,
     named_bot,
@@ -108,7 +108,7 @@ def _events_up_to(run: StoredRun, game: StoredGame, fault: Fault) -> list[Decisi
 
 
 def _play_up_to(
-    seat: Seat, events: Sequence[Decision | DealResult], say: Callable[[str], None]
+    seat: ReplayedSeat, events: Sequence[Decision | DealResult], say: Callable[[str], None]
 ) -> Move | None:
     """Give the answer to the last event. Of the earlier faults, only a fatal one is raised."""
     bot, (*earlier, last) = seat.bot(), events

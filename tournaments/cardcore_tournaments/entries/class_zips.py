@@ -54,7 +54,7 @@ def holds_class(files: Files) -> bool:
     return len(last) > 1
 
 
-def by_owner(files: Files, by_person: bool) -> list[tuple[platforms.Submission, Files]]:
+def by_owner(files: Files, by_person: bool) -> list[tuple[platforms.Upload, Files]]:
     """Group the files of a class by the entry that they belong to."""
     groups: dict[str, Files] = defaultdict(dict)
     for path, file in files.items():
@@ -66,7 +66,7 @@ def by_owner(files: Files, by_person: bool) -> list[tuple[platforms.Submission, 
     if not by_person:
         owned = [(replace(found, person=_name_of(own)), own) for found, own in owned]
     for top, own in groups.items():
-        owned.append((platforms.Submission(_name_of(own), "", parts={top: top}), own))
+        owned.append((platforms.Upload(_name_of(own), "", parts={top: top}), own))
     return owned
 
 
@@ -74,7 +74,7 @@ def _name_of(files: Files) -> str:
     return first.parts[0] if len((first := min(files)).parts) > 1 else first.stem
 
 
-def under_own_names(files: Files, submission: platforms.Submission) -> Files:
+def under_own_names(files: Files, submission: platforms.Upload) -> Files:
     """Give the files that count, under the names that their author gave them."""
     names = {part: name for name, part in submission.parts.items()}
     return {

@@ -118,7 +118,7 @@ class FolderReader:
         return _guarded(_stem(top), top, {}, read)
 
     def _entries_of(
-        self, submission: platforms.Submission, folder: Path, plain: list[Entrant]
+        self, submission: platforms.Upload, folder: Path, plain: list[Entrant]
     ) -> list[Entrant]:
         """`plain` has those of the person's files that are bots as they lie."""
 
@@ -222,7 +222,7 @@ def _refused(name: str, path: Path, files: Files, problem: str) -> Entrant:
     )
 
 
-def _signed(entrant: Entrant, submission: platforms.Submission) -> Entrant:
+def _signed(entrant: Entrant, submission: platforms.Upload) -> Entrant:
     """Add to an entry's receipt what the platform says of it."""
     facts = submission.platform_id, submission.is_anonymous, submission.is_late, submission.upload
     return replace(entrant, receipt=Receipt(*facts, entrant.receipt.date))

@@ -40,7 +40,7 @@ class ClassOutline(NamedTuple):
 
 
 @dataclass
-class Outline:
+class FileOutline:
     """Describes one file."""
 
     imports: set[str] = field(default_factory=set)
@@ -67,8 +67,8 @@ def parse(source: str | bytes) -> ast.Module | None:
 
 
 @lru_cache(_REMEMBERED_FILES)
-def outline(source: bytes) -> Outline:
-    found = Outline()
+def outline(source: bytes) -> FileOutline:
+    found = FileOutline()
     texts: list[str | bytes] = [source]
     if cells.is_notebook(source):
         notebook = cells.loads(source)
@@ -100,7 +100,7 @@ def _top_level(body: list[ast.stmt]) -> Iterator[ast.AST]:
             waiting += [n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)][::-1]
 
 
-def _note_use(node: ast.AST, found: Outline) -> None:
+def _note_use(node: ast.AST, found: FileOutline) -> None:
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         found.strings.add(node.value)
     elif isinstance(node, ast.Import):
@@ -137,7 +137,7 @@ def _run_by_magic(node: ast.AST) -> PurePosixPath | None:
     return None
 
 
-def _note_names(node: ast.AST, found: Outline) -> None:
+def _note_names(node: ast.AST, found: FileOutline) -> None:
     match node:
         case ast.Import(aliases):
             found.names.update({alias.asname: alias.name for alias in aliases if alias.asname})
@@ -154,7 +154,7 @@ def _note_names(node: ast.AST, found: Outline) -> None:
             found.names[name] = len(found.classes) - 1
 
 
-def _reference(node: ast.expr, found: Outline) -> Reference:
+def _reference(node: ast.expr, found: FileOutline) -> Reference:
     """Say what an expression stands for. An empty text means that this cannot be read."""
     parts = []
     while isinstance(node, ast.Attribute | ast.Subscript):

@@ -33,7 +33,7 @@ _LOWEST_FILE_ID = 100
 
 
 @dataclass
-class Submission:
+class Upload:
     """Lists what one person has handed in."""
 
     person: str
@@ -48,7 +48,7 @@ class Submission:
     """Those that count, each under the name that its author gave it. A folder has no other."""
 
 
-def submissions(names: Collection[str]) -> list[Submission]:
+def submissions(names: Collection[str]) -> list[Upload]:
     """List those among the top-level names of a folder. There are none if it is no export."""
     return in_moodle(names) or _in_canvas(names)
 
@@ -58,7 +58,7 @@ def is_from_moodle(name: str) -> bool:
     return "_assignsubmission_" in name and bool(_MOODLE.fullmatch(name))
 
 
-def in_moodle(names: Collection[str]) -> list[Submission]:
+def in_moodle(names: Collection[str]) -> list[Upload]:
     # On some disks, macOS keeps a `._NAME` beside each file.
     own = {*names} - {f"._{name}" for name in names}
     found = defaultdict(list)
@@ -69,13 +69,11 @@ def in_moodle(names: Collection[str]) -> list[Submission]:
     return [_from_moodle(*key, found[key], is_blind) for key in sorted(found)]
 
 
-def _from_moodle(
-    person: str, number: str, matches: list[re.Match[str]], is_blind: bool
-) -> Submission:
+def _from_moodle(person: str, number: str, matches: list[re.Match[str]], is_blind: bool) -> Upload:
     is_anonymous = bool(number and (is_blind or not person or _PARTICIPANT.fullmatch(person)))
     # Text that was typed into Moodle counts only for those who handed in no file.
     uploads = {m["file"] or m[0]: m[0] for m in matches if m["kind"] == "file"}
-    return Submission(
+    return Upload(
         f"Participant {number}" if is_anonymous else person,
         f"moodle {number}".strip(),
         is_anonymous,
@@ -84,7 +82,7 @@ def _from_moodle(
     )
 
 
-def _in_canvas(names: Collection[str]) -> list[Submission]:
+def _in_canvas(names: Collection[str]) -> list[Upload]:
     shown = [name for name in sorted(names) if not name.startswith(".")]
     matches = [*filter(None, map(_CANVAS.fullmatch, shown))]
     if not _is_canvas(matches, shown):
@@ -98,7 +96,7 @@ def _in_canvas(names: Collection[str]) -> list[Submission]:
             person = (match["person"] or "").strip("_ ") or f"Canvas user {match['id']}"
             found[person, f"canvas {match['id']}"].append(match)
     return [
-        Submission(
+        Upload(
             *key,
             is_anonymous=not (own[0]["person"] or "").strip("_ "),
             is_late=any(map(_is_late, own)),

@@ -10,7 +10,7 @@ from cardcore import Game, InputError, Registry, load_game
 from cardcore_tournaments.league.records.settings import (
     FILE,
     KIT_FILE,
-    Event,
+    LeagueEvent,
     LeagueSettings,
     read_kit_settings,
     read_settings,
@@ -24,7 +24,7 @@ class Terms:
     """Holds the games that a hand-in must play, and the settings that it plays under."""
 
     settings: LeagueSettings
-    games: Mapping[Event, Game]
+    games: Mapping[LeagueEvent, Game]
     """Each event, with `game` as the path of its rules in a kit."""
     is_kit: bool
 
@@ -70,7 +70,7 @@ class Terms:
         return {event.game: as_yaml(game) for event, game in self.games.items()} | {name: text}
 
 
-def _as_played(event: Event, folder: Path, registry: Registry) -> tuple[Game, int]:
+def _as_played(event: LeagueEvent, folder: Path, registry: Registry) -> tuple[Game, int]:
     """Give an event's game and table size. Once it has begun, its results file decides them."""
     if not (folder / event.file).exists():
         game = event.load(folder, registry)

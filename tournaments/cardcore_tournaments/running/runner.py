@@ -16,7 +16,7 @@ from cardcore_tournaments.running.file_watch import FileWatch
 from cardcore_tournaments.running.pacing import Saver, played_in_order
 from cardcore_tournaments.storage.blocks import PlayedBlock
 from cardcore_tournaments.storage.checkpoint import checkpoint_of, load_state
-from cardcore_tournaments.storage.store import Plan, Store
+from cardcore_tournaments.storage.store import RunTarget, Store
 
 
 class Listener:
@@ -39,7 +39,7 @@ class Course(NamedTuple):
 
     seating: Callable[[], Seating]
     """It is asked again when the period changes. Play ends when its tables run out."""
-    plan: Plan
+    plan: RunTarget
     games: int
     """The games that progress counts up to."""
     first_block: int = 0
@@ -78,7 +78,7 @@ class Runner:
             return islice(tables(self.spec, period, state.blocks), left), left
 
         if state.blocks < target or not self.store.plan().finished:
-            plan = Plan(target * players, limits.move_time, limits.memory)
+            plan = RunTarget(target * players, limits.move_time, limits.memory)
             self.follow(Course(seating, plan, plan.games), enough)
 
     def follow(

@@ -57,7 +57,7 @@ def is_results_file(path: Path) -> bool:
     return False
 
 
-class Plan(NamedTuple):
+class RunTarget(NamedTuple):
     """Says how many games the latest runner set out to play, and under which limits."""
 
     games: int = 0
@@ -167,8 +167,8 @@ class Store:
                 return json.loads(text)
         return None
 
-    def plan(self) -> Plan:
-        return Plan(**self.get("run") or {})
+    def plan(self) -> RunTarget:
+        return RunTarget(**self.get("run") or {})
 
     def count(self) -> int:
         with self._guard():

@@ -12,7 +12,7 @@ from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.planning.run_spec import SINGLE_GAME, Entry
 from cardcore_tournaments.running.start import spec_for
 from cardcore_tournaments.storage.blocks import TimedGame, pack_block
-from cardcore_tournaments.storage.store import Plan, Store
+from cardcore_tournaments.storage.store import RunTarget, Store
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def keeping(
                 store.pending.append(
                     pack_block(0, [*range(players)], referee.state.rules, [untimed])
                 )
-                plan = Plan(1, limits.move_time, limits.memory, referee.state.over)
+                plan = RunTarget(1, limits.move_time, limits.memory, referee.state.over)
                 store.commit(run=plan._asdict())
             else:
                 store.close()

@@ -10,10 +10,10 @@ from cardcore_tournaments.entries.bot_options import as_text
 from cardcore_tournaments.output.display import figure
 from cardcore_tournaments.output.tables import print_json, print_rows
 from cardcore_tournaments.output.text import printable
-from cardcore_tournaments.tuning.findings import Estimate, Findings
+from cardcore_tournaments.tuning.findings import Findings, PointsEstimate
 
 
-def _shown(estimate: Estimate | None) -> str:
+def _shown(estimate: PointsEstimate | None) -> str:
     if estimate is None:
         return "–"
     radius = "" if estimate.high is None else f" ±{estimate.high - estimate.mean:.2f}"

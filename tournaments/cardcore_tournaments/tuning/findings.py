@@ -7,7 +7,7 @@ from cardcore_tournaments.rating.stats import Moments, bounds
 
 
 @dataclass(frozen=True)
-class Estimate:
+class PointsEstimate:
     """Gives points a game, and their interval if there is one."""
 
     mean: float
@@ -15,8 +15,8 @@ class Estimate:
     high: float | None
 
     @staticmethod
-    def of(moments: Moments, radius: float) -> "Estimate":
-        return Estimate(moments.mean, *bounds(moments.mean, radius))
+    def of(moments: Moments, radius: float) -> "PointsEstimate":
+        return PointsEstimate(moments.mean, *bounds(moments.mean, radius))
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Setting:
     """`best`, `close`, `dropped`, `benched` or `error`."""
     games: int = 0
     margin: float | None = None
-    behind: Estimate | None = None
+    behind: PointsEstimate | None = None
     """The lead of the best over it, on the cards that both played."""
     faulty_games: int = 0
     error: str = ""
@@ -43,9 +43,9 @@ class Best:
     spec: str
     games: int
     faulty_games: int
-    margin: Estimate
-    over_runner_up: Estimate | None
-    over_untuned: Estimate | None
+    margin: PointsEstimate
+    over_runner_up: PointsEstimate | None
+    over_untuned: PointsEstimate | None
     confirmed: bool
     """Whether it led the runner-up there too, by more than chance, and did not keep failing."""
 

@@ -11,7 +11,7 @@ from cardcore_tournaments.planning.run_spec import RunSpec
 from cardcore_tournaments.planning.schedule import against_field
 from cardcore_tournaments.running.pacing import played_in_order
 from cardcore_tournaments.running.runner import Listener
-from cardcore_tournaments.tuning.race import Score, Turn
+from cardcore_tournaments.tuning.race import Heat, Score
 
 
 class FieldGames:
@@ -24,11 +24,11 @@ class FieldGames:
         self._listener, self._max_games = listener, max_games
         self.blocks = self.field_faults = 0
 
-    def _block(self, number: int, turn: Turn) -> Block:
+    def _block(self, number: int, turn: Heat) -> Block:
         seed = derive(self._spec.seed, "confirm" if turn.fresh else "race", turn.block)
         return Block(number, against_field(self._spec, turn.setting, self._field, seed), seed)
 
-    def play(self, turns: list[Turn]) -> Iterator[Score]:
+    def play(self, turns: list[Heat]) -> Iterator[Score]:
         blocks = (self._block(*numbered) for numbered in enumerate(turns, self.blocks))
         with closing(played_in_order(self._pool, blocks, len(turns))) as results:
             for turn, played in zip(turns, results, strict=True):

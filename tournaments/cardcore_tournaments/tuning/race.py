@@ -18,7 +18,7 @@ LEAST_BLOCKS = 10
 _FRESH_SHARE, _ENOUGH_FRESH_BLOCKS = 0.25, 50
 
 
-class Turn(NamedTuple):
+class Heat(NamedTuple):
     """Asks for one block of a setting. Blocks of one number have the same cards and opponents."""
 
     setting: int
@@ -33,11 +33,11 @@ class Score(NamedTuple):
     faulty_games: int = 0
 
 
-Play = Callable[[list[Turn]], Iterable[Score]]
+Play = Callable[[list[Heat]], Iterable[Score]]
 
 
 @dataclass
-class Record:
+class ScoreSeries:
     """Keeps one setting's scores on one series of cards."""
 
     margins: list[float] = field(default_factory=list)
@@ -46,7 +46,7 @@ class Record:
     def moments(self) -> Moments:
         return _moments(self.margins)
 
-    def lead_over(self, other: "Record") -> Moments:
+    def lead_over(self, other: "ScoreSeries") -> Moments:
         """The paired differences, over the blocks that both have played."""
         return _moments(a - b for a, b in zip(self.margins, other.margins, strict=False))
 
@@ -72,8 +72,8 @@ class Race:
         """`baseline` takes part in the confirmation alone. `budget` is `least_blocks` or more."""
         self._baseline, self._budget, self._players, self._play = baseline, budget, players, play
         self.alpha = ALPHA / max(len(settings) - 1, 1)
-        self.records = {setting: Record() for setting in settings}
-        self.fresh: dict[int, Record] = {}
+        self.records = {setting: ScoreSeries() for setting in settings}
+        self.fresh: dict[int, ScoreSeries] = {}
         self.benched: set[int] = set()
         self.dropped_by: dict[int, int] = {}
         self.spent = 0
@@ -82,7 +82,7 @@ class Race:
     def racing(self) -> list[int]:
         return [s for s in self.records if s not in self.benched and s not in self.dropped_by]
 
-    def fails(self, record: Record) -> bool:
+    def fails(self, record: ScoreSeries) -> bool:
         return keeps_failing(record.faulty_games, len(record.margins) * self._players)
 
     def run(self) -> list[int]:
@@ -94,7 +94,7 @@ class Race:
             finalists = ranking[:2] + ([] if self._baseline is None else [self._baseline])
             # The length is settled before a fresh card is seen, so plain intervals hold.
             wanted = max(_ENOUGH_FRESH_BLOCKS, len(self.records[ranking[0]].margins))
-            self.fresh = {setting: Record() for setting in finalists}
+            self.fresh = {setting: ScoreSeries() for setting in finalists}
             affordable = (self._budget - self.spent) // len(finalists)
             self._extend(self.fresh, min(wanted, affordable), fresh=True)
         return ranking
@@ -120,9 +120,9 @@ class Race:
             self.dropped_by = {s: by for s, by in self.dropped_by.items() if by not in self.benched}
             self._drop_losers()
 
-    def _extend(self, records: dict[int, Record], blocks: int, fresh: bool) -> None:
+    def _extend(self, records: dict[int, ScoreSeries], blocks: int, fresh: bool) -> None:
         turns = [
-            Turn(setting, block, fresh)
+            Heat(setting, block, fresh)
             for setting, record in records.items()
             for block in range(len(record.margins), blocks)
         ]

@@ -17,7 +17,7 @@ from cardcore_tournaments.running.isolation import Purpose
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.settings import Tournament, gather
 from cardcore_tournaments.running.start import pool_for, specify, why_not_loaded
-from cardcore_tournaments.tuning.findings import Best, Estimate, Findings, Setting
+from cardcore_tournaments.tuning.findings import Best, Findings, PointsEstimate, Setting
 from cardcore_tournaments.tuning.grid import read_grid
 from cardcore_tournaments.tuning.playing import FieldGames
 from cardcore_tournaments.tuning.race import Race, least_blocks
@@ -108,10 +108,10 @@ class Tuning:
         raise BotError("No bot of the field can be loaded.")
 
     def _best(self, race: Race, ranking: list[int], baseline: int | None, row: Setting) -> Best:
-        def plain(moments: Moments) -> Estimate:
-            return Estimate.of(moments, moments.radius)
+        def plain(moments: Moments) -> PointsEstimate:
+            return PointsEstimate.of(moments, moments.radius)
 
-        def lead_over(other: int | None) -> Estimate | None:
+        def lead_over(other: int | None) -> PointsEstimate | None:
             return None if other is None else plain(record.lead_over(race.fresh[other]))
 
         record = race.fresh[ranking[0]]
@@ -158,6 +158,6 @@ def _setting(
     else:
         status = "dropped" if number in race.dropped_by else "close"
         lead = race.records[ranking[0]].lead_over(record)
-        behind = Estimate.of(lead, lead.sequential_radius(race.alpha))
+        behind = PointsEstimate.of(lead, lead.sequential_radius(race.alpha))
     games, margin = len(record.margins) * players, record.moments().mean
     return Setting(options, entrant.spec, status, games, margin, behind, record.faulty_games)

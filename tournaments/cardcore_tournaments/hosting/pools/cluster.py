@@ -54,7 +54,7 @@ def _refusal(reason: str) -> InputError:
     return InputError(f"The cluster's worker {reason.strip()} What was played so far is saved.")
 
 
-class _Task:
+class _Request:
     """Waits for one request, and sends it again if its worker dies."""
 
     def __init__(self, pool: ClusterPool, message: bytes) -> None:
@@ -159,8 +159,8 @@ class ClusterPool:
         except Exception as error:
             raise self.lost(error) from None
 
-    def submit(self, request: str, argument: Any) -> _Task:
-        return _Task(self, pickle.dumps((request, argument)))
+    def submit(self, request: str, argument: Any) -> _Request:
+        return _Request(self, pickle.dumps((request, argument)))
 
     def close(self) -> None:
         with suppress(Exception):

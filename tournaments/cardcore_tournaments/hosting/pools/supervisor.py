@@ -15,7 +15,7 @@ from cardcore_tournaments.hosting.processes.log import Log
 from cardcore_tournaments.hosting.processes.watchdog import Allowance, Watchdog, how_it_ended
 from cardcore_tournaments.hosting.runtime.bot_runtime import COMPILING
 from cardcore_tournaments.hosting.workers import status
-from cardcore_tournaments.hosting.workers.job import Block, Check, Checked, Job, Play, Trouble
+from cardcore_tournaments.hosting.workers.job import Block, Check, Checked, Job, PlayBlocks, Trouble
 from cardcore_tournaments.hosting.workers.status import BLOCK, REMOTE, ROTATION, STAGE, TURN
 from cardcore_tournaments.planning.schedule import seated
 from cardcore_tournaments.storage.blocks import PlayedBlock
@@ -43,7 +43,7 @@ class _WorkerProcess:
         self.is_shared = False
         """Whether bots run inside it, for the request in hand."""
 
-    def ask(self, request: Job | Check | Play) -> Any:
+    def ask(self, request: Job | Check | PlayBlocks) -> Any:
         self.watchdog = watchdog = Watchdog(self, self._limits) if self.pid else None
         try:
             self.process.link.send(request)
@@ -112,9 +112,11 @@ class Supervisor:
 
     def play(self, blocks: list[Block]) -> list[PlayedBlock]:
         tables = {block.number: block.table for block in blocks}
-        return self._request(lambda: Play(blocks, self.alone), tables)  # type: ignore[no-any-return]
+        return self._request(lambda: PlayBlocks(blocks, self.alone), tables)  # type: ignore[no-any-return]
 
-    def _request(self, make: Callable[[], Check | Play], tables: dict[int, tuple[int, ...]]) -> Any:
+    def _request(
+        self, make: Callable[[], Check | PlayBlocks], tables: dict[int, tuple[int, ...]]
+    ) -> Any:
         failures = 0
         while True:
             try:

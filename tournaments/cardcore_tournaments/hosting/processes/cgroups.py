@@ -11,7 +11,7 @@ from typing import NamedTuple
 _SELF = Path("/proc/self")
 
 
-class _Version(NamedTuple):
+class _CgroupFiles(NamedTuple):
     """Names the files of one version of cgroups, and the page cache's keys in `memory.stat`."""
 
     limits: tuple[str, ...]
@@ -19,12 +19,14 @@ class _Version(NamedTuple):
     page_cache: tuple[str, ...]
 
 
-_V1 = _Version(
+_V1 = _CgroupFiles(
     ("memory.limit_in_bytes",),
     "memory.usage_in_bytes",
     ("total_active_file", "total_inactive_file"),
 )
-_V2 = _Version(("memory.max", "memory.high"), "memory.current", ("active_file", "inactive_file"))
+_V2 = _CgroupFiles(
+    ("memory.max", "memory.high"), "memory.current", ("active_file", "inactive_file")
+)
 
 
 class MemoryLimit(NamedTuple):
@@ -32,7 +34,7 @@ class MemoryLimit(NamedTuple):
 
     size: int
     folder: Path
-    version: _Version
+    version: _CgroupFiles
 
     def is_used_beyond(self, share: float) -> bool:
         """Whether more than this share is in use, apart from page cache that can be reclaimed."""
@@ -57,7 +59,7 @@ def memory_limits(machine: int) -> tuple[MemoryLimit, ...]:
     return tuple(limits)
 
 
-def _own_cgroups() -> Iterator[tuple[Path, _Version]]:
+def _own_cgroups() -> Iterator[tuple[Path, _CgroupFiles]]:
     """Yield the folders of this process's cgroups, and of their ancestors that are mounted."""
     memberships, mounts = _read(_SELF / "cgroup"), _read(_SELF / "mountinfo")
     for version, membership, filesystem in (

@@ -79,23 +79,25 @@ def too_much_memory(limit: int) -> str:
     return f"used more than the limit of {limit} MB"
 
 
-class Reader(NamedTuple):
+class ReadingThread(NamedTuple):
     """Names the thread that waits for a bot's answers, by its id and its clock of CPU time."""
 
     thread: int
     clock: int
 
     @staticmethod
-    def this_thread() -> "Reader | None":
+    def this_thread() -> "ReadingThread | None":
         if sys.platform != "linux":
             return None
-        return Reader(get_native_id(), time.pthread_getcpuclockid(get_ident()))
+        return ReadingThread(get_native_id(), time.pthread_getcpuclockid(get_ident()))
 
 
 class Watchdog:
     """Kills the processes of a bot that is past its time or memory, which ends any wait on them."""
 
-    def __init__(self, watched: Watched, limits: Limits, reader: Reader | None = None) -> None:
+    def __init__(
+        self, watched: Watched, limits: Limits, reader: ReadingThread | None = None
+    ) -> None:
         self.violation: Violation | None = None
         self._watched, self._limits, self._reader = watched, limits, reader
         self._lock, self._done = Lock(), False

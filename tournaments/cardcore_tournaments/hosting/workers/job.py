@@ -50,7 +50,7 @@ class Checked(NamedTuple):
     """A line for each statement of its notebook that raised an error, and so was skipped."""
 
 
-class Play(NamedTuple):
+class PlayBlocks(NamedTuple):
     """Asks a worker for the results of some blocks."""
 
     blocks: list[Block]

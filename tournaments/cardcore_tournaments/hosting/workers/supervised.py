@@ -17,7 +17,7 @@ from cardcore_tournaments.hosting.processes.launch import strays_of
 from cardcore_tournaments.hosting.processes.link import Link
 from cardcore_tournaments.hosting.processes.reaper import adopt_orphans
 from cardcore_tournaments.hosting.runtime.bot_runtime import cap_memory
-from cardcore_tournaments.hosting.workers.job import Check, Job, Play, Trouble
+from cardcore_tournaments.hosting.workers.job import Check, Job, PlayBlocks, Trouble
 from cardcore_tournaments.hosting.workers.status import status_in
 from cardcore_tournaments.hosting.workers.worker import Worker
 
@@ -75,7 +75,7 @@ def serve(link: Link) -> NoReturn:
         match link.receive():
             case Check(entrant, alone):
                 link.send(worker.check(entrant, alone))
-            case Play(blocks, alone):
+            case PlayBlocks(blocks, alone):
                 link.send(worker.play(blocks, alone))
 
 

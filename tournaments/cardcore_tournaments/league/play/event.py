@@ -13,7 +13,7 @@ from cardcore_tournaments.league.play.lineup import Lineup
 from cardcore_tournaments.league.play.schedule import Field
 from cardcore_tournaments.league.records.catalogue import Version
 from cardcore_tournaments.league.records.catalogue_file import write_ledger
-from cardcore_tournaments.league.records.settings import Event
+from cardcore_tournaments.league.records.settings import LeagueEvent
 from cardcore_tournaments.planning.run_spec import Entry
 from cardcore_tournaments.planning.secret_seeds import draw_seed
 from cardcore_tournaments.running.runner import Listener
@@ -23,7 +23,7 @@ from cardcore_tournaments.storage.store import Store
 class EventSeating:
     """Gives each version that should play a place among the bots of an event's file."""
 
-    def __init__(self, event: Event, store: Store, lineup: Lineup) -> None:
+    def __init__(self, event: LeagueEvent, store: Store, lineup: Lineup) -> None:
         self.name, self._lineup = event.name, lineup
         self._run, self._plan, ledger = EventRun(event.name, store), store.plan(), lineup.ledger
         bots = with_current_names(store.spec.bots, ledger)
@@ -96,7 +96,7 @@ class EventSeating:
         return self._run.play(spec, self._field(), games, pool, job, listener)
 
 
-def open_event(event: Event, lineup: Lineup, listener: Listener) -> Store:
+def open_event(event: LeagueEvent, lineup: Lineup, listener: Listener) -> Store:
     """Open or make the event's results file, and say if its rules have been edited since."""
     path, wanted = lineup.folder / event.file, lineup.new_spec(event)
     begun, name = lineup.ledger.catalogue.begun, event.file.stem

@@ -11,7 +11,7 @@ from cardcore_tournaments.planning.schedule import seat
 from cardcore_tournaments.running.file_watch import FileWatch
 from cardcore_tournaments.running.runner import Course, Listener, Runner, Seating
 from cardcore_tournaments.storage.checkpoint import load_state
-from cardcore_tournaments.storage.store import Plan, Store
+from cardcore_tournaments.storage.store import RunTarget, Store
 
 
 class EventRun:
@@ -60,7 +60,7 @@ class EventRun:
 
         self._store.verify()
         # An event has no set length, so it never counts as unfinished.
-        plan = Plan(0, job.limits.move_time, job.limits.memory, finished=True)
+        plan = RunTarget(0, job.limits.move_time, job.limits.memory, finished=True)
         course = Course(seating, plan, self.games_left(field, games), first, f" in {self._name}")
         Runner(self._store, spec, pool, job, listener, FileWatch(()), self._state).follow(course)
         return (self.blocks - first) * spec.players

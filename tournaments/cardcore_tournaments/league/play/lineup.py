@@ -18,7 +18,7 @@ from cardcore_tournaments.league.records.catalogue import Version, id_of
 from cardcore_tournaments.league.records.catalogue_file import write_ledger
 from cardcore_tournaments.league.records.copies import damage_to, entrant_of
 from cardcore_tournaments.league.records.ledger import Ledger
-from cardcore_tournaments.league.records.settings import Event, LeagueSettings
+from cardcore_tournaments.league.records.settings import LeagueEvent, LeagueSettings
 from cardcore_tournaments.planning.limits import Isolation
 from cardcore_tournaments.planning.run_spec import Entry, RunSpec
 from cardcore_tournaments.running.isolation import Purpose, isolate, with_files
@@ -115,7 +115,7 @@ class Lineup:
         if listed:
             isolated.announce(listener)
 
-    def new_spec(self, event: Event) -> RunSpec:
+    def new_spec(self, event: LeagueEvent) -> RunSpec:
         """Specify the event as it would be if it began now."""
         catalogue = self.ledger.catalogue
         # An event that is begun afresh must not deal the cards that have been posted.

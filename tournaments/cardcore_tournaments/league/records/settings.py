@@ -64,7 +64,7 @@ class _KitOptions(_LeagueOptions):
 
 
 @dataclass(frozen=True)
-class Event:
+class LeagueEvent:
     """Names one game at one table size, and says how much it counts."""
 
     name: str
@@ -86,7 +86,7 @@ class Event:
 class LeagueSettings:
     """Holds a checked `league.yaml`."""
 
-    events: list[Event]
+    events: list[LeagueEvent]
     anchors: list[str]
     isolation: Isolation
     move_time: float
@@ -132,7 +132,7 @@ def _read(
     def report(message: str, *path: str | int) -> None:
         problems.add(locate(document, path, document.where), message)
 
-    events: dict[Path, Event] = {}
+    events: dict[Path, LeagueEvent] = {}
     registry = Registry()
     for place, own in enumerate(options.events):
         try:
@@ -143,7 +143,7 @@ def _read(
             report(str(error), "events", place)
             continue
         stem = re.sub(r"(?i)\.ya?ml$", "", PurePosixPath(own.game.replace("\\", "/")).name)
-        event = Event(own.name or f"{slug(stem)}-{players}", own.game, players, own.weight)
+        event = LeagueEvent(own.name or f"{slug(stem)}-{players}", own.game, players, own.weight)
         if events.setdefault(event.file, event) is not event:
             report(f"Two events are named '{event.name}'. Give one a 'name'.", "events", place)
     if not any(own.weight for own in options.events):

@@ -8,15 +8,15 @@ from cardcore import InputError
 from cardcore.model.wording import listing
 from cardcore_tournaments.league.sheets import headings, values
 from cardcore_tournaments.league.sheets.headings import key
-from cardcore_tournaments.league.sheets.records import Record
-from cardcore_tournaments.league.sheets.table import ADVICE, Table
+from cardcore_tournaments.league.sheets.records import SheetRow
+from cardcore_tournaments.league.sheets.table import ADVICE, CsvTable
 from cardcore_tournaments.league.sheets.values import mostly
 
 
 class Columns:
     """Holds the index of each column that has a known meaning."""
 
-    def __init__(self, table: Table, path: Path) -> None:
+    def __init__(self, table: CsvTable, path: Path) -> None:
         self._table, self._path = table, path
         self._keys = keys = [*map(key, table.headings)]
         self.points = next(
@@ -229,6 +229,6 @@ class Columns:
         return max(before, key=lambda n: sum(map(len, self._values[n])), default=None)
 
 
-def _is_summary(row: Record) -> bool:
+def _is_summary(row: SheetRow) -> bool:
     first, *rest = row.filled
     return values.is_total(first) and not any(map(str.isalpha, "".join(rest)))

@@ -13,7 +13,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _PLAIN_LINE = re.compile(r'([^"\r\n]*)(\r\n?|\n|\Z)')
 
 
-class Record(NamedTuple):
+class SheetRow(NamedTuple):
     """Holds one row of a file, both as it was written and as it reads."""
 
     line: int
@@ -30,7 +30,7 @@ class Record(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-def split(text: str, delimiter: str) -> Iterator[Record]:
+def split(text: str, delimiter: str) -> Iterator[SheetRow]:
     # A cell may begin with a quoted part, and then runs to a delimiter or the end of the line.
     cell = rf'[\ufeff ]*(?:"([^"]*(?:""[^"]*)*)")?([^{re.escape(delimiter)}\r\n]*)'
     field = re.compile(rf"({cell})({re.escape(delimiter)}|\r?\n|\r|)")
@@ -50,7 +50,7 @@ def split(text: str, delimiter: str) -> Iterator[Record]:
             # A stray quote runs to the end of the file, or into a quoted cell on a later line.
             if rest.strip() and (rest[0] == '"' or _LINE_END.search(quoted)):
                 has_open_quote = True
-        yield Record(line, written, end, [cell and tidy(cell) for cell in texts], has_open_quote)
+        yield SheetRow(line, written, end, [cell and tidy(cell) for cell in texts], has_open_quote)
         line += 1 + len(_LINE_END.findall(",".join(written)))
 
 

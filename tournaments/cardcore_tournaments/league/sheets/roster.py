@@ -10,7 +10,7 @@ from cardcore_tournaments.league.sheets import values
 from cardcore_tournaments.league.sheets.columns import Columns
 from cardcore_tournaments.league.sheets.encoding import read_text, require_western
 from cardcore_tournaments.league.sheets.headings import key
-from cardcore_tournaments.league.sheets.records import Record
+from cardcore_tournaments.league.sheets.records import SheetRow
 from cardcore_tournaments.league.sheets.table import find_table
 
 
@@ -72,7 +72,7 @@ class Sheet:
         """One for each of `records`, so a repeated row is here twice."""
         self.students = [self.rows[place] for place in places.values()]
 
-    def _row(self, record: Record) -> Row | None:
+    def _row(self, record: SheetRow) -> Row | None:
         columns, cell = self.columns, record.cell
         parts = (next(filter(None, map(cell, part)), "") for part in columns.name)
         name = " ".join(filter(None, parts))
@@ -100,7 +100,7 @@ class Sheet:
             others=tuple((self.table.headings[n], cell(n)) for n in short),
         )
 
-    def _check(self, record: Record, row: Row, first: Row) -> None:
+    def _check(self, record: SheetRow, row: Row, first: Row) -> None:
         """`first` is the first row that has this row's id."""
         where = f"{self.path}, line {record.line}"
         if self.decoded.is_assumed:

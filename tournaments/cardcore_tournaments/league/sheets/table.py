@@ -10,7 +10,7 @@ from pathlib import Path
 from cardcore import InputError
 from cardcore_tournaments.league.sheets import values
 from cardcore_tournaments.league.sheets.headings import ENGLISH_NAME, KNOWN, PERSON, key
-from cardcore_tournaments.league.sheets.records import Record, split
+from cardcore_tournaments.league.sheets.records import SheetRow, split
 
 ADVICE = "Head one 'Name', or two 'First name' and 'Last name', and the ids 'ID'."
 MAX_COLUMNS = 16_384
@@ -27,19 +27,19 @@ _KINDS = (
 
 
 @dataclass(frozen=True)
-class Table:
+class CsvTable:
     """Holds all the records of a file, and says which of them make up its table."""
 
     delimiter: str
-    records: list[Record]
-    head: Record | None
+    records: list[SheetRow]
+    head: SheetRow | None
     headings: list[str]
     """One for each column. They are empty if the file has none."""
-    body: list[Record]
+    body: list[SheetRow]
     """The rows below the headings, without blank ones and repeated headings."""
 
 
-def find_table(text: str, path: Path) -> Table:
+def find_table(text: str, path: Path) -> CsvTable:
     samples = {
         mark: [*islice((row for row in split(text, mark) if _has_text(row)), _SAMPLE)]
         for mark in ",;\t|"
@@ -49,7 +49,7 @@ def find_table(text: str, path: Path) -> Table:
     if any(len(row.cells) > MAX_COLUMNS for row in samples[_commonest(samples)]):
         raise InputError(f"{path} is past the limit of {MAX_COLUMNS:,} columns.")
     delimiter = _delimiter(samples)
-    head: Record | None
+    head: SheetRow | None
     if known := max(_known_headings(samples, delimiter), key=lambda found: found[0], default=None):
         _, delimiter, head = known
         first = head.line + 1
@@ -70,24 +70,24 @@ def find_table(text: str, path: Path) -> Table:
             )
     keys = [*map(key, headings)]
     body = [row for row in body if key(row.cells[0]) != keys[0] or [*map(key, row.cells)] != keys]
-    return Table(delimiter, records, head, headings, body)
+    return CsvTable(delimiter, records, head, headings, body)
 
 
-def _has_text(row: Record) -> bool:
+def _has_text(row: SheetRow) -> bool:
     return any(letter.isalnum() for cell in row.cells for letter in cell)
 
 
-def _cell_count(rows: list[Record]) -> int:
+def _cell_count(rows: list[SheetRow]) -> int:
     return sum(len(row.cells) for row in rows)
 
 
-def _width(rows: list[Record]) -> int:
+def _width(rows: list[SheetRow]) -> int:
     """The commonest number of cells, leaving out rows of one cell if there are others."""
     counts = Counter(len(row.cells) for row in rows)
     return max(counts, key=lambda width: (width > 1, counts[width], width), default=1)
 
 
-def _commonest(samples: dict[str, list[Record]]) -> str:
+def _commonest(samples: dict[str, list[SheetRow]]) -> str:
     """The delimiter that parts most rows alike."""
 
     def score(mark: str) -> tuple[float, int, bool]:
@@ -98,7 +98,7 @@ def _commonest(samples: dict[str, list[Record]]) -> str:
     return max(samples, key=score)
 
 
-def _delimiter(samples: dict[str, list[Record]]) -> str:
+def _delimiter(samples: dict[str, list[SheetRow]]) -> str:
     """The table's delimiter, or an empty string if it has one column."""
     mark = _commonest(samples)
     rows = samples[mark]
@@ -114,8 +114,8 @@ def _delimiter(samples: dict[str, list[Record]]) -> str:
 
 
 def _known_headings(
-    samples: dict[str, list[Record]], delimiter: str
-) -> Iterator[tuple[tuple[int, ...], str, Record]]:
+    samples: dict[str, list[SheetRow]], delimiter: str
+) -> Iterator[tuple[tuple[int, ...], str, SheetRow]]:
     """Each row that may be the headings, with its rank and its delimiter."""
     for mark, rows in samples.items():
         keyed = [tuple(map(key, row.cells)) for row in rows]
@@ -133,7 +133,7 @@ def _known_headings(
                 yield rank, mark, row
 
 
-def _unknown_headings(rows: list[Record], path: Path) -> tuple[Record | None, int]:
+def _unknown_headings(rows: list[SheetRow], path: Path) -> tuple[SheetRow | None, int]:
     """The headings and the first line below them, found by where a column's values begin."""
     width = _width(rows)
     wide = [row for row in rows if len(row.filled) > 1] if width > 1 else []

@@ -35,7 +35,7 @@ _USUAL_CLASS, _MOST_FACTOR, _LEAST_DECISIONS = 100, 4, 10
 _PROBED = 12
 
 
-class Decision(NamedTuple):
+class LocatedDecision(NamedTuple):
     """Holds a choice that a bot made, and where."""
 
     game: int
@@ -50,7 +50,7 @@ class Decision(NamedTuple):
 class Mistake(NamedTuple):
     """Holds a decision, the move that the judge prefers, and by how many points."""
 
-    decision: Decision
+    decision: LocatedDecision
     better: object
     cost: float
 
@@ -76,7 +76,7 @@ class Review:
     priced: int = 0
     habits: dict[str, Habit] = field(default_factory=dict)
 
-    def add(self, decision: Decision, bots: Sequence[Any]) -> None:
+    def add(self, decision: LocatedDecision, bots: Sequence[Any]) -> None:
         """It is a mistake if each of the bots finds it costly. The last one's price counts."""
         self.asked += 1
         view = decision.view
@@ -143,16 +143,18 @@ def _judge_for(run: StoredRun, rules: Rules, block: int) -> tuple[_Judge, list[A
     return None
 
 
-def _spread(decisions: list[Decision], most: int) -> list[Decision]:
+def _spread(decisions: list[LocatedDecision], most: int) -> list[LocatedDecision]:
     """Evenly through the game, as its first moves are not like the rest."""
     if len(decisions) <= most:
         return decisions
     return [decisions[number * len(decisions) // most] for number in range(most)]
 
 
-def _decisions(game: StoredGame, rules: Rules, names: Collection[str]) -> dict[str, list[Decision]]:
+def _decisions(
+    game: StoredGame, rules: Rules, names: Collection[str]
+) -> dict[str, list[LocatedDecision]]:
     """By bot, those of the deals in which it made all its moves itself."""
-    found: dict[str, list[Decision]] = {name: [] for name in game.seats if name in names}
+    found: dict[str, list[LocatedDecision]] = {name: [] for name in game.seats if name in names}
     seats, spoilt = [s for s, n in enumerate(game.seats) if n in found], spoilt_deals(game.record)
     for decision in _choices(game, rules, seats) if seats else ():
         if (decision.deal, decision.seat) not in spoilt:
@@ -160,7 +162,9 @@ def _decisions(game: StoredGame, rules: Rules, names: Collection[str]) -> dict[s
     return found
 
 
-def _choices(game: StoredGame, rules: Rules, seats: Collection[int]) -> Iterator[Decision]:
+def _choices(game: StoredGame, rules: Rules, seats: Collection[int]) -> Iterator[LocatedDecision]:
     for number, (state, move) in enumerate(game.record.replay(rules, game.seed)):
         if (seat := state.actor) in seats and len(state.legal) > 1:
-            yield Decision(game.index, len(state.history), seat, number, state.view(seat), move)
+            yield LocatedDecision(
+                game.index, len(state.history), seat, number, state.view(seat), move
+            )

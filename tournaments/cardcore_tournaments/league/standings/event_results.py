@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardcore.model.wording import counted
 from cardcore_tournaments.league.play.event_file import places_of
 from cardcore_tournaments.league.records.catalogue import Version
-from cardcore_tournaments.league.records.settings import Event
+from cardcore_tournaments.league.records.settings import LeagueEvent
 from cardcore_tournaments.league.standings.event_figures import Figures, rate_event
 from cardcore_tournaments.rating.anchored import Strength
 from cardcore_tournaments.storage.store import Store
@@ -16,7 +16,7 @@ from cardcore_tournaments.storage.store import Store
 class EventResults(NamedTuple):
     """Holds the figures of the versions that have played in an event."""
 
-    event: Event
+    event: LeagueEvent
     games: int
     figures: dict[str, Figures]
     strengths: dict[str, Strength]
@@ -56,7 +56,9 @@ class EventResults(NamedTuple):
         )
 
 
-def read_event(event: Event, folder: Path, anchors: Sequence[Sequence[Version]]) -> EventResults:
+def read_event(
+    event: LeagueEvent, folder: Path, anchors: Sequence[Sequence[Version]]
+) -> EventResults:
     """Rate an event. `anchors` has the versions of each anchor, oldest first."""
     if not (folder / event.file).exists():
         return EventResults(event, 0, {}, {})
