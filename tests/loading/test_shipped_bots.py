@@ -10,7 +10,7 @@ import cardcore_bots
 from cardcore import InputError, Registry, load_game
 from cardcore.loading.registry import plugins_of, require_offer
 from cardcore.loading.shipped_bots import AllowedBots, shipped_bot_names, withholding
-from cardcore_tournaments.entries.sources import imports
+from cardcore_tournaments.entries.code.sources import imports
 
 ROOT = Path(cardcore_bots.__file__).parent
 MODULES = {

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from cardcore_tournaments.entries import archives
 from cardcore_tournaments.entries.entrants import Receipt
-from cardcore_tournaments.entries.folders import FolderReader
+from cardcore_tournaments.entries.files import archives
+from cardcore_tournaments.entries.finding.folders import FolderReader
 from hand_ins import sloppy, zipped
 
 MINE = sloppy(0)

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from cardcore import InputError, Registry
-from cardcore_tournaments.entries import archives
-from cardcore_tournaments.entries.folders import FolderReader
+from cardcore_tournaments.entries.files import archives
+from cardcore_tournaments.entries.finding.folders import FolderReader
 from cardcore_tournaments.running import settings
 from hand_ins import moodle, notebook, sloppy, zipped
 from runs import bot, flags, rows

@@ -13,7 +13,7 @@ import pytest
 
 from cardcore import load_game
 from cardcore_tournaments import League
-from cardcore_tournaments.entries.folders import FolderReader
+from cardcore_tournaments.entries.finding.folders import FolderReader
 from cardcore_tournaments.entries.specs import read_one
 from cardcore_tournaments.hosting.pools.foreground import ForegroundPool
 from cardcore_tournaments.hosting.processes import watchdog

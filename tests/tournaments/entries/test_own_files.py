@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from cardcore_tournaments import League, run
-from cardcore_tournaments.entries import archives, own_files
+from cardcore_tournaments.entries import own_files
+from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.entries.own_files import with_own_files, without_foreign_code
 from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.hosting.runtime.loader import registry

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from cardcore_tournaments.entries import hand_ins
-from cardcore_tournaments.entries.folders import FolderReader
+from cardcore_tournaments.entries.finding import hand_ins
+from cardcore_tournaments.entries.finding.folders import FolderReader
 from cardcore_tournaments.entries.own_files import with_own_files
 from hand_ins import moodle, notebook, zipped
 from runs import bot, flags, rows

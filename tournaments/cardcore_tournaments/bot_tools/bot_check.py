@@ -11,8 +11,8 @@ from pathlib import Path
 
 from cardcore import Registry, load_game
 from cardcore.model.wording import counted, listing, span
-from cardcore_tournaments.entries import archives
 from cardcore_tournaments.entries.entrants import BotError, Entrant, name_apart
+from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec, usable
 from cardcore_tournaments.hosting.pools.pool import cores

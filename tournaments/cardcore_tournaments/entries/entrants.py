@@ -16,7 +16,8 @@ from cardcore import Bot, InputError
 from cardcore.loading.bot_settings import class_name_in, options_in
 from cardcore.loading.registry import Plugin
 from cardcore.model.wording import suggest
-from cardcore_tournaments.entries import bot_options, cells, commands, sources
+from cardcore_tournaments.entries import bot_options, commands
+from cardcore_tournaments.entries.code import cells, sources
 from cardcore_tournaments.planning.limits import Isolation
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
-from cardcore_tournaments.entries import platforms
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.files import platforms
 
 LEAGUE_CATALOGUE, LEAGUE_SETTINGS, LEAGUE_COPIES = "entrants.json", "league.yaml", "bots"
 OPTION_FILES = "_options"

@@ -15,9 +15,12 @@ from pathlib import Path
 
 import platformdirs
 
-from cardcore_tournaments.entries import archives, commands, hand_ins, origins, sources
+from cardcore_tournaments.entries import commands, origins
+from cardcore_tournaments.entries.code import sources
+from cardcore_tournaments.entries.code.lineage import looks_like_bot
 from cardcore_tournaments.entries.entrants import Entrant
-from cardcore_tournaments.entries.lineage import looks_like_bot
+from cardcore_tournaments.entries.files import archives
+from cardcore_tournaments.entries.finding import hand_ins
 from cardcore_tournaments.storage.store import is_results_file
 
 MOST_FILES = 20_000

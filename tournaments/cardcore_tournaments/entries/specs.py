@@ -20,8 +20,8 @@ from cardcore_tournaments.entries.entrants import (
     file_entrant,
     plugin_entrant,
 )
-from cardcore_tournaments.entries.folders import FolderReader
-from cardcore_tournaments.entries.hand_ins import is_document
+from cardcore_tournaments.entries.finding.folders import FolderReader
+from cardcore_tournaments.entries.finding.hand_ins import is_document
 from cardcore_tournaments.entries.origins import with_origin
 
 ReadFolder = Callable[[Path], list[Entrant]]

@@ -12,9 +12,9 @@ import platformdirs
 
 from cardcore import Registry
 from cardcore.model.wording import counted, listing
-from cardcore_tournaments.entries import archives
 from cardcore_tournaments.entries.entrants import Entrant
-from cardcore_tournaments.entries.folders import FolderReader
+from cardcore_tournaments.entries.files import archives
+from cardcore_tournaments.entries.finding.folders import FolderReader
 from cardcore_tournaments.entries.origins import LEAGUE_COPIES
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec

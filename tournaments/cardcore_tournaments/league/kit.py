@@ -14,7 +14,7 @@ from cardcore import InputError, Registry
 from cardcore.loading.registry import plugins_of
 from cardcore.loading.shipped_bots import AllowedBots
 from cardcore.model.wording import listing
-from cardcore_tournaments.entries import archives
+from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.entries.origins import LEAGUE_COPIES
 from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.league.records.settings import FILE, KIT_FILE

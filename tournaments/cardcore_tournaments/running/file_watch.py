@@ -10,8 +10,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cardcore_tournaments.entries import archives, commands
+from cardcore_tournaments.entries import commands
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.planning.run_spec import Entry
 from cardcore_tournaments.running.fingerprints import digest_of, name_of, stamp_of

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from cardcore.model.wording import listing
-from cardcore_tournaments.entries import archives
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.planning.run_spec import Entry
 
 _OPTION = "its file "

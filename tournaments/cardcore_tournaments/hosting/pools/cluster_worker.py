@@ -15,8 +15,8 @@ from pathlib import Path
 from cardcore import InputError
 from cardcore.loading.registry import find_offer
 from cardcore_tournaments.entries import commands
-from cardcore_tournaments.entries.archives import MAX_MEGABYTES, megabytes, on_disk
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.files.archives import MAX_MEGABYTES, megabytes, on_disk
 from cardcore_tournaments.entries.own_files import check_copyable
 from cardcore_tournaments.entries.specs import read_one
 from cardcore_tournaments.hosting.pools.local import LocalPool

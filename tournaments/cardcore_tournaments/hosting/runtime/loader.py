@@ -19,9 +19,9 @@ from typing import Any
 from cardcore import Bot, Registry
 from cardcore.loading.bot_settings import pick_class
 from cardcore.loading.registry import require_offer
-from cardcore_tournaments.entries import cells
+from cardcore_tournaments.entries.code import cells
+from cardcore_tournaments.entries.code.sources import is_installed
 from cardcore_tournaments.entries.entrants import Entrant, check_options
-from cardcore_tournaments.entries.sources import is_installed
 from cardcore_tournaments.hosting.runtime.notebook_run import (
     Compiled,
     NotebookRun,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any, NoReturn
 
-from cardcore_tournaments.entries import magics
+from cardcore_tournaments.entries.code import magics
 from cardcore_tournaments.hosting.runtime.working_copy import write_file
 
 _TIMEIT_OPTIONS = re.compile(r"^(\s*-([nrp]\s*\d+|[tcqo]\b))*\s*")

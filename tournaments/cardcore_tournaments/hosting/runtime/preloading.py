@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from cardcore import Rules, State
 from cardcore.loading.shipped_bots import PACKAGE
-from cardcore_tournaments.entries import sources
+from cardcore_tournaments.entries.code import sources
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.runtime.loader import own_modules, registry
 

@@ -13,7 +13,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from cardcore.engine.record import Fault
-from cardcore_tournaments.entries.cells import Cell, Notebook
+from cardcore_tournaments.entries.code.cells import Cell, Notebook
 
 _FUTURE = sum({getattr(__future__, name).compiler_flag for name in __future__.all_feature_names})
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)

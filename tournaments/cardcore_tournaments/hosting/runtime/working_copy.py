@@ -17,7 +17,7 @@ import psutil
 
 from cardcore import Bot, DealResult, View
 from cardcore.engine.bot import answer
-from cardcore_tournaments.entries import sources
+from cardcore_tournaments.entries.code import sources
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.entries.own_files import is_named_after
 

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from cardcore import InputError
 from cardcore.loading.shipped_bots import AllowedBots
-from cardcore_tournaments.entries.archives import MAX_MEGABYTES
 from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.files.archives import MAX_MEGABYTES
 from cardcore_tournaments.hosting.sandbox.layers import Area, Layers
 from cardcore_tournaments.hosting.sandbox.masks import Mask, masks_for
 

@@ -11,7 +11,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from cardcore_tournaments.entries.archives import EMPTY_FOLDER
+from cardcore_tournaments.entries.files.archives import EMPTY_FOLDER
 from cardcore_tournaments.hosting.sandbox import layers, linux
 from cardcore_tournaments.hosting.sandbox.contents import HOME, USER, Contents
 from cardcore_tournaments.hosting.sandbox.linux import NO_DEVICES, NO_SUID, mount_memory

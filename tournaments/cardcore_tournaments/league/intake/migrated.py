@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
-from cardcore_tournaments.entries import archives, cells
-from cardcore_tournaments.entries.outlines import parse
+from cardcore_tournaments.entries.code import cells
+from cardcore_tournaments.entries.code.outlines import parse
+from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.league.records.catalogue import Submission, Version
 from cardcore_tournaments.league.records.copies import Copy
 from cardcore_tournaments.league.records.ledger import Ledger

@@ -11,9 +11,9 @@ from itertools import chain
 from pathlib import Path
 
 from cardcore import InputError, Registry
-from cardcore_tournaments.entries.archives import Unusable
 from cardcore_tournaments.entries.entrants import Entrant, tidy_name
-from cardcore_tournaments.entries.folders import FolderReader
+from cardcore_tournaments.entries.files.archives import Unusable
+from cardcore_tournaments.entries.finding.folders import FolderReader
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.league.records import copies

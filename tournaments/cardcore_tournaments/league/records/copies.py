@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 from cardcore import Registry
 from cardcore.loading.registry import require_offer
-from cardcore_tournaments.entries import archives, commands, sources
-from cardcore_tournaments.entries.archives import Files, Unusable
+from cardcore_tournaments.entries import commands
+from cardcore_tournaments.entries.code import sources
 from cardcore_tournaments.entries.entrants import Entrant, command_entrant, file_entrant
+from cardcore_tournaments.entries.files import archives
+from cardcore_tournaments.entries.files.archives import Files, Unusable
 from cardcore_tournaments.entries.origins import OPTION_FILES, as_league_copy
 from cardcore_tournaments.entries.own_files import named_by_user
 from cardcore_tournaments.entries.specs import read_one

@@ -5,9 +5,11 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from cardcore_tournaments.entries import archives, hand_ins, platforms, sources
-from cardcore_tournaments.entries.archives import Files, Unusable
-from cardcore_tournaments.entries.lineage import Lineage
+from cardcore_tournaments.entries.code import sources
+from cardcore_tournaments.entries.code.lineage import Lineage
+from cardcore_tournaments.entries.files import archives, platforms
+from cardcore_tournaments.entries.files.archives import Files, Unusable
+from cardcore_tournaments.entries.finding import hand_ins
 
 _MOST_READ = 20
 """Megabytes of one file that are searched for a bot."""

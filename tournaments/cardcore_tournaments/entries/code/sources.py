@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from cardcore_tournaments.entries.outlines import outline
+from cardcore_tournaments.entries.code.outlines import outline
 
 NOT_BOTS = ("_", ".", "test_", "conftest.py", "setup.py")
 

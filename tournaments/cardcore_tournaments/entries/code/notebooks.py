@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
-from cardcore_tournaments.entries import magics
-from cardcore_tournaments.entries.archives import Unusable
-from cardcore_tournaments.entries.cells import Cell, Notebook
-from cardcore_tournaments.entries.outlines import parse
+from cardcore_tournaments.entries.code import magics
+from cardcore_tournaments.entries.code.cells import Cell, Notebook
+from cardcore_tournaments.entries.code.outlines import parse
+from cardcore_tournaments.entries.files.archives import Unusable
 
 # These run their code in the notebook's own namespace, and only add measurements.
 _WRAPPERS = ("time", "prun", "capture")

@@ -11,16 +11,19 @@ from pathlib import Path, PurePosixPath
 from cardcore import InputError
 from cardcore.model.errors import summary
 from cardcore.model.wording import listing
-from cardcore_tournaments.entries import archives, hand_ins, origins, platforms, sources
-from cardcore_tournaments.entries.archives import Files, Unusable, is_clutter
-from cardcore_tournaments.entries.class_zips import (
+from cardcore_tournaments.entries import origins
+from cardcore_tournaments.entries.code import sources
+from cardcore_tournaments.entries.entrants import Entrant, Receipt, file_entrant, tidy_name
+from cardcore_tournaments.entries.files import archives, platforms
+from cardcore_tournaments.entries.files.archives import Files, Unusable, is_clutter
+from cardcore_tournaments.entries.finding import hand_ins
+from cardcore_tournaments.entries.finding.class_zips import (
     by_owner,
     holds_class,
     under_own_names,
     unwrapped,
 )
-from cardcore_tournaments.entries.entrants import Entrant, Receipt, file_entrant, tidy_name
-from cardcore_tournaments.entries.shared_folders import SharedFolder
+from cardcore_tournaments.entries.finding.shared_folders import SharedFolder
 
 _NOT_PEOPLE = {"results", "tests", "node_modules"}
 _MOST_NAMED = 5

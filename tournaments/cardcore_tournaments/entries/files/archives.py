@@ -19,7 +19,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cardcore import InputError
-from cardcore_tournaments.entries import platforms, zip_names
+from cardcore_tournaments.entries.files import platforms, zip_names
 
 MAX_FILES, MAX_MEGABYTES, MAX_NESTING = 2000, 200, 4
 """For one hand-in: its files, their size once unpacked, and how deep its zips may lie in zips."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from cardcore_tournaments.entries.outlines import ClassOutline, Reference, outline
+from cardcore_tournaments.entries.code.outlines import ClassOutline, Reference, outline
 
 _MOVES = {"bid", "play"}
 _MOST_BASES = 100

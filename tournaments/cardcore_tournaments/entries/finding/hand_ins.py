@@ -6,10 +6,11 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from cardcore.model.wording import listing
-from cardcore_tournaments.entries import archives, cells, notebooks, sources, zip_names
-from cardcore_tournaments.entries.archives import MAX_NESTING, File, Files, Unusable
-from cardcore_tournaments.entries.lineage import Lineage, looks_like_bot
-from cardcore_tournaments.entries.outlines import outline
+from cardcore_tournaments.entries.code import cells, notebooks, sources
+from cardcore_tournaments.entries.code.lineage import Lineage, looks_like_bot
+from cardcore_tournaments.entries.code.outlines import outline
+from cardcore_tournaments.entries.files import archives, zip_names
+from cardcore_tournaments.entries.files.archives import MAX_NESTING, File, Files, Unusable
 
 _PYTHON = re.compile(r"(?i)(.+)\.py(?:\.txt|\.py)?", re.S)
 _BOT = re.compile(r"(?i)bot( ?\(\d+\)| copy( \d+)?| - copy)?\.py")

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from cardcore_tournaments.entries import archives, cells, notebooks, sources
-from cardcore_tournaments.entries.lineage import Lineage
+from cardcore_tournaments.entries.code import cells, notebooks, sources
+from cardcore_tournaments.entries.code.lineage import Lineage
+from cardcore_tournaments.entries.files import archives
 
 _BOT = PurePosixPath("bot.py")
 

@@ -13,7 +13,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from cardcore_tournaments.entries import cells, magics
+from cardcore_tournaments.entries.code import cells, magics
 
 # Entering a bot asks several times what its files import and name.
 _REMEMBERED_FILES = 4096

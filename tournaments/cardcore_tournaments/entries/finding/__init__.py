@@ -1,0 +1,1 @@
+"""Finds each person's bot in a folder or a zip."""
