@@ -1,6 +1,5 @@
 """A framework for trick-taking card games. The names in `__all__` are the public ones."""
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -71,18 +70,6 @@ __all__ = [
 ]
 
 use_simulator(sampling)
-
-# Pickles name a class by the module that it had when they were made. These have since moved.
-_MOVED = {
-    "bot": Bot,
-    "cards": Card,
-    "deck": Deck,
-    "errors": InputError,
-    "record": GameRecord,
-    "rules": Rules,
-    "tricks": Trick,
-}
-sys.modules.update({f"cardcore.{old}": sys.modules[new.__module__] for old, new in _MOVED.items()})
 
 # These bring in pluggy, pydantic and PyYAML, which a bot does not need.
 _LAZY = {

@@ -3,6 +3,8 @@
 import re
 import runpy
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,7 +13,24 @@ import manual
 from cardcore_tournaments import Standing
 from runs import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# These need what their page builds first, so a test that follows the whole page runs them.
+FOLLOWED = {
+    "test_tavern.py": "plugins/rules/test_rule_docs.py",
+    "term.py": "tournaments/league/test_four_weeks.py",
+    "imitate.py": "rl/test_manual.py",
+}
+EXAMPLES = [
+    pytest.param(
+        page,
+        name or "example.py",
+        text,
+        id=f"{page.name}-{name or place}",
+        marks=[pytest.mark.data_science] * ("import pandas" in text),
+    )
+    for page in manual.PAGES
+    for place, (language, name, text) in enumerate(manual.blocks(page))
+    if language == "python"
+]
 
 
 @pytest.mark.slow
@@ -32,7 +51,23 @@ def test_the_examples_run(cli, write, page, capsys):
         assert capsys.readouterr().out.endswith("better\n")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.slow
+@pytest.mark.parametrize(("page", "name", "text"), EXAMPLES)
+def test_every_python_example_runs(write, page, name, text):
+    if name in FOLLOWED:
+        assert page.name in (ROOT / "tests" / FOLLOWED[name]).read_text("utf-8")
+        return
+    for library in re.findall(r"^import (optuna|pandas)$", text, re.M):
+        pytest.importorskip(library)
+    shutil.copy(ROOT / "tests/released/970f316/finished.db", "cup.db")
+    manual.save_files(page, write)
+    runner = ["-m", "pytest"] if Path(name).name.startswith("test_") else []
+    command = [sys.executable, *runner, write(name, text)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / file if file else page

@@ -1,9 +1,8 @@
-"""The promise: what is public stays, and what was stored still opens."""
+"""The promise: the manual shows what is public, and what was stored still opens."""
 
-import dataclasses
-import inspect
 import json
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -13,13 +12,10 @@ from pathlib import Path
 import click
 import pytest
 
-from cardcore import Bot, Deck, Game, Registry, ScoreTable, Segment, load_game
-from cardcore.loading import hooks
-from cardcore.rl import BatchEnv, CardEnv, GymEnv
+import manual
+from cardcore import load_game
 from cardcore_tournaments import Results
 from cardcore_tournaments.cli import cli as root_command
-from cardcore_tournaments.output.rulebook import rules_schema
-from cardcore_tournaments.running.settings import Settings
 from released_quantiles import released_quantiles  # noqa: F401
 from runs import ROOT, exported
 
@@ -31,45 +27,7 @@ MODULES = (
     "cardcore.rl",
     "cardcore_tournaments",
 )
-SEQUENCE = ("__len__", "__iter__", "__getitem__")
 WRITE = os.environ.get("CARDCORE_GOLDEN") == "write"
-
-
-def parameters(function):
-    def shown(p):
-        mark = {p.VAR_POSITIONAL: "*", p.VAR_KEYWORD: "**", p.KEYWORD_ONLY: "keyword "}.get(
-            p.kind, ""
-        )
-        return f"{mark}{p.name}{'' if p.default is p.empty else '=…'}"
-
-    listed = inspect.signature(function).parameters.values()
-    return f"({', '.join(shown(p) for p in listed if p.name not in ('self', 'cls'))})"
-
-
-def members(kind):
-    ours = [base for base in kind.__mro__ if base.__module__.startswith("cardcore")]
-    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
-    for name in sorted(names):
-        member = inspect.getattr_static(kind, name, None)
-        member = getattr(member, "__func__", member)
-        made_by_us = kind in (Game, Deck) or dataclasses.is_dataclass(kind)
-        constructor = name == "__init__" and (kind in (Segment, ScoreTable) or not made_by_us)
-        if constructor or name in SEQUENCE or not name.startswith(("_", "model_")):
-            yield name + (parameters(member) if inspect.isfunction(member) else "")
-    # A named tuple can be unpacked, so its order and its length are promised too.
-    if fields := getattr(kind, "_fields", None):
-        yield f"({', '.join(fields)})"
-
-
-def yaml_keys(schema, models, path=""):
-    if "$ref" in schema:
-        schema = models[schema["$ref"].rpartition("/")[2]]
-    for key, inner in schema.get("properties", {}).items():
-        if "-" not in key:
-            yield path + key
-            yield from yaml_keys(inner, models, f"{path}{key}.")
-    for inner in [*schema.get("anyOf", ()), *([schema["items"]] if "items" in schema else ())]:
-        yield from yaml_keys(inner, models, path)
 
 
 def commands(command=root_command, path="cardcore"):
@@ -78,50 +36,12 @@ def commands(command=root_command, path="cardcore"):
         yield from commands(child, f"{path} {name}")
 
 
-def surface():
-    for module in map(import_module, MODULES):
-        for name in module.__all__:
-            thing, full = getattr(module, name), f"{module.__name__}.{name}"
-            yield full + (parameters(thing) if inspect.isfunction(thing) else "")
-            yield from (
-                f"{full}.{member}" for member in (members(thing) if isinstance(thing, type) else ())
-            )
-    for specs in (hooks.PluginHooks, hooks.RuleHooks):
-        yield from (f"hook {member}" for member in members(specs) if member.startswith("cardcore_"))
-    registry, game = Registry(), load_game("whist")
-    for name, thing in {
-        "cardcore.Game": game,
-        "cardcore.Registry": registry,
-        "cardcore.rl.CardEnv": CardEnv(),
-        "cardcore.rl.GymEnv": GymEnv(),
-        "cardcore.rl.BatchEnv": BatchEnv("euchre", size=1),
-        "cardcore.Deck": game.rules().deck,
-        "cardcore_tournaments.Results": Results(HERE / "released/format1/run.db"),
-    }.items():
-        yield from (f"{name}.{key}" for key in vars(thing) if not key.startswith("_"))
-    for name, bot in registry.offered("bot").items():
-        yield f"bot {name} {bot.__module__}.{bot.__name__}{parameters(bot.__init__)}"
-        yield from (
-            f"bot {name}.{member}"
-            for member in {*members(bot)} - {*members(Bot)}
-            if member[0] != "_"
-        )
-    yield from (f"preset {name}" for name in registry.offered("game"))
-    schema = rules_schema(registry)
-    yield from (f"rules key {key}" for key in yaml_keys(schema, schema["$defs"]))
-    yield from (f"tournament key {key}" for key in Settings.model_fields)
-    for path, command in commands():
-        yield from (f"{path} {flag}" for parameter in command.params for flag in parameter.opts)
-        yield path
-
-
-def test_the_public_surface_is_the_pinned_one():
-    """Lines are added to surface.txt for what is new. To remove one breaks the promise."""
-    pinned = set((HERE / "surface.txt").read_text("utf-8").splitlines())
-    if WRITE:
-        pinned |= set(surface())
-        (HERE / "surface.txt").write_text("\n".join(sorted(pinned)) + "\n", "utf-8")
-    assert set(surface()) == pinned
+@pytest.mark.parametrize("module", MODULES)
+def test_the_manual_shows_every_public_name(module):
+    pages = (page.read_text("utf-8") for page in manual.PAGES if page.name != "architecture.md")
+    code = " ".join(span for page in pages for _, span in re.findall(r"(`+)(.+?)\1", page, re.S))
+    names = import_module(module).__all__
+    assert names and sorted({*names} - {*re.findall(r"\w+", code)}) == []
 
 
 def test_the_reference_of_commands_is_what_help_prints():

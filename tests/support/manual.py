@@ -5,6 +5,8 @@ import shlex
 
 from runs import ROOT
 
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
 
 def blocks(page):
     """Each code block: its language, the file last named before it, and its text."""

@@ -1,6 +1,5 @@
 """Tournaments between bots. The names in `__all__` are the public ones."""
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -35,10 +34,6 @@ _LAZY = {
     "compare": "running.api",
     "run": "running.api",
 }
-
-# Pickles name a class by the module that it had when they were made. These have since moved.
-for _moved in ("comparison", "results", "standings"):
-    sys.modules[f"{__name__}.{_moved}"] = sys.modules[__name__]
 
 if not TYPE_CHECKING:
 

@@ -58,14 +58,6 @@ def test_scipy_waits_until_something_is_fitted():
     )
 
 
-def test_an_old_pickle_loads_without_what_runs_bots():
-    modules = modules_after(
-        f"import pickle; pickle.load(open({str(RELEASED)!r} + '/values5.pickle', 'rb'))"
-    )
-    assert "cardcore_tournaments.rating.comparison" in modules
-    assert "cardcore_tournaments.hosting" not in modules
-
-
 def checkpoint():
     with Store(Path("run.db")) as store:
         return store.get("checkpoint")

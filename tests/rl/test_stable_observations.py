@@ -1,0 +1,33 @@
+"""Users have trained on the presets' observations, so those never change.
+
+Each line of observations.txt has a digest of every observation, mask and reward of a seeded game,
+as an earlier release gave them. The file is never made again.
+"""
+
+import hashlib
+import random
+from pathlib import Path
+
+import pytest
+
+from cardcore.rl import CardEnv
+
+LINES = Path(__file__).with_name("observations.txt").read_text("utf-8").splitlines()
+CASES = [(line.split()[0], int(line.split()[1]), line) for line in LINES]
+BOT_SEATS = {("oh-hell", 7): (), ("rikiki", 6): (0, 3, 5)}
+
+
+@pytest.mark.parametrize(("name", "players", "line"), CASES, ids=[f"{c[0]}-{c[1]}" for c in CASES])
+def test_a_seeded_game_gives_the_released_observations(preset, name, players, line):
+    bots = dict.fromkeys(BOT_SEATS.get((name, players), (1, 2)), "random")
+    env, rng, seen = CardEnv(preset(name), players, bots), random.Random(1), hashlib.sha256()
+    env.reset(seed=7)
+    for agent in env.agent_iter():
+        observation, reward, ended, _, _ = env.last()
+        values, mask = observation["observation"], observation["action_mask"]
+        seen.update(values.astype("<f4").tobytes() + mask.tobytes())
+        seen.update(f"{agent} {reward:.6f}".encode())
+        allowed = mask.nonzero()[0]
+        env.step(None if ended else allowed[rng.getrandbits(20) % len(allowed)])
+    arrays = f"{values.shape} {values.dtype} {mask.shape} {mask.dtype}"
+    assert f"{name} {players} {arrays} {seen.hexdigest()[:16]}" == line
