@@ -1,5 +1,6 @@
 """Reads and writes the policy's weights, in a file that says which network they are for."""
 
+import io
 import json
 import os
 from functools import lru_cache
@@ -10,6 +11,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from cardcore import InputError
+from cardcore.model.atomic import write_atomically
 from cardcore.simulation.kernel.primitives import Records
 from cardcore_bots.search.large_network import LargeNetwork
 from cardcore_bots.search.network import Network
@@ -44,12 +46,10 @@ def _header(weights: Weights) -> dict[str, Any]:
 
 
 def save_weights(weights: Weights, path: Path) -> None:
-    """Whole or not at all."""
+    """Save the weights atomically."""
     arrays = {name: layer.astype(np.float16) for name, layer in weights.layers().items()}
-    draft = path.with_name(f".{path.name}")
-    with draft.open("wb") as file:
-        np.savez_compressed(file, header=json.dumps(_header(weights)), **arrays)
-    draft.replace(path)
+    np.savez_compressed(packed := io.BytesIO(), header=json.dumps(_header(weights)), **arrays)
+    write_atomically(path, packed.getvalue())
 
 
 def load_weights(file: WeightsFile = None) -> Weights:

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from cardcore import InputError, Registry
 from cardcore.loading.registry import plugins_of
 from cardcore.loading.shipped_bots import AllowedBots
+from cardcore.model.atomic import write_atomically
 from cardcore.model.wording import listing
 from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.entries.origins import LEAGUE_COPIES
@@ -20,7 +21,6 @@ from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.league.records.settings import FILE, KIT_FILE
 from cardcore_tournaments.league.terms import Terms
 from cardcore_tournaments.output.rulebook import in_english
-from cardcore_tournaments.storage.atomic import write_atomically
 
 _RECORD = ".kit.json"
 """Has the digest of each file as it was written, which tells ours from the user's."""

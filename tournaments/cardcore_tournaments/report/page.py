@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cardcore import InputError
+from cardcore.model.atomic import write_atomically
 from cardcore_tournaments.output import display
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.rating.standings import Standing
@@ -15,7 +16,6 @@ from cardcore_tournaments.report.faults import Example, fault_examples
 from cardcore_tournaments.report.figures import FigureTable, interval_of
 from cardcore_tournaments.report.replays import EmbeddedReplays, game_of, rules_in_english
 from cardcore_tournaments.report.templating import environment, is_made_by
-from cardcore_tournaments.storage.atomic import write_atomically
 from cardcore_tournaments.storage.stored_run import StoredRun
 
 _GENERATOR = "cardcore"

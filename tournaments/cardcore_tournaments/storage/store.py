@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import secrets
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from cardcore.model.atomic import drafting
 from cardcore.model.errors import InputError
 from cardcore.model.wording import suggest
 from cardcore_tournaments.planning.run_spec import RunSpec
@@ -96,20 +96,16 @@ class Store:
 
     @staticmethod
     def create(path: Path, spec: RunSpec) -> Store:
-        """Made under another name first, so that a file at `path` is always whole."""
-        draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+        """Make a results file atomically."""
         try:
-            with closing(sqlite3.connect(draft.absolute(), isolation_level=None)) as db:
+            with drafting(path) as draft, closing(sqlite3.connect(draft.absolute())) as db:
                 db.executescript(_SCHEMA)
                 db.execute("INSERT INTO meta VALUES (?, ?, ?)", _meta("terms", asdict(spec)))
-                db.execute("COMMIT")
-            if path.exists():
-                raise InputError(f"{path} already exists, and is never overwritten.")
-            draft.rename(path)
+                db.commit()
+                if path.exists():
+                    raise InputError(f"{path} already exists, and is never overwritten.")
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"Cannot create {path}: {error}.") from None
-        finally:
-            draft.unlink(missing_ok=True)
         return Store(path)
 
     def _check_header(self) -> None:

@@ -5,7 +5,6 @@ import io
 import os
 import re
 import stat
-import tempfile
 import time
 import unicodedata
 import zipfile
@@ -19,6 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cardcore import InputError
+from cardcore.model.atomic import drafting
 from cardcore_tournaments.entries.files import platforms, zip_names
 
 MAX_FILES, MAX_MEGABYTES, MAX_NESTING = 2000, 200, 4
@@ -286,18 +286,16 @@ def write(files: Files, folder: Path, keep_times: bool = False) -> None:
     """Make a folder of these files atomically, unless it is there."""
     if folder.exists():
         return
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-        (draft := Path(scratch, "files")).mkdir()
-        for path, file in files.items():
-            (draft / path).parent.mkdir(parents=True, exist_ok=True)
-            (draft / path).write_bytes(file.read())
-            (draft / path).chmod(file.mode)
-            if keep_times:
-                os.utime(draft / path, (time.time(), file.modified))
-        try:
-            draft.rename(folder)
-        except OSError:
-            # Another process may have written the same meanwhile.
-            if not folder.exists():
-                raise
+    try:
+        with drafting(folder) as draft:
+            draft.mkdir(parents=True)
+            for path, file in files.items():
+                (draft / path).parent.mkdir(parents=True, exist_ok=True)
+                (draft / path).write_bytes(file.read())
+                (draft / path).chmod(file.mode)
+                if keep_times:
+                    os.utime(draft / path, (time.time(), file.modified))
+    except OSError:
+        # Another process may have written the same meanwhile.
+        if not folder.exists():
+            raise

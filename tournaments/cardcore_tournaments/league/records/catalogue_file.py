@@ -8,12 +8,12 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from cardcore import InputError
+from cardcore.model.atomic import write_atomically
 from cardcore_tournaments.entries.origins import LEAGUE_CATALOGUE, LEAGUE_COPIES
 from cardcore_tournaments.league.records import format1
 from cardcore_tournaments.league.records.catalogue import Catalogue
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.page_names import page_names
-from cardcore_tournaments.storage.atomic import write_atomically
 
 FORMAT = 2
 FILE = LEAGUE_CATALOGUE

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from cardcore import InputError
+from cardcore.model.atomic import write_atomically
 from cardcore_tournaments.report.templating import is_made_by
-from cardcore_tournaments.storage.atomic import write_atomically
 
 PUBLIC, PRIVATE = "public", "private"
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from cardcore import InputError
+from cardcore.model.atomic import write_atomically
 from cardcore.model.wording import counted, listing
 from cardcore_tournaments.league.intake.enrolling import enrol
 from cardcore_tournaments.league.intake.filing import Filer
@@ -17,7 +18,6 @@ from cardcore_tournaments.league.sheets.roster import Row
 from cardcore_tournaments.league.standings.results import LeagueResults
 from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.output.tables import csv_bytes
-from cardcore_tournaments.storage.atomic import write_atomically
 
 _Mark = Callable[[LeagueStanding | None], float | None]
 _TABLES = (".csv", ".tsv", ".txt")
