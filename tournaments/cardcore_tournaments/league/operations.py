@@ -30,9 +30,9 @@ from cardcore_tournaments.league.records.reasons import unassigned_lines, why_no
 from cardcore_tournaments.league.records.settings import read_settings, slug, write_settings
 from cardcore_tournaments.league.sheets.roster import read_roster
 from cardcore_tournaments.planning.secret_seeds import draw_seed
+from cardcore_tournaments.running.lock import runner_lock
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.settings import MAX_BOTS, from_flags
-from cardcore_tournaments.storage.store import runner_lock
 
 ANCHORS = ("random", "heuristic")
 

@@ -12,8 +12,9 @@ from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.planning.run_spec import SINGLE_GAME, Entry, RunSpec
 from cardcore_tournaments.planning.secret_seeds import is_drawn
 from cardcore_tournaments.running import fingerprints
+from cardcore_tournaments.running.lock import runner_lock
 from cardcore_tournaments.running.settings import Settings
-from cardcore_tournaments.storage.store import Store, runner_lock
+from cardcore_tournaments.storage.store import Store
 
 _FOLDER = Path("results")
 

@@ -25,10 +25,11 @@ from cardcore_tournaments.planning.secret_seeds import draw_seed
 from cardcore_tournaments.running.file_watch import FileWatch
 from cardcore_tournaments.running.fingerprints import with_digests
 from cardcore_tournaments.running.isolation import Isolated, Purpose, isolate, with_files
+from cardcore_tournaments.running.lock import runner_lock
 from cardcore_tournaments.running.resuming import check_no_new_data, default_path, resumed_spec
 from cardcore_tournaments.running.runner import Listener, Runner
 from cardcore_tournaments.running.settings import Settings, Tournament
-from cardcore_tournaments.storage.store import Store, runner_lock
+from cardcore_tournaments.storage.store import Store
 
 _USES_KERNEL = re.compile(rb"^(search|policy)$|cardcore_bots\.(search|policy)")
 # From the cache, the kernel loads in less time than this.

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import json
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict
 from itertools import starmap
 from pathlib import Path
@@ -235,30 +234,3 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-@contextmanager
-def runner_lock(path: Path, busy: str = "") -> Iterator[None]:
-    """SQLite's own lock, on a file beside the results: portable, and released on any death.
-
-    `busy` is the message for a second writer of something other than a run's results.
-    """
-    elsewhere = "" if busy else " Choose another --out."
-    lock = Path(f"{os.path.realpath(path)}.lock")
-    with ExitStack() as stack:
-        try:
-            lock.parent.mkdir(parents=True, exist_ok=True)
-            if lock.exists() and lock.stat().st_size:
-                raise InputError(f"{lock} is in the way of the lock for {path}. Move it.")
-            db = stack.enter_context(closing(sqlite3.connect(lock, timeout=0)))
-            db.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except (OSError, sqlite3.Error) as error:
-            if isinstance(error, sqlite3.Error) and "locked" in str(error):
-                advice = "Wait for it, or choose another --out."
-                raise InputError(busy or f"{path} is in use by another run. {advice}") from None
-            raise InputError(f"Cannot write to {path}: {error}.{elsewhere}") from None
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                lock.unlink()

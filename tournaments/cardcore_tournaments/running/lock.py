@@ -1,0 +1,37 @@
+"""Keeps a second writer away from a results file or a league."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from cardcore import InputError
+
+
+@contextmanager
+def runner_lock(path: Path, busy: str = "") -> Iterator[None]:
+    """Lock an empty file beside `path`. The system releases it however this process ends.
+
+    `busy` is the message for a second writer of something other than a run's results.
+    """
+    file = Path(f"{os.path.realpath(path)}.lock")
+    lock = FileLock(file, timeout=0)
+    try:
+        if file.exists() and file.stat().st_size:
+            raise InputError(f"{file} is in the way of the lock for {path}. Move it.")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        advice = "Wait for it, or choose another --out."
+        raise InputError(busy or f"{path} is in use by another run. {advice}") from None
+    except OSError as error:
+        advice = "" if busy else " Choose another --out."
+        raise InputError(f"Cannot write to {path}: {error}.{advice}") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            file.unlink()
+        lock.release()
