@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
-COMPILING = "Compiling cardcore's kernel. This takes some seconds, and is kept for next time."
-
 
 @lru_cache(maxsize=1024)
 def fold(name: str) -> str:

@@ -1,6 +1,5 @@
 """Compiles functions with numba, and declares the records that they work on."""
 
-import sys
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -15,7 +14,7 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from cardcore.model.wording import COMPILING
+from cardcore.model.compile_notice import give_compile_notice
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -44,14 +43,11 @@ def _checksum(folder: Path) -> int:
 
 
 class _Notice(event.Listener):
-    """Says once why there is a wait, when one of our functions is not in the cache."""
-
-    is_said = False
+    """Says why there is a wait, when one of our functions is not in the cache."""
 
     def on_start(self, event: Any) -> None:
-        if event.data["dispatcher"].py_func.__module__.startswith("cardcore") and not self.is_said:
-            self.is_said = True
-            print(COMPILING, file=sys.stderr, flush=True)
+        if event.data["dispatcher"].py_func.__module__.startswith("cardcore"):
+            give_compile_notice()
 
     def on_end(self, event: Any) -> None:
         """There is nothing more to say."""

@@ -2,8 +2,7 @@
 
 import os
 import re
-import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from cardcore import Game, InputError
 from cardcore.engine.record import Fault
-from cardcore.model.wording import COMPILING, counted
+from cardcore.model.wording import counted
 from cardcore_tournaments.entries.entrants import BotError, Entrant
 from cardcore_tournaments.hosting.pools.cluster import ClusterPool
 from cardcore_tournaments.hosting.pools.foreground import ForegroundPool
@@ -31,9 +30,6 @@ from cardcore_tournaments.running.runner import Listener, Runner
 from cardcore_tournaments.running.settings import Settings, Tournament
 from cardcore_tournaments.storage.store import Store
 
-_USES_KERNEL = re.compile(rb"^(search|policy)$|cardcore_bots\.(search|policy)")
-# From the cache, the kernel loads in less time than this.
-_LONG_LOAD = 4
 _BESIDE = "For a file beside the bot, use Path(__file__).with_name(...)."
 _OWN_FILES = (
     "In the sandbox a bot has only its own files: the folder of a bot.py or, beside ann.py, those "
@@ -158,19 +154,6 @@ def why_not_loaded(entrant: Entrant, fault: Fault) -> str:
     return message
 
 
-@contextmanager
-def explaining_a_wait(entrants: Iterable[Entrant], listener: Listener) -> Iterator[None]:
-    """Workers keep what they print to themselves, so a long load is explained from here."""
-    names = (os.fsencode(entrant.target) + b"".join(entrant.code.values()) for entrant in entrants)
-    timer = threading.Timer(_LONG_LOAD, listener.say, [COMPILING])
-    if any(map(_USES_KERNEL.search, names)):
-        timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-
-
 def _check_bots(
     spec: RunSpec, job: Job, pool: Pool, watch: FileWatch, resumed: bool, listener: Listener
 ) -> RunSpec:
@@ -218,8 +201,7 @@ def open_run(
             store = stack.enter_context(Store(path))
             spec = resumed_spec(store, spec, job.entrants, settings)
         pool = stack.enter_context(closing(pool_for(tournament, job, listener)))
-        with explaining_a_wait(job.entrants, listener):
-            spec = _check_bots(spec, job, pool, watch, resumed, listener)
+        spec = _check_bots(spec, job, pool, watch, resumed, listener)
         if resumed:
             check_no_new_data(store, spec)
         else:

@@ -9,13 +9,22 @@ from typing import Any
 
 from cardcore import InputError
 from cardcore.engine.referee import IDLE
+from cardcore.model.compile_notice import give_compile_notice
 from cardcore.model.limits import MAX_PLAYERS
 from cardcore_tournaments.hosting.processes.launch import Launched, for_bots, python, strays_of
 from cardcore_tournaments.hosting.processes.log import Log
 from cardcore_tournaments.hosting.processes.watchdog import Allowance, Watchdog, how_it_ended
 from cardcore_tournaments.hosting.runtime.bot_runtime import COMPILING
 from cardcore_tournaments.hosting.workers import status
-from cardcore_tournaments.hosting.workers.job import Block, Check, Checked, Job, PlayBlocks, Trouble
+from cardcore_tournaments.hosting.workers.job import (
+    COMPILE_NOTICE,
+    Block,
+    Check,
+    Checked,
+    Job,
+    PlayBlocks,
+    Trouble,
+)
 from cardcore_tournaments.hosting.workers.status import BLOCK, REMOTE, ROTATION, STAGE, TURN
 from cardcore_tournaments.planning.schedule import seated
 from cardcore_tournaments.storage.blocks import PlayedBlock
@@ -47,7 +56,8 @@ class _WorkerProcess:
         self.watchdog = watchdog = Watchdog(self, self._limits) if self.pid else None
         try:
             self.process.link.send(request)
-            reply = self.process.link.receive()
+            while (reply := self.process.link.receive()) == COMPILE_NOTICE:
+                give_compile_notice()
         except (EOFError, pickle.UnpicklingError):
             self.kill()
             ending = how_it_ended(self.process.wait())

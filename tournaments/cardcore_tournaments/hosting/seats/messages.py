@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from pydantic import StrictInt, TypeAdapter
 
 from cardcore import DealResult
+from cardcore.model.compile_notice import give_compile_notice
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.link import Link, frame
 from cardcore_tournaments.hosting.runtime.bot_runtime import Stage
@@ -123,6 +124,8 @@ def encode(reply: Reply) -> bytes:
 # Nearly every reply is one of these.
 FRAMES = tuple(map(encode, range(256)))
 LOADING_FRAMES = [encode(Loading(stage)) for stage in get_args(Stage)]
+COMPILE_NOTICE = b"compiling"
+"""May come before any reply."""
 _NUMBERS = {data: number for number, data in enumerate(FRAMES)}
 
 
@@ -136,7 +139,9 @@ def receive_reply(link: Link) -> Reply:
     if (number := _NUMBERS.get(data := link.read())) is not None:
         return number
     link.unread(data)
+    while (data := link.read_frame(_LARGEST_REPLY)) == COMPILE_NOTICE:
+        give_compile_notice()
     try:
-        return _reader().validate_json(link.read_frame(_LARGEST_REPLY))
+        return _reader().validate_json(data)
     except ValueError as error:
         raise EOFError from error

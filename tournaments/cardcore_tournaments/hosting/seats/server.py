@@ -16,11 +16,12 @@ from contextlib import suppress
 from typing import NoReturn
 
 from cardcore import load_game
+from cardcore.model.compile_notice import relay_compile_notice
 from cardcore_tournaments.entries import commands
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes import tree
 from cardcore_tournaments.hosting.processes.cpu_affinity import confine, spread_new_threads
-from cardcore_tournaments.hosting.processes.link import Link
+from cardcore_tournaments.hosting.processes.link import Link, frame
 from cardcore_tournaments.hosting.processes.reaper import adopt_orphans, kill_descendants
 from cardcore_tournaments.hosting.runtime.bot_runtime import BotRuntime, Stage, cap_memory
 from cardcore_tournaments.hosting.runtime.loader import registry
@@ -81,6 +82,7 @@ class Server:
 
     def _set_up(self, setting: messages.SetUp) -> None:
         self.setting = setting
+        relay_compile_notice(lambda: self._tell(frame(messages.COMPILE_NOTICE)))
         if setting.config is not None:
             rules = load_game(setting.config, registry()).rules(setting.players)
             self.runtime = BotRuntime(rules, lambda: 0, self._report_loading, alone=True)
@@ -100,9 +102,13 @@ class Server:
             privileges.syscall_filter()
 
     def _report_loading(self, stage: Stage) -> None:
-        if hasattr(self, "entrant") and threading.current_thread() is threading.main_thread():
+        if hasattr(self, "entrant"):
+            self._tell(LOADING_FRAMES[stage])
+
+    def _tell(self, data: bytes) -> None:
+        if threading.current_thread() is threading.main_thread():
             with suppress(EOFError):
-                self.link.write(LOADING_FRAMES[stage])
+                self.link.write(data)
 
     def _fork_host(self, inward: int, outward: int, log: int) -> int | None:
         if sys.platform != "linux":

@@ -63,5 +63,9 @@ class Trouble(NamedTuple):
     cause: str
 
 
+COMPILE_NOTICE = "compiling"
+"""A worker may send this before any reply."""
+
+
 def bot_seed(block_seed: int, rotation: int, seat: int) -> int:
     return derive(block_seed, "bot", rotation, seat)

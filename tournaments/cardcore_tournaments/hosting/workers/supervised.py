@@ -12,12 +12,13 @@ from typing import NoReturn
 
 from cardcore import InputError
 from cardcore.engine.faults import Failure
+from cardcore.model.compile_notice import relay_compile_notice
 from cardcore_tournaments.hosting.processes import tree
 from cardcore_tournaments.hosting.processes.launch import strays_of
 from cardcore_tournaments.hosting.processes.link import Link
 from cardcore_tournaments.hosting.processes.reaper import adopt_orphans
 from cardcore_tournaments.hosting.runtime.bot_runtime import cap_memory
-from cardcore_tournaments.hosting.workers.job import Check, Job, PlayBlocks, Trouble
+from cardcore_tournaments.hosting.workers.job import COMPILE_NOTICE, Check, Job, PlayBlocks, Trouble
 from cardcore_tournaments.hosting.workers.status import status_in
 from cardcore_tournaments.hosting.workers.worker import Worker
 
@@ -69,6 +70,7 @@ def _silence() -> None:
 def serve(link: Link) -> NoReturn:
     status = status_in(os.dup(2))
     _silence()
+    relay_compile_notice(lambda: link.send(COMPILE_NOTICE))
     worker = SupervisedWorker(link.receive(), status)
     link.send(os.getpid())
     while True:

@@ -9,7 +9,7 @@ from cardcore_tournaments.league.play.lineup import Lineup
 from cardcore_tournaments.league.records.catalogue_file import write_ledger
 from cardcore_tournaments.league.records.reasons import why_not_entered
 from cardcore_tournaments.running.runner import Listener
-from cardcore_tournaments.running.start import explaining_a_wait, open_pool
+from cardcore_tournaments.running.start import open_pool
 
 
 class _AcrossEvents(Listener):
@@ -53,8 +53,7 @@ def play(
         for number, event in enumerate(due):
             job = lineup.job(event.spec, event.versions())
             with closing(open_pool(job, workers, cluster, listener)) as pool:
-                with explaining_a_wait(job.entrants, listener):
-                    lineup.check(pool, event.versions())
+                lineup.check(pool, event.versions())
                 _report_failures(lineup, reported, listener)
                 total = done + sum(later.games_left(games) for later in due[number:])
                 played = event.play(games, pool, job, _AcrossEvents(listener, done, total))
