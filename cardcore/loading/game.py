@@ -94,10 +94,20 @@ class Game:
         return f"<Game {self.name}>"
 
 
-def load_game(
-    source: str | os.PathLike[str] | Mapping[str, Any], registry: Registry | None = None
-) -> Game:
-    """Load a preset by any of its names, a YAML file, or a mapping with the same keys."""
+GameSource = str | os.PathLike[str] | Mapping[str, Any] | Game
+
+
+def load_game(source: GameSource, registry: Registry | None = None) -> Game:
+    """Load a preset by any of its names, a YAML file, or a mapping with the same keys.
+
+    A game that is loaded already is returned as it is.
+    """
+    if isinstance(source, Game):
+        return source
+    if not isinstance(source, str | os.PathLike | Mapping):
+        raise InputError(
+            f"The game must be a name, a path, a mapping or a Game, not {type(source).__name__}."
+        )
     registry, problems = registry or Registry(), Problems()
     if isinstance(source, Mapping):
         path, document = Path("game"), from_data(dict(source), Where("the rules", 1))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from cardcore import Game
+from cardcore.loading.game import GameSource
 from cardcore_tournaments.entries.specs import as_spec
 from cardcore_tournaments.league import operations
 from cardcore_tournaments.league.records.catalogue_file import read_ledger
@@ -32,16 +34,15 @@ class League:
     def new(
         folder: _Path,
         *,
-        games: _Path | Sequence[_Path] = (),
+        games: GameSource | Sequence[GameSource] = (),
         players: int | Sequence[int] = (),
         anchors: Sequence[_Path] = (),
         seed: int | None = None,
         isolation: str | None = None,
     ) -> League:
         path, sizes = Path(folder).expanduser(), [players] if isinstance(players, int) else players
-        operations.create(
-            path, _several(games), sizes, _several(anchors), seed, isolation, Listener()
-        )
+        sources = [games] if isinstance(games, str | os.PathLike | Mapping | Game) else games
+        operations.create(path, sources, sizes, _several(anchors), seed, isolation, Listener())
         return League(folder)
 
     def add(

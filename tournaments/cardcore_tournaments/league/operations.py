@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import yaml
 
-from cardcore import Game, InputError, Registry, load_game
+from cardcore import Game, InputError, Registry
+from cardcore.loading.game import GameSource
 from cardcore.loading.registry import find_offer
 from cardcore.model.wording import listing, span
 from cardcore_tournaments.hosting.seats.starting import sandbox_obstacle
@@ -32,14 +33,14 @@ from cardcore_tournaments.league.sheets.roster import read_roster
 from cardcore_tournaments.planning.secret_seeds import draw_seed
 from cardcore_tournaments.running.lock import runner_lock
 from cardcore_tournaments.running.runner import Listener
-from cardcore_tournaments.running.settings import MAX_BOTS, from_flags
+from cardcore_tournaments.running.settings import MAX_BOTS, from_flags, game_for_workers
 
 ANCHORS = ("random", "heuristic")
 
 
 def create(
     folder: Path,
-    games: Sequence[str],
+    games: Sequence[GameSource],
     players: Sequence[int],
     anchors: Sequence[str],
     seed: int | None,
@@ -52,7 +53,7 @@ def create(
         what = "a league already" if (folder / catalogue_file.FILE).exists() else "not empty"
         raise InputError(f"{folder} is {what}, and was left untouched. Choose a new folder.")
     registry = Registry()
-    loaded = {name: load_game(name, registry) for name in games or ["oh-hell"]}
+    loaded = [(source, game_for_workers(source, registry)) for source in games or ["oh-hell"]]
     seed = draw_seed() if given.seed is None else given.seed
     ledger = Ledger(Catalogue(seed, seed_is_chosen=given.seed is not None))
     is_new = not folder.exists()
@@ -83,26 +84,28 @@ def create(
 
 def _events(
     folder: Path,
-    games: dict[str, Game],
+    games: Sequence[tuple[GameSource, Game]],
     players: Sequence[int],
     registry: Registry,
     listener: Listener,
 ) -> list[tuple[str, int]]:
     """A game and a size for each pair that fits. A user's rules are copied into the league."""
     events = []
-    for given, game in games.items():
+    for given, game in games:
         sizes = [n for n in players if n in game.table_sizes] if players else [game.rules().players]
         if not sizes:
             listener.say(f"{game.name} is left out: it is for {span(game.table_sizes)} players.")
             continue
-        if find_offer(registry, "game", game.name) and not os.path.isfile(given):
+        file = Path(given) if isinstance(given, str | os.PathLike) else None
+        if file and find_offer(registry, "game", game.name) and not os.path.isfile(file):
             source = game.name
         else:
-            source = f"rules/{slug(Path(given).stem)}.yaml"
+            source = f"rules/{slug(file.stem if file else game.name)}.yaml"
             text = yaml.safe_dump(game.config, allow_unicode=True, sort_keys=False)
             (folder / "rules").mkdir(exist_ok=True)
             if (folder / source).exists() and (folder / source).read_text("utf-8") != text:
-                raise InputError(f"Two files of rules are named {Path(given).name}. Rename one.")
+                name = file.name if file else game.name
+                raise InputError(f"Two files of rules are named {name}. Rename one.")
             (folder / source).write_text(text, encoding="utf-8")
         events += [(source, size) for size in sizes]
     if not events:

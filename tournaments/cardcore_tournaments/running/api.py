@@ -27,7 +27,7 @@ _NOT_FOR_COMPARE = {
 def run(tournament: str | os.PathLike[str] | None = None, **settings: Any) -> Results:
     """Play a tournament. `settings` are the keys of a tournament file, and override it.
 
-    A bot is a spec, or a pair of a spec and a mapping of its options.
+    A bot is a spec, or a pair of a spec and a mapping of its options. The game may be a `Game`.
     """
     file = None if tournament is None else Path(tournament)
     return Results(run_tournament(gather(file, settings, Registry()), Listener()))

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, ValidationError
 
 from cardcore import Game, InputError, Registry, load_game
-from cardcore.loading.game import find_game
+from cardcore.loading.game import GameSource, find_game
 from cardcore.loading.options import Maybe, Options, read_by, scalar, validate
 from cardcore.loading.yaml_reader import Problems, Text, Where, locate, marked, read_file
 from cardcore.model.wording import fold
@@ -155,14 +155,27 @@ def from_flags(flags: Mapping[str, Any]) -> Settings:
         given["bots"] = [as_spec(bots)]
     elif bots and not isinstance(bots, str):
         given["bots"] = [as_spec(spec) for spec in given["bots"]]
-    for key in given.keys() & {"game", "out"}:
-        given[key] = os.fspath(given[key])
+    given |= {key: os.fspath(path) for key, path in given.items() if isinstance(path, os.PathLike)}
     try:
         return Settings.model_validate(given)
     except ValidationError:
         problems = Problems()
         validate(Settings, given, "", Where("", 0), problems)
         raise InputError("\n".join(problems.found.values())) from None
+
+
+def game_for_workers(source: GameSource, registry: Registry) -> Game:
+    """Load a game, and check that a process with only the installed plugins can load it too."""
+    game = load_game(source, registry)
+    try:
+        if game is source:
+            load_game(game.config, registry)
+    except InputError as error:
+        raise InputError(
+            f"{game.name} uses a plugin that is not installed, so workers cannot load it. Install "
+            f"the plugin, or play in this process with cardcore.play_game.\n{error}"
+        ) from None
+    return game
 
 
 def may_ask_for_foreground(file: Path) -> bool:
@@ -176,6 +189,10 @@ def gather(
     file: Path | None, flags: Mapping[str, Any], registry: Registry, seat_each: bool = True
 ) -> Tournament:
     """Flags override the file. Paths in the file count from its folder."""
+    game = None
+    if not isinstance(flags.get("game"), str | os.PathLike | None):
+        game = game_for_workers(flags["game"], registry)
+        flags = {**flags, "game": game.name}
     problems, given = Problems(), from_flags(flags)
     settings, document = given, None
     if file is not None:
@@ -199,17 +216,14 @@ def gather(
         else:
             errors.append(str(error))
 
-    game, entrants = None, list[Entrant]()
+    path, entrants = Path(), list[Entrant]()
     try:
-        path = find_game(settings.game, folder("game"), registry)
-    except InputError as error:
-        report("game", error)
-    else:
-        try:
+        if game is None:
+            path = find_game(settings.game, folder("game"), registry)
             game = load_game(path, registry)
-        except InputError as error:
-            # Its messages have lines of their own, unless there is no such file.
-            report("" if os.path.isfile(path) else "game", error)
+    except InputError as error:
+        # A file's messages have lines of their own.
+        report("" if os.path.isfile(path) else "game", error)
     for spec in settings.bots:
         try:
             found = read_spec(spec, folder("bots"), registry)
