@@ -23,7 +23,9 @@ from cardcore.engine.view import View, use_simulator
 from cardcore.model.cards import Card, Suit
 from cardcore.model.deck import Deck, Ranking
 from cardcore.model.errors import DoesNotFit, InputError, RuleError
+from cardcore.model.events import Event
 from cardcore.model.moves import Combination, Play
+from cardcore.model.piles import Pile
 from cardcore.model.tricks import Position, Trick
 from cardcore.simulation import sampling
 
@@ -44,11 +46,13 @@ __all__ = [
     "DealRules",
     "Deck",
     "DoesNotFit",
+    "Event",
     "Fault",
     "Game",
     "GameRecord",
     "InputError",
     "Phase",
+    "Pile",
     "Play",
     "Position",
     "Ranking",

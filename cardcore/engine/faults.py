@@ -66,6 +66,8 @@ def keeps_failing(faulty_games: int, games: int) -> bool:
 
 
 def _is_caller(filename: str, host: str) -> bool:
+    # The frames of compiled code name their files from the folder that holds the packages.
+    filename = os.path.join(os.path.dirname(_CORE), filename)
     return (
         filename.startswith((_CORE + os.sep, (host or _CORE) + os.sep)) or "importlib" in filename
     )

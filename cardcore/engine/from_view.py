@@ -1,42 +1,50 @@
 """Builds the state behind a view, given where the hidden cards lie."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from cardcore.engine.layout import Layout
+from cardcore.engine.log import Log, Memory
 from cardcore.engine.state import State
 from cardcore.engine.view import View
-from cardcore.engine.view_parts import Common
 from cardcore.model.cards import Card
+from cardcore.model.events import Shown
+from cardcore.model.piles import TRICK, audiences, hand_of, holder_of
 
-Piles = Sequence[Sequence[Card]]
 
+class StateBuilder:
+    """Builds states in which every seat remembers what the viewer knows it to have seen."""
 
-def state_from_view(
-    view: View, hands: Piles, discards: Piles, stock: Sequence[Card], seed: int
-) -> State:
-    """`hands` has each seat's known cards first. `discards` and `stock` hold unseen cards only."""
-    state, own = object.__new__(State), view._context
-    for name, value in zip(Common._fields, view._common, strict=True):
-        setattr(state, "_extras" if name == "extras" else name, value)
-    state.rules, state.deal, state.dealer = own.rules, own.deal, own.dealer
-    state.totals, state.history = own.totals, own.history
-    state.seed, state.over, state.sealed, state.visible = seed, False, (), None
-    state.actor, state.legal, state.trick = view.seat, view.legal, view.trick
-    state.hands, state.stock = [*map(sorted, hands)], (*view.aside, *stock, *view.under_stock)
-    state.discards = tuple(
-        view.discarded if s == view.seat else tuple(d) for s, d in enumerate(discards)
-    )
-    state.dealt = tuple((*hand, *played) for hand, played in zip(hands, view.played, strict=True))
-    if (seen := len(view.hand)) < len(hands[view.seat]):
-        state.visible = tuple(tuple(sorted(hand[:seen])) for hand in hands)
-    # The others know what was public, and not what this seat alone was told.
-    public = own._replace(
-        revealed=tuple(tuple(c for c in cards if c is view.turned) for cards in own.revealed),
-        notes=tuple(note for note in own.notes if note.public),
-        discarded=(),
-        traced=(),
-    )
-    state._contexts = tuple(
-        own if seat == view.seat else public._replace(discarded=pile) if pile else public
-        for seat, pile in enumerate(state.discards)
-    )
-    return state
+    def __init__(self, view: View) -> None:
+        self.view, context, events = view, view._memory.context, view.events
+        self.audiences = audiences(view.deal.piles, view.players) | view.knowledge.exposed
+        memories = []
+        for seat in range(view.players):
+            seen = [known for event in events if (known := event.as_seen_by(seat))]
+            memories.append(memory := Memory(context, seen))
+            # Worked out once here, for all the states.
+            memory.knowledge(len(seen))
+        self.log, self.played = Log([*events], memories), view.played
+
+    def build(self, piles: Mapping[str, Sequence[Card]], seed: int) -> State:
+        """`piles` has every card, with those that the viewer sees of its own hand first."""
+        view, state = self.view, State.__new__(State)
+        hands = [piles[hand_of(seat)] for seat in range(view.players)]
+        others = {p: (*cards,) for p, cards in piles.items() if holder_of(p) is None and p != TRICK}
+        layout = Layout([*map(sorted, hands)], others, self.audiences, self.log.copy())
+        if (seen := len(view.hand)) < len(hands[view.seat]):
+            layout.visible = tuple(tuple(sorted(hand[:seen])) for hand in hands)
+        for pile, cards in piles.items():
+            # What everybody can see is in the events already.
+            for seat in (cards and layout.onlookers(pile, pile)) or ():
+                if seat not in (view.seat, holder_of(pile)):
+                    layout.log.memories[seat].events.append(Shown((seat,), pile, (*cards,)))
+        state.take_facts(view._facts)
+        state.rules, state.deal, state.dealer = view.rules, view.deal, view.dealer
+        state.totals, state.history = view.totals, view.history
+        state.seed, state.over, state.sealed = seed, False, ()
+        state.actor, state.question, state.legal = view.seat, view.question, view.legal
+        state.dealt = tuple((*hand, *gone) for hand, gone in zip(hands, self.played, strict=True))
+        state.trick, state._layout, state._draft = view.trick, layout, None
+        state._snapshot, state._shuffles, state._answerer, state._answer = view._facts, 0, -1, None
+        state._openly = view._openly
+        return state

@@ -8,87 +8,99 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from cardcore.engine.rules import DealRules
-from cardcore.engine.view_parts import NO_EXTRAS
 from cardcore.model.cards import Card, Suit
-from cardcore.model.moves import cards_of
-from cardcore.model.tricks import Follow, Position, Trick
+from cardcore.model.events import CardPlayed, Changed, Moved, TrickEnded
+from cardcore.model.piles import ASIDE, STOCK, TAKEN, TRICK, TURNED, hand_of, holder_of
+from cardcore.model.tricks import Follow, Position
 
 if TYPE_CHECKING:
     from cardcore.engine.view import View
 
+_USUAL_PILES = (STOCK, TURNED, ASIDE, TRICK, TAKEN)
+
+
+def known_hand(view: View, seat: int) -> tuple[Card, ...]:
+    """The cards known to be in a hand now. Of the viewer's own, those that it sees come first."""
+    known = view.knowledge.known(hand_of(seat))
+    if seat != view.seat:
+        return known
+    if not known:
+        return view.hand
+    return view.hand + tuple((Counter(known) - Counter(view.hand)).elements())
+
 
 def known_hands(view: View) -> list[tuple[Card, ...]]:
-    """By seat, the cards known to be in that hand now."""
-    known = list(view.shown)
-    own = known[view.seat]
-    known[view.seat] = tuple((Counter(view.hand) | Counter(own)).elements()) if own else view.hand
-    return known
+    return [known_hand(view, seat) for seat in range(view.players)]
+
+
+def hidden_counts(view: View) -> list[int]:
+    """By seat, how many cards of that hand are unknown."""
+    return [held - len(known) for held, known in zip(view.held, known_hands(view), strict=True)]
 
 
 def unseen(view: View) -> tuple[Card, ...]:
-    seen = [*view.trick]
-    for trick in view.tricks:
-        seen += trick.cards
-    for hand in known_hands(view):
-        seen += hand
-    seen += view.aside + view.under_stock + view.discarded
-    for play in view.plays:
-        seen += cards_of(play.move)
-    deck = view.rules.deck
+    knowledge, own, deck = view.knowledge, hand_of(view.seat), view.rules.deck
+    seen = [*known_hand(view, view.seat)]
+    for pile in knowledge.piles:
+        if pile != own:
+            seen += knowledge.known(pile)
     if len(deck.cards) == len(deck.ranking):
         return tuple(sorted(deck.ranking.keys() - seen))
     return tuple((Counter(deck.cards) - Counter(seen)).elements())
 
 
-def open_trick(view: View) -> Trick:
-    """The trick so far, in the form of a finished one."""
-    return Trick(view.leader, view.trick, view.leader, view.calls)
-
-
-def seated_tricks(view: View) -> Iterator[tuple[tuple[int, ...], tuple[Card, ...]]]:
-    """The order of the seats and the cards of each trick, the unfinished one too."""
-    for trick in view.tricks:
-        yield trick.seats, trick.cards
-    yield view.trick_order, view.trick
-
-
 def plays(view: View) -> Iterator[tuple[int, Card, Position]]:
-    """Each play of this deal: the seat, its card, and the position that it faced."""
-    calls = [*(trick.calls for trick in view.tricks), view.calls]
-    for number, (seats, cards) in enumerate(seated_tricks(view)):
-        before = view.tricks[:number]
-        for place, card in enumerate(cards):
-            called = tuple(c for c in calls[number] if c[0] < place) if calls[number] else ()
-            yield seats[place], card, Position(view.trump, cards[:place], called, before)
+    """Each card played to a trick since its hand last took cards, with its seat and position.
+
+    Earlier plays prove nothing about that hand now.
+    """
+    for seat, number, place, trump in _telling_plays(view):
+        done = view.tricks[number] if number < len(view.tricks) else None
+        cards, calls = (view.trick, view.calls) if done is None else (done.cards, done.calls)
+        called = tuple([call for call in calls if call[0] < place])
+        yield seat, cards[place], Position(trump, cards[:place], called, view.tricks[:number])
+
+
+def _telling_plays(view: View) -> list[tuple[int, int, int, Suit | None]]:
+    """Of each of `plays`: the seat, the trick's number, the card's place in it, and the trump."""
+    found: list[tuple[int, int, int, Suit | None]] = []
+    trump, number, place = None, 0, 0
+    for event in view.events:
+        if isinstance(event, CardPlayed):
+            found.append((event.owner, number, place, trump))
+            place += 1
+        elif isinstance(event, TrickEnded):
+            number, place = number + 1, 0
+        elif isinstance(event, Changed) and event.field == "trump":
+            trump = event.value
+        elif isinstance(event, Moved):
+            place += event.target == TRICK
+            found = [play for play in found if play[0] != holder_of(event.target)]
+    return found
 
 
 def ruled_out(view: View) -> list[set[Card]]:
-    """By seat, the cards that would have made one of its plays illegal, if it had held them.
-
-    Plays made before a seat took new cards prove nothing about its hand now.
-    """
-    play, deck = view.deal.play, view.deck
-    found: list[set[Card]] = [set() for _ in view.won]
-    since = view._extras.refilled or (0,) * len(found)
-    if play and play._plain:
-        for number, (seats, cards) in enumerate(seated_tricks(view)):
-            suit = deck.suited(deck.led(cards))
-            for seat, card in zip(seats, cards, strict=False):
-                if card not in suit and number >= since[seat]:
-                    found[seat] |= suit
+    """By seat, the cards that would have made one of its plays illegal, if it had held them."""
+    play = view.deal.play
+    found: list[set[Card]] = [set() for _ in range(view.players)]
+    if play and (followers := play._followers):
+        tricks = [*[trick.cards for trick in view.tricks], view.trick]
+        for seat, number, place, _ in _telling_plays(view):
+            if tricks[number][place] not in (suit := followers[tricks[number][0]]):
+                found[seat] |= suit
     elif play:
         for seat, card, position in plays(view):
-            if len(position.tricks) >= since[seat]:
-                found[seat] |= _ruled_out_by(view.deal, card, position)
+            found[seat] |= _ruled_out_by(view.deal, card, position)
     return found
 
 
 @lru_cache(maxsize=512)
 def _ruled_out_by(deal: DealRules, card: Card, position: Position) -> frozenset[Card]:
-    assert deal.play
-    deck = deal.play.table.deck
+    play = deal.play
+    assert play
+    deck = play.table.deck
     # Where play is interrupted the rules may change, so only following suit is trusted.
-    legal = Follow(deck) if deal.play.until else deal.play.legal_plays
+    legal = Follow(deck) if play.until else play.legal_plays
     if card in legal(deck.cards, position):
         # Most plays are allowed whatever else is held.
         return frozenset()
@@ -98,22 +110,22 @@ def _ruled_out_by(deal: DealRules, card: Card, position: Position) -> frozenset[
 def voids(view: View) -> tuple[frozenset[Suit], ...]:
     deck = view.deck
     return tuple(
-        frozenset(suit for suit in deck.suits if deck.suited(suit) <= cards)
-        for cards in ruled_out(view)
+        [frozenset([s for s in deck.suits if deck.suited(s) <= cards]) for cards in ruled_out(view)]
     )
 
 
 def is_regular(view: View) -> bool:
     """Whether all seats play their own equal hands to every trick, and to nothing else."""
-    return view._extras._replace(details=()) == NO_EXTRAS
-
-
-def hidden_counts(view: View) -> list[int]:
-    """By seat, how many cards of that hand are unknown."""
-    return [held - len(known) for held, known in zip(view.held, known_hands(view), strict=True)]
-
-
-def hidden_discards(view: View) -> list[int]:
-    """By seat, how many cards it has discarded that are unknown."""
-    counts = view._extras.discard_counts or (0,) * view.players
-    return [count * (seat != view.seat) for seat, count in enumerate(counts)]
+    facts, knowledge = view._facts, view.knowledge
+    if facts.own_sides or facts.called or facts.sitting_out or facts.choosers or facts.plays:
+        return False
+    filled = [pile for pile, slots in knowledge.piles.items() if slots and holder_of(pile) is None]
+    if facts.to_beat or knowledge.known(STOCK) or not {*filled} <= {*_USUAL_PILES}:
+        return False
+    played, telling = view.played, _telling_plays(view)
+    return (
+        all([n + len(played[seat]) == view.hand_size for seat, n in enumerate(view.held)])
+        and len(telling) == sum([len(cards) for cards in played])
+        and all([play[3] == view.trump for play in telling])
+        and all([trick.winner is not None for trick in view.tricks])
+    )

@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 
 from cardcore.engine.rules import DealResult, Rules
 from cardcore.engine.state import State
-from cardcore.model.beside import beside
 from cardcore.model.cards import Card
 from cardcore.model.errors import InputError
+from cardcore.model.events import Answered, Changed, Event, Moved
 from cardcore.model.moves import Move, find_move
+from cardcore.model.piles import PASSING, WHOLE_STOCK, holder_of
 from cardcore.model.tricks import Trick
+
+_NAMED = ("bid", "play")
 
 
 @dataclass(frozen=True)
@@ -56,24 +59,57 @@ class Gain(NamedTuple):
     """Whether they came from the stock."""
 
 
-class DealRecord(NamedTuple):
-    """Records one deal: its result, the hands as dealt, and the moves."""
+@dataclass(frozen=True)
+class DealRecord:
+    """Records one deal: its result, the hands as dealt, and all that happened after that."""
 
     result: DealResult
     dealt: tuple[tuple[Card, ...], ...]
-    moves: tuple[Move, ...]
-    """Every move in order. Read them through `str`: a results file keeps only their text."""
-    choices: tuple[Choice, ...]
+    events: tuple[Event, ...]
+
+    @property
+    def answers(self) -> list[Answered]:
+        """The event of each move."""
+        return [event for event in self.events if isinstance(event, Answered)]
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Every move in order. Read them through `str`: a results file keeps only their text."""
+        return tuple(a.move if a.question in _NAMED else str(a.move) for a in self.answers)
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        others = (answer for answer in self.answers if answer.question not in _NAMED)
+        return tuple(Choice(answer.seat, answer.question, str(answer.move)) for answer in others)
 
     @property
     def turns(self) -> tuple[Turn, ...]:
         """One for each move; none if the bids, the choices and the tricks say who made them."""
-        return beside(self).get("turns", ())  # type: ignore[no-any-return]
+        answers, result = self.answers, self.result
+        told = sum(len(trick.cards) for trick in result.tricks) + len(self.choices)
+        told += sum(bid is not None for bid in result.bids)
+        chosen = any(isinstance(e, Changed) and e.field == "choosers" for e in self.events)
+        if len(answers) == told and not (chosen or self.gains):
+            return ()
+        return tuple(Turn(answer.seat, answer.question) for answer in answers)
 
     @property
     def gains(self) -> tuple[Gain, ...]:
-        """The cards drawn and, in a deal without tricks, those received from other hands."""
-        return beside(self).get("gains", ())  # type: ignore[no-any-return]
+        """The cards that came to a hand, but for those passed in a deal with tricks."""
+        gained: dict[tuple[int, int, bool], list[Card]] = {}
+        moves = 0
+        for event in self.events:
+            moves += isinstance(event, Answered)
+            if isinstance(event, Moved) and (seat := holder_of(event.target)) is not None:
+                source = event.source
+                passed = source.startswith(f"{PASSING} ") or holder_of(source) is not None
+                if not (passed and self.result.tricks):
+                    key = moves, seat, source not in WHOLE_STOCK
+                    gained.setdefault(key, []).extend(event.cards)
+        return tuple(
+            Gain(move, seat, tuple(sorted(cards)), not other)
+            for (move, seat, other), cards in sorted(gained.items())
+        )
 
     def to_json(self) -> dict[str, Any]:
         result = self.result
@@ -83,7 +119,7 @@ class DealRecord(NamedTuple):
             "turned": result.turned and str(result.turned),
             "trump": result.trump and str(result.trump),
             "bids": list(result.bids),
-            "tricks": [_trick_json(trick) for trick in result.tricks],
+            "tricks": [_trick_json(trick, len(self.dealt)) for trick in result.tricks],
             "scores": list(result.scores),
         }
         if result.announcement:
@@ -111,9 +147,9 @@ def _listed(value: Any) -> Any:
     return [*map(_listed, value)] if isinstance(value, tuple) else value
 
 
-def _trick_json(trick: Trick) -> dict[str, Any]:
+def _trick_json(trick: Trick, players: int) -> dict[str, Any]:
     data = {"leader": trick.leader, "cards": list(map(str, trick.cards)), "winner": trick.winner}
-    if "seats" in beside(trick):
+    if len(trick.seats) < players:
         data["seats"] = [*trick.seats]
     if trick.calls:
         data["calls"] = [dict(trick.calls).get(place) for place in range(len(trick.cards))]

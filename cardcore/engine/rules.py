@@ -7,13 +7,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass, field
 from pickle import PicklingError
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from cardcore.model.beside import beside
 from cardcore.model.cards import Card, Suit
 from cardcore.model.deck import Deck
 from cardcore.model.limits import MAX_HAND
 from cardcore.model.moves import Move
+from cardcore.model.piles import Pile
 from cardcore.model.tables import Tables
 from cardcore.model.tricks import Trick
 
@@ -30,7 +30,7 @@ class Phase(ABC):
     """
 
     order = 50
-    """Phases before play run from low to high. Trump is turned at 20, and bids are made at 40."""
+    """Phases before play run from low to high. Trump is settled first at 20, and bids at 40."""
     reveals: tuple[str, ...] = ()
     """The notes, and the fields of a view, that it sets from hidden cards on purpose."""
     questions: Mapping[str, Sequence[Move]] = MappingProxyType({})
@@ -58,7 +58,8 @@ class Phase(ABC):
         return False
 
 
-class DealResult(NamedTuple):
+@dataclass(frozen=True)
+class DealResult:
     """Records how a deal ended, as everybody at the table saw it."""
 
     number: int
@@ -74,16 +75,15 @@ class DealResult(NamedTuple):
     """What the deal added to each total, `adjustments` included."""
     adjustments: tuple[int, ...]
     totals: tuple[int, ...]
+    kept: tuple[tuple[str, Any], ...] = ()
+    """The items of `details`."""
+    sides: Sides | None = None
+    """The sides of this deal, if it had its own."""
 
     @property
     def details(self) -> Mapping[str, Any]:
         """What the game's plugins kept of the deal, such as the places or the contract."""
-        return dict(beside(self).get("details", ()))
-
-    @property
-    def sides(self) -> Sides | None:
-        """The sides of this deal, if it had its own."""
-        return beside(self).get("sides")
+        return dict(self.kept)
 
 
 Adjustment = Callable[[Sequence[DealResult]], Sequence[int]]
@@ -139,7 +139,8 @@ class CardPoints:
         """By seat, the points on the cards in these tricks."""
         taken = [0] * sum(map(len, self.sides))
         for trick in tricks:
-            taken[trick.winner] += sum(self.points.get(card, 0) for card in trick.cards)
+            if trick.winner is not None:
+                taken[trick.winner] += sum(self.points.get(card, 0) for card in trick.cards)
         return taken
 
     def __call__(self, state: State) -> Sequence[int]:
@@ -247,6 +248,9 @@ class DealRules(_Compiled, Deal):
     hand_sizes: tuple[int, ...] = ()
     """How many cards each seat is dealt, from the dealer on, if not `hand_size` each."""
     legal_bids: LegalBids | None = None
+    piles: tuple[Pile, ...] = ()
+    """Those that the plugins declare."""
+    after_card: tuple[Callable[[State], None], ...] = ()
     after_trick: tuple[Callable[[State], None], ...] = ()
     rules_of_thumb: tuple[RuleOfThumb, ...] = ()
 

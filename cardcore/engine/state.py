@@ -2,380 +2,507 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import accumulate, count, pairwise, starmap
-from operator import add, attrgetter, itemgetter
-from typing import Any
+from typing import Any, Final
 
+from mypy_extensions import mypyc_attr
+
+from cardcore.engine.facts import FACTS, Context, Facts
+from cardcore.engine.layout import Draft, Layout
+from cardcore.engine.log import Log
 from cardcore.engine.rules import DealResult, DealRules, Rules, Sides, deal_of
 from cardcore.engine.view import View
-from cardcore.engine.view_parts import NO_EXTRAS, Context, Note
-from cardcore.model.beside import with_beside
-from cardcore.model.cards import Card, Suit
+from cardcore.model.cards import Card
+from cardcore.model.events import (
+    Adjusted,
+    Answered,
+    CardPlayed,
+    Changed,
+    Event,
+    Exposed,
+    Kept,
+    Moved,
+    Noted,
+    Played,
+    Shown,
+    TrickEnded,
+)
 from cardcore.model.moves import Move, Play, cards_of
+from cardcore.model.piles import (
+    ASIDE,
+    DISCARDS,
+    PASSING,
+    PLAYED,
+    STOCK,
+    TAKEN,
+    TRICK,
+    TURNED,
+    UNDER_STOCK,
+    WHOLE_STOCK,
+    audience_of,
+    audiences,
+    holder_of,
+)
 from cardcore.model.seeds import shuffled
-from cardcore.model.tricks import Position, Trick, trick_order
+from cardcore.model.tricks import Position, Trick
 
-_new = tuple.__new__
-_REVEALED = Context._fields.index("revealed")
 Hands = tuple[tuple[Card, ...], ...]
+_FIELDS: Final = (
+    *("rules", "seed", "totals", "history", "over", "deal", "dealer", "dealt", "sealed"),
+    *("actor", "question", "legal", "trick", "_layout", "_draft", "_snapshot", "_shuffles"),
+    *("_openly", "_answerer", "_answer"),
+)
+# The commonest events are made once and shared, as they never change.
+_card_played: Final = cache(CardPlayed)
+_trick_ended: Final = cache(TrickEnded)
 
 
-@cache
-def _cutter(
-    players: int, sizes: int | tuple[int, ...], dealer: int
-) -> Callable[[tuple[Card, ...]], Hands]:
-    """Cuts a deck into the hands, of one size or of these from the dealer on, and the stock."""
-    sizes = (sizes,) * players if isinstance(sizes, int) else sizes[-dealer:] + sizes[:-dealer]
-    return itemgetter(*starmap(slice, pairwise([0, *accumulate(sizes), None])))
-
-
-def _extra(name: str) -> Any:
-    def replace(state: State, value: Any) -> None:
-        state._extras = state._extras._replace(**{name: value})
-
-    return property(attrgetter(f"_extras.{name}"), replace)
-
-
-class State:
+@mypyc_attr(serializable=True)
+class State(Facts):
     """Holds a game in progress, hidden cards and all.
 
-        while not state.over:
-            state.next_deal()
-            while state.legal:
-                state.apply(state.legal[0])
-
-    Only `hands` is changed in place. Every other field is replaced, which keeps `copy` cheap and
-    lets views share them.
+    while not state.over:
+        state.next_deal()
+        while state.legal:
+            state.apply(state.legal[0])
     """
 
-    __slots__ = (
-        *("rules", "seed", "totals", "history", "over"),
-        *("deal", "dealer", "dealt", "stock", "hands", "visible", "sealed", "aside", "_contexts"),
-        *("turned", "trump", "bids", "announcement", "won", "leader", "trick", "calls", "tricks"),
-        *("phase", "actor", "question", "legal", "discards", "_extras"),
-    )
-    sitting_out: tuple[int, ...] = _extra("sitting_out")
-    """The seats that play to no trick."""
-    choosers: tuple[int, ...] = _extra("choosers")
-    """By seat, the seat that chooses which card of its hand is played; empty if each does."""
-    to_beat: Play | None = _extra("to_beat")
-    plays: tuple[Play, ...] = _extra("plays")
+    __slots__ = _FIELDS
 
     def __init__(self, rules: Rules, seed: int = 0) -> None:
         self.rules = rules
-        self.seed = seed
-        self.totals = (0,) * rules.players
+        self.seed: Any = seed
+        self.totals: tuple[int, ...] = (0,) * rules.players
         self.history: tuple[DealResult, ...] = ()
         self.over = False
-        cuts = (shuffled(rules.deck.cards, seed, "cut", again) for again in count())
-        self.dealer = rules.first_dealer(cuts)
-        self._clear_table()
+        self.dealer: int = rules.first_dealer(_cuts(rules, seed))
+        self._set_table(deal_of(rules, 0), ((),) * rules.players, ())
 
-    def _clear_table(self) -> None:
-        rules = self.rules
-        players = rules.players
-        deals, number = rules.deals, len(self.history)
-        self.deal: DealRules = deals[number] if number < len(deals) else deal_of(rules, number)
-        self.dealt: Hands = ((),) * players
-        self.stock: tuple[Card, ...] = ()
-        self.discards: Hands = self.dealt
-        self._extras = NO_EXTRAS
-        self.hands: list[list[Card]] = []
-        self.visible: Hands | None = None
-        context = (rules, self.deal, self.dealer, self.totals, self.history, self.dealt, (), (), ())
-        self._contexts: tuple[Context, ...] = (_new(Context, context),) * players
-        self.sealed: tuple[Any, ...] = ()
-        self.aside: tuple[Card, ...] = ()
-        self.turned: Card | None = None
-        self.trump: Suit | None = None
-        self.bids: tuple[int | None, ...] = (None,) * players
-        self.announcement: str | None = None
-        self.won = (0,) * players
-        self.leader = (self.dealer + 1) % players
-        self.trick: tuple[Card, ...] = ()
-        self.calls: tuple[tuple[int, str], ...] = ()
-        self.tricks: tuple[Trick, ...] = ()
-        self.phase = -1
-        self.actor = self.leader
-        self.question = ""
+    def _set_table(self, deal: DealRules, dealt: Hands, stock: tuple[Card, ...]) -> None:
+        rules, players = self.rules, len(dealt)
+        self.deal: DealRules = deal
+        self.dealt: Hands = dealt
+        self.sealed: Any = ()
+        self.actor: int = (self.dealer + 1) % players
+        self.question: str = ""
         self.legal: tuple[Any, ...] = ()
+        self.trick: tuple[Card, ...] = ()
+        sizes = tuple([len(hand) for hand in dealt])
+        log = Log.empty(Context(rules, deal, self.dealer, self.totals, self.history, sizes))
+        hands = [sorted(hand) for hand in dealt]
+        self._layout: Layout = Layout(hands, {STOCK: stock}, audiences(deal.piles, players), log)
+        self._draft: Draft | None = None
+        self._snapshot: Facts = Facts(players, self.actor)
+        self.take_facts(self._snapshot)
+        self._shuffles: int = 0
+        self._openly: bool = False
+        # The seat whose answer is being carried out and has no event yet, or -1.
+        self._answerer: int = -1
+        self._answer: Any = None
 
     def next_deal(self, cards: Sequence[Card] | None = None) -> None:
         """Deal the next hands. `cards` stacks the deck: seat 0's hand, seat 1's, …, the stock."""
         if self.legal or self.over:
             raise ValueError("the game is over" if self.over else "this deal is not finished")
-        rules = self.rules
+        rules, players = self.rules, len(self.totals)
         if self.history:
             self.dealer = rules.next_dealer(self.history[-1])
-        self._clear_table()
-        deck = tuple(cards or next_cards(self))
-        sizes = self.deal.hand_sizes or self.deal.hand_size
-        piles = _cutter(rules.players, sizes, self.dealer)(deck)
-        self.dealt, self.stock = piles[:-1], piles[-1]
-        self.hands = [*map(sorted, self.dealt)]
+        deal, deck = deal_of(rules, len(self.history)), tuple(cards or next_cards(self))
+        sizes = deal.hand_sizes or (deal.hand_size,) * players
+        dealt, start = [], 0
+        for seat in range(players):
+            end = start + sizes[(seat - self.dealer) % players]
+            dealt.append(deck[start:end])
+            start = end
+        self._set_table(deal, tuple(dealt), deck[start:])
         self.end_phase()
 
     def apply(self, move: Move) -> None:
         """Make a move for the seat `actor`."""
         if move not in self.legal:
             raise ValueError(f"{move!r} is not one of the legal moves {self.legal}")
-        self.deal.phases[self.phase].apply(self, self.legal[self.legal.index(move)])
+        self._publish()
+        self._carry_out(self.legal[self.legal.index(move)])
+
+    def _carry_out(self, move: Any) -> None:
+        self._answerer, self._answer = self.actor, move
+        self.deal.phases[self.phase].apply(self, move)
+        if self._answerer >= 0:
+            self._record_answer()
 
     def view(self, seat: int) -> View:
-        view = View()
-        view._seat = seat
-        view._hand = tuple(self.hands[seat]) if self.visible is None else self.visible[seat]
-        view._trick = self.trick
-        if seat == self.actor:
-            view._legal, question = self.legal, self.question
-        else:
-            view._legal, question = (), ""
-        # The fields of `Common`, as a plain tuple: a named one would cost a game 5% of its time.
-        view._common = (
-            self.leader, self.won, self.tricks, question, self.turned, self.trump,
-            self.bids, self.announcement, self.calls, self.aside, self.phase, self._extras,
-        )  # fmt: skip
-        view._context = self._contexts[seat]
-        return view
+        self._publish()
+        layout = self._layout
+        hand = tuple(layout.hands[seat] if layout.visible is None else layout.visible[seat])
+        facts, memory = self._snapshot, layout.log.memories[seat]
+        if seat != self.actor:
+            return View(seat, "", (), False, hand, self.trick, facts, memory)
+        return View(seat, self.question, self.legal, self._openly, hand, self.trick, facts, memory)
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """All that has happened in this deal since the cards were dealt, whoever saw it."""
+        self._publish()
+        return tuple(self._layout.log.events)
 
     def copy(self) -> State:
-        twin = object.__new__(State)
-        for name in State.__slots__:
-            setattr(twin, name, getattr(self, name))
-        twin.hands = [hand.copy() for hand in self.hands]
+        twin: State = State.__new__(State)
+        twin._layout, twin._draft = self._settled().copy(), None
+        twin.take_facts(self)
+        twin.rules, twin.seed, twin.totals = self.rules, self.seed, self.totals
+        twin.history, twin.over, twin.deal = self.history, self.over, self.deal
+        twin.dealer, twin.dealt, twin.sealed = self.dealer, self.dealt, self.sealed
+        twin.actor, twin.question, twin.legal = self.actor, self.question, self.legal
+        twin.trick, twin._snapshot, twin._shuffles = self.trick, self._snapshot, self._shuffles
+        twin._openly, twin._answerer, twin._answer = self._openly, -1, None
         return twin
 
-    __copy__ = copy
+    def __copy__(self) -> State:
+        return self.copy()
 
     def __deepcopy__(self, memo: object) -> State:
         return self.copy()
 
-    def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        return None, {name: getattr(self, name) for name in State.__slots__}
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (*FACTS, *_FIELDS)}
 
-    @property
-    def position(self) -> Position:
-        return _new(Position, (self.trump, self.trick, self.calls, self.tricks))
+    # Recording
 
-    @property
-    def sides(self) -> Sides:
-        """Who plays with whom in this deal. A phase may replace them until the deal ends."""
-        return self._extras.sides or self.rules.sides
+    def _record_answer(self) -> None:
+        seat, self._answerer = self._answerer, -1
+        seen_by = None if self._openly else (seat,)
+        self._layout.log.record(Answered(seen_by, seat, self.question, self._answer))
 
-    @sides.setter
-    def sides(self, sides: Iterable[Iterable[int]]) -> None:
-        formed = tuple(map(tuple, sides))
-        if len(formed) < 2 or sorted(sum(formed, ())) != [*range(self.rules.players)]:
-            raise ValueError(f"the sides {formed} do not oppose each other with each seat once")
-        self._extras = self._extras._replace(sides=formed)
+    def _settled(self) -> Layout:
+        """Record the answer and any edits of the piles, which come before what happens next."""
+        if self._answerer >= 0:
+            self._record_answer()
+        if self._draft is not None:
+            self._draft.carry_out(self._layout)
+        return self._layout
 
-    @property
-    def details(self) -> dict[str, Any]:
-        return dict(self._extras.details)
+    def _publish(self) -> None:
+        """Record all that a phase has changed, and take the snapshot that views share."""
+        if self._answerer >= 0 or self._draft is not None:
+            self._settled()
+        old = self._snapshot
+        same_terms = self.has_terms_of(old)
+        if not (same_terms and self.has_play_of(old)):
+            self._snapshot = new = Facts.__new__(Facts)
+            new.take_facts(self)
+            if not same_terms:
+                for change in new.changes_since(old):
+                    self._layout.log.record(change)
 
-    @property
-    def trick_order(self) -> tuple[int, ...]:
-        """The seats whose hands play to this trick, from its leader on."""
-        return trick_order(self.leader, self.rules.players, self._extras.sitting_out)
+    # Questions
 
-    # The rest is for phases.
-
-    def ask(self, seat: int, question: str, legal: Iterable[Move]) -> None:
-        """Put a question to a seat. Bots take `bid` and `play` by name, and others in `choose`."""
-        self.actor = seat
-        self.question = question
-        self.legal = tuple(legal)
+    def ask(self, seat: int, question: str, legal: Iterable[Move], openly: bool = False) -> None:
+        """Put a question to a seat. Only that seat sees its answer, unless it is asked `openly`."""
+        if self._answerer >= 0:
+            self._record_answer()
+        self.actor, self.question, self.legal, self._openly = seat, question, tuple(legal), openly
         if not self.legal:
             raise ValueError(f"the question '{question}' has no legal answer")
-        if self._extras is not NO_EXTRAS:
-            self._count_cards()
-        elif not self.trick:
-            usual = self.deal.hand_size - len(self.tricks)
-            for hand in self.hands:
-                if len(hand) != usual:
-                    return self._count_cards()
-
-    def _count_cards(self) -> None:
-        """Let views know the size of each hand, however a phase has changed them."""
-        played, tricks = self.trick_order[: len(self.trick)], len(self.tricks)
-        counts = tuple([len(h) + tricks + (s in played) for s, h in enumerate(self.hands)])
-        before = self._extras.counts or (self.deal.hand_size,) * len(counts)
-        if counts != before:
-            self._extras = self._extras._replace(counts=counts)
-            if tricks or played:
-                self._refill(seat for seat, old in enumerate(before) if counts[seat] > old)
-
-    def _refill(self, seats: Iterable[int]) -> None:
-        """What these seats have played so far no longer says what they lack."""
-        if self.tricks or self.trick:
-            played = self.trick_order[: len(self.trick)]
-            refilled = [*self._extras.refilled] or [0] * len(self.hands)
-            for seat in seats:
-                refilled[seat] = len(self.tricks) + (seat in played)
-            self._extras = self._extras._replace(refilled=tuple(refilled))
 
     def end_phase(self) -> None:
-        self.phase = phase = self.phase + 1
-        if phase < len(phases := self.deal.phases):
-            phases[phase].start(self)
+        self.phase += 1
+        if self.phase < len(phases := self.deal.phases):
+            phases[self.phase].start(self)
         else:
             self._score()
 
-    def show(self, owner: int, cards: Iterable[Card], to: Iterable[int] | None = None) -> None:
-        """Let the seats `to`, or all, know that a hand holds these cards."""
-        shown = tuple(cards)
-        if self.tricks or self.trick or self.plays:
-            # Views subtract every card that the owner has played, so a twin of one counts twice.
-            shown += tuple(card for card in self.view(owner).played[owner] if card in shown)
+    # Piles
 
-        def change(old: Context) -> Context:
-            known = old.revealed[owner]
-            known = tuple((Counter(known) | Counter(shown)).elements()) if known else shown
-            revealed = (*old.revealed[:owner], known, *old.revealed[owner + 1 :])
-            # As `_replace` would, in a third of the time.
-            return _new(Context, (*old[:_REVEALED], revealed, *old[_REVEALED + 1 :]))
+    def pile(self, pile: str | int) -> tuple[Card, ...]:
+        """The cards of a pile, top first. A seat stands for its hand, here and below."""
+        layout = self._layout if self._draft is None else self._settled()
+        return self.trick if pile == TRICK else layout.cards(layout.name_of(pile))
 
-        self._inform(change, to)
+    def move(
+        self,
+        source: str | int,
+        target: str | int,
+        cards: Iterable[Card] | int | None = None,
+        seen_by: Iterable[int] = (),
+        bottom: bool = False,
+    ) -> tuple[Card, ...]:
+        """Move these cards, so many from the top, or else all, and give those that moved.
 
-    def _inform(
-        self, change: Callable[[Context], Context], to: Iterable[int] | None = None
+        They are seen by the seats that can see either pile, and by those of `seen_by`.
+        """
+        layout = self._settled()
+        source, target = layout.name_of(source), layout.name_of(target)
+        if TRICK in (source, target):
+            raise ValueError(f"Only trick play moves the cards of the pile '{TRICK}'.")
+        held, giver, taker = layout.cards(source), holder_of(source), holder_of(target)
+        picked = giver is not None
+        if cards is None:
+            moved = held
+        elif isinstance(cards, Card):
+            moved, picked = (cards,), True
+        elif isinstance(cards, int):
+            moved = (self._shuffled(held) if picked else held)[: max(cards, 0)]
+        else:
+            moved, picked = tuple(cards), True
+        if moved:
+            audience = layout.onlookers(source, target)
+            if audience is not None:
+                audience = audience_of([*audience, *seen_by], len(layout.hands))
+            layout.move(Moved(audience, source, target, len(moved), moved, picked, bottom))
+        if self._draft is not None:
+            if giver is not None:
+                self._draft.hands[giver][:] = layout.hands[giver]
+            if taker is not None:
+                self._draft.hands[taker] = layout.hands[taker].copy()
+        return moved
+
+    def shuffle(self, pile: str) -> None:
+        """Shuffle a pile, from the game's seed."""
+        self._settled().reorder(pile, self._shuffled(self.pile(pile)))
+
+    def _shuffled(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        self._shuffles += 1
+        return shuffled(cards, self.seed, f"pile {len(self.history)}", self._shuffles)
+
+    def show(
+        self, owner: str | int, cards: Iterable[Card], to: Iterable[int] | None = None
     ) -> None:
-        first, players = self._contexts[0], len(self._contexts)
-        if to is None and self._contexts.count(first) == players:
-            self._contexts = (change(first),) * players
-            return
-        contexts = [*self._contexts]
-        for seat in range(players) if to is None else to:
-            contexts[seat] = change(contexts[seat])
-        self._contexts = tuple(contexts)
+        """Let the seats `to`, or all, know that a hand or another pile holds these cards."""
+        layout, wanted = self._settled(), [*cards]
+        pile, shown = layout.name_of(owner), list[Card | None]()
+        if holder_of(pile) is None:
+            for card in layout.cards(pile):
+                shown.append(wanted.pop(wanted.index(card)) if card in wanted else None)
+            if wanted:
+                raise ValueError(f"The pile '{pile}' does not hold {wanted[0]}.")
+        if shown := shown or [*wanted]:
+            layout.log.record(Shown(audience_of(to, len(layout.hands)), pile, tuple(shown)))
 
-    def give(self, gifts: Iterable[tuple[int, int, Sequence[Card]]]) -> None:
+    def expose(self, pile: str | int, to: Iterable[int] | None = None) -> None:
+        """Let the seats `to`, or all, see a pile from now on, in place of those who could."""
+        layout = self._settled()
+        pile, audience = layout.name_of(pile), audience_of(to, len(layout.hands))
+        if audience is not None and (owner := holder_of(pile)) is not None:
+            audience = audience_of([*audience, owner], len(layout.hands))
+        layout.audiences = layout.audiences | {pile: audience}
+        layout.log.record(Exposed(None, pile, audience))
+        layout.show_to_onlookers(pile)
+
+    def give(self, gifts: Iterable[tuple[int, int, Iterable[Card]]]) -> None:
         """Move cards between hands, face down and all at once. A gift is (giver, taker, cards)."""
-        gifts = list(gifts)
-        for giver, taker, cards in gifts:
-            for card in cards:
-                self.hands[giver].remove(card)
-            self.hands[taker] = sorted([*self.hands[taker], *cards])
-        # Nobody can be sure any more of a card that was known to be in a giver's hand.
-        givers = {giver for giver, _, _ in gifts}
-        self._contexts = tuple(
-            context._replace(
-                revealed=tuple(() if s in givers else c for s, c in enumerate(context.revealed)),
-                traced=tuple((card, s) for card, s in context.traced if s not in givers),
-            )
-            for context in self._contexts
-        )
-        for giver, taker, cards in gifts:
-            self.show(taker, cards, to=[giver])
-        self._refill(taker for _, taker, _ in gifts)
+        listed = [(giver, taker, tuple(cards)) for giver, taker, cards in gifts]
+        for giver, _, cards in listed:
+            self.move(giver, f"{PASSING} {giver}", cards, bottom=True)
+        for giver, taker, cards in listed:
+            self.move(f"{PASSING} {giver}", taker, len(cards))
 
     def draw(self, seat: int, count: int = 1) -> tuple[Card, ...]:
-        """Move cards from the top of the stock to a hand. One that lay face up stays known."""
-        drawn, self.stock = self.stock[:count], self.stock[count:]
-        self.hands[seat] = sorted([*self.hands[seat], *drawn])
-        self._refill([seat])
-        under = self._extras.under_stock
-        face_up = under[: max(len(under) - len(self.stock), 0)]
-        if face_up:
-            self._extras = self._extras._replace(under_stock=under[len(face_up) :])
-        if self.aside:
-            face_up += tuple((Counter(self.aside) & Counter(drawn)).elements())
-            self.aside = tuple((Counter(self.aside) - Counter(drawn)).elements())
-        if face_up:
-            self.show(seat, face_up)
+        """Move cards from the top of the stock to a hand, those that lie face up included."""
+        drawn: tuple[Card, ...] = ()
+        for pile in WHOLE_STOCK:
+            if len(drawn) < count and self.pile(pile):
+                drawn += self.move(pile, seat, count - len(drawn))
         return drawn
 
     def put_under_stock(self) -> None:
         """Lay the top card of the stock face up beneath it, to be drawn last."""
-        card = self.stock[0]
-        self.stock = (*self.stock[1:], card)
-        self.aside = tuple((Counter(self.aside) - Counter([card])).elements())
-        self._extras = self._extras._replace(under_stock=(*self._extras.under_stock, card))
+        self.move(TURNED if self.pile(TURNED) else STOCK, UNDER_STOCK, 1, bottom=True)
 
     def discard(self, seat: int, cards: Iterable[Card]) -> None:
         """Put cards of a hand away, face down. Only that seat knows which."""
-        cards, piles = tuple(cards), [*self.discards]
-        contexts = []
-        for viewer, old in enumerate(self._contexts):
-            # Nobody else can be sure any more of a card that was known to be in this hand.
-            known = old.revealed[seat] and self.view(viewer).shown[seat]
-            revealed = [*old.revealed]
-            revealed[seat] = ()
-            if viewer == seat:
-                new = old._replace(discarded=old.discarded + cards)
-            else:
-                new = old._replace(traced=(*old.traced, *((card, seat) for card in known)))
-            contexts.append(new._replace(revealed=tuple(revealed)))
-        for card in cards:
-            self.hands[seat].remove(card)
-        piles[seat] += cards
-        self.discards, self._contexts = tuple(piles), tuple(contexts)
-        self._extras = self._extras._replace(discard_counts=tuple(map(len, piles)))
+        self.move(seat, f"{DISCARDS} {seat}", cards, bottom=True)
 
-    def play(self, seat: int, move: Move) -> Play:
-        """Make a move openly, outside tricks. The cards of it, if any, leave the hand."""
-        for card in cards_of(move):
-            self.hands[seat].remove(card)
+    def play(self, seat: int, move: Move, pile: str = PLAYED) -> Play:
+        """Make a move openly, outside tricks. Its cards, if any, go from the hand to a pile."""
+        if self._answerer == seat and self._answer == move:
+            self._openly = True
+        self._settled().log.record(Played(None, seat, move))
+        if cards := cards_of(move):
+            self.move(seat, pile, cards, seen_by=range(len(self.totals)))
         self.plays += (play := Play(seat, move),)
         return play
 
+    def _hand(self, seat: int) -> list[Card]:
+        return (self._layout if self._draft is None else self._settled()).hands[seat]
+
+    def _play_to_trick(self, owner: int, card: Card) -> None:
+        """Carry out the answer to `play`. This is `move` for the commonest case, in one event."""
+        seat, self._answerer = self._answerer, -1
+        self._hand(owner).remove(card)
+        if self._draft is not None:
+            self._draft.hands[owner].remove(card)
+        self.trick += (card,)
+        if seat < 0:
+            self._layout.log.record(Moved(None, f"hand {owner}", TRICK, 1, (card,), True, True))
+        else:
+            self._layout.log.record(_card_played(None, seat, "play", card, owner))
+
+    def _end_trick(self, seats: tuple[int, ...], winner: int | None) -> None:
+        layout = self._settled()
+        layout.piles[TAKEN] = self.trick + layout.piles.get(TAKEN, ())
+        layout.log.record(_trick_ended(None, winner))
+        self.tricks += (Trick(self.leader, self.trick, winner, self.calls, seats),)
+        self.trick, self.calls = (), ()
+        if winner is not None:
+            won = [*self.won]
+            won[winner] += 1
+            self.leader, self.won = winner, tuple(won)
+
+    # Piles as fields, which a phase may also edit
+
+    def _drafted(self) -> Draft:
+        if self._draft is None:
+            self._draft = Draft(self._layout)
+        return self._draft
+
+    @property
+    def hands(self) -> list[list[Card]]:
+        return self._drafted().hands
+
+    @hands.setter
+    def hands(self, hands: Iterable[Iterable[Card]]) -> None:
+        self._drafted().hands = [[*hand] for hand in hands]
+
+    @property
+    def stock(self) -> Sequence[Card]:
+        """The cards that `draw` would take, in that order."""
+        edited = None if self._draft is None else self._draft.stock
+        return self._layout.joined(WHOLE_STOCK) if edited is None else edited
+
+    @stock.setter
+    def stock(self, cards: Sequence[Card]) -> None:
+        self._drafted().stock = tuple(cards)
+
+    @property
+    def aside(self) -> Sequence[Card]:
+        """The cards that lie face up and out of play, those turned up from the stock included."""
+        edited = None if self._draft is None else self._draft.aside
+        return self._layout.joined((TURNED, ASIDE)) if edited is None else edited
+
+    @aside.setter
+    def aside(self, cards: Sequence[Card]) -> None:
+        self._drafted().aside = tuple(cards)
+
+    @property
+    def discards(self) -> Hands:
+        return tuple([self.pile(f"{DISCARDS} {seat}") for seat in range(len(self.totals))])
+
+    @property
+    def visible(self) -> Sequence[Sequence[Card]] | None:
+        """By seat, what it sees of its own hand; None for all of it."""
+        return self._layout.visible
+
+    @visible.setter
+    def visible(self, hands: Sequence[Sequence[Card]] | None) -> None:
+        visible = None if hands is None else tuple([tuple(hand) for hand in hands])
+        if visible != self._layout.visible:
+            self._settled().log.record(Changed((), "visible", visible))
+            self._layout.visible = visible
+
+    # Other facts
+
+    @property
+    def position(self) -> Position:
+        return Position(self.trump, self.trick, self.calls, self.tricks)
+
+    @property
+    def sides(self) -> Sides:
+        """Who plays with whom in this deal. A phase may replace them until the deal ends."""
+        if self.called:
+            return self.secret_sides(self._settled().hands, self.trick, complete=True)
+        return self.own_sides or self.rules.sides
+
+    @sides.setter
+    def sides(self, sides: Iterable[Iterable[int]]) -> None:
+        formed = tuple([tuple(side) for side in sides])
+        if len(formed) < 2 or sorted(sum(formed, ())) != [*range(self.rules.players)]:
+            raise ValueError(f"the sides {formed} do not oppose each other with each seat once")
+        self.own_sides, self.called = formed, None
+
+    def call_partners(self, seats: Iterable[int], cards: Iterable[Card]) -> None:
+        """Make a side of these seats and of whoever holds these cards, which stays secret."""
+        self.own_sides, self.called = None, (tuple(seats), tuple(cards))
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return dict(self.kept)
+
     def keep(self, key: str, value: Any) -> None:
         """Tell everybody a number, text or sequence, and store it in the result of the deal."""
-        details = self.details | {key: _storable(value)}
-        self._extras = self._extras._replace(details=tuple(details.items()))
+        value = storable(value)
+        self._settled().log.record(Kept(None, key, value))
+        self.kept = tuple((self.details | {key: value}).items())
 
     def note(self, key: str, value: Move, to: Iterable[int] | None = None) -> None:
         """Keep an immutable value until the deal ends, known to the seats `to`, or to all."""
-        note = Note(key, value, to is None)
-        self._inform(lambda old: old._replace(notes=(*old.notes, note)), to)
+        self._settled().log.record(Noted(audience_of(to, len(self.totals)), key, value))
 
     def notes(self, seat: int) -> dict[str, Any]:
-        return {note.key: note.value for note in self._contexts[seat].notes}
+        memory = self._layout.log.memories[seat]
+        return memory.knowledge(len(memory.events)).notes.copy()
 
     def _score(self) -> None:
-        rules = self.rules
+        rules, log = self.rules, self._settled().log
         self.question, self.legal = "", ()
         scores = tuple(self.deal.scoring(self))
-        fields = (
+        if self.called:
+            self.own_sides, self.called = self.sides, None
+        result = DealResult(
             len(self.history),
             self.deal.hand_size,
             self.dealer,
             self.turned,
             self.trump,
-            self.bids,
+            tuple(self.bids),
             self.announcement,
             self.tricks,
-            self.won,
+            tuple(self.won),
             scores,
-            (0,) * rules.players,
-            tuple(map(add, self.totals, scores)),
+            (0,) * len(self.totals),
+            _sums(self.totals, scores),
+            self.kept,
+            self.own_sides,
         )
-        result = _new(DealResult, fields)
-        if (extras := self._extras) is not NO_EXTRAS:
-            result = with_beside(result, {"details": extras.details, "sides": extras.sides})
-            self._count_cards()
+        self._publish()
         for adjust in rules.adjustments:
-            extra = adjust((*self.history, result))
-            result = result._replace(
-                scores=tuple(map(add, result.scores, extra)),
-                adjustments=tuple(map(add, result.adjustments, extra)),
-                totals=tuple(map(add, result.totals, extra)),
-            )
+            if any(extra := tuple(adjust((*self.history, result)))):
+                log.record(Adjusted(None, getattr(adjust, "name", ""), extra))
+                result = adjusted(result, extra)
         self.totals = result.totals
         self.history += (result,)
-        self.over = rules.game_over(self.history)
+        self.over = bool(rules.game_over(self.history))
 
 
-def _storable(value: Any) -> Any:
+def adjusted(result: DealResult, points: Sequence[int]) -> DealResult:
+    """A result with these points added, by seat."""
+    return replace(
+        result,
+        scores=_sums(result.scores, points),
+        adjustments=_sums(result.adjustments, points),
+        totals=_sums(result.totals, points),
+    )
+
+
+def _sums(some: Sequence[Any], more: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple([one + other for one, other in zip(some, more)])  # noqa: B905
+
+
+def storable(value: Any) -> Any:
     """The value as a results file gives it back."""
     if isinstance(value, Mapping):
         value = [*value.items()]
     if isinstance(value, tuple | list):
-        return tuple(map(_storable, value))
+        return tuple([storable(item) for item in value])
     return value if value is None or type(value) in (bool, int, float) else str(value)
+
+
+def _cuts(rules: Rules, seed: int) -> Iterator[tuple[Card, ...]]:
+    again = 0
+    while True:
+        yield shuffled(rules.deck.cards, seed, "cut", again)
+        again += 1
 
 
 def next_cards(state: State) -> tuple[Card, ...]:

@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 import random
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import fsum
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from cardcore.engine import inference
+from cardcore.engine.facts import Context, Facts
+from cardcore.engine.knowledge import Knowledge
+from cardcore.engine.log import Memory
 from cardcore.engine.rules import DealResult, DealRules, Rules, ScoreTable, Sides, VaryingScores
-from cardcore.engine.view_parts import Common, Context, Extras, ViewParts
 from cardcore.model.cards import Card, Suit
 from cardcore.model.deck import Deck
-from cardcore.model.moves import Play, cards_of
-from cardcore.model.tricks import Position, Trick, trick_order
+from cardcore.model.events import Event
+from cardcore.model.moves import Play
+from cardcore.model.piles import (
+    ASIDE,
+    DISCARDS,
+    STOCK,
+    TURNED,
+    UNDER_STOCK,
+    audiences,
+    hand_of,
+    holder_of,
+    pile_named,
+)
+from cardcore.model.tricks import Position, Trick
 
 if TYPE_CHECKING:
     from cardcore.engine.state import State
@@ -31,79 +43,144 @@ class Simulator(Protocol):
     ) -> dict[Any, tuple[float, ...]]: ...
 
 
+_simulators: list[Simulator] = []
+
+
 def use_simulator(simulator: Simulator) -> None:
-    View._simulator = simulator
-
-
-def _read_only(path: str) -> Any:
-    # Half the cost of a property written in Python.
-    return property(attrgetter(path))
-
-
-def _common_field(name: str) -> Any:
-    place = Common._fields.index(name)
-    return property(lambda view: view._common[place])
+    _simulators[:] = [simulator]
 
 
 class View:
     """Shows one seat what it may know at one moment. It never changes, so it is safe to keep."""
 
-    # One is made for every move, so it has few slots and no constructor.
-    __slots__ = ("_common", "_context", "_hand", "_legal", "_seat", "_trick")
-    _seat: int
-    _legal: tuple[Any, ...]
-    _hand: tuple[Card, ...]
-    _trick: tuple[Card, ...]
-    _common: tuple[Any, ...]
-    """The fields of `Common`, in their order."""
-    _context: Context
-    _simulator: ClassVar[Simulator]
+    __slots__ = (
+        "_count", "_facts", "_hand", "_legal", "_memory", "_openly", "_question", "_seat", "_trick"
+    )  # fmt: skip
 
-    seat: int = _read_only("_seat")
-    legal: tuple[Any, ...] = _read_only("_legal")
-    hand: tuple[Card, ...] = _read_only("_hand")
-    trick: tuple[Card, ...] = _read_only("_trick")
-    question: str = _common_field("question")
-    turned: Card | None = _common_field("turned")
-    trump: Suit | None = _common_field("trump")
-    bids: tuple[int | None, ...] = _common_field("bids")
-    announcement: str | None = _common_field("announcement")
-    won: tuple[int, ...] = _common_field("won")
-    leader: int = _common_field("leader")
-    calls: tuple[tuple[int, str], ...] = _common_field("calls")
-    aside: tuple[Card, ...] = _common_field("aside")
-    """The cards known to be out of play, such as one turned up from the stock."""
-    tricks: tuple[Trick, ...] = _common_field("tricks")
-    _extras: Extras = _common_field("extras")
-    sitting_out: tuple[int, ...] = _read_only("_extras.sitting_out")
-    plays: tuple[Play, ...] = _read_only("_extras.plays")
-    """The moves of this deal that were made openly outside tricks, each with its seat."""
-    to_beat: Play | None = _read_only("_extras.to_beat")
-    under_stock: tuple[Card, ...] = _read_only("_extras.under_stock")
-    """The cards that lie face up under the stock, and are drawn last."""
-    discarded: tuple[Card, ...] = _read_only("_context.discarded")
-    """The cards that this seat has put away face down."""
-    rules: Rules = _read_only("_context.rules")
-    deal: DealRules = _read_only("_context.deal")
-    dealer: int = _read_only("_context.dealer")
-    hand_size: int = _read_only("_context.deal.hand_size")
-    totals: tuple[int, ...] = _read_only("_context.totals")
-    history: tuple[DealResult, ...] = _read_only("_context.history")
-    """The deals before this one."""
+    def __init__(
+        self,
+        seat: int,
+        question: str,
+        legal: tuple[Any, ...],
+        openly: bool,
+        hand: tuple[Card, ...],
+        trick: tuple[Card, ...],
+        facts: Facts,
+        memory: Memory,
+    ) -> None:
+        self._seat, self._question, self._legal = seat, question, legal
+        self._openly, self._hand, self._trick = openly, hand, trick
+        self._facts, self._memory, self._count = facts, memory, len(memory.events)
+
+    @property
+    def seat(self) -> int:
+        return self._seat
+
+    @property
+    def question(self) -> str:
+        return self._question
+
+    @property
+    def legal(self) -> tuple[Any, ...]:
+        return self._legal
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        return self._hand
+
+    @property
+    def trick(self) -> tuple[Card, ...]:
+        return self._trick
+
+    @property
+    def rules(self) -> Rules:
+        return self._memory.context.rules
+
+    @property
+    def deal(self) -> DealRules:
+        return self._memory.context.deal
+
+    @property
+    def dealer(self) -> int:
+        return self._memory.context.dealer
+
+    @property
+    def hand_size(self) -> int:
+        return self._memory.context.deal.hand_size
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return self._memory.context.totals
+
+    @property
+    def history(self) -> tuple[DealResult, ...]:
+        """The deals before this one."""
+        return self._memory.context.history
 
     @property
     def players(self) -> int:
-        return len(self.won)
+        return len(self._facts.won)
 
     @property
-    def notes(self) -> Mapping[str, Any]:
-        """What the phases of this deal have told this seat."""
-        return {note.key: note.value for note in self._context.notes}
+    def phase(self) -> int:
+        """The place of the running phase in `deal.phases`."""
+        return self._facts.phase
+
+    @property
+    def turned(self) -> Card | None:
+        return self._facts.turned
+
+    @property
+    def trump(self) -> Suit | None:
+        return self._facts.trump
+
+    @property
+    def bids(self) -> tuple[int | None, ...]:
+        return tuple(self._facts.bids)
+
+    @property
+    def announcement(self) -> str | None:
+        return self._facts.announcement
+
+    @property
+    def won(self) -> tuple[int, ...]:
+        return tuple(self._facts.won)
+
+    @property
+    def leader(self) -> int:
+        return self._facts.leader
+
+    @property
+    def calls(self) -> tuple[tuple[int, str], ...]:
+        return self._facts.calls
+
+    @property
+    def tricks(self) -> tuple[Trick, ...]:
+        return self._facts.tricks
+
+    @property
+    def sitting_out(self) -> tuple[int, ...]:
+        return tuple(self._facts.sitting_out)
+
+    @property
+    def plays(self) -> tuple[Play, ...]:
+        """The moves of this deal that were made openly outside tricks, each with its seat."""
+        return self._facts.plays
+
+    @property
+    def to_beat(self) -> Any:
+        """The `Play` that the next move must beat, or None."""
+        return self._facts.to_beat
+
+    @property
+    def called(self) -> tuple[Card, ...]:
+        """The cards whose holders are on a secret side."""
+        return self._facts.called[1] if self._facts.called else ()
 
     @property
     def details(self) -> Mapping[str, Any]:
         """What the phases have kept so far for the result of this deal."""
-        return dict(self._extras.details)
+        return dict(self._facts.kept)
 
     @property
     def deck(self) -> Deck:
@@ -111,40 +188,9 @@ class View:
         return self.rules.deck.under(self.trump)
 
     @property
-    def sides(self) -> Sides:
-        return self._extras.sides or self.rules.sides
-
-    @property
     def trick_order(self) -> tuple[int, ...]:
         """The seats whose hands play to this trick, from its leader on."""
-        return trick_order(self.leader, len(self.won), self._extras.sitting_out)
-
-    @property
-    def acting_for(self) -> int:
-        """The seat from whose hand this one is asked to play: its own, unless the rules differ."""
-        if self._extras.choosers and self.question in ("play", "call"):
-            return self.trick_order[len(self.trick) - (self.question == "call")]
-        return self.seat
-
-    @property
-    def held(self) -> tuple[int, ...]:
-        """By seat, how many cards it holds."""
-        counts, played = self._extras.counts, self.trick_order[: len(self.trick)]
-        return tuple(
-            count - len(self.tricks) - (seat in played)
-            for seat, count in enumerate(counts or [self.hand_size] * self.players)
-        )
-
-    @property
-    def stock_size(self) -> int:
-        """How many cards are left undealt and undrawn, those `aside` apart."""
-        hidden = sum(inference.hidden_counts(self)) + sum(inference.hidden_discards(self))
-        return len(self.unseen) - hidden + len(self.under_stock)
-
-    @property
-    def partners(self) -> tuple[int, ...]:
-        side = next(side for side in self.sides if self.seat in side)
-        return tuple(seat for seat in side if seat != self.seat)
+        return self._facts.trick_order
 
     @property
     def position(self) -> Position:
@@ -153,24 +199,96 @@ class View:
     @property
     def played(self) -> tuple[tuple[Card, ...], ...]:
         """By seat, the cards played in this deal, the current trick included."""
-        played: list[list[Card]] = [[] for _ in self.won]
-        for seats, cards in inference.seated_tricks(self):
-            for seat, card in zip(seats, cards, strict=False):
-                played[seat].append(card)
-        for seat, move in self.plays:
-            played[seat] += cards_of(move)
-        return tuple(map(tuple, played))
+        return self._facts.played(self._trick)
+
+    @property
+    def acting_for(self) -> int:
+        """The seat from whose hand this one is asked to play: its own, unless the rules differ."""
+        if self._facts.choosers and self.question in ("play", "call"):
+            return self.trick_order[len(self.trick) - (self.question == "call")]
+        return self.seat
+
+    @property
+    def sides(self) -> Sides:
+        """Who plays with whom, as far as this seat knows."""
+        if self._facts.called:
+            found = {*self.called}.isdisjoint(self.unseen)
+            return self._facts.secret_sides(inference.known_hands(self), self._trick, found)
+        return self._facts.own_sides or self.rules.sides
+
+    @property
+    def partners(self) -> tuple[int, ...]:
+        side = next(side for side in self.sides if self.seat in side)
+        return tuple([seat for seat in side if seat != self.seat])
+
+    # What follows from the events
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """What has happened in this deal, as this seat saw it."""
+        return tuple(self._memory.events[: self._count])
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self._memory.knowledge(self._count)
+
+    @property
+    def notes(self) -> Mapping[str, Any]:
+        """What the phases of this deal have told this seat."""
+        return self.knowledge.notes.copy()
+
+    def pile(self, pile: str | int) -> tuple[Card | None, ...]:
+        """The cards of a pile, top first, with None for each that this seat does not know.
+
+        A seat stands for its hand, of which the known cards come first.
+        """
+        name = pile_named(pile, audiences(self.deal.piles, self.players))
+        slots, seat = self.knowledge.slots(name), holder_of(name)
+        if seat is None:
+            return tuple([None if isinstance(slot, frozenset) else slot for slot in slots])
+        known = sorted(inference.known_hand(self, seat))
+        return (*known, *[None] * (len(slots) - len(known)))
+
+    @property
+    def piles(self) -> Mapping[str, tuple[Card | None, ...]]:
+        """By name, each pile that holds cards, and each that the game's plugins declare."""
+        own = [name for pile in self.deal.piles for name in pile.names(self.players)]
+        filled = [name for name, slots in self.knowledge.piles.items() if slots]
+        return {name: self.pile(name) for name in sorted({*own, *filled})}
 
     @property
     def shown(self) -> tuple[tuple[Card, ...], ...]:
-        """By seat, the cards that were shown to this seat and are still in that hand."""
-        revealed = self._context.revealed
-        if not any(revealed):
-            return revealed
-        return tuple(
-            tuple((Counter(cards) - Counter(played)).elements()) if cards else ()
-            for cards, played in zip(revealed, self.played, strict=True)
-        )
+        """By seat, the cards known to be in that hand; for its own, those that everybody knows."""
+        shown = [self.knowledge.known(hand_of(seat)) for seat in range(self.players)]
+        if shown[self.seat]:
+            public = self._memory.public_knowledge(self._count)
+            shown[self.seat] = public.known(hand_of(self.seat))
+        return tuple(shown)
+
+    @property
+    def held(self) -> tuple[int, ...]:
+        """By seat, how many cards it holds."""
+        return tuple([len(self.knowledge.slots(hand_of(seat))) for seat in range(self.players)])
+
+    @property
+    def aside(self) -> tuple[Card, ...]:
+        """The cards known to be out of play, such as one turned up from the stock."""
+        return self.knowledge.known(TURNED) + self.knowledge.known(ASIDE)
+
+    @property
+    def under_stock(self) -> tuple[Card, ...]:
+        """The cards that lie face up under the stock, and are drawn last."""
+        return self.knowledge.known(UNDER_STOCK)
+
+    @property
+    def discarded(self) -> tuple[Card, ...]:
+        """The cards that this seat has put away face down."""
+        return self.knowledge.known(f"{DISCARDS} {self.seat}")
+
+    @property
+    def stock_size(self) -> int:
+        """How many cards are left undealt and undrawn, those `aside` apart."""
+        return len(self.knowledge.slots(STOCK)) + len(self.under_stock)
 
     @property
     def unseen(self) -> tuple[Card, ...]:
@@ -181,6 +299,8 @@ class View:
     def voids(self) -> tuple[frozenset[Suit], ...]:
         """By seat, the suits that its plays prove it has none of."""
         return inference.voids(self)
+
+    # Judging moves
 
     def would_win(self, card: Card, call: str | None = None) -> bool:
         """Whether `card`, played now with `call`, would be winning the trick so far."""
@@ -224,7 +344,7 @@ class View:
 
     def sample(self, rng: random.Random) -> State:
         """A state to play on, with the unseen cards dealt at random as the play so far allows."""
-        return self._simulator.sample(self, rng)
+        return _simulators[0].sample(self, rng)
 
     def rollouts(
         self, rng: random.Random, samples: int = 100, at_random: bool = False
@@ -233,36 +353,41 @@ class View:
 
         They are played out by a rule of thumb, or `at_random`, and by the kernel where it can.
         """
-        return self._simulator.rollouts(self, samples, rng, at_random)
+        return _simulators[0].rollouts(self, samples, rng, at_random)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, View) and parts_of(self) == parts_of(other)
+        return isinstance(other, View) and self._compared() == other._compared()
+
+    def _compared(self) -> tuple[Any, ...]:
+        return self._own_parts(), self._facts.__getstate__(), self._memory.context, self.events
+
+    def _own_parts(self) -> tuple[Any, ...]:
+        return self._seat, self._question, self._legal, self._openly, self._hand, self._trick
 
     def __hash__(self) -> int:
-        return hash((self._seat, self._legal, self._hand, self._trick, self._common))
+        return hash((self._own_parts(), self.tricks, self.bids, self.plays))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return new_view, tuple(parts_of(self))
+        return View, (*self._own_parts(), self._facts, Memory(context_of(self), [*self.events]))
 
     def __repr__(self) -> str:
         names = ["seat", "question", "legal", "hand", "trump", "bids", "won", "leader", "trick"]
-        names += (name for name in ("to_beat", "sitting_out") if getattr(self, name))
-        return f"View({', '.join(f'{name}={getattr(self, name)}' for name in names)})"
+        names += [name for name in ("to_beat", "sitting_out") if getattr(self, name)]
+        return f"View({', '.join([f'{name}={getattr(self, name)}' for name in names])})"
 
 
-def parts_of(view: View) -> ViewParts:
-    common = Common(*view._common)
-    return ViewParts(view._seat, view._legal, view._hand, view._trick, common, view._context)
+def context_of(view: View) -> Context:
+    return view._memory.context
 
 
-raw_parts: Callable[[View], tuple[Any, ...]] = attrgetter(
-    *(f"_{name}" for name in ViewParts._fields)
-)
-"""Like `parts_of`, but in plain tuples, and several times as fast."""
+def news_of(view: View, since: int) -> tuple[tuple[Any, ...], list[Event]]:
+    """The arguments of a view but its memory, and the events after so many."""
+    return (*view._own_parts(), view._facts), view._memory.events[since : view._count]
 
 
-def new_view(*parts: Any) -> View:
-    """The view that has these `ViewParts`."""
-    view = View()
-    view._seat, view._legal, view._hand, view._trick, view._common, view._context = parts
-    return view
+def with_legal(view: View, legal: Sequence[Any]) -> View:
+    """The same view, with other moves on offer."""
+    seat, question, _, openly, hand, trick = view._own_parts()
+    twin = View(seat, question, tuple(legal), openly, hand, trick, view._facts, view._memory)
+    twin._count = view._count
+    return twin

@@ -12,6 +12,7 @@ from cardcore.loading.section_set import SectionSet, blaming
 from cardcore.model.deck import Deck
 from cardcore.model.errors import DoesNotFit, RuleError
 from cardcore.model.limits import MAX_DEALS, MAX_HAND, MAX_PLAYERS
+from cardcore.model.piles import audiences
 from cardcore.model.wording import counted, listing
 
 # These three bound the time that a game takes to compile, over all its table sizes.
@@ -188,8 +189,11 @@ def _compile_deal(sections: SectionSet, table: Table, deal: Deal) -> DealRules |
                 f"{table.players} players and a deck of {len(table.deck.cards)}."
             )
         answers = sections.ask("phases", **about)
-        before = [phase for answer in answers[::-1] for phase in answer]
-        before += filter(None, [sections.ask("trump", **about)])
+        # Trump comes first among the phases of its order, so that it undoes none of them.
+        before = [*filter(None, [sections.ask("trump", **about)])]
+        before += [phase for answer in answers[::-1] for phase in answer]
+        piles = tuple(pile for answer in sections.ask("piles", **about)[::-1] for pile in answer)
+        audiences(piles, table.players)
         tricks = TrickPlay(
             table,
             sections.need("legal_plays", **about),
@@ -206,6 +210,8 @@ def _compile_deal(sections: SectionSet, table: Table, deal: Deal) -> DealRules |
             scoring=sections.need("scoring", **about, phases=phases),
             hand_sizes=sizes,
             legal_bids=sections.ask("legal_bids", **about),
+            piles=piles,
+            after_card=tuple(sections.ask("after_card", **about)[::-1]),
             after_trick=tuple(sections.ask("after_trick", **about)[::-1]),
             rules_of_thumb=tuple(sections.ask("rule_of_thumb", **about)),
         )

@@ -29,6 +29,7 @@ from cardcore.engine.trick_play import FirstLead, TrickPlay
 from cardcore.loading.section import Section
 from cardcore.model.cards import Card, Suit
 from cardcore.model.deck import Ranking
+from cardcore.model.piles import Pile
 from cardcore.model.tricks import Calls, LegalPlays, TrickWinner
 
 hookimpl = pluggy.HookimplMarker("cardcore")
@@ -103,6 +104,10 @@ class RuleHooks(Protocol):
     def cardcore_hand_sizes(self, table: Table, deal: Deal) -> Sequence[int]:
         """How many cards each seat is dealt, from the dealer on, where hands differ."""
 
+    @_every
+    def cardcore_piles(self, table: Table, deal: Deal) -> Iterable[Pile]:
+        """The piles that the game has besides the built-in ones."""
+
     @_first
     def cardcore_legal_bids(self, table: Table, deal: Deal) -> LegalBids:
         """A function from the state to the bids that its `actor` may make."""
@@ -131,7 +136,11 @@ class RuleHooks(Protocol):
 
     @_first
     def cardcore_trick_winner(self, table: Table, deal: Deal) -> TrickWinner:
-        """A function from a position to the place in its trick of the card that is winning."""
+        """A function from a position to the place in its trick of the winning card, or None."""
+
+    @_every
+    def cardcore_after_card(self, table: Table, deal: Deal) -> Callable[[State], None]:
+        """A function that changes the state once a card is played to a trick, with any call."""
 
     @_every
     def cardcore_after_trick(self, table: Table, deal: Deal) -> Callable[[State], None]:

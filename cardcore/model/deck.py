@@ -49,6 +49,8 @@ class Deck:
         suited = [card for card in self.ranking if card.suit]
         usual_ranks = all(card.rank in STANDARD_RANKS for card in suited)
         self._courts = _COURTS if usual_ranks and any(map(is_standard, suited)) else {}
+        self.ranks_alike = not by_trump
+        """Whether every card has the same suit and rank under every trump."""
         self._strengths: dict[tuple[Suit | None, Suit | None], Mapping[Card, int]] = {}
         self._under = {
             trump: Deck(cards, {**ranking, **changes})

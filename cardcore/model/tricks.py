@@ -5,29 +5,69 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cardcore.model.beside import beside
 from cardcore.model.cards import Card, Suit
 from cardcore.model.deck import Deck
 from cardcore.model.moves import CALLS
 from cardcore.model.tables import Tables
 
 
-class Trick(NamedTuple):
+class Trick:
     """Records a finished trick."""
 
-    leader: int
-    cards: tuple[Card, ...]
-    """In the order played."""
-    winner: int
-    calls: tuple[tuple[int, str], ...] = ()
-    """What was declared with a card: pairs of its place in `cards` and the call."""
+    # Not a frozen dataclass, whose constructor would take a tenth of a game's time.
+    __slots__ = ("_calls", "_cards", "_leader", "_seats", "_winner")
+
+    def __init__(
+        self,
+        leader: int,
+        cards: tuple[Card, ...],
+        winner: int | None,
+        calls: tuple[tuple[int, str], ...] = (),
+        seats: tuple[int, ...] = (),
+    ) -> None:
+        self._leader, self._cards, self._winner = leader, cards, winner
+        self._calls, self._seats = calls, seats or trick_order(leader, len(cards))
+
+    @property
+    def leader(self) -> int:
+        return self._leader
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """In the order played."""
+        return self._cards
+
+    @property
+    def winner(self) -> int | None:
+        """None if nobody won it."""
+        return self._winner
+
+    @property
+    def calls(self) -> tuple[tuple[int, str], ...]:
+        """What was declared with a card: pairs of its place in `cards` and the call."""
+        return self._calls
 
     @property
     def seats(self) -> tuple[int, ...]:
         """Whose hand each card came from."""
-        return beside(self).get("seats") or trick_order(self.leader, len(self.cards))
+        return self._seats
+
+    def _values(self) -> tuple[Any, ...]:
+        return self._leader, self._cards, self._winner, self._calls, self._seats
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Trick) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(self._cards)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Trick, self._values()
+
+    def __repr__(self) -> str:
+        return "Trick(leader={}, cards={}, winner={}, calls={}, seats={})".format(*self._values())
 
 
 @lru_cache(maxsize=1024)
@@ -47,7 +87,7 @@ class Position(NamedTuple):
 
 
 LegalPlays = Callable[[Sequence[Card], Position], Sequence[Card]]
-TrickWinner = Callable[[Position], int]
+TrickWinner = Callable[[Position], int | None]
 Calls = Callable[[Card, Position], Sequence[str]]
 
 

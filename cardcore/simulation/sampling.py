@@ -6,10 +6,12 @@ import random
 from typing import Any
 
 from cardcore.engine import inference
-from cardcore.engine.from_view import state_from_view
+from cardcore.engine.from_view import StateBuilder
 from cardcore.engine.state import State
-from cardcore.engine.view import View, parts_of
+from cardcore.engine.view import View
+from cardcore.model.cards import Card
 from cardcore.model.errors import InputError
+from cardcore.model.piles import holder_of
 from cardcore.simulation import placement
 from cardcore.simulation.playing_out import play_out
 
@@ -20,23 +22,36 @@ class Sampler:
     def __init__(self, view: View) -> None:
         if not view.legal:
             raise InputError("Only the seat that is to move can sample its view.")
-        self.view, self.unseen, self.known = view, view.unseen, inference.known_hands(view)
-        # The piles are the hands, each seat's discards, and the stock.
-        self.counts = [*inference.hidden_counts(view), *inference.hidden_discards(view)]
-        self.counts.append(len(self.unseen) - sum(self.counts))
-        if min(self.counts) < 0:
+        self.builder, self.unseen = StateBuilder(view), view.unseen
+        self.piles: dict[str, list[Card | None]] = {}
+        self.gaps: dict[tuple[str, frozenset[Card]], list[int]] = {}
+        """The places of the unknown cards, by their pile and the cards that cannot lie there."""
+        ruled_out = inference.ruled_out(view)
+        for pile, slots in view.knowledge.piles.items():
+            barred = [slot for slot in slots if isinstance(slot, frozenset)]
+            if (seat := holder_of(pile)) is None:
+                cards = [*view.pile(pile)]
+            else:
+                cards = [*inference.known_hand(view, seat)]
+                if seat == view.seat:
+                    barred = [frozenset.intersection(*barred)] * len(barred) if barred else []
+                barred = [own | ruled_out[seat] for own in barred[: len(slots) - len(cards)]]
+                cards += [None] * len(barred)
+            self.piles[pile] = cards
+            places = [place for place, card in enumerate(cards) if card is None]
+            for place, own in zip(places, barred, strict=True):
+                self.gaps.setdefault((pile, own), []).append(place)
+        if sum(map(len, self.gaps.values())) != len(self.unseen):
             raise InputError(f"Cannot sample {view.rules.name}: its cards do not add up.")
-        self.barred = [*inference.ruled_out(view), *(set() for _ in range(view.players + 1))]
-        for card, seat in parts_of(view).context.traced:
-            if view.rules.deck.cards.count(card) == 1:
-                for pile in {*range(len(self.counts))} - {seat, view.players + seat}:
-                    self.barred[pile].add(card)
 
     def sample(self, rng: random.Random) -> State:
-        view, barred, players = self.view, self.barred, self.view.players
-        piles, _ = placement.place(self.unseen, self.counts, lambda p, c: c not in barred[p], rng)
-        hands = [[*known, *more] for known, more in zip(self.known, piles, strict=False)]
-        return state_from_view(view, hands, piles[players:-1], piles[-1], rng.getrandbits(64))
+        barred, counts = [own for _, own in self.gaps], [*map(len, self.gaps.values())]
+        groups, _ = placement.place(self.unseen, counts, lambda n, c: c not in barred[n], rng)
+        piles: dict[str, Any] = {pile: cards.copy() for pile, cards in self.piles.items()}
+        for ((pile, _), places), cards in zip(self.gaps.items(), groups, strict=True):
+            for place, card in zip(places, cards, strict=True):
+                piles[pile][place] = card
+        return self.builder.build(piles, rng.getrandbits(64))
 
 
 def sample(view: View, rng: random.Random) -> State:

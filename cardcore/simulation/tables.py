@@ -28,7 +28,7 @@ def tables_of(rules: Rules, deal: DealRules) -> DealTables | str:
         return "the game is not played in tricks"
     if type(play) is not TrickPlay or play is not deal.phases[-1] or play.until:
         return "a plugin changes how tricks are played"
-    if deal.hand_sizes or deal.after_trick or not is_ordinary(rules.deck):
+    if deal.hand_sizes or deal.after_card or deal.after_trick or not is_ordinary(rules.deck):
         return "a plugin changes how cards are dealt or ranked"
     if sum((copies + 1) // 2 for copies in Counter(rules.deck.cards).values()) > MOST_BITS:
         return "the deck is too large"

@@ -10,22 +10,21 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cardcore.engine.bot import Bot
-from cardcore.engine.inference import ruled_out
 from cardcore.engine.record import GameRecord
 from cardcore.engine.referee import play_game
 from cardcore.engine.rules import Rules
 from cardcore.engine.state import State
-from cardcore.engine.view import View, parts_of
+from cardcore.engine.view import View
 from cardcore.loading.game import Game
 from cardcore.model.cards import Card
 from cardcore.model.moves import Combination, Move, action_name, cards_of
 from cardcore.testing.leaks import find_leak
+from cardcore.testing.truth import false_belief, false_sample, piles_of
 
 _MOST_MOVES = 100_000
-_GONE = "`unseen` must hold no card that the seat put away: move it with `discard` or `play`"
 _LEAK = (
     "changing hidden cards must leave a view unchanged, but it changed '{}'. If a phase tells that "
-    "on purpose, name it in the phase's `reveals`"
+    "on purpose, name it in the phase's `reveals`. For a secret partner, use `call_partners`"
 )
 
 
@@ -94,8 +93,6 @@ def _check_one(rules: Rules, seed: int, moves: int) -> GameRecord:
             if steps and steps[0][0].history is state.history
             else [(state, move)]
         )
-        # Views were kept from the first playing, so this also shows that they never change.
-        _require(kept == state.view(state.actor), "the referee and the state must agree", state)
         _require(
             len({*map(str, state.legal)}) == len(state.legal), "moves must differ as text", state
         )
@@ -103,6 +100,8 @@ def _check_one(rules: Rules, seed: int, moves: int) -> GameRecord:
         novel = (kind := (state.phase, state.question, *state.notes(state.actor))) not in asked
         if novel or rng.random() * len(views) < moves:
             asked.add(kind)
+            # Views were kept from the first playing, so this also shows that they never change.
+            _require(kept == state.view(state.actor), "the referee and the state must agree", state)
             _check_cards(state)
             _check_actions(state)
             _check_copy(state, move)
@@ -130,15 +129,10 @@ def _check_scores(rules: Rules, record: GameRecord) -> None:
         _require(tuple(totals) == deal.result.totals, "totals must be the sum of the scores")
 
 
-def _all_cards(state: State) -> Counter[Card]:
-    piles = *state.hands, *state.discards, state.stock, state.trick
-    played = (*(trick.cards for trick in state.tricks), *(cards_of(p.move) for p in state.plays))
-    return Counter(card for cards in (*piles, *played) for card in cards)
-
-
 def _check_cards(state: State) -> None:
     deck = Counter(state.rules.deck.cards)
-    _require(_all_cards(state) <= deck, "no card may be in two places", state)
+    cards = Counter(card for pile in piles_of(state).values() for card in pile)
+    _require(cards == deck, "no card may be in two places", state)
     held = Counter(state.hands[state.view(state.actor).acting_for])
     for move in state.legal:
         if isinstance(move, Combination) or (state.question == "play" and state.deal.play):
@@ -160,7 +154,7 @@ def _check_actions(state: State) -> None:
 def _everything(state: State) -> tuple[Any, ...]:
     views = [state.view(seat) for seat in range(state.rules.players)]
     # As text, so that a list which a phase put here cannot change along with its snapshot.
-    return views, repr((state.hands, state.stock, state.sealed)), state.history
+    return views, repr((piles_of(state), state.sealed)), state.history
 
 
 def _check_copy(state: State, move: Any) -> None:
@@ -182,37 +176,21 @@ def _check_view(steps: Sequence[tuple[State, Move]], seat: int) -> None:
     """What the last state tells this seat must be true. `steps` are those of the deal so far."""
     state = steps[-1][0]
     view = state.view(seat)
-    parts = parts_of(view)
-    for part in _contents(parts._replace(context=parts.context._replace(history=()))):
+    for part in _contents((view.legal, view.plays, view.to_beat, *view.notes.values())):
         _require(not isinstance(part, list | dict | set | State), "a view must be immutable", state)
     pickle.dumps((view.legal, view.notes))
-    known = [Counter(cards) for cards in view.shown]
-    known[seat] |= Counter(view.hand)
-    hidden = Counter(state.stock) - Counter(view.aside + view.under_stock)
-    ever_held = [{card for old, _ in steps for card in old.hands[s]} for s in range(view.players)]
-    for owner, (hand, barred) in enumerate(zip(state.hands, ruled_out(view), strict=True)):
-        _require(known[owner] <= Counter(hand), "a card shown in a hand must be there", state)
-        _require(
-            {*view.played[owner]} <= ever_held[owner], "`played` must say who played what", state
-        )
-        _require(barred.isdisjoint(hand), "`voids` must name no card that is held", state)
-        hidden += Counter(hand) - known[owner] + Counter(state.discards[owner] * (owner != seat))
-    _require(view.held == tuple(map(len, state.hands)), "`held` must count the hands", state)
-    _require(hidden <= Counter(view.unseen), "a hidden card must count as unseen", state)
-    gone = {card for old, _ in steps for card in old.view(seat).hand} - {*_all_cards(state)}
-    _require(gone.isdisjoint(view.unseen), _GONE, state)
+    mistake = false_belief(view, state)
+    _require(not mistake, mistake, state)
+    ever_held = [{card for old, _ in steps for card in old.pile(s)} for s in range(view.players)]
+    for played, held in zip(view.played, ever_held, strict=True):
+        _require({*played} <= held, "`played` must say who played what", state)
 
 
 def _check_sample(state: State, rng: random.Random) -> None:
     view = state.view(state.actor)
     sample = view.sample(rng)
-    _require(sample.view(view.seat) == view, "a sample must give the view that it came from", state)
-    sizes = [*map(len, sample.hands)] == [*map(len, state.hands)]
-    _require(
-        sizes and _all_cards(sample) == Counter(view.rules.deck.cards),
-        "a sample must deal every card once",
-        state,
-    )
+    mistake = false_sample(view, sample)
+    _require(not mistake, mistake, state)
     # A sample lacks what the other seats alone were told, which their phase may need.
     if not state.sealed and all(state.notes(s) == view.notes for s in range(view.players)):
         for _ in range(_MOST_MOVES):

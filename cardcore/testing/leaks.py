@@ -6,9 +6,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardcore.engine.state import State, next_cards
-from cardcore.engine.view import View, parts_of
+from cardcore.engine.view import View
 from cardcore.model.cards import Card
 from cardcore.model.moves import Move
+
+_FIELDS = (
+    *("question", "legal", "leader", "won", "tricks", "trick", "calls", "plays", "to_beat"),
+    *("turned", "trump", "bids", "announcement", "sides", "called", "sitting_out", "acting_for"),
+    "held",
+)
 
 
 def find_leak(steps: Sequence[tuple[State, Move]], seat: int, rng: random.Random) -> str:
@@ -18,7 +24,9 @@ def find_leak(steps: Sequence[tuple[State, Move]], seat: int, rng: random.Random
     """
     first, last = steps[0][0], steps[-1][0]
     named = " ".join(str(move) for _, move in steps[:-1])
-    seen = {card for state, _ in steps for cards in _seen(state.view(seat)) for card in cards}
+    seen = {
+        card for state, _ in steps for cards in _seen(state.view(seat)).values() for card in cards
+    }
     deck = next_cards(first)
     other = first.copy()
     other.legal = ()
@@ -43,26 +51,15 @@ def find_leak(steps: Sequence[tuple[State, Move]], seat: int, rng: random.Random
     return min((k for k in {*real, *redealt} - meant if real.get(k) != redealt.get(k)), default="")
 
 
-def _seen(view: View) -> tuple[Sequence[Card], ...]:
-    return (
-        view.hand,
-        view.aside + view.under_stock,
-        [view.turned] if view.turned else [],
-        *parts_of(view).context.revealed,
-    )
+def _seen(view: View) -> dict[str, Sequence[Card]]:
+    known = {pile: [card for card in cards if card] for pile, cards in view.piles.items()}
+    return {pile: cards for pile, cards in known.items() if cards} | {
+        "": [view.turned] if view.turned else []
+    }
 
 
 def _told(view: View) -> dict[str, Any]:
-    fields = parts_of(view).common._asdict()
-    extras = fields.pop("extras")._replace(details=())._asdict()
-    return {
-        **view.notes,
-        **view.details,
-        **fields,
-        **extras,
-        "legal": view.legal,
-        "trick": view.trick,
-    }
+    return {**view.notes, **view.details, **{name: getattr(view, name) for name in _FIELDS}}
 
 
 def _redeal(deck: Sequence[Card], fixed: set[Card], rng: random.Random) -> list[Card]:

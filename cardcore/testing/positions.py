@@ -157,7 +157,7 @@ class _Layout:
         if state.turned:
             dealt = [*accumulate(map(len, state.dealt))]
             # It came from the top of the stock, or else it is the dealer's last card.
-            from_stock = state.aside or state.turned not in state.dealt[state.dealer]
+            from_stock = state.pile("turned") or state.turned not in state.dealt[state.dealer]
             self._settle(dealt[-1] if from_stock else dealt[state.dealer] - 1, card)
         elif stated:
             raise InputError(

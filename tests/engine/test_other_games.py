@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -54,10 +55,10 @@ def test_the_jacks_can_be_a_fifth_suit_and_the_sides_those_of_one_deal():
     assert result.details == {"contract": (("declarer", view.seat), ("game", "grand"))}
     assert result.sides == view.sides != rules.sides
     again = pickle.loads(pickle.dumps(result))
-    assert (again, again.trump, len(again)) == (result, GRAND, 12)
+    assert again == result
     assert again.trump is GRAND
-    assert result._replace(number=5).details == result.details
-    assert result != type(result).__bases__[1](*result)
+    assert replace(result, number=5).details == result.details
+    assert result != replace(result, sides=None)
 
 
 def test_a_seat_plays_the_cards_of_another():
@@ -104,6 +105,7 @@ class SwapsUnseen(TrickPlay):
             hand[0], state.stock = state.stock[-1], (*state.stock[:-1], hand[0])
             state.stock = (state.stock[0], state.stock[-1], *state.stock[1:-1])
             hand.sort()
+            state.ask(state.actor, "play", state.hands[state.actor])
 
 
 class DropsACard(TrickPlay):
@@ -113,14 +115,11 @@ class DropsACard(TrickPlay):
         super().start(state)
 
 
-@pytest.mark.parametrize(
-    ("kind", "rule"),
-    [
-        (CreditsTheWrongSeat, "`played` must|`voids` must"),
-        (SwapsUnseen, "`voids` must"),
-        (DropsACard, "`unseen` must"),
-    ],
-)
-def test_the_kit_catches_a_plugin_that_makes_views_false(kind, rule):
-    with pytest.raises(AssertionError, match=rule):
-        check_game(toy("own", replacing_tricks(kind)), games=30)
+def test_the_kit_catches_a_plugin_that_makes_views_false():
+    with pytest.raises(AssertionError, match="`played` must|`voids` must"):
+        check_game(toy("own", replacing_tricks(CreditsTheWrongSeat)), games=30)
+
+
+@pytest.mark.parametrize("kind", [SwapsUnseen, DropsACard])
+def test_views_stay_true_when_a_plugin_edits_the_hands_and_the_stock(kind):
+    assert check_game(toy("own", replacing_tricks(kind)), games=30) is None

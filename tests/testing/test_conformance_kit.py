@@ -99,17 +99,22 @@ def test_it_catches_something_mutable_in_a_view():
 
 def test_it_catches_a_phase_that_keeps_state():
     calls = count()
-    with pytest.raises(AssertionError, match=r"must agree|must keep nothing itself"):
+    with pytest.raises(AssertionError, match="one seed must give one game"):
         check(apply=lambda state: state.note("calls", next(calls)))
+    with pytest.raises(AssertionError, match="must keep nothing itself"):
+        check(
+            apply=lambda state: setattr(state, "sealed", (next(calls),)),
+            text="bidding: {mode: in-turn}",
+        )
 
 
 def test_it_catches_state_that_copies_share():
     def start(state):
-        state.stock = list(state.stock)
+        state.sealed = [1, 2]
         state.ask(0, "pick", "ab")
 
     def apply(state):
-        state.stock.pop()
+        state.sealed.append(3)
 
     with pytest.raises(AssertionError, match="must leave the original alone"):
         check(start, apply)

@@ -12,7 +12,7 @@ import numpy as np
 
 from cardcore.engine import inference
 from cardcore.engine.rules import DealRules, Rules
-from cardcore.engine.view import View, parts_of
+from cardcore.engine.view import View
 from cardcore.model.cards import Card, Suit
 from cardcore.model.moves import NO_TRUMP, Move
 from cardcore.simulation import placement
@@ -144,7 +144,7 @@ def kernel_rules(rules: Rules, deal: DealRules) -> KernelRules | None:
 
 def kernel_rules_at(view: View) -> KernelRules | None:
     """None unless the kernel can play on from each answer to the view's question."""
-    rules, phase = kernel_rules(view.rules, view.deal), parts_of(view).common.phase
+    rules, phase = kernel_rules(view.rules, view.deal), view.phase
     if view.question == "trump" and {*view.legal} <= {*Suit, NO_TRUMP}:
         # The answer ends this phase.
         phase += 1
@@ -178,7 +178,7 @@ class EncodedView:
             start.first_leader = view.tricks[0].leader if view.tricks else view.leader
         if not is_bid:
             start.actor = max(start.first_leader, 0)
-        for _, cards, _, calls in (*view.tricks, inference.open_trick(view)):
+        for cards, calls in [*((t.cards, t.calls) for t in view.tricks), (view.trick, view.calls)]:
             bits = [*map(self._bit, cards)]
             for place, call in calls:
                 bits[place] += CALL * CALL_NUMBERS[call]

@@ -157,7 +157,8 @@ def _partner_is_winning(view: View) -> float:
     play = view.deal.play
     if not (play and view.trick and view.partners) or view.bids[view.seat] is not None:
         return 0.0
-    if (view.leader + play.winner(view.position)) % view.players not in view.partners:
+    place = play.winner(view.position)
+    if place is None or view.trick_order[place] not in view.partners:
         return 0.0
     return 1.0 if len(view.trick) == view.players - 1 else 0.5
 

@@ -15,7 +15,9 @@ def chance(view: View) -> float:
             return 1 / view.players
         order = [(view.leader + place) % view.players for place in range(view.players)]
         tricks = [tuple((shown[seat] or (own,))[0] for seat in order) for own in unseen]
-        wins = [order[play.winner(Position(view.trump, trick))] == view.seat for trick in tricks]
+        wins = [
+            play.winner(Position(view.trump, trick)) == order.index(view.seat) for trick in tricks
+        ]
         return sum(wins) / len(wins)
 
     likely = {

@@ -62,7 +62,8 @@ def play(view: View, scoring: ScoreTable) -> Card:
     winners = [card for card in cards if view.would_win(card)]
     losers = [card for card in cards if card not in winners]
     order = view.trick_order
-    best = order[view.deal.play.winner(view.position)] if view.trick and view.deal.play else None
+    place = view.deal.play.winner(view.position) if view.trick and view.deal.play else None
+    best = None if place is None else order[place]
     later = order[len(view.trick) + 1 :]
     nils = {s for s in order if scoring.nil != (0, 0) and view.bids[s] == 0 and not view.won[s]}
 

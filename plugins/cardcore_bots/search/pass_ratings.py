@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from cardcore import Card, View
 from cardcore.engine import inference
-from cardcore.engine.view import parts_of
 from cardcore.simulation.kernel import EncodedView, KernelRules, kernel_rules
 from cardcore_bots.search.ratings import rated, shortfalls
 from cardcore_bots.search.shortlist import LONGEST
@@ -18,7 +17,7 @@ def rules_for_passing(view: View) -> KernelRules | None:
     """None unless this is the built-in pass, and the kernel can play on from it."""
     is_built_in = view.question == "pass" and {"pass_step", "pass_count"} <= view.notes.keys()
     rules = kernel_rules(view.rules, view.deal) if is_built_in else None
-    is_last = rules and parts_of(view).common.phase + 1 >= rules.tables.settled_at
+    is_last = rules and view.phase + 1 >= rules.tables.settled_at
     return (
         rules if is_last and {*view.legal} <= {*view.hand} and inference.is_regular(view) else None
     )

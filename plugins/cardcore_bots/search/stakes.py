@@ -8,7 +8,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from operator import add
 from statistics import fmean
 from typing import Any
 
@@ -16,6 +15,7 @@ import numpy as np
 
 from cardcore import DealResult, Rules, ScoreTable, View
 from cardcore.engine.rules import deal_of
+from cardcore.engine.state import adjusted
 from cardcore.simulation.kernel import kernel_rules
 from cardcore.simulation.kernel.primitives import Floats
 from cardcore_bots.search.monte_carlo import Outcomes
@@ -50,11 +50,7 @@ def _bonuses(view: View, made_now: bool, made_later: bool, deals: int) -> list[S
         made, bids = (made_later, None) if later else (made_now, view.bids)
         result = _made_up(rules, results, made, bids)
         for adjust in rules.adjustments:
-            extra = adjust((*results, result))
-            result = result._replace(
-                scores=tuple(map(add, result.scores, extra)),
-                adjustments=tuple(map(add, result.adjustments, extra)),
-            )
+            result = adjusted(result, adjust((*results, result)))
         results.append(result)
     return [result.adjustments for result in results[len(view.history) :]]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from cardcore import Bot, State, View
 from cardcore.engine.bot import answer
-from cardcore.engine.view import new_view, parts_of
+from cardcore.engine.view import with_legal
 from cardcore.simulation.playing_out import play_out
 from cardcore.simulation.sampling import Sampler
 from cardcore_bots.search.effort import Effort
@@ -101,8 +101,7 @@ def _likeliest(view: View, usual: Any, count: int, fallback: Bot) -> list[Any]:
         # A rule of thumb may count on a move that is no longer offered.
         with suppress(Exception):
             while len(moves) < count:
-                fewer = new_view(*parts_of(view)._replace(legal=tuple(rest)))
-                moves.append(rest.pop(rest.index(answer(fallback, fewer))))
+                moves.append(rest.pop(rest.index(answer(fallback, with_legal(view, rest)))))
     return (moves + rest)[: max(count, 1)]
 
 

@@ -28,7 +28,8 @@ class Exchange(Phase):
     def _ask_tribute(self, state: State, seat: int) -> None:
         bits, strength = self.combinations.bits.bit, self.combinations.natural_strength
         best = max(strength(bits[card]) for card in state.hands[seat])
-        state.ask(seat, TRIBUTE, [c for c in state.hands[seat] if strength(bits[c]) == best])
+        highest = [card for card in state.hands[seat] if strength(bits[card]) == best]
+        state.ask(seat, TRIBUTE, highest, openly=PICK in self.questions)
 
 
 class OneCardExchange(Exchange):
@@ -39,13 +40,10 @@ class OneCardExchange(Exchange):
     def apply(self, state: State, move: Card) -> None:
         first, *_, last = places_in(state.history[-1].details)
         if state.question == TRIBUTE:
-            state.give([(last, first, [move])])
+            state.move(last, first, [move])
             state.ask(first, RETURN, state.hands[first])
         else:
-            # The last seat sees what comes back, so it still knows where its own card is.
-            known = [card for card in state.view(last).shown[first] if card != move]
-            state.give([(first, last, [move])])
-            state.show(first, known, to=[last])
+            state.move(first, last, [move])
             state.end_phase()
 
 
@@ -63,24 +61,21 @@ class TwoCardExchange(Exchange):
             state.show(state.actor, [move])
             state.note(_OFFERED, offered := (*offered, move))
             if len(offered) == 2:
-                state.ask(takers[0], PICK, offered)
+                state.ask(takers[0], PICK, offered, openly=True)
             elif received:
-                state.ask(givers[1], RETURN, state.hands[givers[1]])
+                self._ask_return(state, givers[1])
             else:
                 self._ask_tribute(state, givers[1])
             return
         taken = offered if move == offered[0] else offered[::-1]
-        state.give(
-            (givers[offered.index(card)], taker, [card])
-            for taker, card in zip(takers, taken, strict=True)
-        )
+        for taker, card in zip(takers, taken, strict=True):
+            state.move(givers[offered.index(card)], taker, [card], seen_by=range(len(places)))
         state.note(_OFFERED, ())
-        for seat, card in zip(takers, taken, strict=True):
-            state.show(seat, [card])
         if received:
-            for seat, card in zip(winners, received, strict=True):
-                state.show(seat, [card] * (card not in offered))
             state.end_phase()
         else:
             state.note(_RECEIVED, taken)
-            state.ask(winners[0], RETURN, state.hands[winners[0]])
+            self._ask_return(state, winners[0])
+
+    def _ask_return(self, state: State, seat: int) -> None:
+        state.ask(seat, RETURN, state.hands[seat], openly=True)

@@ -33,7 +33,7 @@ class SeatBonus:
     most: Callable[[int], int]
     """From the best score of any deal to the most that this can add after one."""
     form: BatchForm
-    _name_: str
+    name: str
     """What a replay calls it."""
 
     def __call__(self, results: Sequence[DealResult]) -> list[int]:

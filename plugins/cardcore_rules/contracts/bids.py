@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from cardcore import (
     DealResult,
@@ -40,9 +41,8 @@ class ShowForeheads(Phase):
     order = 39
 
     def start(self, state: State) -> None:
-        seats = range(state.rules.players)
-        for owner in seats:
-            state.show(owner, state.hands[owner], to=[seat for seat in seats if seat != owner])
+        for owner in range(state.rules.players):
+            state.expose(owner)
         state.end_phase()
 
     def _batch_form_(self) -> BatchForm:
@@ -58,7 +58,7 @@ class BidRange:
 
     def __call__(self, state: State) -> Sequence[int]:
         bids = self.bids
-        if self.hook and state.bids.count(None) == 1:
+        if self.hook and state.bids.count(None) == 1 + len(state.sitting_out):
             place = state.deal.hand_size - sum(filter(None, state.bids)) - bids[0]
             if place >= 0:
                 return bids[:place] + bids[place + 1 :]
@@ -85,7 +85,7 @@ class CappedRange(BidRange):
 
 @dataclass(frozen=True)
 class Bids(Phase):
-    """Asks each seat for one of the deal's `legal_bids`, and announces the total."""
+    """Asks each seat that plays for one of the deal's `legal_bids`, and announces the total."""
 
     choices: tuple[int, ...]
     """Every number of tricks, whether or not it may be bid."""
@@ -94,26 +94,24 @@ class Bids(Phase):
     announced: bool = True
     order = 40
     replaceable = True
+    openly: ClassVar[bool] = True
 
     @property
     def questions(self) -> Mapping[str, Sequence[int]]:  # type: ignore[override]
         return {"bid": self.choices}
 
     def start(self, state: State) -> None:
-        seat, legal = (state.dealer + self.first) % state.rules.players, state.deal.legal_bids
-        # Most deals have a plain range, and are spared the calls.
-        if type(legal) is BidRange:
-            state.ask(seat, "bid", legal.bids)
-        else:
-            state.actor = seat
-            self.ask(state)
+        self.ask_next(state, state.dealer + self.first, state.bids)
 
-    def ask(self, state: State) -> None:
-        legal = state.deal.legal_bids
-        state.ask(state.actor, "bid", legal(state) if legal else self.choices)
-
-    def announce(self, state: State, total: int) -> None:
-        if self.announced:
+    def ask_next(self, state: State, first: int, bids: Sequence[Any]) -> None:
+        """Ask the next seat that has still to bid, from `first` on, or else end the bidding."""
+        players, legal = len(bids), state.deal.legal_bids
+        for turn in range(first, first + players):
+            if bids[seat := turn % players] is None and seat not in state.sitting_out:
+                state.actor = seat
+                return state.ask(seat, "bid", legal(state) if legal else self.choices, self.openly)
+        state.sealed, state.bids, total = (), tuple(bids), sum(filter(None, bids))
+        if self.announced and len(state.sitting_out) < players:
             cards = state.deal.hand_size
             state.announcement = "over" if total > cards else "under" if total < cards else "even"
         state.visible = None
@@ -128,16 +126,7 @@ class BidsInTurn(Bids):
         bids = [*state.bids]
         bids[state.actor] = move
         state.bids = tuple(bids)
-        seat = (state.actor + 1) % len(bids)
-        if bids[seat] is not None:
-            self.announce(state, sum(filter(None, bids)))
-            return
-        state.actor, legal = seat, state.deal.legal_bids
-        # Asking anew takes time, and a plain range is the same for all but a hooked last bidder.
-        if type(legal) is not BidRange:
-            self.ask(state)
-        elif legal.hook and bids[seat + 1 - len(bids)] is not None:
-            state.legal = tuple(legal(state))
+        self.ask_next(state, state.actor + 1, bids)
 
     def tabulate(self, tables: Tables) -> bool:
         tables.first_bidder = self.first
@@ -151,18 +140,13 @@ class BidsInTurn(Bids):
 class SealedBids(Bids):
     """Keeps the bids in `state.sealed`, which no view shows, until all are made."""
 
+    openly: ClassVar[bool] = False
+
     def apply(self, state: State, move: int) -> None:
-        players = len(state.bids)
-        bids = [*state.sealed] or [None] * players
+        bids = [*(state.sealed or state.bids)]
         bids[state.actor] = move
-        seat = (state.actor + 1) % players
-        if bids[seat] is None:
-            state.sealed, state.actor = tuple(bids), seat
-            if type(state.deal.legal_bids) is not BidRange:
-                self.ask(state)
-        else:
-            state.sealed, state.bids = (), tuple(bids)
-            self.announce(state, sum(filter(None, bids)))
+        state.sealed = tuple(bids)
+        self.ask_next(state, state.actor + 1, bids)
 
     def tabulate(self, tables: Tables) -> bool:
         tables.first_bidder, tables.sealed = self.first, True
@@ -202,4 +186,4 @@ def first_bidder(state: State) -> int:
 def highest_bidder(state: State) -> int:
     first, players = first_bidder(state), state.rules.players
     in_order = [seat % players for seat in range(first, first + players)]
-    return max(in_order, key=lambda seat: state.bids[seat] or 0)
+    return max(in_order, key=lambda seat: (seat not in state.sitting_out, state.bids[seat] or 0))

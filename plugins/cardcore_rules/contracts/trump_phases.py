@@ -29,19 +29,17 @@ class SettleTrump(Phase):
     def start(self, state: State) -> None:
         self._follow(state, self.rule)
 
-    def _follow(self, state: State, rule: str, place: int = 0) -> None:
-        """`place` is that of the next card in the stock, where turned cards stay."""
-        if rule == "turn-up" and place == len(state.stock):
+    def _follow(self, state: State, rule: str) -> None:
+        if rule == "turn-up" and not state.pile("stock"):
             self._follow(state, self.fallback)
         elif rule in ("turn-up", "dealer-last-card"):
             if rule == "turn-up":
-                state.aside += (card := state.stock[place],)
-                place += 1
+                (card,) = state.move("stock", "turned", 1, bottom=True)
             else:
                 state.show(state.dealer, [card := state.dealt[state.dealer][-1]])
             state.turned = card
             if card in self.if_turned:
-                self._follow(state, self.if_turned[card], place)
+                self._follow(state, self.if_turned[card])
             else:
                 state.trump = state.rules.deck.ranking[card].suit
                 state.end_phase()
@@ -50,9 +48,11 @@ class SettleTrump(Phase):
                 state.visible = tuple(tuple(sorted(h[: self.after_cards])) for h in state.dealt)
             eldest = (state.dealer + 1) % state.rules.players
             seat = {"dealer-chooses": state.dealer, "eldest-chooses": eldest}.get(rule)
-            state.ask(highest_bidder(state) if seat is None else seat, "trump", self.choices)
+            seat = highest_bidder(state) if seat is None else seat
+            state.ask(seat, "trump", self.choices, openly=True)
         else:
-            state.trump = rule if isinstance(rule, Suit) else None
+            # With no suit of its own to set, it leaves any that a plugin has set.
+            state.trump = rule if isinstance(rule, Suit) else state.trump
             state.end_phase()
 
     def apply(self, state: State, move: str) -> None:

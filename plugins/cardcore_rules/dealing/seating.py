@@ -68,7 +68,8 @@ class NextDealer:
             in_turn = range(result.dealer + 1, result.dealer + 1 + players)
             return min((seat % players for seat in in_turn), key=result.totals.__getitem__)
         if rule == "last-trick-winner" and result.tricks:
-            return result.tricks[-1].winner
+            last = result.tricks[-1]
+            return last.leader if last.winner is None else last.winner
         return (result.dealer + (rule != "same")) % players
 
     def _batch_form_(self) -> BatchForm:

@@ -30,8 +30,7 @@ class TurnedUnderStock(Phase):
     order = 90
 
     def start(self, state: State) -> None:
-        while state.aside and state.stock[0] in state.aside:
-            state.put_under_stock()
+        state.move("turned", "under stock", bottom=True)
         state.end_phase()
 
 

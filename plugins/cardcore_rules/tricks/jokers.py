@@ -86,7 +86,7 @@ class JokerWinner:
     deck: Deck
     usual: TrickWinner
 
-    def __call__(self, position: Position) -> int:
+    def __call__(self, position: Position) -> int | None:
         high = [place for place, text in position.calls if text in CALLS and CALLS[text].high]
         named = _named(position)
         if high and (high[-1] > 0 or named is None):
@@ -105,7 +105,7 @@ class JokerWinner:
             return 0
         # The first of these can stand as the lead: each is a trump, a wizard or of the suit named.
         best = self.usual(Position(position.trump, tuple(card for _, card in rest)))
-        return rest[best][0]
+        return None if best is None else rest[best][0]
 
     def tabulate(self, tables: Tables) -> bool:
         return tables.add(self.usual)

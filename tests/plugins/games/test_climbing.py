@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from statistics import fmean
 
 import pytest
@@ -214,7 +215,7 @@ def test_the_game_ends_at_its_target(preset, game, target):
 def test_san_jia_xi_goes_on_while_the_sides_are_level(preset):
     result = finished((0, 1, 2, 3, 4, 5), game=SIDES).history[0]
     ends = preset(SIDES).rules().game_over
-    assert [ends([result._replace(totals=pair * 3)]) for pair in ((27, 27), (26, 28))] == [0, 1]
+    assert [ends([replace(result, totals=pair * 3)]) for pair in ((27, 27), (26, 28))] == [0, 1]
 
 
 @pytest.mark.parametrize(

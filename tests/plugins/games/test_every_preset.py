@@ -34,7 +34,8 @@ def playthrough(rules):
     yield "cards dealer turned,trump bids tricks scores checksum-of-hands-and-moves"
     record = play_game(rules, [Steady] * rules.players, seed=1)
     assert not record.faults
-    for result, hands, moves, _ in record.deals:
+    for deal in record.deals:
+        result, hands, moves = deal.result, deal.dealt, deal.moves
         checksum = zlib.crc32(row([*map(row, hands), *moves]).encode())
         rows = map(row, [(result.turned, result.trump), result.bids, result.won, result.scores])
         yield f"{result.hand_size} {result.dealer} {' '.join(rows)} {checksum:08x}"

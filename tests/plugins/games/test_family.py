@@ -308,7 +308,7 @@ def test_a_led_joker_names_a_suit_and_a_following_one_does_not(preset):
     assert set(state.legal) == {f"{height} {suit}" for height in ("high", "low") for suit in Suit}
     assert make(state, "low H", "JOKER").legal == ("high", "low")
     make(state, "high", "AH", "7H")
-    assert state.tricks[0][2:] == (1, ((0, "low H"), (1, "high")))
+    assert (state.tricks[0].winner, state.tricks[0].calls) == (1, ((0, "low H"), (1, "high")))
 
 
 def test_a_wizard_beats_a_joker_led_low():

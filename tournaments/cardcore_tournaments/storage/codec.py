@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from cardcore import Card, DealResult, GameRecord, Trick
 from cardcore.engine.record import Choice, DealRecord, Fault, Gain, Turn
-from cardcore.model.beside import beside, with_beside
 from cardcore.model.cards import card_named, suit_named
 
 # The values of a deal that come before its bids.

@@ -13,7 +13,6 @@ from rich.text import Text
 
 from cardcore import Card, Combination, DealResult, Deck, View
 from cardcore.engine.rules import CardPoints
-from cardcore.engine.view import parts_of
 from cardcore.model.wording import counted, listing
 from cardcore_tournaments.output.phrases import (
     as_held,
@@ -84,7 +83,7 @@ class Screen:
     def _trump(self, view: View) -> Text:
         if (trump := view.trump) is None:
             # A phase between the bids and the tricks may still settle one.
-            later = view.deal.phases[parts_of(view).common.phase + 1 :]
+            later = view.deal.phases[view.phase + 1 :]
             pending = view.question == "bid" and len(later) > 1
             return Text("No trump yet" if pending else "No trump")
         return Text(f"Trump: {self._style.suit(trump)}", self._style.colour(trump))

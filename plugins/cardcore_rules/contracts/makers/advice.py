@@ -68,7 +68,11 @@ def _play(view: View) -> Card:
         return next((card for card in cards if card not in trumps and is_highest(card)), cards[0])
     order, best = view.trick_order, play.winner(view.position)
     is_last = len(view.trick) == len(order) - 1
-    if order[best] in view.partners and (is_last or is_highest(view.trick[best])):
+    if (
+        best is not None
+        and order[best] in view.partners
+        and (is_last or is_highest(view.trick[best]))
+    ):
         return cards[0]
     winners = [card for card in cards if view.would_win(card)] or cards
     ruffing = ranking[winners[0]].suit != deck.led(view.trick)

@@ -67,12 +67,9 @@ class MakeTrump(Phase):
         state.keep("maker", maker)
         if len(state.sides) == players > 2:
             state.sides = (maker,), tuple(seat for seat in range(players) if seat != maker)
-        if state.question == "order" and state.aside:
-            # Cards that were turned before this one stay where they are.
-            place = state.stock.index(state.turned)
-            state.stock = (state.stock[place], *state.stock[:place], *state.stock[place + 1 :])
-            held = [*state.hands[state.dealer]]
-            held += state.draw(state.dealer) * self.discard_turned
+        if state.question == "order" and state.turned and state.pile("turned"):
+            held = state.pile(state.dealer)
+            held += state.move("turned", state.dealer, [state.turned]) * self.discard_turned
             state.ask(state.dealer, "discard", dict.fromkeys(sorted(held)))
         else:
             self._offer_alone(state)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import copyreg
 import io
 import os
 import pickle
 import socket
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -117,11 +116,9 @@ class Link:
         except ConnectionError as error:
             raise EOFError from error
 
-    def stream_writer(self, reducers: Mapping[Any, Any]) -> Callable[[object], None]:
+    def stream_writer(self) -> Callable[[object], None]:
         """From here on, an object that was sent once is only referred to, so none may change."""
-        pickler = pickle.Pickler(io.FileIO(self.outward, "w", closefd=False))
-        pickler.dispatch_table = {**copyreg.dispatch_table, **reducers}
-        return pickler.dump
+        return pickle.Pickler(io.FileIO(self.outward, "w", closefd=False)).dump
 
     def stream_reader(self) -> Callable[[], Any]:
         return pickle.Unpickler(open(self.inward, "rb", closefd=False)).load

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from pydantic import StrictInt, TypeAdapter
 
-from cardcore import DealResult
+from cardcore import DealResult, Event
 from cardcore.model.compile_notice import give_compile_notice
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.link import Link, frame
@@ -84,9 +84,10 @@ class Start(NamedTuple):
 Request = SetUp | ForkHost | Reap | Renew | Unshare | Mount | Lock | Load | Start
 LISTENS, SLOW_TO_LOAD = 1, 2
 
-Ask = tuple[int, tuple[Any, ...], tuple[Any, ...], tuple[Any, ...], tuple[Any, ...], Any]
-"""A view's parts, as a plain tuple because that pickles much faster. The context comes without its
-rules, and is None if it has not changed. The reply is a place in `legal`."""
+Ask = tuple[tuple[Any, ...] | None, tuple[Any, ...], list[Event]]
+"""What is new in a view: the context of a new deal without its rules, the view's own parts, and the
+events since the last. It is a plain tuple because that pickles much faster. The reply is a place in
+`legal`."""
 InGame = Ask | DealResult
 
 

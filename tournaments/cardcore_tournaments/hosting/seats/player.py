@@ -3,12 +3,12 @@
 import time
 from collections.abc import Callable
 
-from cardcore import DealResult
+from cardcore import DealResult, View
 from cardcore.engine.bot import answer, listens
+from cardcore.engine.facts import Context
 from cardcore.engine.faults import Failure, legal_move
+from cardcore.engine.log import Memory
 from cardcore.engine.rules import deal_of
-from cardcore.engine.view import new_view
-from cardcore.engine.view_parts import Context
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.link import Link
 from cardcore_tournaments.hosting.runtime.bot_runtime import HOST, BotRuntime
@@ -52,13 +52,13 @@ def play(link: Link, runtime: BotRuntime, entrant: Entrant, seed: int) -> None:
                 bot.deal_ended(message)
                 place = 0
             else:
-                seat, legal, hand, trick, common, news = message
-                if news:
-                    dealer, totals, history, *rest = news
-                    deal = deal_of(rules, len(history))
-                    context = Context(rules, deal, dealer, totals, history, *rest)
-                view = new_view(seat, legal, hand, trick, common, context)
-                move = answer(bot, view)
+                new_deal, parts, events = message
+                if new_deal:
+                    deal = deal_of(rules, len(new_deal[2]))
+                    memory = Memory(Context(rules, deal, *new_deal), [])
+                memory.events += events
+                view = View(*parts, memory=memory)  # type: ignore[misc]
+                move, legal = answer(bot, view), view.legal
                 for place, option in enumerate(legal):  # noqa: B007
                     if option is move:
                         break

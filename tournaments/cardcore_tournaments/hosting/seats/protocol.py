@@ -31,9 +31,8 @@ def _plain(value: Any) -> Any:
 
 
 def _trick(trick: Trick) -> dict[str, Any]:
-    leader, cards, winner, calls = trick
-    played = {"leader": leader, "cards": [*map(str, cards)], "winner": winner}
-    return played | {"calls": calls and _plain(calls), "seats": trick.seats}
+    played = {"leader": trick.leader, "cards": [*map(str, trick.cards)], "winner": trick.winner}
+    return played | {"calls": _plain(trick.calls), "seats": trick.seats}
 
 
 def _described(move: Any) -> dict[str, Any]:
@@ -82,7 +81,7 @@ def view_json(view: View) -> dict[str, Any]:
 
 
 def result_json(result: DealResult) -> dict[str, Any]:
-    fields = {key: _plain(value) for key, value in result._asdict().items()}
+    fields = {key: _plain(value) for key, value in vars(result).items() if key != "kept"}
     return fields | {"details": result.details, "sides": result.sides}
 
 

@@ -2,15 +2,12 @@
 
 from typing import Any
 
-from cardcore import DealResult, Trick, View
-from cardcore.engine.view import raw_parts
+from cardcore import DealResult, View
+from cardcore.engine.view import context_of, news_of
 from cardcore_tournaments.hosting.processes import tree
 from cardcore_tournaments.hosting.seats import messages
 from cardcore_tournaments.hosting.seats.messages import InGame, receive_reply
 from cardcore_tournaments.hosting.seats.remote_bot import RemoteBot
-
-# Quicker than what a named tuple does by itself.
-_REDUCERS = {Trick: lambda trick: (tuple.__new__, (Trick, trick[:]))}
 
 
 class PythonBot(RemoteBot):
@@ -18,6 +15,7 @@ class PythonBot(RemoteBot):
 
     writes_stack = True
     _context: object = None
+    _events_sent = 0
     _listens = False
 
     def _load_host(self) -> None:
@@ -46,7 +44,7 @@ class PythonBot(RemoteBot):
             flags = self.reply(host.link)
         except EOFError:
             raise self.death() from None
-        self._listens, self._send = flags & messages.LISTENS > 0, host.link.stream_writer(_REDUCERS)
+        self._listens, self._send = flags & messages.LISTENS > 0, host.link.stream_writer()
         name, slow = self.entrant.name, self.hosts.slow_to_load
         if flags & messages.SLOW_TO_LOAD and host.layers and name not in slow:
             slow[name] = host.measure(tree.family(host.process.pid))
@@ -68,9 +66,12 @@ class PythonBot(RemoteBot):
         return place
 
     def choose(self, view: View) -> Any:
-        seat, legal, hand, trick, common, context = raw_parts(view)
-        news, self._context = None if context is self._context else context[2:], context
-        return legal[self._ask((seat, legal, hand, trick, common, news), len(legal))]
+        context, new_deal = context_of(view), None
+        if context is not self._context:
+            self._context, self._events_sent, new_deal = context, 0, context[2:]
+        parts, events = news_of(view, self._events_sent)
+        self._events_sent += len(events)
+        return view.legal[self._ask((new_deal, parts, events), len(view.legal))]
 
     bid = play = choose
 

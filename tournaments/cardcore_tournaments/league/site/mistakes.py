@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cardcore import Registry, Rules, View
 from cardcore.engine.bot import new_bot
-from cardcore.engine.view import new_view, parts_of
+from cardcore.engine.view import with_legal
 from cardcore.loading.registry import require_offer
 from cardcore_tournaments.league.site.mistake_kinds import kind_of
 from cardcore_tournaments.report.faults import spoilt_deals
@@ -88,7 +88,7 @@ class Review:
             better = max(values, key=values.__getitem__)
             if (cost := values[better] - values[decision.made]) <= self.least_cost:
                 break
-            view = new_view(*parts_of(view)._replace(legal=(decision.made, better)))
+            view = with_legal(view, (decision.made, better))
         self.priced += 1
         if cost > self.least_cost:
             mistake = Mistake(decision, better, cost)

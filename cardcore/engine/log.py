@@ -1,0 +1,91 @@
+"""The events of a deal so far, and each seat's memory of them."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from cardcore.engine.facts import Context
+from cardcore.engine.knowledge import Knowledge
+from cardcore.model.events import Event
+
+# Each copy of a state works out its knowledge for itself. This bounds the events that it must read.
+_MOST_BEHIND: Final = 64
+
+
+@mypyc_attr(serializable=True)
+class Memory:
+    """Holds the events as one seat saw them. They are only ever added to, so views can share it."""
+
+    def __init__(self, context: Context, events: list[Event]) -> None:
+        self.context = context
+        self.events = events
+        # The latest knowledge that was asked for, with the number of events that it follows from.
+        self._own: tuple[int, Knowledge] | None = None
+        self._public: tuple[int, Knowledge] | None = None
+
+    def branch(self, events: list[Event]) -> Memory:
+        """A memory with these events, which begin with this one's."""
+        if len(self.events) > _MOST_BEHIND + (self._own[0] if self._own else 0):
+            self.knowledge(len(self.events))
+        twin = Memory(self.context, events)
+        twin._own, twin._public = self._own, self._public
+        return twin
+
+    def knowledge(self, count: int) -> Knowledge:
+        """What the seat knows after so many events."""
+        start, known = self._resume(self._own, count)
+        if start < count:
+            known = known.after(self.events[start:count])
+        self._own = count, known
+        return known
+
+    def public_knowledge(self, count: int) -> Knowledge:
+        """What everybody knows after so many events."""
+        start, known = self._resume(self._public, count)
+        if start < count:
+            known = known.after([event.as_seen_by(None) for event in self.events[start:count]])
+        self._public = count, known
+        return known
+
+    def _resume(self, latest: tuple[int, Knowledge] | None, count: int) -> tuple[int, Knowledge]:
+        if latest is not None and latest[0] <= count:
+            return latest
+        return 0, Knowledge.at_the_deal(self.context.rules.deck.cards, self.context.hand_sizes)
+
+
+@mypyc_attr(serializable=True)
+class Log:
+    """Records events, and gives each seat's memory its share of them.
+
+    While every event is public, the seats have one memory, which holds the log's own list.
+    """
+
+    def __init__(self, events: list[Event], memories: list[Memory]) -> None:
+        self.events = events
+        self.memories = memories
+        self._is_shared = memories[0].events is events
+
+    @staticmethod
+    def empty(context: Context) -> Log:
+        memory = Memory(context, [])
+        return Log(memory.events, [memory] * len(context.hand_sizes))
+
+    def copy(self) -> Log:
+        events = self.events.copy()
+        if self._is_shared:
+            return Log(events, [self.memories[0].branch(events)] * len(self.memories))
+        return Log(events, [memory.branch(memory.events.copy()) for memory in self.memories])
+
+    def record(self, event: Event) -> None:
+        if self._is_shared and event.seen_by is not None:
+            # Earlier views keep the list that was shared, so nothing secret may be added to it.
+            self.memories = [memory.branch(self.events.copy()) for memory in self.memories]
+            self.events, self._is_shared = self.events.copy(), False
+        self.events.append(event)
+        if not self._is_shared:
+            for seat, memory in enumerate(self.memories):
+                seen = event if event.seen_by is None else event.as_seen_by(seat)
+                if seen is not None:
+                    memory.events.append(seen)

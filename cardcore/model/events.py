@@ -1,0 +1,140 @@
+"""What happens in a deal. Each event says which seats saw it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cardcore.model.cards import Card
+
+Audience = tuple[int, ...] | None
+"""The seats that see something, in order; None for everybody."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """Records one thing that happened in a deal."""
+
+    seen_by: Audience
+
+    def is_seen_by(self, seat: int | None) -> bool:
+        """Whether a seat saw it. None stands for an onlooker, who sees only what everybody does."""
+        return self.seen_by is None or seat in self.seen_by
+
+    def as_seen_by(self, seat: int | None) -> "Event | None":
+        """As much of it as a seat may know, or None if the seat does not know that it happened."""
+        return self if self.is_seen_by(seat) else None
+
+
+@dataclass(frozen=True)
+class Answered(Event):
+    """Records a move: a seat's answer to a question. What followed from it comes after it."""
+
+    seat: int
+    question: str
+    move: Any
+
+
+@dataclass(frozen=True)
+class CardPlayed(Answered):
+    """Records a move that took its card from the hand of `owner` to the trick."""
+
+    owner: int
+
+
+@dataclass(frozen=True)
+class TrickEnded(Event):
+    """Records that the cards of the trick went to the pile `taken`, and who won it, if anybody."""
+
+    winner: int | None
+
+
+@dataclass(frozen=True)
+class Played(Event):
+    """Records a move that was made openly outside tricks. A `Moved` follows if it has cards."""
+
+    seat: int
+    move: Any
+
+
+@dataclass(frozen=True)
+class Moved(Event):
+    """Records that cards went from one pile to another. All seats see how many."""
+
+    source: str
+    """Empty for cards that a plugin put in a pile without taking them from another."""
+    target: str
+    count: int
+    cards: tuple[Card, ...]
+    """Top first. It is empty for a seat that did not see them."""
+    picked: bool = False
+    """Whether they were picked out of the source, and not taken from its top."""
+    bottom: bool = False
+    """Whether they went under the target, and not on top of it."""
+
+    def as_seen_by(self, seat: int | None) -> Event | None:
+        return self if self.is_seen_by(seat) else replace(self, seen_by=(), cards=())
+
+
+@dataclass(frozen=True)
+class Shown(Event):
+    """Records that cards were shown where they lie."""
+
+    pile: str
+    cards: tuple[Card | None, ...]
+    """For a hand, in no order. For another pile, from its top, with None for a card not shown."""
+
+
+@dataclass(frozen=True)
+class Exposed(Event):
+    """Records which seats can see a pile from now on. A `Shown` follows if it has cards."""
+
+    pile: str
+    audience: Audience
+
+
+@dataclass(frozen=True)
+class Shuffled(Event):
+    """Records that a pile was shuffled."""
+
+    pile: str
+
+
+@dataclass(frozen=True)
+class Noted(Event):
+    """Records a note that a phase gave to some seats, or to all."""
+
+    key: str
+    value: Any
+
+    def as_seen_by(self, seat: int | None) -> Event | None:
+        # Who else has a note may be the very secret, as when it goes to two hidden partners.
+        if seat is not None and self.seen_by is not None and seat in self.seen_by:
+            return replace(self, seen_by=(seat,))
+        return self if self.seen_by is None else None
+
+
+@dataclass(frozen=True)
+class Kept(Event):
+    """Records one of the deal's details, such as the maker."""
+
+    key: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Changed(Event):
+    """Records the new value of a field of the state.
+
+    The field is `turned`, `trump`, `bids`, `announcement`, `sides`, `called`, `sitting_out`,
+    `choosers` or `to_beat`, which everybody sees, or `visible`, which nobody does.
+    """
+
+    field: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Adjusted(Event):
+    """Records points that were added to the scores of the deal, by seat, as for a streak."""
+
+    name: str
+    points: tuple[int, ...]

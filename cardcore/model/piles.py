@@ -1,0 +1,106 @@
+"""The piles in which cards lie, and their names."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Final, Literal
+
+from cardcore.model.errors import RuleError
+from cardcore.model.events import Audience
+from cardcore.model.wording import suggest
+
+HAND: Final = "hand"
+DISCARDS: Final = "discards"
+PASSING: Final = "passing"
+TURNED: Final = "turned"
+STOCK: Final = "stock"
+UNDER_STOCK: Final = "under stock"
+TRICK: Final = "trick"
+TAKEN: Final = "taken"
+PLAYED: Final = "played"
+ASIDE: Final = "aside"
+REMOVED: Final = "removed"
+WHOLE_STOCK: Final = (TURNED, STOCK, UNDER_STOCK)
+"""The piles from which `State.draw` takes cards, in that order."""
+
+
+@dataclass(frozen=True)
+class Pile:
+    """Declares a pile, which is empty when a deal begins."""
+
+    name: str
+    seen_by: Literal["all", "owner", "nobody"] = "nobody"
+    per_seat: bool = False
+    """If true, each seat has such a pile, named as in `melds 2`."""
+
+    def __post_init__(self) -> None:
+        if not self.name or owner_of(self.name) is not None:
+            raise RuleError(
+                f"'{self.name}' cannot name a pile. For one at each seat, set per_seat=True."
+            )
+        if self.seen_by not in ("all", "nobody", *["owner"] * self.per_seat):
+            raise RuleError(
+                f"The pile '{self.name}' cannot be seen by {self.seen_by!r}. "
+                "Write 'all' or 'nobody', or 'owner' with per_seat=True."
+            )
+
+    def names(self, players: int) -> list[str]:
+        """The name of this pile, or of each seat's."""
+        return [f"{self.name} {seat}" for seat in range(players)] if self.per_seat else [self.name]
+
+
+@cache
+def owner_of(pile: str) -> int | None:
+    """The seat whose pile this is, if any."""
+    last = pile.rpartition(" ")[2]
+    return int(last) if last.isdecimal() else None
+
+
+@cache
+def hand_of(seat: int) -> str:
+    """The name of a seat's hand."""
+    return f"{HAND} {seat}"
+
+
+@cache
+def holder_of(pile: str) -> int | None:
+    """The seat whose hand this is, or None for any other pile."""
+    return owner_of(pile) if pile.rpartition(" ")[0] == HAND else None
+
+
+BUILT_IN_PILES: Final = (
+    *(Pile(name, "owner", per_seat=True) for name in (HAND, DISCARDS, PASSING)),
+    *(Pile(name, "all") for name in (TURNED, UNDER_STOCK, TRICK, TAKEN, PLAYED, ASIDE)),
+    *(Pile(name) for name in (STOCK, REMOVED)),
+)
+
+
+@cache
+def audiences(declared: tuple[Pile, ...], players: int) -> dict[str, Audience]:
+    """By name, the seats that can see each pile when a deal begins."""
+    found: dict[str, Audience] = {}
+    for pile in (*BUILT_IN_PILES, *declared):
+        for seat, name in enumerate(pile.names(players)):
+            if name in found:
+                raise RuleError(f"There is a pile named '{name}' already. Choose another name.")
+            found[name] = {"all": None, "owner": (seat,), "nobody": ()}[pile.seen_by]
+    return found
+
+
+def pile_named(pile: str | int, names: Collection[str]) -> str:
+    """Check the name of a pile. A seat stands for its hand."""
+    name = pile if isinstance(pile, str) else hand_of(pile)
+    if name not in names:
+        raise ValueError(
+            f"There is no pile '{name}'; a plugin declares its own in cardcore_piles. "
+            + suggest(name, names)
+        )
+    return name
+
+
+def audience_of(seats: Iterable[int] | None, players: int) -> Audience:
+    """These seats in order, or None if they are all of them."""
+    if seats is None:
+        return None
+    chosen = tuple(sorted({seat % players for seat in seats}))
+    return None if len(chosen) == players else chosen
