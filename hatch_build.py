@@ -73,6 +73,8 @@ def sources() -> dict[str, bytes]:
     }
     wanted = set()
     for module in MODULES:
+        if path_of(module) not in files:
+            sys.exit(f"pyproject.toml lists {module} as compiled, but there is no such module.")
         for name in (module, *imported(files[path_of(module)].read_bytes())):
             for prefix in accumulate(name.split("."), "{}.{}".format):
                 wanted |= {path_of(prefix), path_of(f"{prefix}.__init__")}
