@@ -1,6 +1,7 @@
 """The shape of the source, where import-linter and ruff cannot hold it."""
 
 import ast
+from collections import Counter
 from functools import cache
 from graphlib import TopologicalSorter
 from importlib import import_module
@@ -70,6 +71,11 @@ def test_no_package_uses_the_underscore_names_of_another():
 def test_every_class_says_what_it_does():
     classes = [(f, node) for f in FILES for node in nodes(f) if isinstance(node, ast.ClassDef)]
     assert [f"{f.name}: {node.name}" for f, node in classes if not ast.get_docstring(node)] == []
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name for f in FILES for node in nodes(f) if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def run_time_imports(node):

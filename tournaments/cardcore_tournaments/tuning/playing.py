@@ -15,7 +15,7 @@ from cardcore_tournaments.tuning.race import Heat, Score
 
 
 class FieldGames:
-    """Plays a race's turns in a pool, and counts the games."""
+    """Plays a race's heats in a pool, and counts the games."""
 
     def __init__(
         self, spec: RunSpec, field: list[int], pool: Pool, listener: Listener, max_games: int
@@ -24,16 +24,16 @@ class FieldGames:
         self._listener, self._max_games = listener, max_games
         self.blocks = self.field_faults = 0
 
-    def _block(self, number: int, turn: Heat) -> Block:
-        seed = derive(self._spec.seed, "confirm" if turn.fresh else "race", turn.block)
-        return Block(number, against_field(self._spec, turn.setting, self._field, seed), seed)
+    def _block(self, number: int, heat: Heat) -> Block:
+        seed = derive(self._spec.seed, "confirm" if heat.fresh else "race", heat.block)
+        return Block(number, against_field(self._spec, heat.setting, self._field, seed), seed)
 
-    def play(self, turns: list[Heat]) -> Iterator[Score]:
-        blocks = (self._block(*numbered) for numbered in enumerate(turns, self.blocks))
-        with closing(played_in_order(self._pool, blocks, len(turns))) as results:
-            for turn, played in zip(turns, results, strict=True):
+    def play(self, heats: list[Heat]) -> Iterator[Score]:
+        blocks = (self._block(*numbered) for numbered in enumerate(heats, self.blocks))
+        with closing(played_in_order(self._pool, blocks, len(heats))) as results:
+            for heat, played in zip(heats, results, strict=True):
                 shares = played.outcome.shares
-                own = shares[turn.setting]
+                own = shares[heat.setting]
                 self.blocks += 1
                 self.field_faults += sum(share.faults for share in shares.values()) - own.faults
                 self._listener.progress(self.blocks * self._spec.players, self._max_games)

@@ -33,7 +33,8 @@ class Score(NamedTuple):
     faulty_games: int = 0
 
 
-Play = Callable[[list[Heat]], Iterable[Score]]
+PlayHeats = Callable[[list[Heat]], Iterable[Score]]
+"""Plays some heats, and gives their scores."""
 
 
 @dataclass
@@ -67,7 +68,12 @@ class Race:
     """Spends a budget of blocks on finding the best of some settings."""
 
     def __init__(
-        self, settings: Sequence[int], baseline: int | None, budget: int, players: int, play: Play
+        self,
+        settings: Sequence[int],
+        baseline: int | None,
+        budget: int,
+        players: int,
+        play: PlayHeats,
     ) -> None:
         """`baseline` takes part in the confirmation alone. `budget` is `least_blocks` or more."""
         self._baseline, self._budget, self._players, self._play = baseline, budget, players, play
@@ -121,15 +127,15 @@ class Race:
             self._drop_losers()
 
     def _extend(self, records: dict[int, ScoreSeries], blocks: int, fresh: bool) -> None:
-        turns = [
+        heats = [
             Heat(setting, block, fresh)
             for setting, record in records.items()
             for block in range(len(record.margins), blocks)
         ]
-        for turn, score in zip(turns, self._play(turns), strict=True):
-            records[turn.setting].margins.append(score.margin)
-            records[turn.setting].faulty_games += score.faulty_games
-        self.spent += len(turns)
+        for heat, score in zip(heats, self._play(heats), strict=True):
+            records[heat.setting].margins.append(score.margin)
+            records[heat.setting].faulty_games += score.faulty_games
+        self.spent += len(heats)
 
     def _leaders(self) -> list[int]:
         """Those still racing, by their margin on the cards that all of them have played."""
