@@ -70,9 +70,7 @@ class ForegroundPool:
         self._undo.callback(self.worker.close)
 
     def submit(self, request: str, argument: Any) -> _Deferred:
-        if request == "check":
-            return _Deferred(lambda: self.worker.check(argument, ()))
-        return _Deferred(lambda: self.worker.play(argument, ()))
+        return _Deferred(lambda: getattr(self.worker, request)(argument, ()))
 
     def close(self) -> None:
         self._undo.close()

@@ -38,7 +38,7 @@ class LocalPool:
                 self._idle.append(self._supervisors[-1])
             supervisor = self._idle.pop()
         try:
-            return getattr(supervisor, request)(argument)
+            return supervisor.run(request, argument)
         finally:
             self._idle.append(supervisor)
 

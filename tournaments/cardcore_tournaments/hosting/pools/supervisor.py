@@ -4,7 +4,7 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
 from cardcore import InputError
@@ -16,18 +16,9 @@ from cardcore_tournaments.hosting.processes.log import Log
 from cardcore_tournaments.hosting.processes.watchdog import Allowance, Watchdog, how_it_ended
 from cardcore_tournaments.hosting.runtime.bot_runtime import COMPILING
 from cardcore_tournaments.hosting.workers import status
-from cardcore_tournaments.hosting.workers.job import (
-    COMPILE_NOTICE,
-    Block,
-    Check,
-    Checked,
-    Job,
-    PlayBlocks,
-    Trouble,
-)
+from cardcore_tournaments.hosting.workers.job import COMPILE_NOTICE, Job, Trouble, WorkerRequest
 from cardcore_tournaments.hosting.workers.status import BLOCK, REMOTE, ROTATION, STAGE, TURN
 from cardcore_tournaments.planning.schedule import seated
-from cardcore_tournaments.storage.blocks import PlayedBlock
 
 _MOST_FAILURES = 3
 _NO_LIMIT = Allowance(0, "")
@@ -52,7 +43,7 @@ class _WorkerProcess:
         self.is_shared = False
         """Whether bots run inside it, for the request in hand."""
 
-    def ask(self, request: Job | Check | PlayBlocks) -> Any:
+    def ask(self, request: Job | WorkerRequest) -> Any:
         self.watchdog = watchdog = Watchdog(self, self._limits) if self.pid else None
         try:
             self.process.link.send(request)
@@ -117,22 +108,14 @@ class Supervisor:
         self._lock = threading.Lock()
         self._cancelled = False
 
-    def check(self, entrant: int) -> Checked:
-        return self._request(lambda: Check(entrant, self.alone), {-1: (entrant,)})  # type: ignore[no-any-return]
-
-    def play(self, blocks: list[Block]) -> list[PlayedBlock]:
-        tables = {block.number: block.table for block in blocks}
-        return self._request(lambda: PlayBlocks(blocks, self.alone), tables)  # type: ignore[no-any-return]
-
-    def _request(
-        self, make: Callable[[], Check | PlayBlocks], tables: dict[int, tuple[int, ...]]
-    ) -> Any:
+    def run(self, request: str, argument: Any) -> Any:
+        tables = {-1: (argument,)} if request == "check" else {b.number: b.table for b in argument}
         failures = 0
         while True:
             try:
                 worker = self.worker or self._start()
                 worker.is_shared = any(bot not in self.alone for t in tables.values() for bot in t)
-                return worker.ask(make())
+                return worker.ask(WorkerRequest(request, argument, self.alone))
             except (_Failed, OSError) as failure:
                 if suspects := self._suspects(tables):
                     self.alone |= suspects

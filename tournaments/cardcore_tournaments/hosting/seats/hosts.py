@@ -10,6 +10,7 @@ from cardcore_tournaments.hosting.processes import tree
 from cardcore_tournaments.hosting.processes.cpu_affinity import CpuAffinity
 from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.hosting.seats.host import Host
+from cardcore_tournaments.hosting.seats.messages import SetUp
 from cardcore_tournaments.hosting.seats.starting import HostStarter
 
 _MOST_IDLE, _MOST_GAMES = 512, 10_000
@@ -34,9 +35,8 @@ class Hosts:
     ) -> None:
         self.rules, self.affinity = rules, CpuAffinity()
         folders = frozenset(entrant.folder for entrant in entrants if entrant.folder)
-        self._starter = HostStarter(
-            config, rules.players, limits.memory, self.affinity.cores, folders, keep_logs
-        )
+        setting = SetUp(config, rules.players, limits.memory, self.affinity.cores, sandboxed=False)
+        self._starter = HostStarter(setting, folders, keep_logs)
         self.slow_to_load: dict[str, int] = {}
         """For each sandboxed bot that is, the bytes that a host would take with it loaded."""
         self.slow_to_exit: set[str] = set()

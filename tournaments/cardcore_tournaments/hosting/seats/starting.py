@@ -3,7 +3,6 @@
 import os
 import sys
 from functools import cache
-from typing import Any
 
 from cardcore import InputError
 from cardcore.loading.shipped_bots import AllowedBots
@@ -36,17 +35,8 @@ class HostStarter:
     some shipped bots are withheld, and theirs has never imported those.
     """
 
-    def __init__(
-        self,
-        config: dict[str, Any] | None,
-        players: int,
-        memory: int,
-        cores: set[int],
-        bot_folders: frozenset[str],
-        keep_logs: bool,
-    ) -> None:
-        self._setting = SetUp(config, players, memory, cores, sandboxed=False)
-        self._bot_folders, self._keep_logs = bot_folders, keep_logs
+    def __init__(self, setting: SetUp, bot_folders: frozenset[str], keep_logs: bool) -> None:
+        self._setting, self._bot_folders, self._keep_logs = setting, bot_folders, keep_logs
         # Taken now, before any bot could change them.
         self._env, self._cwd = for_bots(os.environ), os.getcwd()
         self._sandbox_env = for_bots(environment(os.environ))
@@ -133,7 +123,7 @@ def sandbox_obstacle() -> NoSandbox | None:
 
 @cache
 def _obstacle(_environment: object) -> NoSandbox | None:
-    starter = HostStarter(None, 0, 0, set(), frozenset(), keep_logs=True)
+    starter = HostStarter(SetUp(None, 0, 0, set(), sandboxed=False), frozenset(), keep_logs=True)
     try:
         starter.start(Entrant("", "plugin", "", isolation="sandbox")).close()
     except NoSandbox as obstacle:

@@ -32,15 +32,17 @@ class Block(NamedTuple):
     """Those of the table that sit at most of the next tables too."""
 
 
-class Check(NamedTuple):
-    """Asks a worker whether a bot loads."""
+class WorkerRequest(NamedTuple):
+    """Asks a worker to `check` whether an entrant loads, or to `play` a list of blocks."""
 
-    entrant: int
+    request: str
+    argument: Any
     alone: frozenset[int]
+    """The entrants that get processes of their own."""
 
 
 class Checked(NamedTuple):
-    """Is a worker's reply to `Check`."""
+    """Is a worker's reply to a check."""
 
     fault: Fault | None
     """What stops the bot from loading, if anything."""
@@ -48,13 +50,6 @@ class Checked(NamedTuple):
     """The files that it opened as it loaded, if it ran inside the worker."""
     skipped: tuple[str, ...] = ()
     """A line for each statement of its notebook that raised an error, and so was skipped."""
-
-
-class PlayBlocks(NamedTuple):
-    """Asks a worker for the results of some blocks."""
-
-    blocks: list[Block]
-    alone: frozenset[int]
 
 
 class Trouble(NamedTuple):

@@ -18,7 +18,7 @@ from cardcore_tournaments.hosting.processes.launch import strays_of
 from cardcore_tournaments.hosting.processes.link import Link
 from cardcore_tournaments.hosting.processes.reaper import adopt_orphans
 from cardcore_tournaments.hosting.runtime.bot_runtime import cap_memory
-from cardcore_tournaments.hosting.workers.job import COMPILE_NOTICE, Check, Job, PlayBlocks, Trouble
+from cardcore_tournaments.hosting.workers.job import COMPILE_NOTICE, Job, Trouble
 from cardcore_tournaments.hosting.workers.status import status_in
 from cardcore_tournaments.hosting.workers.worker import Worker
 
@@ -74,11 +74,8 @@ def serve(link: Link) -> NoReturn:
     worker = SupervisedWorker(link.receive(), status)
     link.send(os.getpid())
     while True:
-        match link.receive():
-            case Check(entrant, alone):
-                link.send(worker.check(entrant, alone))
-            case PlayBlocks(blocks, alone):
-                link.send(worker.play(blocks, alone))
+        request, argument, alone = link.receive()
+        link.send(getattr(worker, request)(argument, alone))
 
 
 def main() -> None:
