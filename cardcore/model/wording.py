@@ -1,7 +1,7 @@
 """Phrases for messages and for descriptions of rules, and the matching of typed names."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -25,6 +25,11 @@ def listing(words: Iterable[object], last: str = "and") -> str:
     """`a, b and c`."""
     *most, final = [str(word) for word in words] or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def first_few(words: Sequence[object], most: int = 5) -> str:
+    """`a, b and 3 more`."""
+    return listing([*words[:most], f"{len(words) - most} more"] if len(words) > most else words)
 
 
 def counted(number: int, noun: str) -> str:

@@ -3,7 +3,8 @@
 import pytest
 
 from cardcore import InputError
-from cardcore_tournaments.league.sheets.gradebook import Gradebook, parse_scale
+from cardcore_tournaments.league.sheets.gradebook import Gradebook
+from cardcore_tournaments.league.sheets.scale import parse_scale
 
 MOODLE = (
     '\ufeffIdentifier,"Full name",Status,Grade,"Maximum Grade","Online text","Feedback comments"\n'

@@ -1,6 +1,7 @@
 """The command that seats a person."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -31,14 +32,7 @@ from cardcore_tournaments.cli.shared import (
     help="Keep the game in this new results file, for `replay`.",
 )
 @isolation_option()
-def play(
-    game: str | None,
-    players: int | None,
-    bots: tuple[str, ...],
-    seed: int | None,
-    out: Path | None,
-    isolation: str | None,
-) -> None:
+def play(bots: tuple[str, ...], seed: int | None, out: Path | None, **flags: Any) -> None:
     """Play against bots in the terminal."""
     hash_as_workers_do()
     from rich.console import Console
@@ -48,15 +42,9 @@ def play(
     from cardcore_tournaments.running.settings import gather
     from cardcore_tournaments.terminal.session import Session
 
-    flags = {
-        "game": game,
-        "players": players,
-        "bots": bots or ["heuristic"],
-        "isolation": isolation,
-    }
-    found = gather(None, flags, installed(), seat_each=False)
+    found = gather(None, {**flags, "bots": bots or ["heuristic"]}, installed(), seat_each=False)
     size, seats = found.players, len(found.entrants) + 1
-    if players is None and seats > 2 and seats in found.game.table_sizes:
+    if flags["players"] is None and seats > 2 and seats in found.game.table_sizes:
         size = seats
     seed = draw_seed() if seed is None else seed
     isolated = isolate(found.entrants, found.settings.isolation, Purpose.CONTEST)

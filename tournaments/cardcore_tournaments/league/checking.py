@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from cardcore import Registry
-from cardcore.model.wording import counted, listing
+from cardcore.model.wording import counted, first_few, listing
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.entries.finding.folders import FolderReader
@@ -32,7 +32,6 @@ from cardcore_tournaments.storage.stored_run import StoredRun
 # A league's own anchors may be private. These have names that no hand-in will clash with.
 _OPPONENTS = {"First opponent": "random", "Second opponent": "heuristic"}
 _OF_A_KIT = (KIT_FILE, "README.md", "rules")
-_MOST_NAMED = 5
 _WITHOUT_SANDBOX = (
     "The league runs bots in the sandbox. There a bot has no network and no files but its own, and "
     "what it writes is discarded after each game. This check does not notice if it needs more. "
@@ -58,8 +57,8 @@ def check_for_league(
         is_hand_in = is_packed or any(entrant.is_hand_in for entrant in found)
         mode = _isolation(terms, isolation, is_hand_in, say)
         if not is_packed and (files := _files_beside(found[0], folder, scratch)):
-            shown = files if len(files) <= _MOST_NAMED else [*files[:_MOST_NAMED], "more"]
-            say(printable(f"It is checked with {listing(shown)}. Hand in those that it uses too."))
+            shown = first_few(files)
+            say(printable(f"It is checked with {shown}. Hand in those that it uses too."))
         given = spec
         if is_packed and not _is_several(path, found, terms):
             try:

@@ -1,7 +1,7 @@
 """What a league asks of a hand-in: its events' rules and its limits, and nothing private."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import yaml
@@ -44,29 +44,13 @@ class Terms:
             games[replace(event, game=f"rules/{event.file.stem}.yaml", players=players)] = game
         return Terms(settings, games, is_kit)
 
-    def keys(self) -> dict[str, object]:
-        """Give what `league.yaml` and `kit.yaml` have in common."""
-        settings, shipped = self.settings, self.settings.shipped_bots
-        events = [
-            {
-                "name": event.name,
-                "game": event.game,
-                "players": event.players,
-                "weight": event.weight,
-            }
-            for event in self.games
-        ]
-        return {
-            "events": events,
-            "isolation": settings.isolation,
-            "move_time": settings.move_time,
-            "memory": settings.memory,
-            **({} if shipped is None else {"shipped_bots": [*shipped]}),
-        }
-
     def files(self, name: str, **more: object) -> dict[str, str]:
         """Give the text of each event's rules, and of a settings file with these `more` keys."""
-        text = yaml.safe_dump(self.keys() | more, allow_unicode=True, sort_keys=False)
+        keys: dict[str, object] = {"events": [*map(asdict, self.games)]}
+        keys |= {key: getattr(self.settings, key) for key in ("isolation", "move_time", "memory")}
+        if (shipped := self.settings.shipped_bots) is not None:
+            keys["shipped_bots"] = [*shipped]
+        text = yaml.safe_dump(keys | more, allow_unicode=True, sort_keys=False)
         return {event.game: as_yaml(game) for event, game in self.games.items()} | {name: text}
 
 

@@ -2,10 +2,8 @@
 
 import math
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 from cardcore import InputError
 from cardcore_tournaments.rating.comparison import Comparison, SequentialTest
@@ -20,13 +18,6 @@ from cardcore_tournaments.storage.blocks import PlayedBlock
 MAX_GAMES, TOLERANCE = 20_000, 1.0
 
 
-@contextmanager
-def _with_a_file(tournament: Tournament) -> Iterator[Tournament]:
-    with tempfile.TemporaryDirectory(prefix="cardcore-") as folder:
-        out = tournament.settings.out or str(Path(folder, "comparison.db"))
-        yield replace(tournament, settings=tournament.settings.model_copy(update={"out": out}))
-
-
 def run_comparison(tournament: Tournament, tolerance: float, listener: Listener) -> Comparison:
     """The first two entrants are the new bot and the old one, and any others are the field."""
     if not 0 <= tolerance < math.inf:
@@ -34,10 +25,13 @@ def run_comparison(tournament: Tournament, tolerance: float, listener: Listener)
     field = tournament.entrants[2:]
     schedule = "paired" if field else "balanced"
     kept = tournament.settings.out is not None
-    with (
-        _with_a_file(tournament) as filed,
-        open_run(filed, schedule, 2, listener, Purpose.AUTHORING, kept) as runner,
-    ):
+    with ExitStack() as stack:
+        if not kept:
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="cardcore-"))
+            settings = tournament.settings.model_copy(update={"out": f"{folder}/comparison.db"})
+            tournament = replace(tournament, settings=settings)
+        opening = open_run(tournament, schedule, 2, listener, Purpose.AUTHORING, kept)
+        runner = stack.enter_context(opening)
         spec, state = runner.spec, runner.state
         new, old = spec.featured
         if field and sum(not bot.error for bot in spec.bots) == 2:

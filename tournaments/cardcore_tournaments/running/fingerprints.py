@@ -8,14 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from cardcore.model.wording import listing
+from cardcore.model.wording import first_few
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.planning.run_spec import Entry
 
 _OPTION = "its file "
 """Begins the name of the digest of a file that an option gives."""
-_MOST_LISTED = 5
 
 
 def digest_of(file: str | Path) -> str:
@@ -66,10 +65,7 @@ def changes(old: Entry, new: Entrant) -> Iterator[str]:
 
 
 def change_of_files(bot: str, files: Collection[str]) -> str:
-    more = [f"{len(files) - _MOST_LISTED} more"] * (len(files) > _MOST_LISTED)
-    return (
-        f"the code of the bot '{bot}' changed ({listing([*sorted(files)[:_MOST_LISTED], *more])})"
-    )
+    return f"the code of the bot '{bot}' changed ({first_few(sorted(files))})"
 
 
 def _changed_files(old: Entry, new: Entrant) -> set[str]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from cardcore import Game, InputError
 from cardcore.engine.record import Fault
@@ -78,17 +77,9 @@ def spec_for(
     )
 
 
-class Specified(NamedTuple):
-    """Holds a run that is ready to start."""
-
-    spec: RunSpec
-    job: Job
-    isolated: Isolated
-
-
 def specify(
     tournament: Tournament, schedule: str, featured: int, purpose: Purpose, kept: bool
-) -> Specified:
+) -> tuple[RunSpec, Job, Isolated]:
     """Decide the seed and the isolation of a run, and list its bots' files where that is needed.
 
     The first `featured` entrants are a gauntlet's challenger, or the two of a comparison. A run
@@ -111,7 +102,7 @@ def specify(
     partners = settings.partners or "copies"
     spec = spec_for(game, players, seed, entrants, schedule, places, partners)
     limits = Limits() if settings.foreground else Limits.of(settings.move_time, settings.memory)
-    return Specified(spec, Job(game.config, players, tuple(entrants), limits), isolated)
+    return spec, Job(game.config, players, tuple(entrants), limits), isolated
 
 
 def _chosen_isolation(settings: Settings) -> Isolation | None:

@@ -102,16 +102,12 @@ def passed_over(folder: Path, used: Collection[str]) -> list[str]:
     return [p.name for p in sorted(folder.iterdir()) if p.name not in used and suspect(p)]
 
 
-def strings(code: Mapping[str, bytes]) -> set[str]:
-    """The string constants of some code."""
-    return {text for source in code.values() for text in outline(source).strings}
-
-
 def named_paths(folder: Path, code: Mapping[str, bytes]) -> set[Path]:
     """The files and subfolders of a folder that some code names."""
     return {
         folder / text
-        for text in strings(code)
+        for source in code.values()
+        for text in outline(source).strings
         if text.strip("./") and ".." not in text
         if not os.path.isabs(text) and os.path.exists(folder / text)
     }

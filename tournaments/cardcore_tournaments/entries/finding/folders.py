@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from cardcore import InputError
 from cardcore.model.errors import summary
-from cardcore.model.wording import listing
+from cardcore.model.wording import first_few, listing
 from cardcore_tournaments.entries import origins
 from cardcore_tournaments.entries.code import sources
 from cardcore_tournaments.entries.entrants import Entrant, Receipt, file_entrant, tidy_name
@@ -26,7 +26,6 @@ from cardcore_tournaments.entries.finding.class_zips import (
 from cardcore_tournaments.entries.finding.shared_folders import SharedFolder
 
 _NOT_PEOPLE = {"results", "tests", "node_modules"}
-_MOST_NAMED = 5
 _NO_WRITING = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
 """What stops this machine from unpacking anything, and is no hand-in's fault."""
 
@@ -252,10 +251,9 @@ def _garbled_names(files: Files, source: Path) -> str:
     garbled = (path for path, file in files.items() if file.is_garbled)
     if not (names := sorted({part for p in garbled for part in p.parts if not part.isascii()})):
         return ""
-    more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
     return (
         f"In {tidy_name(source.name)}, the encoding of some names is not UTF-8. They were read "
-        f"as code page 437: {listing([*names[:_MOST_NAMED], *more])}. If that is wrong, zip the "
+        f"as code page 437: {first_few(names)}. If that is wrong, zip the "
         "files again with names in UTF-8."
     )
 

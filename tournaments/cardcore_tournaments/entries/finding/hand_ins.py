@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from cardcore.model.wording import listing
+from cardcore.model.wording import first_few
 from cardcore_tournaments.entries.code import cells, notebooks, sources
 from cardcore_tournaments.entries.code.lineage import Lineage, looks_like_bot
 from cardcore_tournaments.entries.code.outlines import outline
@@ -243,5 +243,4 @@ def _some(paths: Iterable[PurePosixPath]) -> str:
     parts = [path.parts for path in sorted(paths)]
     while all(len(own) > 1 and own[0] == parts[0][0] for own in parts):
         parts = [own[1:] for own in parts]
-    names = ["/".join(own) for own in parts]
-    return listing(names if len(names) < 6 else [*names[:4], f"{len(names) - 4} more"])
+    return first_few(["/".join(own) for own in parts])

@@ -11,10 +11,7 @@ from cardcore.model.wording import listing
 from cardcore_tournaments.league.sheets.headings import PERSON, SCALE, key
 from cardcore_tournaments.league.sheets.records import tidy
 from cardcore_tournaments.league.sheets.roster import Row, Sheet
-from cardcore_tournaments.league.sheets.scale import Scale, parse_scale
 from cardcore_tournaments.league.sheets.values import narrow, number
-
-__all__ = ["Gradebook", "Scale", "parse_scale"]
 
 _DEFAULT = "Grade"
 _CANVAS_TOTAL = re.compile(r"(?i)(current|final) (score|points|grade)( \(\D.*\))?$")

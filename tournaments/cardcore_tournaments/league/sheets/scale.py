@@ -1,7 +1,7 @@
 """Turns strengths into marks."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,19 +11,11 @@ from cardcore import InputError
 _NUMBER = r"[-+]?(?:\d{1,9}(?:\.\d*|,(?!\d{3}\b)\d+)?|\.\d+)"
 
 
-@dataclass(frozen=True)
-class Scale:
-    """Gives the mark for a strength: linear between its points, and level beyond them."""
+def parse_scale(text: str) -> Callable[[float], float]:
+    """Read points such as `0=50,100=90`, or with decimal commas `0=4,0; 100=1,0`.
 
-    strengths: tuple[float, ...]
-    marks: tuple[float, ...]
-
-    def __call__(self, strength: float) -> float:
-        return float(np.interp(strength, self.strengths, self.marks))
-
-
-def parse_scale(text: str) -> Scale:
-    """Read points such as `0=50,100=90`, or with decimal commas `0=4,0; 100=1,0`."""
+    The marks are linear between the points, and level beyond them.
+    """
     tidy = "=".join(side.strip() for side in text.replace("−", "-").split("=")).strip(" ,;")
     points: dict[float, float] = {}
     for part in re.split(r",?[\s;][\s;,]*", tidy):
@@ -38,5 +30,5 @@ def parse_scale(text: str) -> Scale:
                 raise InputError(f"The scale '{text}' gives the strength {strength:g} two marks.")
     if len(points) < 2:
         raise InputError(f"The scale '{text}' needs at least two points, such as 0=50,100=90.")
-    strengths = tuple(sorted(points))
-    return Scale(strengths, tuple(points[strength] for strength in strengths))
+    strengths, marks = zip(*sorted(points.items()), strict=True)
+    return lambda strength: float(np.interp(strength, strengths, marks))

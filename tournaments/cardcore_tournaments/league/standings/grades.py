@@ -6,15 +6,16 @@ from pathlib import Path
 
 from cardcore import InputError
 from cardcore.model.atomic import write_atomically
-from cardcore.model.wording import counted, listing
+from cardcore.model.wording import counted, first_few
 from cardcore_tournaments.league.intake.enrolling import enrol
 from cardcore_tournaments.league.intake.filing import Filer
 from cardcore_tournaments.league.records.catalogue_file import read_ledger
 from cardcore_tournaments.league.records.ledger import Participant
 from cardcore_tournaments.league.records.page_names import page_names
 from cardcore_tournaments.league.records.settings import read_settings
-from cardcore_tournaments.league.sheets.gradebook import Gradebook, parse_scale
+from cardcore_tournaments.league.sheets.gradebook import Gradebook
 from cardcore_tournaments.league.sheets.roster import Row
+from cardcore_tournaments.league.sheets.scale import parse_scale
 from cardcore_tournaments.league.standings.results import LeagueResults
 from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.output.tables import csv_bytes
@@ -129,7 +130,7 @@ def _filled(folder: Path, into: Path, column: str | None, mark: _Mark) -> tuple[
     listed = {person.id for person in enrolment.people if person}
     others = (own for own, row in results.placed() if own.person and mark(row) is not None)
     if any(row.name for row in rows) and (left := [o.name for o in others if o.key not in listed]):
-        news.append(f"The gradebook has no row for {_some(left)}.")
+        news.append(f"The gradebook has no row for {first_few(left, _MOST_NAMED)}.")
     named = [(students[key].name or students[key].id, own) for key, own in found.items() if own]
     return data, [*news, *_warnings(results, named, mark)]
 
@@ -139,11 +140,6 @@ def _summary(marks: Sequence[float | None]) -> str:
     return f"{counted(len(marks) - empty, 'grade')}, and {counted(empty, 'empty cell')}."
 
 
-def _some(names: Sequence[str]) -> str:
-    rest = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
-    return listing([*names[:_MOST_NAMED], *rest])
-
-
 def _warnings(
     results: LeagueResults, students: Sequence[tuple[str, LeagueStanding]], mark: _Mark
 ) -> Iterator[str]:
@@ -151,6 +147,6 @@ def _warnings(
     if waiting := [entrant.name for entrant in results.unassigned]:
         yield (
             f"It is not known whose these are, so a grade may be missing or out of date: "
-            f"{_some(waiting)}. Say so with: cardcore league assign"
+            f"{first_few(waiting, _MOST_NAMED)}. Say so with: cardcore league assign"
         )
     yield from results.notes()
