@@ -23,10 +23,10 @@ def false_belief(view: View, state: State) -> str:
         seen, audience, holder = view.pile(pile), can_see[pile], holder_of(pile)
         known = Counter(card for card in seen if card)
         hidden += Counter(cards) - known
-        if len(seen) != len(cards):
-            return f"a view must count the cards of the pile '{pile}'"
         if holder is not None and not known <= Counter(cards):
             return "a card shown in a hand must be there"
+        if len(seen) != len(cards):
+            return f"a view must count the cards of the pile '{pile}'"
         if holder is None and any(own not in (None, c) for own, c in zip(seen, cards, strict=True)):
             return f"a card known to be in the pile '{pile}' must be in its place"
         is_open = (audience is None or view.seat in audience) and holder != view.seat

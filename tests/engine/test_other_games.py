@@ -116,7 +116,7 @@ class DropsACard(TrickPlay):
 
 
 def test_the_kit_catches_a_plugin_that_makes_views_false():
-    with pytest.raises(AssertionError, match="`played` must|`voids` must"):
+    with pytest.raises(AssertionError, match=r"`played` must|`voids` must"):
         check_game(toy("own", replacing_tricks(CreditsTheWrongSeat)), games=30)
 
 
