@@ -43,6 +43,9 @@ extensions = mypycify(options + sys.argv[1:], group_name="cardcore", debug_level
 for extension in extensions:
     # A newer compiler's warnings should not cost a user the extension.
     extension.extra_compile_args = [a for a in extension.extra_compile_args if a != "-Werror"]
+    if sys.platform == "linux":
+        # These let calls within the library be inlined, and make those into Python direct.
+        extension.extra_compile_args += ["-fno-semantic-interposition", "-fno-plt"]
 command = ["--quiet", "build_ext", "--build-lib=out", f"--parallel={os.cpu_count() or 1}"]
 setuptools.setup(packages=[], ext_modules=extensions, script_args=command)
 """

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, Final, NamedTuple
 
 from mypy_extensions import mypyc_attr
 
 from cardcore.engine.rules import DealResult, DealRules, Rules, Sides
 from cardcore.model.cards import Card, Suit
-from cardcore.model.events import Changed
+from cardcore.model.events import Changed, shared
 from cardcore.model.moves import Play, cards_of
 from cardcore.model.tricks import Trick, trick_order
 
@@ -37,53 +38,38 @@ class Facts:
 
     __slots__ = FACTS
 
-    def __init__(self, players: int = 0, leader: int = 0) -> None:
-        self.phase = -1
-        self.leader = leader
-        self.won: Sequence[int] = (0,) * players
-        self.tricks: tuple[Trick, ...] = ()
-        self.calls: tuple[tuple[int, str], ...] = ()
-        self.plays: tuple[Play, ...] = ()
-        self.kept: tuple[tuple[str, Any], ...] = ()
-        self.to_beat: Any = None
+    def __init__(self, other: Facts) -> None:
+        """Copy the facts of another. A phase may have set lists, which become tuples."""
+        self.phase: int = other.phase
+        self.leader: int = other.leader
+        self.won: Sequence[int] = tuple(other.won)
+        self.tricks: tuple[Trick, ...] = other.tricks
+        self.calls: tuple[tuple[int, str], ...] = other.calls
+        self.plays: tuple[Play, ...] = other.plays
+        self.kept: tuple[tuple[str, Any], ...] = other.kept
+        self.to_beat: Any = other.to_beat
         """The `Play` that the next move must beat, or None."""
-        self.turned: Card | None = None
-        self.trump: Suit | None = None
-        self.bids: Sequence[Any] = (None,) * players
-        self.announcement: str | None = None
-        self.own_sides: Sides | None = None
-        self.called: tuple[tuple[int, ...], tuple[Card, ...]] | None = None
+        self.turned: Card | None = other.turned
+        self.trump: Suit | None = other.trump
+        self.bids: Sequence[Any] = tuple(other.bids)
+        self.announcement: str | None = other.announcement
+        self.own_sides: Sides | None = other.own_sides
+        self.called: tuple[tuple[int, ...], tuple[Card, ...]] | None = other.called
         """The seats of a secret side that are known, and the cards whose holders are its others."""
-        self.sitting_out: Sequence[int] = ()
-        self.choosers: Sequence[int] = ()
+        self.sitting_out: Sequence[int] = tuple(other.sitting_out)
+        self.choosers: Sequence[int] = tuple(other.choosers)
         """By seat, the seat that chooses which card of its hand is played; empty if each does."""
 
-    def take_facts(self, other: Facts) -> None:
-        """Copy the facts of another. A phase may have set lists, which become tuples."""
-        self.phase, self.leader, self.won = other.phase, other.leader, tuple(other.won)
-        self.tricks, self.calls, self.plays = other.tricks, other.calls, other.plays
-        self.kept, self.to_beat, self.turned = other.kept, other.to_beat, other.turned
-        self.trump, self.bids = other.trump, tuple(other.bids)
-        self.announcement, self.own_sides = other.announcement, other.own_sides
-        self.called, self.sitting_out = other.called, tuple(other.sitting_out)
-        self.choosers = tuple(other.choosers)
-
-    def has_play_of(self, old: Facts) -> bool:
-        """Whether the facts that other events account for are as they were."""
+    def has_facts_of(self, old: Facts) -> bool:
         return (
             self.tricks is old.tricks
+            and self.bids is old.bids
             and self.phase == old.phase
             and self.leader == old.leader
             and self.won is old.won
             and self.calls is old.calls
             and self.plays is old.plays
             and self.kept is old.kept
-        )
-
-    def has_terms_of(self, old: Facts) -> bool:
-        """Whether the facts that `changes_since` accounts for are as they were."""
-        return (
-            self.bids is old.bids
             and self.trump is old.trump
             and self.turned is old.turned
             and self.announcement is old.announcement
@@ -95,23 +81,33 @@ class Facts:
         )
 
     def changes_since(self, old: Facts) -> list[Changed]:
-        fields: list[tuple[str, object, object]] = [
-            ("turned", self.turned, old.turned),
-            ("trump", self.trump, old.trump),
-            ("bids", self.bids, old.bids),
-            ("announcement", self.announcement, old.announcement),
-            ("sides", self.own_sides, old.own_sides),
-            ("called", self.called, old.called),
-            ("sitting_out", self.sitting_out, old.sitting_out),
-            ("choosers", self.choosers, old.choosers),
-            ("to_beat", self.to_beat, old.to_beat),
-        ]
-        return [Changed(None, name, now) for name, now, before in fields if now != before]
+        """An event for each fact that has changed, but for those that other events account for."""
+        changes: list[Changed] = []
+        if self.turned is not old.turned and self.turned != old.turned:
+            changes.append(shared(Changed, None, "turned", self.turned))
+        if self.trump is not old.trump and self.trump != old.trump:
+            changes.append(shared(Changed, None, "trump", self.trump))
+        if self.bids is not old.bids and self.bids != old.bids:
+            changes.append(shared(Changed, None, "bids", self.bids))
+        if self.announcement is not old.announcement and self.announcement != old.announcement:
+            changes.append(shared(Changed, None, "announcement", self.announcement))
+        if self.own_sides is not old.own_sides and self.own_sides != old.own_sides:
+            changes.append(Changed(None, "sides", self.own_sides))
+        if self.called is not old.called and self.called != old.called:
+            changes.append(Changed(None, "called", self.called))
+        if self.sitting_out is not old.sitting_out and self.sitting_out != old.sitting_out:
+            changes.append(Changed(None, "sitting_out", self.sitting_out))
+        if self.choosers is not old.choosers and self.choosers != old.choosers:
+            changes.append(Changed(None, "choosers", self.choosers))
+        if self.to_beat is not old.to_beat and self.to_beat != old.to_beat:
+            changes.append(Changed(None, "to_beat", self.to_beat))
+        return changes
 
     @property
     def trick_order(self) -> tuple[int, ...]:
         """The seats whose hands play to this trick, from its leader on."""
-        return trick_order(self.leader, len(self.won), tuple(self.sitting_out))
+        order = trick_order(self.leader, len(self.won))
+        return tuple([s for s in order if s not in self.sitting_out]) if self.sitting_out else order
 
     def played(self, trick: Sequence[Card]) -> tuple[tuple[Card, ...], ...]:
         """By seat, the cards that it has played in this deal, if this is the unfinished trick."""
@@ -149,3 +145,15 @@ class Facts:
     def __setstate__(self, fields: dict[str, Any]) -> None:
         for name, value in fields.items():
             setattr(self, name, value)
+
+
+@cache
+def first_facts(players: int, leader: int) -> Facts:
+    """The facts when the cards have just been dealt."""
+    facts: Facts = Facts.__new__(Facts)
+    facts.phase, facts.leader = -1, leader
+    facts.won, facts.bids = (0,) * players, (None,) * players
+    facts.tricks = facts.calls = facts.plays = facts.kept = facts.sitting_out = facts.choosers = ()
+    facts.to_beat = facts.turned = facts.trump = facts.announcement = None
+    facts.own_sides = facts.called = None
+    return facts

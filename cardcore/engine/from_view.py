@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from cardcore.engine.facts import Facts
 from cardcore.engine.layout import Layout
-from cardcore.engine.log import Log, Memory
+from cardcore.engine.log import EventLog, Memory
 from cardcore.engine.state import State
 from cardcore.engine.view import View
 from cardcore.model.cards import Card
@@ -23,7 +24,7 @@ class StateBuilder:
             memories.append(memory := Memory(context, seen))
             # Worked out once here, for all the states.
             memory.knowledge(len(seen))
-        self.log, self.played = Log([*events], memories), view.played
+        self.log, self.played = EventLog([*events], memories), view.played
 
     def build(self, piles: Mapping[str, Sequence[Card]], seed: int) -> State:
         """`piles` has every card, with those that the viewer sees of its own hand first."""
@@ -38,7 +39,7 @@ class StateBuilder:
             for seat in (cards and layout.onlookers(pile, pile)) or ():
                 if seat not in (view.seat, holder_of(pile)):
                     layout.log.memories[seat].events.append(Shown((seat,), pile, (*cards,)))
-        state.take_facts(view._facts)
+        Facts.__init__(state, view._facts)
         state.rules, state.deal, state.dealer = view.rules, view.deal, view.dealer
         state.totals, state.history = view.totals, view.history
         state.seed, state.over, state.sealed = seed, False, ()
@@ -46,5 +47,7 @@ class StateBuilder:
         state.dealt = tuple((*hand, *gone) for hand, gone in zip(hands, self.played, strict=True))
         state.trick, state._layout, state._draft = view.trick, layout, None
         state._snapshot, state._shuffles, state._answerer, state._answer = view._facts, 0, -1, None
-        state._openly = view._openly
+        state._openly, state._order = view._openly, view.trick_order
+        state._is_published, state._handler = False, None
+        state._has_hooks = bool(view.deal.after_card or view.deal.after_trick)
         return state

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from mypy_extensions import mypyc_attr
 
-from cardcore.engine.log import Log
+from cardcore.engine.log import EventLog
 from cardcore.model.cards import Card
 from cardcore.model.events import Audience, Moved, Shown, Shuffled
 from cardcore.model.piles import (
@@ -34,7 +34,7 @@ class Layout:
         hands: list[list[Card]],
         piles: dict[str, tuple[Card, ...]],
         audiences: dict[str, Audience],
-        log: Log,
+        log: EventLog,
     ) -> None:
         self.hands = hands
         self.piles = piles
@@ -74,7 +74,9 @@ class Layout:
     def move(self, event: Moved) -> None:
         """Move the cards as an event says, and record it."""
         source, target, cards = event.source, event.target, event.cards
-        if source:
+        if source and not event.picked:
+            self.piles[source] = self.cards(source)[len(cards) :]
+        elif source:
             rest = [*self.cards(source)]
             for card in cards:
                 if card not in rest:

@@ -56,7 +56,7 @@ class Memory:
 
 
 @mypyc_attr(serializable=True)
-class Log:
+class EventLog:
     """Records events, and gives each seat's memory its share of them.
 
     While every event is public, the seats have one memory, which holds the log's own list.
@@ -68,15 +68,15 @@ class Log:
         self._is_shared = memories[0].events is events
 
     @staticmethod
-    def empty(context: Context) -> Log:
+    def empty(context: Context) -> EventLog:
         memory = Memory(context, [])
-        return Log(memory.events, [memory] * len(context.hand_sizes))
+        return EventLog(memory.events, [memory] * len(context.hand_sizes))
 
-    def copy(self) -> Log:
+    def copy(self) -> EventLog:
         events = self.events.copy()
         if self._is_shared:
-            return Log(events, [self.memories[0].branch(events)] * len(self.memories))
-        return Log(events, [memory.branch(memory.events.copy()) for memory in self.memories])
+            return EventLog(events, [self.memories[0].branch(events)] * len(self.memories))
+        return EventLog(events, [memory.branch(memory.events.copy()) for memory in self.memories])
 
     def record(self, event: Event) -> None:
         if self._is_shared and event.seen_by is not None:

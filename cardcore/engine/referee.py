@@ -73,8 +73,11 @@ class Referee:
         self._mark(None)
 
     def play(self) -> GameRecord:
-        while not self.state.over:
-            self.step()
+        state = self.state
+        while not state.over:
+            if not state.legal:
+                self._start_deal()
+            self._ask_bots(once=False)
         return GameRecord(tuple(self._deals), tuple(self.faults))
 
     def record(self) -> GameRecord:
@@ -84,34 +87,43 @@ class Referee:
 
     def step(self) -> Any:
         """Make the move of the bot whose turn it is, and give it. Between deals, deal."""
-        state, marker = self.state, self._marker
-        if not (legal := state.legal):
-            self._start_deal()
-            return None
-        seat, question = state.actor, state.question
-        bot, view = self.bots[seat], state.view(seat)
-        if marker is not None:
-            self._step += MAX_PLAYERS
-            marker[0] = self._step + seat
-        started = perf_counter() if self._timed else 0.0
-        try:
-            given: Any = bot.play(view) if question == "play" else answer(bot, view)
-            if self._timed:
-                self.seconds[seat] += perf_counter() - started
-            for move in legal:
-                if move is given:
-                    break
-            else:
-                move = legal_move(given, view)
-        except BaseException as error:
-            self._blame(seat, error)
-            move = legal[0]
-        if marker is not None:
-            marker[0] = IDLE
-        self.decisions[seat] += 1
-        state._carry_out(move)
-        if not state.legal:
-            self._end_deal()
+        if self.state.legal:
+            return self._ask_bots(once=True)
+        self._start_deal()
+        return None
+
+    def _ask_bots(self, once: bool) -> Any:
+        """Have the bots move until the deal ends, or just once. Give the last move."""
+        state, bots, marker, timed = self.state, self.bots, self._marker, self._timed
+        decisions = self.decisions
+        move: Any = None
+        while legal := state.legal:
+            seat = state.actor
+            bot, view = bots[seat], state.view(seat)
+            if marker is not None:
+                self._step += MAX_PLAYERS
+                marker[0] = self._step + seat
+            started = perf_counter() if timed else 0.0
+            try:
+                given: Any = bot.play(view) if state.question == "play" else answer(bot, view)
+                if timed:
+                    self.seconds[seat] += perf_counter() - started
+                for move in legal:
+                    if move is given:
+                        break
+                else:
+                    move = legal_move(given, view)
+            except BaseException as error:
+                self._blame(seat, error)
+                move = legal[0]
+            if marker is not None:
+                marker[0] = IDLE
+            decisions[seat] += 1
+            state._carry_out(move)
+            if not state.legal:
+                self._end_deal()
+            if once:
+                break
         return move
 
     def move(self, move: Move) -> None:

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
-from cardcore.engine.facts import FACTS, Context, Facts
+from cardcore.engine.facts import FACTS, Context, Facts, first_facts
 from cardcore.engine.layout import Draft, Layout
-from cardcore.engine.log import Log
+from cardcore.engine.log import EventLog
 from cardcore.engine.rules import DealResult, DealRules, Rules, Sides, deal_of
 from cardcore.engine.view import View
 from cardcore.model.cards import Card
 from cardcore.model.events import (
     Adjusted,
     Answered,
-    CardPlayed,
     Changed,
     Event,
     Exposed,
@@ -27,7 +25,7 @@ from cardcore.model.events import (
     Noted,
     Played,
     Shown,
-    TrickEnded,
+    shared,
 )
 from cardcore.model.moves import Move, Play, cards_of
 from cardcore.model.piles import (
@@ -36,7 +34,6 @@ from cardcore.model.piles import (
     PASSING,
     PLAYED,
     STOCK,
-    TAKEN,
     TRICK,
     TURNED,
     UNDER_STOCK,
@@ -46,17 +43,21 @@ from cardcore.model.piles import (
     holder_of,
 )
 from cardcore.model.seeds import shuffled
-from cardcore.model.tricks import Position, Trick
+from cardcore.model.tricks import Position
 
 Hands = tuple[tuple[Card, ...], ...]
 _FIELDS: Final = (
     *("rules", "seed", "totals", "history", "over", "deal", "dealer", "dealt", "sealed"),
     *("actor", "question", "legal", "trick", "_layout", "_draft", "_snapshot", "_shuffles"),
-    *("_openly", "_answerer", "_answer"),
+    *("_openly", "_answerer", "_answer", "_order", "_is_published", "_handler", "_has_hooks"),
 )
-# The commonest events are made once and shared, as they never change.
-_card_played: Final = cache(CardPlayed)
-_trick_ended: Final = cache(TrickEnded)
+
+
+class Handler:
+    """Carries out an answer in place of the phase that asked, which spares a slow call."""
+
+    def apply(self, state: State, move: Any) -> None:
+        raise NotImplementedError
 
 
 @mypyc_attr(serializable=True)
@@ -90,17 +91,23 @@ class State(Facts):
         self.legal: tuple[Any, ...] = ()
         self.trick: tuple[Card, ...] = ()
         sizes = tuple([len(hand) for hand in dealt])
-        log = Log.empty(Context(rules, deal, self.dealer, self.totals, self.history, sizes))
+        log = EventLog.empty(Context(rules, deal, self.dealer, self.totals, self.history, sizes))
         hands = [sorted(hand) for hand in dealt]
         self._layout: Layout = Layout(hands, {STOCK: stock}, audiences(deal.piles, players), log)
         self._draft: Draft | None = None
-        self._snapshot: Facts = Facts(players, self.actor)
-        self.take_facts(self._snapshot)
+        self._snapshot: Facts = first_facts(players, self.actor)
+        Facts.__init__(self, self._snapshot)
         self._shuffles: int = 0
         self._openly: bool = False
         # The seat whose answer is being carried out and has no event yet, or -1.
         self._answerer: int = -1
         self._answer: Any = None
+        # The seats of the unfinished trick, in turn.
+        self._order: tuple[int, ...] = ()
+        # True only while the referee knows that `_publish` would find nothing new.
+        self._is_published: bool = False
+        self._handler: Handler | None = None
+        self._has_hooks: bool = bool(deal.after_card or deal.after_trick)
 
     def next_deal(self, cards: Sequence[Card] | None = None) -> None:
         """Deal the next hands. `cards` stacks the deck: seat 0's hand, seat 1's, …, the stock."""
@@ -125,15 +132,21 @@ class State(Facts):
             raise ValueError(f"{move!r} is not one of the legal moves {self.legal}")
         self._publish()
         self._carry_out(self.legal[self.legal.index(move)])
+        self._is_published = False
 
     def _carry_out(self, move: Any) -> None:
-        self._answerer, self._answer = self.actor, move
-        self.deal.phases[self.phase].apply(self, move)
+        self._answerer, self._answer, self._is_published = self.actor, move, False
+        handler, self._handler = self._handler, None
+        if handler is None:
+            self.deal.phases[self.phase].apply(self, move)
+        else:
+            handler.apply(self, move)
         if self._answerer >= 0:
             self._record_answer()
 
     def view(self, seat: int) -> View:
-        self._publish()
+        if not self._is_published:
+            self._publish()
         layout = self._layout
         hand = tuple(layout.hands[seat] if layout.visible is None else layout.visible[seat])
         facts, memory = self._snapshot, layout.log.memories[seat]
@@ -150,13 +163,15 @@ class State(Facts):
     def copy(self) -> State:
         twin: State = State.__new__(State)
         twin._layout, twin._draft = self._settled().copy(), None
-        twin.take_facts(self)
+        Facts.__init__(twin, self)
         twin.rules, twin.seed, twin.totals = self.rules, self.seed, self.totals
         twin.history, twin.over, twin.deal = self.history, self.over, self.deal
         twin.dealer, twin.dealt, twin.sealed = self.dealer, self.dealt, self.sealed
         twin.actor, twin.question, twin.legal = self.actor, self.question, self.legal
         twin.trick, twin._snapshot, twin._shuffles = self.trick, self._snapshot, self._shuffles
         twin._openly, twin._answerer, twin._answer = self._openly, -1, None
+        twin._order, twin._is_published = self._order, False
+        twin._handler, twin._has_hooks = self._handler, self._has_hooks
         return twin
 
     def __copy__(self) -> State:
@@ -166,14 +181,15 @@ class State(Facts):
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in (*FACTS, *_FIELDS)}
+        return {name: getattr(self, name) for name in (*FACTS, *_FIELDS)} | {"_handler": None}
 
     # Recording
 
     def _record_answer(self) -> None:
         seat, self._answerer = self._answerer, -1
-        seen_by = None if self._openly else (seat,)
-        self._layout.log.record(Answered(seen_by, seat, self.question, self._answer))
+        fields = None if self._openly else (seat,), seat, self.question, self._answer
+        is_common = type(self._answer) is int
+        self._layout.log.record(shared(Answered, *fields) if is_common else Answered(*fields))
 
     def _settled(self) -> Layout:
         """Record the answer and any edits of the piles, which come before what happens next."""
@@ -185,16 +201,11 @@ class State(Facts):
 
     def _publish(self) -> None:
         """Record all that a phase has changed, and take the snapshot that views share."""
-        if self._answerer >= 0 or self._draft is not None:
-            self._settled()
-        old = self._snapshot
-        same_terms = self.has_terms_of(old)
-        if not (same_terms and self.has_play_of(old)):
-            self._snapshot = new = Facts.__new__(Facts)
-            new.take_facts(self)
-            if not same_terms:
-                for change in new.changes_since(old):
-                    self._layout.log.record(change)
+        log, old = self._settled().log, self._snapshot
+        if not self.has_facts_of(old):
+            self._snapshot = new = Facts(self)
+            for change in new.changes_since(old):
+                log.record(change)
 
     # Questions
 
@@ -202,7 +213,8 @@ class State(Facts):
         """Put a question to a seat. Only that seat sees its answer, unless it is asked `openly`."""
         if self._answerer >= 0:
             self._record_answer()
-        self.actor, self.question, self.legal, self._openly = seat, question, tuple(legal), openly
+        self.actor, self.question, self._handler = seat, question, None
+        self.legal, self._openly = tuple(legal), openly
         if not self.legal:
             raise ValueError(f"the question '{question}' has no legal answer")
 
@@ -250,7 +262,7 @@ class State(Facts):
             audience = layout.onlookers(source, target)
             if audience is not None:
                 audience = audience_of([*audience, *seen_by], len(layout.hands))
-            layout.move(Moved(audience, source, target, len(moved), moved, picked, bottom))
+            layout.move(shared(Moved, audience, source, target, len(moved), moved, picked, bottom))
         if self._draft is not None:
             if giver is not None:
                 self._draft.hands[giver][:] = layout.hands[giver]
@@ -323,32 +335,6 @@ class State(Facts):
             self.move(seat, pile, cards, seen_by=range(len(self.totals)))
         self.plays += (play := Play(seat, move),)
         return play
-
-    def _hand(self, seat: int) -> list[Card]:
-        return (self._layout if self._draft is None else self._settled()).hands[seat]
-
-    def _play_to_trick(self, owner: int, card: Card) -> None:
-        """Carry out the answer to `play`. This is `move` for the commonest case, in one event."""
-        seat, self._answerer = self._answerer, -1
-        self._hand(owner).remove(card)
-        if self._draft is not None:
-            self._draft.hands[owner].remove(card)
-        self.trick += (card,)
-        if seat < 0:
-            self._layout.log.record(Moved(None, f"hand {owner}", TRICK, 1, (card,), True, True))
-        else:
-            self._layout.log.record(_card_played(None, seat, "play", card, owner))
-
-    def _end_trick(self, seats: tuple[int, ...], winner: int | None) -> None:
-        layout = self._settled()
-        layout.piles[TAKEN] = self.trick + layout.piles.get(TAKEN, ())
-        layout.log.record(_trick_ended(None, winner))
-        self.tricks += (Trick(self.leader, self.trick, winner, self.calls, seats),)
-        self.trick, self.calls = (), ()
-        if winner is not None:
-            won = [*self.won]
-            won[winner] += 1
-            self.leader, self.won = winner, tuple(won)
 
     # Piles as fields, which a phase may also edit
 

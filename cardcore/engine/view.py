@@ -68,9 +68,15 @@ class View:
         facts: Facts,
         memory: Memory,
     ) -> None:
-        self._seat, self._question, self._legal = seat, question, legal
-        self._openly, self._hand, self._trick = openly, hand, trick
-        self._facts, self._memory, self._count = facts, memory, len(memory.events)
+        self._seat = seat
+        self._question = question
+        self._legal = legal
+        self._openly = openly
+        self._hand = hand
+        self._trick = trick
+        self._facts = facts
+        self._memory = memory
+        self._count = len(memory.events)
 
     @property
     def seat(self) -> int:

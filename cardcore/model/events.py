@@ -1,6 +1,7 @@
 """What happens in a deal. Each event says which seats saw it."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from cardcore.model.cards import Card
@@ -138,3 +139,9 @@ class Adjusted(Event):
 
     name: str
     points: tuple[int, ...]
+
+
+@lru_cache(maxsize=1 << 15, typed=True)
+def shared(kind: Any, *fields: Any) -> Any:
+    """The event with these fields. Looking a common one up is much quicker than making it."""
+    return kind(*fields)

@@ -7,6 +7,7 @@ from typing import Final, Literal
 
 from cardcore.model.errors import RuleError
 from cardcore.model.events import Audience
+from cardcore.model.limits import MAX_PLAYERS
 from cardcore.model.wording import suggest
 
 HAND: Final = "hand"
@@ -22,6 +23,8 @@ ASIDE: Final = "aside"
 REMOVED: Final = "removed"
 WHOLE_STOCK: Final = (TURNED, STOCK, UNDER_STOCK)
 """The piles from which `State.draw` takes cards, in that order."""
+_HANDS: Final = [f"{HAND} {seat}" for seat in range(MAX_PLAYERS)]
+_HOLDERS: Final = {name: seat for seat, name in enumerate(_HANDS)}
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Pile:
             raise RuleError(
                 f"'{self.name}' cannot name a pile. For one at each seat, set per_seat=True."
             )
-        if self.seen_by not in ("all", "nobody", *["owner"] * self.per_seat):
+        if self.seen_by not in ("all", "nobody", "owner" if self.per_seat else "all"):
             raise RuleError(
                 f"The pile '{self.name}' cannot be seen by {self.seen_by!r}. "
                 "Write 'all' or 'nobody', or 'owner' with per_seat=True."
@@ -56,16 +59,14 @@ def owner_of(pile: str) -> int | None:
     return int(last) if last.isdecimal() else None
 
 
-@cache
 def hand_of(seat: int) -> str:
     """The name of a seat's hand."""
-    return f"{HAND} {seat}"
+    return _HANDS[seat]
 
 
-@cache
 def holder_of(pile: str) -> int | None:
     """The seat whose hand this is, or None for any other pile."""
-    return owner_of(pile) if pile.rpartition(" ")[0] == HAND else None
+    return _HOLDERS.get(pile)
 
 
 BUILT_IN_PILES: Final = (
@@ -89,7 +90,7 @@ def audiences(declared: tuple[Pile, ...], players: int) -> dict[str, Audience]:
 
 def pile_named(pile: str | int, names: Collection[str]) -> str:
     """Check the name of a pile. A seat stands for its hand."""
-    name = pile if isinstance(pile, str) else hand_of(pile)
+    name = pile if isinstance(pile, str) else f"{HAND} {pile}"
     if name not in names:
         raise ValueError(
             f"There is no pile '{name}'; a plugin declares its own in cardcore_piles. "

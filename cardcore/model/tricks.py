@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
+
+from mypy_extensions import mypyc_attr
 
 from cardcore.model.cards import Card, Suit
 from cardcore.model.deck import Deck
+from cardcore.model.limits import MAX_PLAYERS
 from cardcore.model.moves import CALLS
 from cardcore.model.tables import Tables
+
+_ORDERS: Final[list[list[tuple[int, ...]]]] = [
+    [(*range(leader, players), *range(leader)) for leader in range(players)]
+    for players in range(MAX_PLAYERS + 1)
+]
 
 
 class Trick:
@@ -70,11 +77,9 @@ class Trick:
         return "Trick(leader={}, cards={}, winner={}, calls={}, seats={})".format(*self._values())
 
 
-@lru_cache(maxsize=1024)
-def trick_order(leader: int, players: int, sitting_out: tuple[int, ...] = ()) -> tuple[int, ...]:
-    """The seats that play to a trick, in turn."""
-    seats = (seat % players for seat in range(leader, leader + players))
-    return tuple(seat for seat in seats if seat not in sitting_out)
+def trick_order(leader: int, players: int) -> tuple[int, ...]:
+    """The seats in turn, from the leader on."""
+    return _ORDERS[players][leader % players] if players else ()
 
 
 class Position(NamedTuple):
@@ -91,6 +96,7 @@ TrickWinner = Callable[[Position], int | None]
 Calls = Callable[[Card, Position], Sequence[str]]
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class Strongest:
     """Gives the place, in a position's trick, of the strongest card."""
@@ -112,6 +118,7 @@ class Strongest:
         return True
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class Follow:
     """Gives the cards of a hand that may be played in a position: of the suit led, if able."""

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from mypy_extensions import mypyc_attr
+
 from cardcore import (
     DealResult,
     Phase,
@@ -16,6 +18,7 @@ from cardcore.rulekit import Tables
 from cardcore_rules.common.answers import BatchForm
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class HideHands(Phase):
     """Hides each hand from its owner until the bids are made."""
@@ -34,6 +37,7 @@ class HideHands(Phase):
         return {"phase": "hide"}
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class ShowForeheads(Phase):
     """Shows each hand to everybody but its owner."""
@@ -49,6 +53,7 @@ class ShowForeheads(Phase):
         return {"phase": "forehead"}
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class BidRange:
     """Allows a run of bids. With the hook, the last may not make them add up to the cards."""
@@ -69,6 +74,7 @@ class BidRange:
         return True
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class CappedRange(BidRange):
     """Keeps a side's bids from adding up to more than the cards, but allows the lowest bid."""
@@ -80,9 +86,10 @@ class CappedRange(BidRange):
 
     def tabulate(self, tables: Tables) -> bool:
         tables.cap_sides = True
-        return super().tabulate(tables)
+        return BidRange.tabulate(self, tables)
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class Bids(Phase):
     """Asks each seat that plays for one of the deal's `legal_bids`, and announces the total."""
@@ -101,23 +108,25 @@ class Bids(Phase):
         return {"bid": self.choices}
 
     def start(self, state: State) -> None:
-        self.ask_next(state, state.dealer + self.first, state.bids)
-
-    def ask_next(self, state: State, first: int, bids: Sequence[Any]) -> None:
-        """Ask the next seat that has still to bid, from `first` on, or else end the bidding."""
-        players, legal = len(bids), state.deal.legal_bids
-        for turn in range(first, first + players):
-            if bids[seat := turn % players] is None and seat not in state.sitting_out:
-                state.actor = seat
-                return state.ask(seat, "bid", legal(state) if legal else self.choices, self.openly)
-        state.sealed, state.bids, total = (), tuple(bids), sum(filter(None, bids))
-        if self.announced and len(state.sitting_out) < players:
-            cards = state.deal.hand_size
-            state.announcement = "over" if total > cards else "under" if total < cards else "even"
-        state.visible = None
-        state.end_phase()
+        _ask_next(self, state, state.dealer + self.first, state.bids)
 
 
+def _ask_next(phase: Bids, state: State, first: int, bids: Sequence[Any]) -> None:
+    """Ask the next seat that has still to bid, from `first` on, or else end the bidding."""
+    players, legal = len(bids), state.deal.legal_bids
+    for turn in range(first, first + players):
+        if bids[seat := turn % players] is None and seat not in state.sitting_out:
+            state.actor = seat
+            return state.ask(seat, "bid", legal(state) if legal else phase.choices, phase.openly)
+    state.sealed, state.bids, total = (), tuple(bids), sum(filter(None, bids))
+    if phase.announced and len(state.sitting_out) < players:
+        cards = state.deal.hand_size
+        state.announcement = "over" if total > cards else "under" if total < cards else "even"
+    state.visible = None
+    state.end_phase()
+
+
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class BidsInTurn(Bids):
     """Takes the bids aloud, one after another."""
@@ -126,7 +135,7 @@ class BidsInTurn(Bids):
         bids = [*state.bids]
         bids[state.actor] = move
         state.bids = tuple(bids)
-        self.ask_next(state, state.actor + 1, bids)
+        _ask_next(self, state, state.actor + 1, bids)
 
     def tabulate(self, tables: Tables) -> bool:
         tables.first_bidder = self.first
@@ -136,6 +145,7 @@ class BidsInTurn(Bids):
         return {"phase": "bids"}
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class SealedBids(Bids):
     """Keeps the bids in `state.sealed`, which no view shows, until all are made."""
@@ -146,7 +156,7 @@ class SealedBids(Bids):
         bids = [*(state.sealed or state.bids)]
         bids[state.actor] = move
         state.sealed = tuple(bids)
-        self.ask_next(state, state.actor + 1, bids)
+        _ask_next(self, state, state.actor + 1, bids)
 
     def tabulate(self, tables: Tables) -> bool:
         tables.first_bidder, tables.sealed = self.first, True
