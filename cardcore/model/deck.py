@@ -51,11 +51,23 @@ class Deck:
         self._courts = _COURTS if usual_ranks and any(map(is_standard, suited)) else {}
         self.ranks_alike = not by_trump
         """Whether every card has the same suit and rank under every trump."""
+        self.heights: Mapping[Card, int] = MappingProxyType(self._heights())
+        """How high each card is in its suit, on the scale of a standard one: 14 at the top, and
+        never below 2. A card with no suit has 15 if it wins tricks, and otherwise 0."""
         self._strengths: dict[tuple[Suit | None, Suit | None], Mapping[Card, int]] = {}
         self._under = {
             trump: Deck(cards, {**ranking, **changes})
             for trump, changes in (by_trump or {}).items()
         }
+
+    def _heights(self) -> dict[Card, int]:
+        heights = {card: 15 * (self.ranking[card].rank > 0) for card in self.suited(None)}
+        for cards in map(self.suited, self.suits):
+            ranks = sorted({self.ranking[card].rank for card in cards}, reverse=True)
+            for card in cards:
+                place = ranks.index(self.ranking[card].rank)
+                heights[card] = 14 - 13 * place // max(len(ranks), 13)
+        return heights
 
     def under(self, trump: Suit | None) -> Deck:
         """The deck as it ranks while this is trump. In most games that is the deck itself."""

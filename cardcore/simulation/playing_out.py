@@ -36,14 +36,14 @@ def _advice(view: View) -> Any:
     """The game's own rule of thumb, or else one for bids and tricks; None for other questions."""
     if (move := view.rule_of_thumb()) is not None or not view.deal.play:
         return move
-    ranking, trump = view.deck.ranking, view.trump
+    deck, trump = view.deck, view.trump
 
     def strength(card: Card) -> int:
-        suit, rank = ranking[card]
-        return rank + 20 * (suit == trump if suit else 2 * (rank > 0))
+        return deck.strength(trump, deck.ranking[card].suit)[card]
 
     if view.question == "bid" and all(type(bid) is int for bid in view.legal):
-        winners = sum(strength(card) == 14 or strength(card) >= 28 for card in view.hand)
+        trumps = deck.suited(trump)
+        winners = sum(deck.heights[card] >= (8 if card in trumps else 14) for card in view.hand)
         return min(view.legal, key=lambda bid: abs(bid - winners))
     if view.question != "play" or not all(type(card) is Card for card in view.legal):
         return None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from cardcore.engine.rules import DealRules, Rules
 from cardcore.engine.trick_play import TrickPlay
+from cardcore.model.cards import is_standard
 from cardcore.model.deck import is_ordinary
 from cardcore.model.tables import Tables
 
@@ -28,6 +29,8 @@ def tables_of(rules: Rules, deal: DealRules) -> DealTables | str:
         return "the game is not played in tricks"
     if type(play) is not TrickPlay or play is not deal.phases[-1] or play.until:
         return "a plugin changes how tricks are played"
+    if not all(is_standard(card) for card in rules.deck.ranking if card.suit):
+        return "the deck has suits or ranks of its own"
     if deal.hand_sizes or deal.after_card or deal.after_trick or not is_ordinary(rules.deck):
         return "a plugin changes how cards are dealt or ranked"
     if sum((copies + 1) // 2 for copies in Counter(rules.deck.cards).values()) > MOST_BITS:

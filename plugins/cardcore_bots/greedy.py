@@ -11,9 +11,9 @@ class Greedy(Bot):
     def bid(self, view: View) -> Any:
         if view.rule_of_thumb() is not None or not all(type(bid) is int for bid in view.legal):
             return self.choose(view)
-        winners = sum(
-            card.rank == 14 or (card.suit == view.trump and card.rank >= 9) for card in view.hand
-        )
+        # In any deck, the top card of a suit has the height of an ace: 14.
+        heights, trumps = view.deck.heights, view.deck.suited(view.trump)
+        winners = sum(heights[card] >= (9 if card in trumps else 14) for card in view.hand)
         # The hook may bar that number, so take the nearest one allowed.
         return min(view.legal, key=lambda bid: abs(bid - winners))
 
@@ -21,7 +21,9 @@ class Greedy(Bot):
         tricks = view.deal.play and all(type(move) is Card for move in view.legal)
         if not tricks or view.rule_of_thumb() is not None:
             return self.choose(view)
-        cards: list[Card] = sorted(view.legal, key=lambda c: (c.suit == view.trump, c.rank))
+        deck, trump = view.deck, view.trump
+        # From the weakest to the strongest, if each were led.
+        cards = sorted(view.legal, key=lambda c: deck.strength(trump, deck.ranking[c].suit)[c])
         bid = view.bids[view.seat]
         # With no bids, tricks are good unless the lowest score wins.
         hungry = view.won[view.seat] < bid if type(bid) is int else not view.rules.lowest_wins

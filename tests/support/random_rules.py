@@ -1,5 +1,9 @@
 """Rule sets at random, most of which the kernel can play. Some do not load."""
 
+import re
+
+_OWN_SUITS = ("red green blue gold", "S H D C stars", "S H D C", "grün кубки 万 S teal pink")
+
 
 def random_config(rng):
     def one(*values):
@@ -70,3 +74,29 @@ def random_config(rng):
         if config["bidding"].get("hook") is False:
             config["bidding"] |= some(cap_sides=(True,))
     return config
+
+
+def with_own_deck(config, rng):
+    """These rules, with other suits or ranks in the deck and in every key that names them."""
+    suits = rng.choice(_OWN_SUITS).split()
+    numbers = rng.choice([range(13), range(3, 16), range(2, 15), rng.sample(range(100), 13)])
+    suit_of = dict(zip("SHDC", suits, strict=False))
+    rank_of = dict(zip("23456789TJQKA", numbers, strict=True))
+
+    def word(found):
+        rank, suit = rank_of.get(found[1], ""), suit_of.get(found[2], "")
+        return f"{suit}-{rank}" if found[1] and found[2] else f"{suit}{rank}"
+
+    def renamed(node):
+        if isinstance(node, dict):
+            return {renamed(key): renamed(value) for key, value in node.items()}
+        if isinstance(node, list):
+            return [*map(renamed, node)]
+        return re.sub(r"\b([JQKA]?)([SHDC]?)\b", word, node) if isinstance(node, str) else node
+
+    deck = config.get("deck", {})
+    written = deck.get("ranks", "A..2").replace("10", "T")
+    order = "AKQJT98765432"
+    letters = order[: order.index(written[-1]) + 1] if ".." in written else written.split()
+    own = {"suits": suits} | renamed(deck) | {"ranks": [rank_of[letter] for letter in letters]}
+    return renamed(config) | {"deck": own}

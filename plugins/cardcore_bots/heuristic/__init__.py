@@ -6,7 +6,6 @@ from typing import Any
 from cardcore import Card, Position, ScoreTable, Suit, View
 from cardcore.engine.inference import is_regular
 from cardcore.engine.rules import CardPoints, VaryingScores
-from cardcore.model.deck import is_ordinary
 from cardcore.model.moves import CALLS, Call
 from cardcore_bots.greedy import Greedy
 from cardcore_bots.heuristic import one_card, partners
@@ -63,28 +62,36 @@ class Heuristic(Greedy):
     def choose(self, view: View) -> Any:
         if (advice := view.rule_of_thumb()) is not None:
             return advice
+        deck = view.deck
         if view.question == "trump" and view.hand:
             suits = [suit for suit in view.legal if isinstance(suit, Suit)] or view.legal
-            return max(suits, key=lambda suit: sum(8 + c.rank for c in view.hand if c.suit == suit))
+            return max(suits, key=lambda suit: _worth_as_trump(view, suit))
         if view.question == "pass" and all(isinstance(card, Card) for card in view.legal):
             scoring = view.deal.scoring
             points = scoring.points if isinstance(scoring, CardPoints) else {}
             sign = 1 if view.rules.lowest_wins else -1
-            return max(view.legal, key=lambda card: sign * (card.rank + points.get(card, 0)))
+            return max(view.legal, key=lambda c: sign * (deck.heights[c] + points.get(c, 0)))
         if view.question == "call" and all(move in CALLS for move in view.legal):
             high = _wants_trick(view, view.seat)
             calls = [move for move in view.legal if CALLS[move].high == high]
             if (high_trump := str(Call(True, view.trump))) in calls:
                 return high_trump
             # Name the suit that the others are likeliest to hold.
-            unseen = [card.suit for card in view.unseen]
+            unseen = [deck.ranking[card].suit for card in view.unseen]
             return max(calls or view.legal, key=lambda move: unseen.count(CALLS[move].suit))
         return super().choose(view)
 
 
+def _worth_as_trump(view: View, suit: Suit) -> int:
+    deck = view.rules.deck.under(suit)
+    return sum(8 + deck.heights[card] for card in view.hand if card in deck.suited(suit))
+
+
 def _can_count(view: View) -> bool:
     """Whether this is the kind of deal that its estimates are for, and the game has no advice."""
-    if not (view.deal.play and is_regular(view) and is_ordinary(view.rules.deck)):
+    if not (view.deal.play and is_regular(view)):
+        return False
+    if not view.rules.deck.ranks_alike:
         return False
     bids = [bid for bid in view.bids if bid is not None]
     if view.question == "bid":
@@ -177,7 +184,7 @@ def _play_for_points(
         wins = counter.survives(card, wants) if view.would_win(card) else 0.0
         own = points.get(card, 0)
         later = chances[view.hand.index(card)] * (per_card * view.players + own) + own / 3
-        return sign * (wins * (on_table + own + to_come) - later - card.rank / 100)
+        return sign * (wins * (on_table + own + to_come) - later - view.deck.heights[card] / 100)
 
     legal: Sequence[Card] = view.legal
     return min(legal, key=cost)

@@ -4,6 +4,7 @@ The constants are round numbers near the best found in self-play at three to fiv
 """
 
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -19,7 +20,7 @@ class CardCounter:
     def __init__(self, view: View, trump: Suit | None) -> None:
         self.view, self.trump = view, trump
         self.ranking = view.rules.deck.ranking
-        self.ranks: dict[Suit | None, list[int]] = {suit: [] for suit in (*Suit, None)}
+        self.ranks: dict[Suit | None, list[int]] = defaultdict(list)
         self.out = [*view.unseen]
         for seat, cards in enumerate(view.shown):
             if seat != view.seat:
@@ -56,6 +57,8 @@ class CardCounter:
         in_play = self.share * self.others
         no_wizard = (1 - in_play / self.left) ** self.higher(None, 0)
         lift = 2.0**slack
+        # The more suits there are, the less often each is led.
+        leads = self.left * 4 / max(len(self.view.deck.suits), 4)
         chances = []
         for suit, rank in ranked:
             if suit is None:
@@ -69,7 +72,7 @@ class CardCounter:
             else:
                 void = self._at_most(above, len(self.ranks[suit]))
                 trumped = void * (1 - self.holds_none(trumps))
-                led = 1 - 0.65 ** (self.left / (1 + above))
+                led = 1 - 0.65 ** (leads / (1 + above))
                 highest = (1 - in_play * 0.75) ** self.higher(suit, rank)
                 chance = highest * (1 - trumped) ** self.others * led
             chance *= no_wizard

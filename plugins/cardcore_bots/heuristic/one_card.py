@@ -47,7 +47,7 @@ def _fitting_bid(view: View, seat: int, unseen: Sequence[Card]) -> Sequence[Card
     if bid is None:
         return unseen
     ranks = {suit: sorted(deck.ranking[c].rank for c in deck.suited(suit)) for suit in deck.suits}
-    trumps = len(ranks[view.trump]) if view.trump else 0
+    trumps = len(deck.suited(view.trump)) if view.trump else 0
 
     def favourite(card: Card) -> bool:
         suit, rank = deck.ranking[card]

@@ -79,7 +79,8 @@ def read_suit(text: str) -> Suit:
 
 
 def read_card(text: str) -> Card:
-    return Card.special(text) if text.lower() in SPECIALS else Card(text)
+    # In a key, a hyphen has been read as an underscore.
+    return Card.special(text) if text.lower() in SPECIALS else Card(text.replace("_", "-"))
 
 
 def is_card(text: str) -> bool:

@@ -31,7 +31,7 @@ def take_points(points: Mapping[Card, int], view: View) -> Card | None:
     on_table = sum(points.get(card, 0) for card in view.trick)
 
     def value(card: Card) -> float:
-        own, (suit, rank) = points.get(card, 0), ranking[card]
+        own, suit, rank = points.get(card, 0), ranking[card].suit, view.deck.heights[card]
         if best is None or view.would_win(card):
             chance = 1.0 if all(later) else _chance_to_hold(view, card, on_table + own)
         elif order[best] in partners:

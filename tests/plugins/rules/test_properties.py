@@ -16,6 +16,7 @@ from cardcore.testing import check_rules
 from cardcore_rules.common.formula import Formula
 from cardcore_tournaments.output.rulebook import in_english
 from cardcore_tournaments.running.settings import gather
+from random_rules import with_own_deck
 from rule_helpers import PRESETS, REGISTRY, dealt
 
 pytestmark = pytest.mark.slow
@@ -196,8 +197,13 @@ tiebreaks = st.builds(
 )
 
 
-@examples(200)
-@given(any_rules | tiebreaks | drawing_rules | nil_and_bags, st.integers(0, 1000))
+own_decks = st.builds(
+    with_own_deck, any_rules | drawing_rules | nil_and_bags, st.randoms(use_true_random=True)
+)
+
+
+@examples(250)
+@given(any_rules | tiebreaks | drawing_rules | nil_and_bags | own_decks, st.integers(0, 1000))
 def test_any_rules_that_load_play_to_the_end(config, seed):
     try:
         game = load_game(config, REGISTRY)

@@ -21,7 +21,7 @@ from cardcore.loading.hooks import PluginHooks, RuleHooks
 from cardcore.model import limits as model_limits
 from cardcore.model.wording import span
 from cardcore.testing import check_rules
-from cardcore_rules.common import formula
+from cardcore_rules.common import formula, values
 from cardcore_rules.dealing import deals, deck
 from cardcore_rules.points import varying
 from cardcore_rules.points.scoring import Bonus, Slams
@@ -106,6 +106,10 @@ def limits():
         "Files in a chain of `extends`": MAX_EXTENDS,
         "Players": model_limits.MAX_PLAYERS,
         "Cards in a hand": model_limits.MAX_HAND,
+        "Suits": deck.MAX_SUITS,
+        "Letters in a suit's name": values.MAX_SUIT_LETTERS,
+        "Rank of a card": model_limits.MAX_RANK,
+        "Suited cards in the deck": deck.MAX_CARDS,
         "Copies of the deck": deck.MAX_COPIES,
         "Deals in a game": model_limits.MAX_DEALS,
         "Characters of hand sizes": deals.MAX_LETTERS,

@@ -30,9 +30,8 @@ def _best_discard(
     view: View, hand: Sequence[Card], trump: Suit | None, cards: Sequence[Card]
 ) -> Card:
     def left(card: Card) -> tuple[float, int]:
-        return round(
-            _tricks(view, [other for other in hand if other != card], trump), 6
-        ), -card.rank
+        rest = [other for other in hand if other != card]
+        return round(_tricks(view, rest, trump), 6), -view.deck.ranking[card].rank
 
     return max(cards, key=left)
 
