@@ -100,9 +100,3 @@ class Deck:
                     table[card] = _TRUMP + rank if suit == trump else (_LED + rank) * (suit == led)
             self._strengths[trump, led] = MappingProxyType(table)
         return self._strengths[trump, led]
-
-
-def is_ordinary(deck: Deck) -> bool:
-    """Whether it has only the standard suits and ranks, and ranks alike under every trump."""
-    standard = all(is_standard(card) for card in deck.ranking if card.suit)
-    return standard and not deck._under and {*deck.suits} <= {*Suit}

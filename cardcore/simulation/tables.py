@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from cardcore.engine.rules import DealRules, Rules
 from cardcore.engine.trick_play import TrickPlay
-from cardcore.model.cards import is_standard
-from cardcore.model.deck import is_ordinary
+from cardcore.model.cards import Suit, is_standard
 from cardcore.model.tables import Tables
 
 # A hand is one machine word, and a second word marks the cards held twice.
@@ -29,11 +28,12 @@ def tables_of(rules: Rules, deal: DealRules) -> DealTables | str:
         return "the game is not played in tricks"
     if type(play) is not TrickPlay or play is not deal.phases[-1] or play.until:
         return "a plugin changes how tricks are played"
-    if not all(is_standard(card) for card in rules.deck.ranking if card.suit):
+    deck = rules.deck
+    if {*deck.suits} - {*Suit} or not all(is_standard(card) for card in deck.ranking if card.suit):
         return "the deck has suits or ranks of its own"
-    if deal.hand_sizes or deal.after_card or deal.after_trick or not is_ordinary(rules.deck):
+    if deal.hand_sizes or deal.after_card or deal.after_trick or not deck.ranks_alike:
         return "a plugin changes how cards are dealt or ranked"
-    if sum((copies + 1) // 2 for copies in Counter(rules.deck.cards).values()) > MOST_BITS:
+    if sum((copies + 1) // 2 for copies in Counter(deck.cards).values()) > MOST_BITS:
         return "the deck is too large"
     for rule, what in (
         (play.winner, "who wins a trick"),

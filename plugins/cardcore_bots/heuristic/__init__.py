@@ -89,9 +89,7 @@ def _worth_as_trump(view: View, suit: Suit) -> int:
 
 def _can_count(view: View) -> bool:
     """Whether this is the kind of deal that its estimates are for, and the game has no advice."""
-    if not (view.deal.play and is_regular(view)):
-        return False
-    if not view.rules.deck.ranks_alike:
+    if not (view.deal.play and is_regular(view) and view.rules.deck.ranks_alike):
         return False
     bids = [bid for bid in view.bids if bid is not None]
     if view.question == "bid":
