@@ -74,7 +74,8 @@ def _read_words(text: str, view: View) -> tuple[list[Card], list[int]] | None:
     for suit in {*view.deck.suits} - {*Suit}:
         text = re.sub(rf"\b{suit} (?=([0-9]+|[tjqka])\b)", suit, text)
     known = {*STANDARD_RANKS, *(card.rank for card in view.deck.ranking if card.suit)}
-    cards, ranks = [], []
+    cards: list[Card] = []
+    ranks: list[int] = []
     for word in text.replace(",", " ").split():
         if card := read_card(word, view):
             cards.append(card)
