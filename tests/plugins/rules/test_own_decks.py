@@ -73,6 +73,15 @@ def test_the_right_bower_of_an_own_suit():
     assert max(deck.cards, key=deck.strength(stars, None).get) is Card("stars-J")
 
 
+def test_the_makers_may_name_any_suit_of_the_deck():
+    rules = rules_of(
+        "{deck: {suits: red blue S, ranks: 12..0}, bowers: {left: false}}", extends="euchre"
+    )
+    state = make(stacked(rules), *["pass"] * 4)
+    assert {*state.legal} < {"pass", "red", "blue", "S"}
+    assert {*state.deal.phases[state.phase].questions["trump"]} == {"pass", "red", "blue", "S"}
+
+
 def test_a_position_is_written_with_own_cards():
     view = position(
         "red-7 Blue-0", game=own_game("six", deals=2), turned="green-3", bids=[0, 0, 0, 0],

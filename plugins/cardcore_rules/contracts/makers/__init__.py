@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from cardcore import Phase, Rules, Section, State, View, hookimpl
+from cardcore import Phase, Rules, Section, State, Table, View, hookimpl
 from cardcore_rules.common.answers import Scoring
 from cardcore_rules.common.bounds import Sum
 from cardcore_rules.common.values import Whole
@@ -32,8 +32,8 @@ class Makers(Section):
     euchred: Whole = Field(2, description="For each defender, if the makers fail.")
 
     @hookimpl
-    def cardcore_phases(self) -> Iterable[Phase]:
-        return [MakeTrump(self.stick_the_dealer, self.discard_turned, self.alone)]
+    def cardcore_phases(self, table: Table) -> Iterable[Phase]:
+        return [MakeTrump(self.stick_the_dealer, self.discard_turned, self.alone, table.deck.suits)]
 
     @hookimpl(wrapper=True)
     def cardcore_scoring(self) -> Generator[None, Scoring | None, Scoring]:

@@ -1,5 +1,6 @@
 """The two rounds in which trump is made, the dealer's discard, and going alone."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,13 +16,13 @@ class MakeTrump(Phase):
     stick_the_dealer: bool
     discard_turned: bool
     may_go_alone: bool
+    suits: tuple[Suit, ...]
     order = 70
-    questions = {  # noqa: RUF012
-        "order": (PASS, ORDER),
-        "trump": (PASS, *Suit),
-        "discard": (),
-        "alone": (TOGETHER, ALONE),
-    }
+
+    @property
+    def questions(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]
+        trumps = (PASS, *self.suits)
+        return {"order": (PASS, ORDER), "trump": trumps, "discard": (), "alone": (TOGETHER, ALONE)}
 
     def start(self, state: State) -> None:
         state.note("proposed", state.trump)
