@@ -1,4 +1,4 @@
-"""A framework for trick-taking card games. The names in `__all__` are the public ones."""
+"""A framework for card games. The names in `__all__` are the public ones."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -23,7 +23,21 @@ from cardcore.engine.view import View, use_simulator
 from cardcore.model.cards import Card, Suit
 from cardcore.model.deck import Deck, Ranking
 from cardcore.model.errors import DoesNotFit, InputError, RuleError
-from cardcore.model.events import Event
+from cardcore.model.events import (
+    Adjusted,
+    Answered,
+    CardPlayed,
+    Changed,
+    Event,
+    Exposed,
+    Kept,
+    Moved,
+    Noted,
+    Played,
+    Shown,
+    Shuffled,
+    TrickEnded,
+)
 from cardcore.model.moves import Combination, Play
 from cardcore.model.piles import Pile
 from cardcore.model.tricks import Position, Trick
@@ -36,8 +50,12 @@ if TYPE_CHECKING:
     from cardcore.loading.section import Section
 
 __all__ = [
+    "Adjusted",
+    "Answered",
     "Bot",
     "Card",
+    "CardPlayed",
+    "Changed",
     "Choice",
     "Combination",
     "Deal",
@@ -47,13 +65,18 @@ __all__ = [
     "Deck",
     "DoesNotFit",
     "Event",
+    "Exposed",
     "Fault",
     "Game",
     "GameRecord",
     "InputError",
+    "Kept",
+    "Moved",
+    "Noted",
     "Phase",
     "Pile",
     "Play",
+    "Played",
     "Position",
     "Ranking",
     "Registry",
@@ -62,10 +85,13 @@ __all__ = [
     "ScoreTable",
     "Section",
     "Segment",
+    "Shown",
+    "Shuffled",
     "State",
     "Suit",
     "Table",
     "Trick",
+    "TrickEnded",
     "TrickPlay",
     "View",
     "hookimpl",

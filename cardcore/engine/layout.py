@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from mypy_extensions import mypyc_attr
@@ -11,14 +10,7 @@ from cardcore.engine.log import EventLog
 from cardcore.model.cards import Card
 from cardcore.model.events import Audience, Moved, Shown, Shuffled
 from cardcore.model.piles import (
-    ASIDE,
-    REMOVED,
-    STOCK,
-    TURNED,
-    UNDER_STOCK,
-    WHOLE_STOCK,
     audience_of,
-    hand_of,
     holder_of,
     pile_named,
 )
@@ -103,63 +95,3 @@ class Layout:
         audience, cards = self.onlookers(pile, pile), self.cards(pile)
         if cards and audience != ():
             self.log.record(Shown(audience, pile, cards))
-
-
-@mypyc_attr(serializable=True)
-class Draft:
-    """Holds the hands, the stock and the cards aside, in the form in which a phase may edit them.
-
-    Whatever it has changed is then carried out as moves, so that the events are complete.
-    """
-
-    def __init__(self, layout: Layout) -> None:
-        self.hands = [hand.copy() for hand in layout.hands]
-        self.stock: tuple[Card, ...] | None = None
-        self.aside: tuple[Card, ...] | None = None
-
-    def carry_out(self, layout: Layout) -> None:
-        if self.stock is None and self.aside is None and self.hands == layout.hands:
-            return
-        wanted = self._wanted(layout)
-        now = {pile: Counter(layout.cards(pile)) for pile in (*wanted, REMOVED)}
-        spare = {pile: held - Counter(wanted.get(pile, ())) for pile, held in now.items()}
-        routes: dict[tuple[str, str], list[Card]] = {}
-        for target, cards in wanted.items():
-            for card in (Counter(cards) - now[target]).elements():
-                source = next((pile for pile, left in spare.items() if left[card] > 0), "")
-                spare.get(source, Counter()).subtract([card])
-                routes.setdefault((source, target), []).append(card)
-        routes |= {(pile, REMOVED): [*spare[pile].elements()] for pile in wanted}
-        for (source, target), moved in routes.items():
-            if moved:
-                top = holder_of(source) is None and [*layout.cards(source)[: len(moved)]] == moved
-                seen_by = layout.onlookers(source, target)
-                layout.move(Moved(seen_by, source, target, len(moved), (*moved,), not top, True))
-        for pile, cards in wanted.items():
-            if holder_of(pile) is None and layout.cards(pile) != cards:
-                layout.reorder(pile, cards)
-        layout.hands = [hand.copy() for hand in self.hands]
-        self.stock = self.aside = None
-
-    def _wanted(self, layout: Layout) -> dict[str, tuple[Card, ...]]:
-        """The cards that each pile should hold. Those at the ends of the stock may lie face up."""
-        stock = layout.joined(WHOLE_STOCK) if self.stock is None else self.stock
-        aside = [*(layout.joined((TURNED, ASIDE)) if self.aside is None else self.aside)]
-        if self.aside is None:
-            # A turned card that has left the top of the stock is wherever the phase has put it.
-            for card in layout.cards(TURNED):
-                if card not in stock[: len(aside)] and self._has_a_place(card, stock):
-                    aside.remove(card)
-        top = 0
-        while top < len(stock) and stock[top] in aside:
-            aside.remove(stock[top])
-            top += 1
-        under = layout.cards(UNDER_STOCK)
-        while under and stock[top:][-len(under) :] != under:
-            under = under[1:]
-        wanted = {hand_of(seat): tuple(hand) for seat, hand in enumerate(self.hands)}
-        wanted |= {TURNED: stock[:top], STOCK: stock[top : len(stock) - len(under)]}
-        return wanted | {UNDER_STOCK: under, ASIDE: tuple(aside)}
-
-    def _has_a_place(self, card: Card, stock: tuple[Card, ...]) -> bool:
-        return card in stock or any(card in hand for hand in self.hands)

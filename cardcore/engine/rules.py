@@ -96,6 +96,12 @@ Scoring = Callable[["State"], Sequence[int]]
 Sides = tuple[tuple[int, ...], ...]
 
 
+def _sides_in_play(sides: Sides, state: State) -> list[tuple[int, ...]]:
+    """Those that are scored. One that sat out while the others bid has made no bid of zero."""
+    bidders = {seat for seat, bid in enumerate(state.bids) if bid is not None}
+    return [s for s in sides if not bidders or bidders & {*s} or {*s} - {*state.sitting_out}]
+
+
 @dataclass(frozen=True)
 class ScoreTable:
     """Scores a deal as `points[bid][tricks]`. With no bids there is only row 0.
@@ -113,10 +119,10 @@ class ScoreTable:
 
     def __call__(self, state: State) -> Sequence[int]:
         points, bids, won = self.points, state.bids, state.won
-        if len(self.sides) == len(won) and self.nil == (0, 0):
+        if len(self.sides) == len(won) and self.nil == (0, 0) and not state.sitting_out:
             return [points[bids[seat] or 0][tricks] for seat, tricks in enumerate(won)]
         scores = [0] * len(won)
-        for side in self.sides:
+        for side in _sides_in_play(self.sides, state):
             score = points[sum(bids[seat] or 0 for seat in side)][sum(won[seat] for seat in side)]
             score += sum(self.nil[won[seat] > 0] for seat in side if bids[seat] == 0)
             for seat in side:
@@ -164,8 +170,8 @@ class VaryingScores:
 
     def __call__(self, state: State) -> Sequence[int]:
         bids, number = [bid or 0 for bid in state.bids], len(state.history) + 1
-        scores: dict[int, int] = {}
-        for side in self.sides:
+        scores = dict.fromkeys(range(len(bids)), 0)
+        for side in _sides_in_play(self.sides, state):
             row = self.row(sum(bids[s] for s in side), sum(bids), number, state.dealer in side)
             scores |= dict.fromkeys(side, row[sum(state.won[s] for s in side)])
         return [scores[seat] for seat in range(len(bids))]

@@ -8,8 +8,9 @@ from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
+from cardcore.engine.draft import Draft
 from cardcore.engine.facts import FACTS, Context, Facts, first_facts
-from cardcore.engine.layout import Draft, Layout
+from cardcore.engine.layout import Layout
 from cardcore.engine.log import EventLog
 from cardcore.engine.rules import DealResult, DealRules, Rules, Sides, deal_of
 from cardcore.engine.view import View
@@ -157,8 +158,7 @@ class State(Facts):
     @property
     def events(self) -> tuple[Event, ...]:
         """All that has happened in this deal since the cards were dealt, whoever saw it."""
-        self._publish()
-        return tuple(self._layout.log.events)
+        return tuple(self._publish().log.events)
 
     def copy(self) -> State:
         twin: State = State.__new__(State)
@@ -199,13 +199,14 @@ class State(Facts):
             self._draft.carry_out(self._layout)
         return self._layout
 
-    def _publish(self) -> None:
+    def _publish(self) -> Layout:
         """Record all that a phase has changed, and take the snapshot that views share."""
-        log, old = self._settled().log, self._snapshot
+        layout, old = self._settled(), self._snapshot
         if not self.has_facts_of(old):
             self._snapshot = new = Facts(self)
             for change in new.changes_since(old):
-                log.record(change)
+                layout.log.record(change)
+        return layout
 
     # Questions
 
@@ -244,7 +245,7 @@ class State(Facts):
 
         They are seen by the seats that can see either pile, and by those of `seen_by`.
         """
-        layout = self._settled()
+        layout = self._publish()
         source, target = layout.name_of(source), layout.name_of(target)
         if TRICK in (source, target):
             raise ValueError(f"Only trick play moves the cards of the pile '{TRICK}'.")
@@ -272,7 +273,7 @@ class State(Facts):
 
     def shuffle(self, pile: str) -> None:
         """Shuffle a pile, from the game's seed."""
-        self._settled().reorder(pile, self._shuffled(self.pile(pile)))
+        self._publish().reorder(pile, self._shuffled(self.pile(pile)))
 
     def _shuffled(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
         self._shuffles += 1
@@ -282,7 +283,7 @@ class State(Facts):
         self, owner: str | int, cards: Iterable[Card], to: Iterable[int] | None = None
     ) -> None:
         """Let the seats `to`, or all, know that a hand or another pile holds these cards."""
-        layout, wanted = self._settled(), [*cards]
+        layout, wanted = self._publish(), [*cards]
         pile, shown = layout.name_of(owner), list[Card | None]()
         if holder_of(pile) is None:
             for card in layout.cards(pile):
@@ -294,7 +295,7 @@ class State(Facts):
 
     def expose(self, pile: str | int, to: Iterable[int] | None = None) -> None:
         """Let the seats `to`, or all, see a pile from now on, in place of those who could."""
-        layout = self._settled()
+        layout = self._publish()
         pile, audience = layout.name_of(pile), audience_of(to, len(layout.hands))
         if audience is not None and (owner := holder_of(pile)) is not None:
             audience = audience_of([*audience, owner], len(layout.hands))
@@ -330,7 +331,7 @@ class State(Facts):
         """Make a move openly, outside tricks. Its cards, if any, go from the hand to a pile."""
         if self._answerer == seat and self._answer == move:
             self._openly = True
-        self._settled().log.record(Played(None, seat, move))
+        self._publish().log.record(Played(None, seat, move))
         if cards := cards_of(move):
             self.move(seat, pile, cards, seen_by=range(len(self.totals)))
         self.plays += (play := Play(seat, move),)
@@ -384,7 +385,7 @@ class State(Facts):
     def visible(self, hands: Sequence[Sequence[Card]] | None) -> None:
         visible = None if hands is None else tuple([tuple(hand) for hand in hands])
         if visible != self._layout.visible:
-            self._settled().log.record(Changed((), "visible", visible))
+            self._publish().log.record(Changed((), "visible", visible))
             self._layout.visible = visible
 
     # Other facts
@@ -418,12 +419,12 @@ class State(Facts):
     def keep(self, key: str, value: Any) -> None:
         """Tell everybody a number, text or sequence, and store it in the result of the deal."""
         value = storable(value)
-        self._settled().log.record(Kept(None, key, value))
+        self._publish().log.record(Kept(None, key, value))
         self.kept = tuple((self.details | {key: value}).items())
 
     def note(self, key: str, value: Move, to: Iterable[int] | None = None) -> None:
         """Keep an immutable value until the deal ends, known to the seats `to`, or to all."""
-        self._settled().log.record(Noted(audience_of(to, len(self.totals)), key, value))
+        self._publish().log.record(Noted(audience_of(to, len(self.totals)), key, value))
 
     def notes(self, seat: int) -> dict[str, Any]:
         memory = self._layout.log.memories[seat]

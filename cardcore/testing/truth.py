@@ -7,6 +7,7 @@ from cardcore.engine.inference import ruled_out
 from cardcore.engine.state import State
 from cardcore.engine.view import View
 from cardcore.model.cards import Card
+from cardcore.model.events import Moved
 from cardcore.model.piles import audiences, hand_of, holder_of
 from cardcore.simulation import placement
 
@@ -34,6 +35,8 @@ def false_belief(view: View, state: State) -> str:
             return f"a seat that can see the pile '{pile}' must know its cards"
         if not _fits(view, pile, cards):
             return f"a view must rule out no card that is in the pile '{pile}'"
+    if any(isinstance(e, Moved) and e.cards and not e.is_seen_by(view.seat) for e in view.events):
+        return "a seat must not be told the cards of a move that it did not see"
     for seat, barred in enumerate(ruled_out(view)):
         if not barred.isdisjoint(state.pile(hand_of(seat))):
             return "`voids` must name no card that is held"

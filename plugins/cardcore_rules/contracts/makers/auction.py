@@ -25,9 +25,9 @@ class MakeTrump(Phase):
         return {"order": (PASS, ORDER), "trump": trumps, "discard": (), "alone": (TOGETHER, ALONE)}
 
     def start(self, state: State) -> None:
-        state.note("proposed", state.trump)
-        state.trump = None
-        self._ask(state, "order" if state.notes(0)["proposed"] else "trump", state.dealer + 1)
+        proposed, state.trump = state.trump, None
+        state.note("proposed", proposed)
+        self._ask(state, "order" if proposed else "trump", state.dealer + 1)
 
     def _ask(self, state: State, question: str, seat: int) -> None:
         seat %= state.rules.players
