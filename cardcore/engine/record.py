@@ -10,7 +10,7 @@ from cardcore.engine.rules import DealResult, Rules
 from cardcore.engine.state import State
 from cardcore.model.cards import Card
 from cardcore.model.errors import InputError
-from cardcore.model.events import Answered, Changed, Event, Moved
+from cardcore.model.events import Answered, Changed, Event, Moved, listed
 from cardcore.model.moves import Move, find_move
 from cardcore.model.piles import PASSING, WHOLE_STOCK, holder_of
 from cardcore.model.tricks import Trick
@@ -127,9 +127,9 @@ class DealRecord:
         if any(result.adjustments):
             data["adjustments"] = list(result.adjustments)
         if result.sides:
-            data["sides"] = _listed(result.sides)
+            data["sides"] = listed(result.sides)
         if result.details:
-            data["details"] = {key: _listed(value) for key, value in result.details.items()}
+            data["details"] = {key: listed(value) for key, value in result.details.items()}
         if self.choices:
             data["choices"] = [choice._asdict() for choice in self.choices]
         if self.turns or not result.tricks:
@@ -141,10 +141,6 @@ class DealRecord:
         if any(len(hand) != result.hand_size for hand in self.dealt):
             data["hand_size"] = result.hand_size
         return data
-
-
-def _listed(value: Any) -> Any:
-    return [*map(_listed, value)] if isinstance(value, tuple) else value
 
 
 def _trick_json(trick: Trick, players: int) -> dict[str, Any]:
@@ -162,6 +158,8 @@ class GameRecord:
 
     deals: tuple[DealRecord, ...]
     faults: tuple[Fault, ...] = ()
+    deck_size: int = 0
+    """How many cards the deck has; 0 if that was not recorded."""
 
     @property
     def totals(self) -> tuple[int, ...]:

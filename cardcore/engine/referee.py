@@ -78,12 +78,14 @@ class Referee:
             if not state.legal:
                 self._start_deal()
             self._ask_bots(once=False)
-        return GameRecord(tuple(self._deals), tuple(self.faults))
+        return self._record(self.faults)
 
     def record(self) -> GameRecord:
         """Of the deals that are finished, for a game that is left before its end."""
-        faults = (fault for fault in self.faults if fault.deal < len(self._deals))
-        return GameRecord(tuple(self._deals), tuple(faults))
+        return self._record([fault for fault in self.faults if fault.deal < len(self._deals)])
+
+    def _record(self, faults: list[Fault]) -> GameRecord:
+        return GameRecord(tuple(self._deals), tuple(faults), len(self.state.rules.deck.cards))
 
     def step(self) -> Any:
         """Make the move of the bot whose turn it is, and give it. Between deals, deal."""

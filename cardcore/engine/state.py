@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Final
 
@@ -27,6 +27,7 @@ from cardcore.model.events import (
     Played,
     Shown,
     shared,
+    storable,
 )
 from cardcore.model.moves import Move, Play, cards_of
 from cardcore.model.piles import (
@@ -474,15 +475,6 @@ def adjusted(result: DealResult, points: Sequence[int]) -> DealResult:
 
 def _sums(some: Sequence[Any], more: Sequence[Any]) -> tuple[Any, ...]:
     return tuple([one + other for one, other in zip(some, more)])  # noqa: B905
-
-
-def storable(value: Any) -> Any:
-    """The value as a results file gives it back."""
-    if isinstance(value, Mapping):
-        value = [*value.items()]
-    if isinstance(value, tuple | list):
-        return tuple([storable(item) for item in value])
-    return value if value is None or type(value) in (bool, int, float) else str(value)
 
 
 def _cuts(rules: Rules, seed: int) -> Iterator[tuple[Card, ...]]:

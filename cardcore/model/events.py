@@ -1,8 +1,10 @@
 """What happens in a deal. Each event says which seats saw it."""
 
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 from cardcore.model.cards import Card
 
@@ -23,6 +25,19 @@ class Event:
     def as_seen_by(self, seat: int | None) -> "Event | None":
         """As much of it as a seat may know, or None if the seat does not know that it happened."""
         return self if self.is_seen_by(seat) else None
+
+    @classmethod
+    def kind(cls) -> str:
+        """Its name in JSON, such as `card_played`."""
+        return re.sub(r"\B(?=[A-Z])", "_", cls.__name__).lower()
+
+    def to_json(self) -> dict[str, Any]:
+        """Its `kind` and its fields. Cards and suits are text, and so is any move but a number."""
+        data: dict[str, Any] = {"kind": self.kind()}
+        for field in fields(self):
+            value = getattr(self, field.name)
+            data[field.name] = _spelt(value) if field.name == "move" else listed(storable(value))
+        return data
 
 
 @dataclass(frozen=True)
@@ -132,6 +147,12 @@ class Changed(Event):
     field: str
     value: Any
 
+    def to_json(self) -> dict[str, Any]:
+        data = Event.to_json(self)
+        if self.field in ("bids", "to_beat") and isinstance(self.value, tuple):
+            data["value"] = [None if move is None else _spelt(move) for move in self.value]
+        return data
+
 
 @dataclass(frozen=True)
 class Adjusted(Event):
@@ -145,3 +166,32 @@ class Adjusted(Event):
 def shared(kind: Any, *fields: Any) -> Any:
     """The event with these fields. Looking a common one up is much quicker than making it."""
     return kind(*fields)
+
+
+KINDS: Final[dict[str, type[Event]]] = {
+    kind.kind(): kind
+    for group in (
+        (Answered, CardPlayed, TrickEnded, Played, Moved, Shown),
+        (Exposed, Shuffled, Noted, Kept, Changed, Adjusted),
+    )
+    for kind in group
+}
+"""Each class of event, by its name in JSON."""
+
+
+def storable(value: Any) -> Any:
+    """The value as a results file gives it back."""
+    if isinstance(value, Mapping):
+        value = [*value.items()]
+    if isinstance(value, tuple | list):
+        return tuple([storable(item) for item in value])
+    return value if value is None or type(value) in (bool, int, float) else str(value)
+
+
+def listed(value: Any) -> Any:
+    """The value with lists in place of tuples, as JSON gives it back."""
+    return [listed(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _spelt(move: object) -> object:
+    return move if type(move) is int else str(move)

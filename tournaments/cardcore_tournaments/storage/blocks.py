@@ -71,8 +71,7 @@ def _has_bids(result: DealResult) -> bool:
 
 
 def is_bid_exactly(result: DealResult) -> bool:
-    # A result that has details or sides is of a subclass, which is the quickest way to tell.
-    return codec.has_exact_bids(result.bids, result.tricks, type(result) is not DealResult)
+    return codec.has_exact_bids(result.bids, result.tricks, result.kept or result.sides)
 
 
 def bids_made(

@@ -2,19 +2,22 @@
 
 import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple
-from itertools import chain, filterfalse, islice
+from itertools import filterfalse, islice
 from operator import add, itemgetter
 from typing import Any, NamedTuple
 
 from cardcore import Card, DealResult, GameRecord, Trick
-from cardcore.engine.record import Choice, DealRecord, Fault, Gain, Turn
+from cardcore.engine.record import DealRecord, Fault
 from cardcore.model.cards import card_named, suit_named
+from cardcore.model.tricks import trick_order
+from cardcore_tournaments.storage.event_codec import EventReader, EventWriter, read_value
 
 # The values of a deal that come before its bids.
 HEADING = 6
 _WHOLE = frozenset([int])
+_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 
 
 def _letter(place: int) -> str:
@@ -50,107 +53,88 @@ class _Alphabet:
 
 def encode(games: Sequence[GameRecord]) -> bytes:
     """The games share their seed, so a deal's hands are written once unless they differ."""
-    alphabet = _Alphabet()
-    spell = alphabet.spell
-    longest = max((game.deals for game in games), key=len)
+    alphabet, writer = _Alphabet(), EventWriter()
+    longest = max([game.deals for game in games], key=len)
     # Spelling a new value costs a second try, so the cards are learnt together.
-    alphabet.learn(chain(*(hand for deal in longest for hand in deal.dealt)))
-    hands = [[*map(spell, deal.dealt)] for deal in longest]
-    rows = []
+    alphabet.learn([card for deal in longest for hand in deal.dealt for card in hand])
+    hands = [[alphabet.spell(hand) for hand in deal.dealt] for deal in longest]
+    rows, events = [], []
     for game in games:
         deals: list[str] = []
         extras: list[tuple[int, str, Any]] = []
-        for deal, shared in zip(game.deals, longest, strict=False):
-            result, dealt, moves, choices = deal
-            number, size, dealer, turned, trump, bids, said, tricks, won, scores, added, _ = result
-            leaders, played, winners, calls = zip(*tricks) if tricks else [()] * 4  # noqa: B905
-            cards = sum(played, ())
-            some_sat_out = len(cards) != len(tricks) * len(won)
-            first = leaders[0] if tricks else None
-            heading = (dealer, turned, trump, said, first, len(tricks))
-            if type(deal) is not DealRecord:
-                # As keys of the alphabet, moves such as True and 1 would be taken for each other.
-                moves = tuple(move if type(move) is Card else str(move) for move in moves)
-            deals.append(spell((*heading, *bids, *won, *scores, *winners, *moves)))
-            # What is rare is written only when it is there, or differs from what can be derived.
-            if moves[len(moves) - len(cards) :] != cards or some_sat_out:
-                extras.append((number, "tricks", [*map(spell, played)]))
-            if leaders[1:] != winners[:-1]:
-                extras.append((number, "leaders", [*leaders]))
-            if any(calls):
-                extras.append((number, "calls", [*calls]))
-            if any(added):
-                extras.append((number, "adjustments", [*added]))
-            if choices:
-                extras.append((number, "choices", [*choices]))
-            if dealt != shared.dealt:
-                extras.append((number, "hands", [*map(spell, dealt)]))
-            if size != len(dealt[0]):
-                extras.append((number, "hand_size", size))
-            if some_sat_out:
-                extras.append((number, "seats", [beside(t).get("seats") for t in tricks]))
-            if type(deal) is not DealRecord or type(result) is not DealResult:
-                extras += ((number, key, value) for key, value in _kept_beside(deal, spell))
+        for deal in game.deals:
+            deals.append(_spell_result(deal.result, alphabet, extras))
+            number = deal.result.number
+            if deal.dealt != longest[number].dealt:
+                extras.append((number, "hands", [alphabet.spell(hand) for hand in deal.dealt]))
+            if deal.result.hand_size != len(deal.dealt[0]):
+                extras.append((number, "hand_size", deal.result.hand_size))
         rows.append([deals, extras, [astuple(fault) for fault in game.faults]])
+        events.append([writer.write(deal.events, deal.result.tricks) for deal in game.deals])
     words = [
         w if w is None else int(w) if type(w) in (int, bool) else str(w) for w in alphabet.letters
     ]
-    text = json.dumps([words, hands, rows], separators=(",", ":"), ensure_ascii=False)
+    text = _json([words, hands, rows, games[0].deck_size, writer.forms(), events])
     # The default window and tables take longer to allocate than a block takes to compress.
     deflater = zlib.compressobj(1, wbits=12, memLevel=5)
-    return deflater.compress(text.encode()) + deflater.flush()
+    return deflater.compress(text.encode(errors="surrogatepass")) + deflater.flush()
 
 
-def _kept_beside(
-    deal: DealRecord, spell: Callable[[Sequence[Any]], str]
-) -> Iterator[tuple[str, Any]]:
-    yield from beside(deal.result).items()
-    if deal.turns:
-        yield "turns", [*map(spell, zip(*deal.turns, strict=True))]
-    if deal.gains:
-        yield "gains", [(g.move, g.seat, spell(g.cards), g.drawn) for g in deal.gains]
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+def _spell_result(
+    result: DealResult, alphabet: _Alphabet, extras: list[tuple[int, str, Any]]
+) -> str:
+    """What is rare goes to `extras`, if it is there or differs from what can be derived."""
+    tricks, number, players = result.tricks, result.number, len(result.won)
+    leader = tricks[0].leader if tricks else None
+    values: list[Any] = [result.dealer, result.turned, result.trump, result.announcement, leader]
+    values += (len(tricks), *result.bids, *result.won, *result.scores)
+    values += [trick.winner for trick in tricks]
+    is_usual = True
+    for trick in tricks:
+        values += trick.cards
+        seats = trick_order(trick.leader, players)
+        is_usual = is_usual and trick.leader == leader and trick.seats == seats and not trick.calls
+        leader = trick.winner
+    if not is_usual:
+        extras.append((number, "order", [(t.leader, t.seats, t.calls) for t in tricks]))
+    if any(result.adjustments):
+        extras.append((number, "adjustments", result.adjustments))
+    if result.kept:
+        extras.append((number, "details", result.kept))
+    if result.sides:
+        extras.append((number, "sides", result.sides))
+    return alphabet.spell(values)
 
 
 def parts(blob: bytes) -> Any:
-    """The block's words, hands and games, still in letters."""
+    """The block's words, hands and games, still in letters, and then its events."""
     return json.loads(zlib.decompress(blob))
 
 
 def decode(blob: bytes) -> list[GameRecord]:
-    """The moves come back as text."""
-    words, hands, rows = parts(blob)
+    """A move or a value of a plugin's own type comes back as text."""
+    words, hands, rows, deck_size, forms, events = parts(blob)
     word = {_letter(place): value for place, value in enumerate(words)}.__getitem__
 
     def cards(letters: str) -> tuple[Card, ...]:
         return tuple(map(card_named, map(word, letters)))
 
     shared = [tuple(map(cards, deal)) for deal in hands]
-    players, games = len(shared[0]), []
-    for deals, extras, faults in rows:
-        rare = {(number, key): _tuples(value) for number, key, value in extras}
+    players, reader, games = len(shared[0]), EventReader(forms), []
+    for (deals, extras, faults), items in zip(rows, events, strict=True):
+        rare = {(number, key): read_value(value) for number, key, value in extras}
         records, totals = [], (0,) * players
         for number, letters in enumerate(deals):
             values = map(word, letters)
             dealer, turned, trump, said, first, count = islice(values, HEADING)
             bids, won, scores, winners = (tuple(islice(values, n)) for n in (*[players] * 3, count))
-            starts = range(len(letters) - players * count, len(letters), players)
+            order = rare.get((number, "order")) or [
+                (leader, trick_order(leader, players), ()) for leader in (first, *winners)[:-1]
+            ]
             tricks = tuple(
-                Trick(leader, cards(played), winner, calls)
-                for leader, played, winner, calls in zip(
-                    rare.get((number, "leaders"), (first, *winners)[:-1]),
-                    rare.get((number, "tricks")) or [letters[at : at + players] for at in starts],
-                    winners,
-                    rare.get((number, "calls"), [()] * count),
-                    strict=True,
-                )
+                Trick(leader, (*map(card_named, islice(values, len(seats))),), winner, calls, seats)
+                for (leader, seats, calls), winner in zip(order, winners, strict=True)
             )
-            if orders := rare.get((number, "seats")):
-                seated = zip(tricks, orders, strict=True)
-                tricks = tuple(with_beside(trick, {"seats": seats}) for trick, seats in seated)
             dealt = tuple(map(cards, rare.get((number, "hands"), ()))) or shared[number]
             totals = tuple(map(add, totals, scores))
             result = DealResult(
@@ -164,20 +148,13 @@ def decode(blob: bytes) -> list[GameRecord]:
                 tricks=tricks,
                 won=won,
                 scores=scores,
-                adjustments=tuple(rare.get((number, "adjustments"), (0,) * players)),
+                adjustments=rare.get((number, "adjustments"), (0,) * players),
                 totals=totals,
+                kept=rare.get((number, "details"), ()),
+                sides=rare.get((number, "sides")),
             )
-            choices = tuple(Choice(*choice) for choice in rare.get((number, "choices"), ()))
-            result = with_beside(result, {k: rare.get((number, k)) for k in ("details", "sides")})
-            record = DealRecord(result, dealt, tuple(map(str, values)), choices)
-            seats, questions = rare.get((number, "turns"), ("", ""))
-            turns = tuple(map(Turn, map(word, seats), map(word, questions)))
-            gains = tuple(
-                Gain(move, seat, cards(gained), drawn)
-                for move, seat, gained, drawn in rare.get((number, "gains"), ())
-            )
-            records.append(with_beside(record, {"turns": turns, "gains": gains}))
-        games.append(GameRecord(tuple(records), tuple(Fault(*fault) for fault in faults)))
+            records.append(DealRecord(result, dealt, reader.read(items[number], tricks)))
+        games.append(GameRecord(tuple(records), tuple(Fault(*f) for f in faults), deck_size))
     return games
 
 
@@ -207,7 +184,7 @@ def has_exact_bids(bids: Sequence[Any], tricks: object, details_or_sides: object
 
 def outlines(blob: bytes) -> list[list[Outline]]:
     """For each game, its deals without the cards: many times quicker than `decode`."""
-    words, hands, rows = parts(blob)
+    words, hands, rows = parts(blob)[:3]
     word = {_letter(place): value for place, value in enumerate(words)}
     won, scores, end = (HEADING + part * len(hands[0]) for part in (1, 2, 3))
 

@@ -20,7 +20,7 @@ from cardcore_tournaments.rating.outcomes import Summary
 from cardcore_tournaments.storage.blocks import PlayedBlock, bids_made
 from cardcore_tournaments.storage.codec import outlines
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION, _HEADER = int.from_bytes(b"CARD"), 100
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION};

@@ -13,11 +13,13 @@ from cardcore_tournaments.rating.run_state import RunState
 from cardcore_tournaments.rating.standings import Standing, standings
 from cardcore_tournaments.storage import codec
 from cardcore_tournaments.storage.checkpoint import load_state, read_checkpoint
-from cardcore_tournaments.storage.store import FORMAT, Store, StoredBlock
+from cardcore_tournaments.storage.store import Store, StoredBlock
 
 # A file up to this size is checked whole when it is opened. In a larger one, what is read is
 # checked.
 _CHECKED_BYTES = 50_000_000
+# The version of the export's keys, which is not that of the file.
+_EXPORT = 1
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,12 @@ class StoredGame:
 
     def to_json(self) -> dict[str, Any]:
         """One line of `cardcore export`."""
-        heading = {"format": FORMAT, "game": self.game, "index": self.index, "block": self.block}
+        heading = {
+            "format": _EXPORT,
+            "game": self.game,
+            "index": self.index,
+            "block": self.block,
+        }
         return {**heading, "seats": list(self.seats), **self.record.to_json()}
 
 
