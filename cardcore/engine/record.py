@@ -12,7 +12,7 @@ from cardcore.model.cards import Card
 from cardcore.model.errors import InputError
 from cardcore.model.events import Answered, Changed, Event, Moved, listed
 from cardcore.model.moves import Move, find_move
-from cardcore.model.piles import PASSING, WHOLE_STOCK, holder_of
+from cardcore.model.piles import WHOLE_STOCK, holder_of
 from cardcore.model.tricks import Trick
 
 _NAMED = ("bid", "play")
@@ -95,24 +95,22 @@ class DealRecord:
 
     @property
     def gains(self) -> tuple[Gain, ...]:
-        """The cards that came to a hand, but for those passed in a deal with tricks."""
+        """The cards that came to a hand, or in a deal with tricks those that were drawn."""
         gained: dict[tuple[int, int, bool], list[Card]] = {}
         moves = 0
         for event in self.events:
             moves += isinstance(event, Answered)
             if isinstance(event, Moved) and (seat := holder_of(event.target)) is not None:
-                source = event.source
-                passed = source.startswith(f"{PASSING} ") or holder_of(source) is not None
-                if not (passed and self.result.tricks):
-                    key = moves, seat, source not in WHOLE_STOCK
-                    gained.setdefault(key, []).extend(event.cards)
+                other = event.source not in WHOLE_STOCK
+                if not (other and self.result.tricks):
+                    gained.setdefault((moves, seat, other), []).extend(event.cards)
         return tuple(
             Gain(move, seat, tuple(sorted(cards)), not other)
             for (move, seat, other), cards in sorted(gained.items())
         )
 
-    def to_json(self) -> dict[str, Any]:
-        result = self.result
+    def to_json(self, events: bool = False) -> dict[str, Any]:
+        result, choices, turns, gains = self.result, self.choices, self.turns, self.gains
         data = {
             "dealer": result.dealer,
             "hands": [[str(card) for card in sorted(hand)] for hand in self.dealt],
@@ -130,16 +128,18 @@ class DealRecord:
             data["sides"] = listed(result.sides)
         if result.details:
             data["details"] = {key: listed(value) for key, value in result.details.items()}
-        if self.choices:
-            data["choices"] = [choice._asdict() for choice in self.choices]
-        if self.turns or not result.tricks:
+        if choices:
+            data["choices"] = [choice._asdict() for choice in choices]
+        if turns or not result.tricks:
             data["moves"] = [str(move) for move in self.moves]
-        if self.turns:
-            data["turns"] = [turn._asdict() for turn in self.turns]
-        if self.gains:
-            data["gains"] = [g._asdict() | {"cards": [*map(str, g.cards)]} for g in self.gains]
+        if turns:
+            data["turns"] = [turn._asdict() for turn in turns]
+        if gains:
+            data["gains"] = [g._asdict() | {"cards": [*map(str, g.cards)]} for g in gains]
         if any(len(hand) != result.hand_size for hand in self.dealt):
             data["hand_size"] = result.hand_size
+        if events:
+            data["events"] = [event.to_json() for event in self.events]
         return data
 
 
@@ -165,9 +165,10 @@ class GameRecord:
     def totals(self) -> tuple[int, ...]:
         return self.deals[-1].result.totals
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, events: bool = False) -> dict[str, Any]:
+        """The keys of `cardcore export` that are the game's own, with its `events` if asked."""
         return {
-            "deals": [deal.to_json() for deal in self.deals],
+            "deals": [deal.to_json(events) for deal in self.deals],
             "totals": list(self.totals),
             "faults": [asdict(fault) for fault in self.faults],
         }

@@ -49,10 +49,15 @@ def standings(file: Path, as_json: bool, as_csv: bool, bom: bool, timing: bool) 
     type=click.Choice(["games", "deals", "moves"], case_sensitive=False),
     help="Write a flat table: a row for each seat in each game or deal, or for each move.",
 )
+@click.option(
+    "--events", is_flag=True, help="Add each deal's events, with the seats that saw them."
+)
 @csv_options
-def export(file: Path, table: str | None, as_csv: bool, bom: bool) -> None:
+def export(file: Path, table: str | None, events: bool, as_csv: bool, bom: bool) -> None:
     """Write every game, or every row of a table, as one line of JSON."""
     one_format(False, as_csv, bom)
+    if table and events:
+        raise click.UsageError("--events goes with whole games. Drop --table.")
     if table:
         from cardcore_tournaments.output.export import write_table
         from cardcore_tournaments.storage.flat_tables import flat_table
@@ -61,8 +66,8 @@ def export(file: Path, table: str | None, as_csv: bool, bom: bool) -> None:
         return
     if as_csv:
         raise click.UsageError("--csv goes with --table games, deals or moves.")
-    for game in _read(file).games():
-        sys.stdout.write(json.dumps(game.to_json()) + "\n")
+    for game in _read(file).games(exact=events):
+        sys.stdout.write(json.dumps(game.to_json(events)) + "\n")
     sys.stdout.flush()
 
 

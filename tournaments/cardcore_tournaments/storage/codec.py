@@ -12,6 +12,7 @@ from cardcore import Card, DealResult, GameRecord, Trick
 from cardcore.engine.record import DealRecord, Fault
 from cardcore.model.cards import card_named, suit_named
 from cardcore.model.tricks import trick_order
+from cardcore_tournaments.storage import format1
 from cardcore_tournaments.storage.event_codec import EventReader, EventWriter, read_value
 
 # The values of a deal that come before its bids.
@@ -113,49 +114,70 @@ def parts(blob: bytes) -> Any:
 
 def decode(blob: bytes) -> list[GameRecord]:
     """A move or a value of a plugin's own type comes back as text."""
-    words, hands, rows, deck_size, forms, events = parts(blob)
-    word = {_letter(place): value for place, value in enumerate(words)}.__getitem__
+    vocabulary, hands, rows, *rest = parts(blob)
+    # A block of format 1 ends here.
+    deck_size, forms, events = rest or (0, (), None)
+    word = {_letter(place): value for place, value in enumerate(vocabulary)}.__getitem__
+
+    def words(letters: str) -> list[Any]:
+        return [*map(word, letters)]
 
     def cards(letters: str) -> tuple[Card, ...]:
         return tuple(map(card_named, map(word, letters)))
 
     shared = [tuple(map(cards, deal)) for deal in hands]
     players, reader, games = len(shared[0]), EventReader(forms), []
-    for (deals, extras, faults), items in zip(rows, events, strict=True):
-        rare = {(number, key): read_value(value) for number, key, value in extras}
+    for rotation, (deals, extras, faults) in enumerate(rows):
         records, totals = [], (0,) * players
-        for number, letters in enumerate(deals):
+        for number, (letters, rare) in enumerate(zip(deals, _by_deal(extras, deals), strict=True)):
             values = map(word, letters)
             dealer, turned, trump, said, first, count = islice(values, HEADING)
-            bids, won, scores, winners = (tuple(islice(values, n)) for n in (*[players] * 3, count))
-            order = rare.get((number, "order")) or [
-                (leader, trick_order(leader, players), ()) for leader in (first, *winners)[:-1]
-            ]
-            tricks = tuple(
-                Trick(leader, (*map(card_named, islice(values, len(seats))),), winner, calls, seats)
-                for (leader, seats, calls), winner in zip(order, winners, strict=True)
-            )
-            dealt = tuple(map(cards, rare.get((number, "hands"), ()))) or shared[number]
+            bids, won, scores = (tuple(islice(values, players)) for _ in range(3))
+            winners, played = [*islice(values, count)], [*values]
+            dealt = tuple(map(cards, rare.get("hands", ()))) or shared[number]
             totals = tuple(map(add, totals, scores))
             result = DealResult(
                 number=number,
-                hand_size=rare.get((number, "hand_size"), len(dealt[0])),
+                hand_size=rare.get("hand_size", len(dealt[0])),
                 dealer=dealer,
                 turned=turned and card_named(turned),
                 trump=trump and suit_named(trump),
                 bids=bids,
                 announcement=said,
-                tricks=tricks,
+                tricks=_tricks(first, winners, played, rare.get("order"), players) if rest else (),
                 won=won,
                 scores=scores,
-                adjustments=rare.get((number, "adjustments"), (0,) * players),
+                adjustments=rare.get("adjustments", (0,) * players),
                 totals=totals,
-                kept=rare.get((number, "details"), ()),
-                sides=rare.get((number, "sides")),
+                kept=rare.get("details", ()),
+                sides=rare.get("sides"),
             )
-            records.append(DealRecord(result, dealt, reader.read(items[number], tricks)))
+            if events is None:
+                deal = DealRecord(result, dealt, ())
+                records.append(format1.completed(deal, first, winners, played, rare, words))
+            else:
+                happened = reader.read(events[rotation][number], result.tricks)
+                records.append(DealRecord(result, dealt, happened))
         games.append(GameRecord(tuple(records), tuple(Fault(*f) for f in faults), deck_size))
     return games
+
+
+def _by_deal(extras: list[Any], deals: list[str]) -> list[dict[str, Any]]:
+    found: list[dict[str, Any]] = [{} for _ in deals]
+    for number, key, value in extras:
+        found[number][key] = read_value(value)
+    return found
+
+
+def _tricks(
+    first: int, winners: list[Any], played: list[str], order: Any, players: int
+) -> tuple[Trick, ...]:
+    cards = map(card_named, played)
+    order = order or [(seat, trick_order(seat, players), ()) for seat in (first, *winners)[:-1]]
+    return tuple(
+        Trick(leader, tuple(islice(cards, len(seats))), winner, calls, seats)
+        for (leader, seats, calls), winner in zip(order, winners, strict=True)
+    )
 
 
 class Outline(NamedTuple):

@@ -29,7 +29,7 @@ def excerpt(
     each bot, and the texts of a fault pass through `scrub`. `files` are the paths of that bot's own
     files, from its folder.
     """
-    ((_, summary, blob),), spec = run.blocks(block, block + 1), run.spec
+    ((_, summary, _),), spec = run.blocks(block, block + 1), run.spec
     entries = [spec.bots[bot] for bot in summary.table]
     names = [*dict.fromkeys(entry.name for entry in entries)]
     table = tuple(names.index(entry.name) for entry in entries)
@@ -37,7 +37,7 @@ def excerpt(
     mine = next(entry for entry in entries if entry.name == own)
     bots[own] = replace(mine, name=label(own), folder="", home="", digests=dict.fromkeys(files, ""))
     games = []
-    for rotation, game in enumerate(codec.decode(blob)):
+    for rotation, game in enumerate(stored.record for stored in run.games(block, block + 1)):
         faults = (
             replace(
                 f, message=scrub(f.message), traceback=scrub(f.traceback), output=scrub(f.output)

@@ -1,22 +1,21 @@
 """A results file as the flat tables `games`, `deals` and `moves`. See docs/results.md."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-import cardcore
 from cardcore import InputError
 from cardcore.engine.faults import is_fatal
-from cardcore.engine.record import DealRecord, Turn
+from cardcore.engine.record import DealRecord
+from cardcore.model.events import Answered, CardPlayed, TrickEnded
 from cardcore.model.wording import listing
 from cardcore_tournaments.planning.schedule import seated
 from cardcore_tournaments.storage import codec, deal_table
 from cardcore_tournaments.storage.columns import BATCH_ROWS, ColumnChunk, column_of
-from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
-from cardcore_tournaments.storage.turns import turns_of
+from cardcore_tournaments.storage.stored_run import StoredRun
 
 _Row = tuple[Any, ...]
+_NO_TRICK: _Row = None, None, None
 _GAMES = ("game", "block", "seat", "bot", "side", "deals", "total", "place", "faults")
 _MOVES = (
     *("game", "block", "deal", "turn", "seat", "bot"),
@@ -85,41 +84,30 @@ def _game_rows(run: StoredRun) -> Iterator[_Row]:
 
 
 def _move_rows(run: StoredRun) -> Iterator[_Row]:
-    rules = None
-    with suppress(InputError):
-        # Named only here, since the loader takes longer to import than most exports take.
-        rules = cardcore.load_game(run.spec.rules).rules(run.players)
     for game in run.games():
-        yield from _moves_of(game, turns_of(game, rules))
+        faults = {(f.deal, f.move, f.seat): f.kind for f in game.record.faults}
+        final = {f.seat: f for f in game.record.faults if is_fatal(f)}
+        seen = 0
+        for number, deal in enumerate(game.record.deals):
+            heading = game.index, game.block, number
+            for turn, (answer, trick) in enumerate(_moves_of(deal)):
+                seat, asked = answer.seat, (answer.question, str(answer.move))
+                gone = seat in final and final[seat].move <= seen
+                fault = final[seat].kind if gone else faults.get((number, seen, seat))
+                yield *heading, turn, seat, game.seats[seat], *asked, *trick, fault
+                seen += 1
 
 
-def _moves_of(game: StoredGame, turns: list[list[Turn]]) -> Iterator[_Row]:
-    faults = {(f.deal, f.move, f.seat): f.kind for f in game.record.faults}
-    final = {f.seat: f for f in game.record.faults if is_fatal(f)}
-    seen = 0
-    for number, (deal, own) in enumerate(zip(game.record.deals, turns, strict=True)):
-        heading = game.index, game.block, number
-        for turn, ((seat, question), move, trick) in enumerate(
-            zip(own, deal.moves, _tricks_of(deal, own), strict=True)
-        ):
-            gone = seat in final and final[seat].move <= seen
-            fault = final[seat].kind if gone else faults.get((number, seen, seat))
-            yield *heading, turn, seat, game.seats[seat], question, move, *trick, fault
-            seen += 1
-
-
-def _tricks_of(deal: DealRecord, turns: list[Turn]) -> list[_Row]:
-    """For each move in a trick: the trick, whose hand the card came from, and the winner."""
-    cards = [
-        (str(card), (number, seat, trick.winner))
-        for number, trick in enumerate(deal.result.tricks)
-        for seat, card in zip(trick.seats, trick.cards, strict=True)
-    ]
-    found: list[_Row] = [(None, None, None)] * len(turns)
-    for place in reversed(range(len(turns))):
-        question = turns[place].question
-        if cards and question == "call":
-            found[place] = cards[-1][1]
-        elif cards and question == "play" and cards[-1][0] == deal.moves[place]:
-            found[place] = cards.pop()[1]
-    return found
+def _moves_of(deal: DealRecord) -> Iterator[tuple[Answered, _Row]]:
+    """Each move and, in a trick: the trick, whose hand the card came from, and the winner."""
+    winners = [event.winner for event in deal.events if isinstance(event, TrickEnded)]
+    # A plugin may end a deal in the middle of a trick.
+    winners.append(None)
+    number, trick = 0, _NO_TRICK
+    for event in deal.events:
+        if isinstance(event, CardPlayed):
+            trick = number, event.owner, winners[number]
+        elif isinstance(event, TrickEnded):
+            number, trick = number + 1, _NO_TRICK
+        if isinstance(event, Answered):
+            yield event, trick if event.question in ("play", "call") else _NO_TRICK

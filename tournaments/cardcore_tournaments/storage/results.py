@@ -50,7 +50,7 @@ class Results:
 
     def faulty(self) -> Iterator[StoredGame]:
         """The games in which a bot was at fault."""
-        return self._run.faulty()
+        return self._run.faulty(exact=True)
 
     def table(self, name: str) -> dict[str, list[Any]]:
         """The table `games`, `deals` or `moves` by column, for a pandas or polars `DataFrame`."""

@@ -212,6 +212,9 @@ class Store:
         rows = [(p.number, _crc(p.summary, p.games), p.summary, p.games) for p in self.pending]
         try:
             self._db.execute("BEGIN IMMEDIATE")
+            if rows:
+                # A file of an older format now gets blocks that older versions cannot read.
+                self._db.execute(f"PRAGMA user_version = {FORMAT}")
             # Ctrl-C may come between a commit and the clearing of what it wrote.
             self._db.executemany("INSERT OR IGNORE INTO blocks VALUES (?, ?, ?, ?)", rows)
             self._db.executemany("REPLACE INTO meta VALUES (?, ?, ?)", starmap(_meta, meta.items()))

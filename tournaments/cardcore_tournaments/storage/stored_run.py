@@ -1,17 +1,19 @@
 """Reads a results file, while its run goes on or long after."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from cardcore import GameRecord, InputError
+import cardcore
+from cardcore import GameRecord, InputError, Rules
 from cardcore_tournaments.planning.run_spec import SINGLE_GAME
 from cardcore_tournaments.planning.schedule import seated
 from cardcore_tournaments.rating.run_state import RunState
 from cardcore_tournaments.rating.standings import Standing, standings
-from cardcore_tournaments.storage import codec
+from cardcore_tournaments.storage import codec, format1
 from cardcore_tournaments.storage.checkpoint import load_state, read_checkpoint
 from cardcore_tournaments.storage.store import Store, StoredBlock
 
@@ -36,15 +38,15 @@ class StoredGame:
     config: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
     """The resolved YAML of its rules, which `cardcore.load_game` accepts."""
 
-    def to_json(self) -> dict[str, Any]:
-        """One line of `cardcore export`."""
+    def to_json(self, events: bool = False) -> dict[str, Any]:
+        """One line of `cardcore export`, or with `events` of `cardcore export --events`."""
         heading = {
             "format": _EXPORT,
             "game": self.game,
             "index": self.index,
             "block": self.block,
         }
-        return {**heading, "seats": list(self.seats), **self.record.to_json()}
+        return {**heading, "seats": list(self.seats), **self.record.to_json(events)}
 
 
 class StoredRun:
@@ -85,21 +87,46 @@ class StoredRun:
         with Store(self._absolute) as store:
             yield from store.blocks(start, self.block_count if stop is None else stop)
 
-    def games(self, start: int = 0, stop: int | None = None) -> Iterator[StoredGame]:
-        """Those of the blocks from `start` up to `stop`."""
-        return (game for block in self.blocks(start, stop) for game in self._unpack(block))
+    def games(
+        self, start: int = 0, stop: int | None = None, exact: bool = True
+    ) -> Iterator[StoredGame]:
+        """Those of the blocks from `start` up to `stop`.
+
+        A game of format 1 is played again for its events. Where those do not matter, `exact=False`
+        saves that time.
+        """
+        games = (game for block in self.blocks(start, stop) for game in self._unpack(block))
+        return map(self._exact, games) if exact else games
 
     def game(self, index: int) -> StoredGame:
         if not 0 <= index < (count := self.game_count):
             numbers = f"Its games are 0 to {count - 1}." if count else "It has none yet."
             raise InputError(f"{self.path} has no game {index}. {numbers}")
         block, rotation = divmod(index, self.players)
-        return list(self.games(block, block + 1))[rotation]
+        return self._exact([*self.games(block, block + 1, exact=False)][rotation])
 
-    def faulty(self) -> Iterator[StoredGame]:
+    def faulty(self, exact: bool = False) -> Iterator[StoredGame]:
         if not self._state or any(totals.faults for totals in self._state.tally.totals):
             blocks = (block for block in self.blocks() if any(map(any, block.summary.faults)))
-            yield from (g for block in blocks for g in self._unpack(block) if g.record.faults)
+            games = (g for block in blocks for g in self._unpack(block) if g.record.faults)
+            yield from map(self._exact, games) if exact else games
+
+    @cached_property
+    def _rules(self) -> Rules | None:
+        with suppress(InputError):
+            # Named only here, since the loader takes longer to import than most exports take.
+            return cardcore.load_game(self.spec.rules).rules(self.players)
+        return None
+
+    def _exact(self, game: StoredGame) -> StoredGame:
+        """A game of format 1 gets its true events, if the rules give just what was stored."""
+        if game.record.deck_size or not self._rules:
+            return game
+        if again := format1.replayed(game.record, self._rules, game.seed):
+            (record,) = codec.decode(codec.encode([again]))
+            if record.to_json() == game.record.to_json():
+                return replace(game, record=record)
+        return game
 
     def _unpack(self, block: StoredBlock) -> Iterator[StoredGame]:
         spec, number, table = self.spec, block.number, tuple(block.summary.table)
