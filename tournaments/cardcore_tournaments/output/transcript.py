@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from textwrap import indent
 
-from cardcore import InputError, Suit
-from cardcore.engine.record import DealRecord, Fault, Gain
+from cardcore import DealResult, InputError
+from cardcore.engine.record import DealRecord, Fault
 from cardcore.model.wording import counted, suggest
+from cardcore_tournaments.output.deal_lines import DealLines, trump_text
 from cardcore_tournaments.output.display import reproduce_command
 from cardcore_tournaments.output.phrases import (
     detail_lines,
@@ -41,8 +41,8 @@ def transcript(run: StoredRun, game: StoredGame) -> Iterator[str]:
         yield f"Sides: {sides_text(run.spec.sides, names)}."
     if any(deal.result.details for deal in game.record.deals):
         yield seat_numbers_text([*map(printable, game.seats)])
-    if any(deal.result.tricks for deal in game.record.deals):
-        yield "In a trick, > marks the lead and * the winner."
+    if winners := {trick.winner for deal in game.record.deals for trick in deal.result.tricks}:
+        yield f"In a trick, > marks the lead and * the winner{', if any' * (None in winners)}."
     for deal in game.record.deals:
         yield ""
         yield from map(printable, _deal(deal, names))
@@ -57,104 +57,40 @@ def transcript(run: StoredRun, game: StoredGame) -> Iterator[str]:
 
 
 def _deal(deal: DealRecord, names: list[str]) -> Iterator[str]:
-    result, in_tricks = deal.result, bool(deal.result.tricks)
+    result, in_tricks, lines = deal.result, bool(deal.result.tricks), DealLines(deal, names)
     facts = [hand_sizes_text(map(len, deal.dealt)), f"{names[result.dealer]} deals"]
-    if trump := result.trump:
-        name = trump.name.lower()
-        facts.append(f"{name} are trump" if trump in [*Suit] else f"trump is {name}")
-    elif in_tricks:
-        facts.append("no trump")
+    if lines.trump or in_tricks:
+        facts.append(trump_text(lines.trump))
     shown = f" ({result.turned} shown)" if result.turned else ""
     yield f"Deal {result.number + 1}: {', '.join(facts)}{shown}."
     hands = (hand_words(hand, tricks=in_tricks) for hand in deal.dealt)
     yield from _columns([*zip(names, hands, strict=True)])
-    before, later = _outside_tricks(deal, names)
-    yield from before
+    yield from lines.before
     if result.announcement:
-        total, cards = sum(filter(None, result.bids)), counted(result.hand_size, "card")
+        total = sum(bid for bid in result.bids if isinstance(bid, int))
+        cards = counted(result.hand_size, "card")
         yield f"  The bids come to {total} for {cards}: {result.announcement}."
     if result.sides:
         yield f"  Sides: {sides_text(result.sides, names)}."
-    playing = {seat for trick in result.tricks for seat in trick.seats}
-    yield from (f"  {n} sits out." for s, n in enumerate(names) if playing and s not in playing)
-    for owner, chooser in _choosers(deal):
-        yield f"  {names[chooser]} chooses the cards of {names[owner]}."
-    yield from _columns(_rows(deal, names))
-    yield from later
+    yield from _columns(_rows(result, lines, names))
+    yield from lines.later
     yield from (f"  {line}" for line in detail_lines(result.details))
 
 
-def _trick_ends(deal: DealRecord) -> list[int]:
-    """For each trick, how many moves the deal had seen when it was taken; none without turns."""
-    places = [at for at, turn in enumerate(deal.turns, 1) if turn.question in ("play", "call")]
-    ends, count = [], 0
-    for trick in deal.result.tricks if places else ():
-        count += len(trick.cards) + len(trick.calls)
-        ends += places[count - 1 : count]
-    return ends
-
-
-def _choosers(deal: DealRecord) -> list[tuple[int, int]]:
-    """Each seat whose cards another chose, with that other."""
-    owners = [seat for trick in deal.result.tricks for seat in trick.seats]
-    choosers = [seat for seat, question in deal.turns if question == "play"]
-    pairs = zip(owners, choosers, strict=True) if len(owners) == len(choosers) else ()
-    return sorted({(owner, chooser) for owner, chooser in pairs if owner != chooser})
-
-
-def _outside_tricks(deal: DealRecord, names: list[str]) -> tuple[list[str], list[str]]:
-    """The moves and gains that the table leaves out: up to the first trick, and after it."""
-    tricks, ends = deal.result.tricks, _trick_ends(deal)
-    if not deal.turns:
-        if not tricks and len(deal.choices) < len(deal.moves):
-            return [f"  Moves: {', '.join(map(str, deal.moves))}"], []
-        lines = [_gain(gain, names) for gain in deal.gains]
-        asked = (choice for choice in deal.choices if choice.question != "call" or not tricks)
-        for (seat, question), given in groupby(asked, lambda choice: choice[:2]):
-            answers = (" " if tricks else ", ").join(choice.answer for choice in given)
-            lines.append(f"  {names[seat]}, {question}: {answers}")
-        return lines, []
-    events = [(g.move, 1, _gain(g, names)) for g in deal.gains if g.move not in ends]
-    counts, in_table = Counter(question for _, question in deal.turns), set[str]()
-    if tricks and counts["play"] == sum(len(trick.cards) for trick in tricks):
-        in_table |= {"play", "call"}
-    # Without tricks, the table comes after all the play.
-    if tricks and counts["bid"] == sum(bid is not None for bid in deal.result.bids):
-        in_table.add("bid")
-    for at, ((seat, question), move) in enumerate(zip(deal.turns, deal.moves, strict=True), 1):
-        if question not in in_table:
-            events.append((at, 0, f"  {names[seat]}, {question}: {move}"))
-    before, later = [], []
-    for at, _, line in sorted(events):
-        if taken := sum(end < at for end in ends):
-            later.append(f"  After trick {taken}: {line.lstrip()}")
-        else:
-            before.append(line)
-    return before, later
-
-
-def _gain(gain: Gain, names: list[str]) -> str:
-    verb = "draws" if gain.drawn else "receives"
-    return f"  {names[gain.seat]} {verb} {' '.join(map(str, gain.cards))}"
-
-
-def _rows(deal: DealRecord, names: list[str]) -> list[list[str]]:
-    result, ends = deal.result, _trick_ends(deal)
+def _rows(result: DealResult, lines: DealLines, names: list[str]) -> list[list[str]]:
     rows = [["", *names]]
     if any(bid is not None for bid in result.bids):
         rows.append(["bid", *("" if bid is None else str(bid) for bid in result.bids)])
     for number, trick in enumerate(result.tricks, 1):
-        row, drawn = [""] * len(names), [""] * len(names)
+        row = [""] * len(names)
         for place, (seat, card) in enumerate(zip(trick.seats, trick.cards, strict=True)):
             call = dict(trick.calls).get(place)
             played = f"{card} ({call})" if call else str(card)
             row[seat % len(row)] = ">" * (place == 0) + played + "*" * (seat == trick.winner)
         rows.append([f"trick {number}", *row])
-        for gain in deal.gains:
-            if gain.move in ends[number - 1 : number]:
-                drawn[gain.seat] = " ".join(map(str, gain.cards))
+        drawn = [lines.draws.get((number, seat), ()) for seat in range(len(names))]
         if any(drawn):
-            rows.append(["  draws", *drawn])
+            rows.append(["  draws", *(" ".join(map(str, cards)) for cards in drawn)])
     if result.tricks:
         rows.append(["took", *map(str, result.won)])
     if any(result.adjustments):

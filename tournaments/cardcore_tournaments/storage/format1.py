@@ -69,7 +69,10 @@ def completed(
         Gain(move, seat, tuple(map(card_named, words(cards))), drawn)
         for move, seat, cards, drawn in rare.get("gains", ())
     ]
-    answers = _answers(result, texts, turns or _turns(result, texts, rare.get("choices", ())))
+    cards = [card for hand in (*deal.dealt, *(gain.cards for gain in gains)) for card in hand]
+    spelt = {str(move): move for move in (*cards, *result.bids) if move is not None}
+    made = [spelt.get(text, text) for text in texts]
+    answers = _answers(result, made, turns or _turns(result, texts, rare.get("choices", ())))
     return replace(deal, events=tuple(_Inference(deal, answers, gains, bool(turns)).events()))
 
 
@@ -110,18 +113,17 @@ def _trick_cards(result: DealResult) -> list[tuple[int, Card]]:
     return [pair for t in result.tricks for pair in zip(t.seats, t.cards, strict=True)]
 
 
-def _answers(result: DealResult, moves: list[str], turns: list[Turn]) -> list[Answered]:
+def _answers(result: DealResult, moves: list[Any], turns: list[Turn]) -> list[Answered]:
     """Only the cards of tricks, their calls, and other plays are taken to have been open."""
     cards = _trick_cards(result)
     answers: list[Answered] = []
     for (seat, question), move in zip(turns[::-1], moves[::-1], strict=True):
-        if cards and question == "play" and str(cards[-1][1]) == move:
+        if cards and question == "play" and str(cards[-1][1]) == str(move):
             owner, card = cards.pop()
             answers.append(CardPlayed(None, seat, question, card, owner))
         else:
             is_open = question in ("play", "climb") or (question == "call" and cards)
-            said = result.bids[seat] if str(result.bids[seat]) == move != "None" else move
-            answers.append(Answered(None if is_open else (seat,), seat, question, said))
+            answers.append(Answered(None if is_open else (seat,), seat, question, move))
     return answers[::-1]
 
 
@@ -174,7 +176,7 @@ class _Inference:
         for move, seat, cards, drawn in self.gains:
             for card in cards if move == moves else ():
                 source = STOCK if drawn else self._hand_with(card, self.hands, seat)
-                yield self._move(source, hand_of(seat), card, seat)
+                yield self._move(source, hand_of(seat), seat, card)
 
     def _before_the_tricks(self, moves: int) -> Iterator[Event]:
         """A card that a seat goes on to play, and neither holds nor draws, was passed to it."""
@@ -189,7 +191,7 @@ class _Inference:
                 source = self._hand_with(card, spare, seat)
                 if (giver := holder_of(source)) is not None:
                     spare[giver][card] -= 1
-                yield self._move(source, hand_of(seat), card, seat)
+                yield self._move(source, hand_of(seat), seat, card)
         yield from _changes(sitting_out=tuple(s for s in seats if s not in choosers) or None)
         if self.has_choosers or any(owner != seat for owner, seat in choosers.items()):
             yield Changed(None, "choosers", tuple(choosers.get(seat, seat) for seat in seats))
@@ -199,21 +201,22 @@ class _Inference:
         if is_open:
             yield Played(None, seat, answer.move)
         pile, onlooker = (PLAYED, None) if is_open else (f"{DISCARDS} {seat}", seat)
-        for card in read_cards(str(answer.move)):
-            if self.hands[seat][card] > 0:
-                yield self._move(hand_of(seat), pile, card, onlooker)
+        cards = read_cards(str(answer.move))
+        if cards and Counter(cards) <= +self.hands[seat]:
+            yield self._move(hand_of(seat), pile, onlooker, *cards)
 
     @staticmethod
     def _hand_with(card: Card, hands: list[Counter[Card]], taker: int) -> str:
         holders = (seat for seat, hand in enumerate(hands) if seat != taker and hand[card] > 0)
         return next(map(hand_of, holders), "")
 
-    def _move(self, source: str, target: str, card: Card, onlooker: int | None) -> Moved:
-        for pile, change in ((source, -1), (target, 1)):
-            if (seat := holder_of(pile)) is not None:
-                self.hands[seat][card] += change
+    def _move(self, source: str, target: str, onlooker: int | None, *cards: Card) -> Moved:
+        if (giver := holder_of(source)) is not None:
+            self.hands[giver].subtract(cards)
+        if (taker := holder_of(target)) is not None:
+            self.hands[taker].update(cards)
         seen_by = None if onlooker is None else (onlooker,)
-        return Moved(seen_by, source, target, 1, (card,), source != STOCK)
+        return Moved(seen_by, source, target, len(cards), cards, source != STOCK)
 
 
 def _changes(**fields: Any) -> list[Event]:
