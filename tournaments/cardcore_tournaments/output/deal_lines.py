@@ -123,16 +123,19 @@ class DealLines:
         elif taker is not None and holder_of(source.replace(PASSING, "hand")) is not None:
             giver = self._names[owner_of(source) or 0]
             self._add(f"{self._names[taker]} receives from {giver}:", _words(cards))
-        elif (
-            answer
-            and holder_of(source) == answer.seat
-            and cards == (cards_of(answer.move) or tuple(read_cards(str(answer.move))))
-            and kind in (PLAYED, DISCARDS)
-        ):
+        elif answer and self._is_laid(answer, event) and kind != PASSING:
+            if kind not in (PLAYED, DISCARDS):
+                (self.later or self.before)[-1] += f" (to {self._pile(target)})"
             self._open = ""
         elif kind != PASSING and not (target in WHOLE_STOCK and self._is_told("", cards)):
             start = f"From {self._pile(source)} to" if source else "To"
             self._add(f"{start} {self._pile(target)}:", _words(cards))
+
+    def _is_laid(self, answer: Answered, event: Moved) -> bool:
+        """Whether the cards are those that the last line names as a seat's move."""
+        named = cards_of(answer.move) or tuple(read_cards(str(answer.move)))
+        is_last = self._open.endswith(f", {answer.question}:")
+        return is_last and holder_of(event.source) == answer.seat and event.cards == named
 
     def _noted(self, note: Noted) -> None:
         """A note is left out if it changes nothing, or only keeps the latest move."""

@@ -3,9 +3,9 @@
 import json
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
+from functools import cache
 from itertools import filterfalse, islice
-from operator import add, itemgetter
+from operator import add, attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from cardcore import Card, DealResult, GameRecord, Trick
@@ -18,6 +18,7 @@ from cardcore_tournaments.storage.event_codec import EventReader, EventWriter, r
 # The values of a deal that come before its bids.
 HEADING = 6
 _WHOLE = frozenset([int])
+_fault = attrgetter("seat", "deal", "move", "kind", "message", "traceback", "output")
 _json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 
 
@@ -70,8 +71,8 @@ def encode(games: Sequence[GameRecord]) -> bytes:
                 extras.append((number, "hands", [alphabet.spell(hand) for hand in deal.dealt]))
             if deal.result.hand_size != len(deal.dealt[0]):
                 extras.append((number, "hand_size", deal.result.hand_size))
-        rows.append([deals, extras, [astuple(fault) for fault in game.faults]])
-        events.append([writer.write(deal.events, deal.result.tricks) for deal in game.deals])
+        rows.append([deals, extras, [_fault(fault) for fault in game.faults]])
+        events.append([writer.write(deal.events, deal.result) for deal in game.deals])
     words = [
         w if w is None else int(w) if type(w) in (int, bool) else str(w) for w in alphabet.letters
     ]
@@ -89,13 +90,14 @@ def _spell_result(
     leader = tricks[0].leader if tricks else None
     values: list[Any] = [result.dealer, result.turned, result.trump, result.announcement, leader]
     values += (len(tricks), *result.bids, *result.won, *result.scores)
-    values += [trick.winner for trick in tricks]
-    is_usual = True
+    cards: list[Card] = []
+    is_usual, orders = True, _orders(players)
     for trick in tricks:
-        values += trick.cards
-        seats = trick_order(trick.leader, players)
-        is_usual = is_usual and trick.leader == leader and trick.seats == seats and not trick.calls
-        leader = trick.winner
+        if trick.leader != leader or trick.seats != orders.get(leader) or trick.calls:
+            is_usual = False
+        values.append(leader := trick.winner)
+        cards += trick.cards
+    values += cards
     if not is_usual:
         extras.append((number, "order", [(t.leader, t.seats, t.calls) for t in tricks]))
     if any(result.adjustments):
@@ -105,6 +107,12 @@ def _spell_result(
     if result.sides:
         extras.append((number, "sides", result.sides))
     return alphabet.spell(values)
+
+
+@cache
+def _orders(players: int) -> dict[int | None, tuple[int, ...]]:
+    """By leader, the seats of a trick that goes once round the table."""
+    return {seat: trick_order(seat, players) for seat in range(players)}
 
 
 def parts(blob: bytes) -> Any:
@@ -156,7 +164,7 @@ def decode(blob: bytes) -> list[GameRecord]:
                 deal = DealRecord(result, dealt, ())
                 records.append(format1.completed(deal, first, winners, played, rare, words))
             else:
-                happened = reader.read(events[rotation][number], result.tricks)
+                happened = reader.read(events[rotation][number], result)
                 records.append(DealRecord(result, dealt, happened))
         games.append(GameRecord(tuple(records), tuple(Fault(*f) for f in faults), deck_size))
     return games
@@ -173,7 +181,7 @@ def _tricks(
     first: int, winners: list[Any], played: list[str], order: Any, players: int
 ) -> tuple[Trick, ...]:
     cards = map(card_named, played)
-    order = order or [(seat, trick_order(seat, players), ()) for seat in (first, *winners)[:-1]]
+    order = order or [(seat, _orders(players)[seat], ()) for seat in (first, *winners)[:-1]]
     return tuple(
         Trick(leader, tuple(islice(cards, len(seats))), winner, calls, seats)
         for (leader, seats, calls), winner in zip(order, winners, strict=True)

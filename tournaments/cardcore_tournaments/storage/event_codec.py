@@ -8,8 +8,9 @@ from numbers import Integral
 from operator import attrgetter
 from typing import Any, Final
 
+from cardcore.engine.rules import DealResult
 from cardcore.model.cards import Card, Suit, card_named, suit_named
-from cardcore.model.events import KINDS, CardPlayed, Changed, Event, TrickEnded
+from cardcore.model.events import KINDS, Answered, CardPlayed, Changed, Event, TrickEnded
 from cardcore.model.moves import Combination, Play
 from cardcore.model.tricks import Trick
 
@@ -39,59 +40,91 @@ class EventWriter:
         """The kind and the other fields of each form that has been written."""
         return [[kind.kind(), *map(_field, rest)] for kind, *rest in self._forms]
 
-    def write(self, events: tuple[Event, ...], tricks: tuple[Trick, ...]) -> list[Any]:
-        """Where the events are just those of the next n tricks, -n stands for them."""
+    def write(self, events: tuple[Event, ...], result: DealResult) -> list[Any]:
+        """Events that only repeat the result's tricks or bids are written short.
+
+        -n stands for the next n tricks, and a list for the seats that bid in turn.
+        """
         items: list[Any] = []
-        at, ended, run = 0, 0, 0
+        bids: list[Any] = [None] * len(result.bids)
+        at, ended = 0, 0
         while at < len(events):
             event = events[at]
-            kind = type(event)
-            if kind is CardPlayed and ended < len(tricks) and _plays(events, at, tricks[ended]):
-                at += len(tricks[ended].cards) + 1
-                ended += 1
-                run += 1
+            if type(event) is CardPlayed:
+                at, count = _skip_tricks(events, at, result.tricks[ended:])
+                if count:
+                    items.append(-count)
+                    ended += count
+                    continue
+            elif type(event) is Answered and (seats := _bidders(events, at, bids, result.bids)):
+                items.append(seats)
+                at += 2 * len(seats)
                 continue
-            if run:
-                items.append(-run)
-                run = 0
-            at += 1
-            ended += kind is TrickEnded
-            items.append(self._forms.setdefault(_FORM_OF[kind](event), len(self._forms)))
-            name = _CONTENT[kind]
-            content = getattr(event, name)
-            if name == "move":
-                items.append(_move(content))
-            elif isinstance(event, Changed) and event.field == "bids":
-                items.append([_move(bid) for bid in content])
+            kind = type(event)
+            form = self._forms.setdefault(_FORM_OF[kind](event), len(self._forms))
+            content = getattr(event, _CONTENT[kind])
+            if _CONTENT[kind] == "move":
+                items += form, _move(content)
+            elif type(event) is Changed and event.field == "bids":
+                items += form, [_move(bid) for bid in content]
             else:
-                items.append(_value(content))
-        if run:
-            items.append(-run)
+                items += form, _value(content)
+            ended += kind is TrickEnded
+            at += 1
         return items
 
 
-def _plays(events: tuple[Event, ...], at: int, trick: Trick) -> bool:
-    """Whether the events from this place on are those that `trick_events` gives."""
-    cards, seats = trick.cards, trick.seats
-    if at + len(cards) >= len(events) or len(cards) != len(seats):
-        return False
-    for place in range(len(cards)):
-        event = events[at + place]
-        if not (
-            isinstance(event, CardPlayed)
-            and event.move is cards[place]
-            and event.seat == event.owner == seats[place]
-        ):
-            return False
-    last = events[at + len(cards)]
-    return isinstance(last, TrickEnded) and last.winner == trick.winner
+def _skip_tricks(events: tuple[Event, ...], at: int, tricks: tuple[Trick, ...]) -> tuple[int, int]:
+    """Pass the events that `_trick_events` would give. Give the place and the count of tricks."""
+    count = 0
+    for trick in tricks:
+        cards, seats, end = trick.cards, trick.seats, at
+        if at + len(cards) >= len(events):
+            break
+        for card in cards:
+            event = events[end]
+            if not (type(event) is CardPlayed and event.move is card):
+                return at, count
+            if not event.seat == event.owner == seats[end - at]:
+                return at, count
+            end += 1
+        last = events[end]
+        if not (type(last) is TrickEnded and last.winner == trick.winner):
+            break
+        at, count = end + 1, count + 1
+    return at, count
 
 
-def trick_events(trick: Trick) -> Iterator[Event]:
+def _trick_events(trick: Trick) -> Iterator[Event]:
     """The events of a trick in which each seat plays its own card, and nothing else happens."""
     for seat, card in zip(trick.seats, trick.cards, strict=True):
         yield _card_played(None, seat, "play", card, seat)
     yield _trick_ended(None, trick.winner)
+
+
+def _bidders(
+    events: tuple[Event, ...], at: int, bids: list[Any], final: tuple[Any, ...]
+) -> list[int]:
+    """The seats whose events from here on are those of `_bid_events`. It enters their `bids`."""
+    seats = []
+    while at + 1 < len(events):
+        said, change = events[at], events[at + 1]
+        if not (type(said) is Answered and type(change) is Changed and said.seen_by is None):
+            break
+        seat, bid = said.seat, said.move
+        if not (said.question == "bid" and type(bid) is int and final[seat] is bid):
+            break
+        before, bids[seat] = bids[seat], bid
+        if not (change.field == "bids" and change.value == tuple(bids)):
+            bids[seat] = before
+            break
+        seats.append(int(seat))
+        at += 2
+    return seats
+
+
+def _bid_events(seat: int, bids: list[Any]) -> tuple[Event, Event]:
+    return Answered(None, seat, "bid", bids[seat]), Changed(None, "bids", tuple(bids))
 
 
 def _field(value: Any) -> Any:
@@ -119,9 +152,11 @@ def _move(move: Any) -> Any:
 def _value(value: Any) -> Any:
     if type(value) in _BARE:
         return value
+    if type(value) in (Card, Suit):
+        return _move(value)
     if isinstance(value, Play):
         return {"play": [_field(value.seat), _move(value.move)]}
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         if value and all(type(item) is Card for item in value):
             return {"cards": " ".join([str(card) for card in value])}
         return [_value(item) for item in value]
@@ -151,16 +186,21 @@ class EventReader:
             for name, *rest in forms
         ]
 
-    def read(self, items: Sequence[Any], tricks: Sequence[Trick]) -> tuple[Event, ...]:
+    def read(self, items: Sequence[Any], result: DealResult) -> tuple[Event, ...]:
         events: list[Event] = []
-        unread, to_come = iter(items), iter(tricks)
-        for number in unread:
-            if number < 0:
-                for trick in islice(to_come, -number):
-                    events += trick_events(trick)
-                continue
-            kind, form = self._forms[number]
-            events.append(kind(**form, **{_CONTENT[kind]: read_value(next(unread))}))
-            if kind is TrickEnded:
-                next(to_come, None)
+        bids: list[Any] = [None] * len(result.bids)
+        unread, to_come = iter(items), iter(result.tricks)
+        for item in unread:
+            if isinstance(item, list):
+                for seat in item:
+                    bids[seat] = result.bids[seat]
+                    events += _bid_events(seat, bids)
+            elif item < 0:
+                for trick in islice(to_come, -item):
+                    events += _trick_events(trick)
+            else:
+                kind, form = self._forms[item]
+                events.append(kind(**form, **{_CONTENT[kind]: read_value(next(unread))}))
+                if kind is TrickEnded:
+                    next(to_come, None)
         return tuple(events)
