@@ -168,7 +168,7 @@ def test_the_file_can_be_read_with_none_of_the_original_files(cli, write):
     assert cli("standings", "run.db", "--json").stdout == printed
     assert Results("run.db").config["deals"] == "2..3"
     with closing(sqlite3.connect("run.db")) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
     game, replay = exported(cli)[5], cli("replay", "run.db", 5).stdout
     deal = game["deals"][1]
     assert f"The bids come to {sum(deal['bids'])} for 3 cards: {deal['announcement']}." in replay

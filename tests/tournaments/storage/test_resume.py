@@ -218,7 +218,7 @@ def overwrite(start, data):
 
 
 DAMAGE = {
-    "newer": (sql("PRAGMA user_version = 2"), "newer than this cardcore's format 1"),
+    "newer": (sql("PRAGMA user_version = 3"), "format 3, newer than this cardcore's format 2"),
     "foreign": (sql("PRAGMA application_id = 0"), "not a cardcore results file"),
     "empty": (lambda path: path.write_bytes(b""), "not a cardcore results file"),
     "cut short": (lambda path: os.truncate(path, path.stat().st_size - 100), "damaged"),

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import filterfalse, islice
+from numbers import Real
 from operator import add, attrgetter, itemgetter
 from typing import Any, NamedTuple
 
@@ -73,13 +74,23 @@ def encode(games: Sequence[GameRecord]) -> bytes:
                 extras.append((number, "hand_size", deal.result.hand_size))
         rows.append([deals, extras, [_fault(fault) for fault in game.faults]])
         events.append([writer.write(deal.events, deal.result) for deal in game.deals])
-    words = [
-        w if w is None else int(w) if type(w) in (int, bool) else str(w) for w in alphabet.letters
-    ]
-    text = _json([words, hands, rows, games[0].deck_size, writer.forms(), events])
+    words = [_word(value) for value in alphabet.letters]
+    # The events are compressed apart, so that a reader of the results alone never unpacks them.
+    return _packed([words, hands, rows]) + _packed([games[0].deck_size, writer.forms(), events])
+
+
+def _word(value: Any) -> Any:
+    """Values that are equal share a letter, so whatever equals a whole number is written as one."""
+    if value is None or type(value) is int:
+        return value
+    is_number = type(value) is not Card and isinstance(value, Real)
+    return int(value) if is_number and value % 1 == 0 else str(value)
+
+
+def _packed(values: list[Any]) -> bytes:
     # The default window and tables take longer to allocate than a block takes to compress.
     deflater = zlib.compressobj(1, wbits=12, memLevel=5)
-    return deflater.compress(text.encode(errors="surrogatepass")) + deflater.flush()
+    return deflater.compress(_json(values).encode(errors="surrogatepass")) + deflater.flush()
 
 
 def _spell_result(
@@ -116,15 +127,17 @@ def _orders(players: int) -> dict[int | None, tuple[int, ...]]:
 
 
 def parts(blob: bytes) -> Any:
-    """The block's words, hands and games, still in letters, and then its events."""
+    """The block's words, hands and games, still in letters."""
     return json.loads(zlib.decompress(blob))
 
 
 def decode(blob: bytes) -> list[GameRecord]:
     """A move or a value of a plugin's own type comes back as text."""
-    vocabulary, hands, rows, *rest = parts(blob)
-    # A block of format 1 ends here.
-    deck_size, forms, events = rest or (0, (), None)
+    inflater = zlib.decompressobj()
+    vocabulary, hands, rows = json.loads(inflater.decompress(blob))
+    # A block of format 1 has no second part.
+    rest = inflater.unused_data
+    deck_size, forms, events = json.loads(zlib.decompress(rest)) if rest else (0, (), None)
     word = {_letter(place): value for place, value in enumerate(vocabulary)}.__getitem__
 
     def words(letters: str) -> list[Any]:
@@ -214,7 +227,7 @@ def has_exact_bids(bids: Sequence[Any], tricks: object, details_or_sides: object
 
 def outlines(blob: bytes) -> list[list[Outline]]:
     """For each game, its deals without the cards: many times quicker than `decode`."""
-    words, hands, rows = parts(blob)[:3]
+    words, hands, rows = parts(blob)
     word = {_letter(place): value for place, value in enumerate(words)}
     won, scores, end = (HEADING + part * len(hands[0]) for part in (1, 2, 3))
 

@@ -59,7 +59,7 @@ class _Deals:
         """The row of each."""
 
     def add(self, block: StoredBlock) -> None:
-        words, hands, games = codec.parts(block.games)[:3]
+        words, hands, games = codec.parts(block.games)
         self.numbers.append(block.number)
         self.tables.append(block.summary.table)
         self.first_words.append(len(self.words))

@@ -14,7 +14,7 @@ from cardcore.model.events import KINDS, Answered, CardPlayed, Changed, Event, T
 from cardcore.model.moves import Combination, Play
 from cardcore.model.tricks import Trick
 
-_BARE: Final = frozenset([type(None), bool, int, float, str])
+_BARE: Final = frozenset([type(None), bool, float, str])
 # The one field of each kind that varies most. The others make its form, which a block lists once.
 _CONTENTS: Final = ("move", "value", "cards", "winner", "points", "pile")
 _CONTENT: Final = {
@@ -139,6 +139,9 @@ def _move(move: Any) -> Any:
     kind = type(move)
     if kind in _BARE:
         return move
+    if kind is int:
+        # Python refuses to write a number of thousands of digits in decimal.
+        return move if move.bit_length() < 10_000 else hex(move)
     if kind is Card:
         return {"card": str(move)}
     if kind is Suit:
@@ -152,7 +155,7 @@ def _move(move: Any) -> Any:
 def _value(value: Any) -> Any:
     if type(value) in _BARE:
         return value
-    if type(value) in (Card, Suit):
+    if type(value) in (int, Card, Suit):
         return _move(value)
     if isinstance(value, Play):
         return {"play": [_field(value.seat), _move(value.move)]}
