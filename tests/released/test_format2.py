@@ -9,7 +9,7 @@ import pytest
 FOLDER = Path(__file__).with_name("format2")
 
 
-@pytest.mark.parametrize("name", ["called", "climbing", "crazy_eights", "oh-well", "spades"])
+@pytest.mark.parametrize("name", ["called", "climbing", "crazy_eights", "romanian-whist", "spades"])
 def test_a_run_opens_with_all_its_events(cli, name):
     shutil.copy(FOLDER / f"{name}.db", "run.db")
     games = gzip.decompress((FOLDER / f"{name}.jsonl.gz").read_bytes()).decode()

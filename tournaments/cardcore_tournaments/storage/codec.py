@@ -191,7 +191,7 @@ def _by_deal(extras: list[Any], deals: list[str]) -> list[dict[str, Any]]:
 
 
 def _tricks(
-    first: int, winners: list[Any], played: list[str], order: Any, players: int
+    first: Any, winners: list[Any], played: list[str], order: Any, players: int
 ) -> tuple[Trick, ...]:
     cards = map(card_named, played)
     order = order or [(seat, _orders(players)[seat], ()) for seat in (first, *winners)[:-1]]

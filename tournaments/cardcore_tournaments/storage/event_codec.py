@@ -35,6 +35,8 @@ class EventWriter:
 
     def __init__(self) -> None:
         self._forms: dict[Any, int] = {}
+        # The games of a block share many events, which all outlive the writer's use of their ids.
+        self._written: dict[int, list[Any]] = {}
 
     def forms(self) -> list[Any]:
         """The kind and the other fields of each form that has been written."""
@@ -60,18 +62,20 @@ class EventWriter:
                 items.append(seats)
                 at += 2 * len(seats)
                 continue
-            kind = type(event)
-            form = self._forms.setdefault(_FORM_OF[kind](event), len(self._forms))
-            content = getattr(event, _CONTENT[kind])
-            if _CONTENT[kind] == "move":
-                items += form, _move(content)
-            elif type(event) is Changed and event.field == "bids":
-                items += form, [_move(bid) for bid in content]
-            else:
-                items += form, _value(content)
-            ended += kind is TrickEnded
+            if (written := self._written.get(id(event))) is None:
+                written = self._written[id(event)] = self._items(event)
+            items += written
+            ended += type(event) is TrickEnded
             at += 1
         return items
+
+    def _items(self, event: Event) -> list[Any]:
+        kind = type(event)
+        form = self._forms.setdefault(_FORM_OF[kind](event), len(self._forms))
+        content = getattr(event, _CONTENT[kind])
+        if type(event) is Changed and event.field == "bids":
+            return [form, [_move(bid) for bid in content]]
+        return [form, _move(content) if _CONTENT[kind] == "move" else _value(content)]
 
 
 def _skip_tricks(events: tuple[Event, ...], at: int, tricks: tuple[Trick, ...]) -> tuple[int, int]:
@@ -131,7 +135,7 @@ def _field(value: Any) -> Any:
     """A plugin may number seats with numpy's integers."""
     if isinstance(value, tuple):
         return [_field(item) for item in value]
-    return int(value) if isinstance(value, Integral) and type(value) is not bool else _move(value)
+    return int(value) if type(value) is not bool and isinstance(value, Integral) else _move(value)
 
 
 def _move(move: Any) -> Any:

@@ -45,7 +45,7 @@ def replayed(game: GameRecord, rules: Rules, seed: int) -> GameRecord | None:
 
 
 def completed(
-    deal: DealRecord, first: int, winners: list[int], moves: list[Any], rare: Any, words: _Words
+    deal: DealRecord, first: Any, winners: list[int], moves: list[Any], rare: Any, words: _Words
 ) -> DealRecord:
     """Give a deal its tricks and its events, from what follows its scores and from its extras."""
     count, players, texts = len(winners), len(deal.dealt), [*map(str, moves)]
