@@ -90,37 +90,78 @@ def unreadable(page):
     return page.evaluate(_UNREADABLE, None)
 
 
+def shown_at(page, places):
+    """What is on the page at each place: see shown.js."""
+    return page.evaluate(_SHOWN, places)
+
+
+def check_table(shown, state, seat):
+    """Each card is drawn once, where this seat's view has it or, for None, where it really is."""
+    piles = state.view(seat or 0).piles
+    if seat is None:
+        # The order of the stock is not recorded, so its cards are shown only where they are known.
+        stock = zip(state.pile("stock"), shown["piles"].get("stock", ()), strict=True)
+        piles = {name: state.pile(name) for name in piles}
+        piles["stock"] = [None if drawn == "?" else card for card, drawn in stock]
+    expected = {name: [str(card or "?") for card in cards] for name, cards in piles.items()}
+    hands = [sorted(expected.pop(f"hand {s}", [])) for s in range(len(shown["hands"]))]
+    assert [*map(sorted, shown["hands"])] == hands
+    # The latest cards of these piles lie in front of the seats.
+    drawn, public = dict(shown["piles"]), ("trick", "taken", "played")
+    assert Counter(shown["laid"] + [c for name in public for c in drawn.pop(name, [])]) == Counter(
+        card for name in public for card in expected.pop(name, [])
+    )
+    assert not Counter(map(str, state.trick)) - Counter(shown["laid"])
+    assert {n: c for n, c in drawn.items() if c} == {n: c for n, c in expected.items() if c}
+
+
+def check_secrets(shown, states, seat):
+    """The page names no card that this seat has not seen in these states, and no secret partner."""
+    view = states[-1].view(seat)
+    # A card that is called, or that a wild card stands for, is named without being seen.
+    named = {*spelt(view.called), *cards_in(" ".join(str(move) for _, move in view.plays))}
+    unexplained = {*shown["cards"]} | {*cards_in(shown["text"])} - named
+    for state in reversed(states):
+        if unexplained:
+            unseen = Counter(state.view(seat).unseen)
+            unexplained -= {*spelt(Counter(state.rules.deck.cards) - unseen)}
+    assert not unexplained
+    labels = shown["sides"]
+    together = {(*(s for s, l in enumerate(labels) if l == label),) for label in labels if label}  # noqa: E741
+    assert {side for side in together if side[1:]} == {
+        (*sorted(side),) for side in view.sides if side[1:]
+    }
+
+
+def check_places(page, deals, places):
+    for place, shown in zip(places, shown_at(page, places), strict=True):
+        moves = deals[place["deal"]]
+        states = [moves[0][0], *(after for _, _, after in moves[: place["move"]])]
+        try:
+            check_table(shown, states[-1], place["seat"])
+            assert not re.search("undefined|null|NaN|\\[object", shown["caption"])
+            if place["seat"] is not None:
+                check_secrets(shown, states, place["seat"])
+        except AssertionError as error:
+            error.add_note(f"At {place}: {shown['caption']}")
+            raise
+
+
 def check_what_seats_see(page, stored, rules):
     """In a deal of each kind, the whole page shows a seat its view, and no card it has not seen."""
     deals = moves_of(stored, rules)
     kinds = {
         (m[0][0].deal.segment.name, m[0][0].deal.hand_size > 1): n for n, m in enumerate(deals)
     }
-    places, expected = [], []
-    for number in {1 % len(deals), *kinds.values()}:
-        states = [deals[number][0][0], *(after for _, _, after in deals[number])]
-        # Most secrets are made or lifted before the first trick.
-        early, stride = 3 * rules.players + 2, rules.players // 2 + 1
-        for turn, moves in enumerate(
-            [*range(len(states))[:early:stride], *range(early, len(states), 29)]
-        ):
-            seat = (turn + number) % rules.players
-            view = states[moves].view(seat)
-            hands = [view.hand if s == seat else cards for s, cards in enumerate(view.shown)]
-            sizes = map(len, states[moves].hands)
-            masked = [spelt([*h, *"?" * (n - len(h))]) for h, n in zip(hands, sizes, strict=True)]
-            places.append({"deal": number, "move": moves, "seat": seat})
-            expected.append((masked, states[: moves + 1]))
-    for place, (hands, states), shown in zip(
-        places, expected, page.evaluate(_SHOWN, places), strict=True
-    ):
-        assert [*map(sorted, shown["hands"])] == hands, place
-        unexplained = {*shown["cards"], *cards_in(shown["text"])}
-        for state in reversed(states):
-            if unexplained:
-                unseen = Counter(state.view(place["seat"]).unseen)
-                unexplained -= {*spelt(Counter(rules.deck.cards) - unseen)}
-        assert not unexplained, place
+    # Most secrets are made or lifted before the first trick.
+    early, stride = 3 * rules.players + 2, rules.players // 2 + 1
+    places = [
+        {"deal": number, "move": move, "seat": (turn + number) % rules.players}
+        for number in {1 % len(deals), *kinds.values()}
+        for moves in [range(len(deals[number]) + 1)]
+        for turn, move in enumerate([*moves[:early:stride], *moves[early::29]])
+    ]
+    check_places(page, deals, places)
 
 
 def check_readable(page, stored):

@@ -1,8 +1,10 @@
 (places) => places.map((at) => {
-  // For each place of the viewer: the hands, and every card and text anywhere on the page but in the rules.
+  // For each place of the viewer: the hands and piles, and every card and text anywhere on the page but in the rules.
   Object.assign(place, at);
+  spreadPile = null;
   draw();
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const cards = (selector, within) => all(`${selector} .card`, within).map((card) => card.dataset.card ?? "?");
   const texts = [];
   const read = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return texts.push(node.data);
@@ -11,9 +13,28 @@
     node.childNodes.forEach(read);
   };
   read(document.body);
-  return {
-    hands: currentGame().seats.map((_, seat) => all(`[data-seat="${seat}"] .hand .card`).map((card) => card.dataset.card ?? "?")),
-    cards: all("[data-card]").map((card) => card.dataset.card),
+  const seats = range(currentGame().seats.length);
+  const found = {
+    hands: seats.map((seat) => cards(`[data-seat="${seat}"] .hand`)),
+    laid: cards(".laid"),
+    sides: seats.map((seat) => all(`[data-seat="${seat}"] .plate span`).find((fact) => fact.textContent.startsWith("side "))?.textContent ?? null),
+    caption: byId("caption").textContent,
     text: texts.join(" "),
+    piles: {},
   };
+  const drawn = new Set(cards(""));
+  for (const name of all(".pile").map((pile) => pile.dataset.pile)) {
+    const pile = () => all(".pile").find((each) => each.dataset.pile === name);
+    if (pile().querySelector("button")) {
+      spreadPile = name;
+      drawFelt(shownAt(place));
+    }
+    // A pile of which no card is known has only a few backs, and its count.
+    const own = cards("", pile()).reverse();
+    const count = Number(pile().querySelector(".chip").textContent.match(/: (\d+) card/)?.[1] ?? own.length);
+    found.piles[name] = own.every((card) => card === "?") ? Array(count).fill("?") : own;
+    for (const card of own) drawn.add(card);
+  }
+  drawn.delete("?");
+  return { ...found, cards: [...drawn] };
 })

@@ -14,7 +14,7 @@
     const texts = all(names).map((element) => element.textContent);
     if (new Set(texts).size < texts.length) found.push(`alike: ${texts}`);
   }
-  const boxes = all(".plate, .hand, .laid .fan, .laid .chip").map((element) => [element, element.getBoundingClientRect()]);
+  const boxes = all(".plate, .hand, .laid .fan, .laid .chip, .pile .fan, .pile .chip").map((element) => [element, element.getBoundingClientRect()]);
   boxes.forEach(([first, a], number) => {
     if (a.left < 0 || a.right > width) found.push(`off the screen: ${first.className}`);
     for (const [second, b] of boxes.slice(0, number)) {

@@ -18,7 +18,7 @@ def test_a_preset_is_true_readable_and_keeps_its_secrets(write, open_page, name)
         assert not any(scene["hands"][seat] for trick in tricks for seat in trick.seats)
         assert tricks or sum(map(bool, scene["hands"])) == 1
         assert scene["won"] == [sum(trick.winner == seat for trick in tricks) for seat in seats]
-        assert scene["trump"] == deal.result.trump
+        assert scene.get("trump") == deal.result.trump
     check_what_seats_see(page, stored, rules)
     check_readable(page, stored)
     page.set_viewport_size({"width": 1200, "height": 800})

@@ -1,14 +1,16 @@
 """The replay viewer: what it says of each kind of game, and how it is steered."""
 
 import re
+import shutil
 
 import pytest
 
+import cardcore
 from cardcore import load_game
 from cardcore_tournaments import Results
 from cardcore_tournaments.report import replays
-from pages import PHONE, cards_in, moves_of, quick_report, spelt
-from runs import bot, exported, flags
+from pages import PHONE, cards_in, check_places, moves_of, quick_report, shown_at, spelt
+from runs import ROOT, bot, exported, flags
 
 pytestmark = pytest.mark.slow
 
@@ -189,9 +191,13 @@ def test_briscola_shows_the_stock_the_draws_and_the_points(write, open_page):
     stored, (moves,) = house(write, "{extends: briscola, deals: 3}")
     page, (before, card, after) = open_page("page.html"), moves[3]
     go(page, 0, 4, 0)
-    assert "Stock: 24 cards" in page.inner_text(".info")
-    assert cards(page, ".pile .card") == [str(after.turned), None]
+    assert "Stock: 23 cards" in page.inner_text(".info")
+    assert cards(page, "[data-pile='under stock'] .card") == [str(after.turned)]
+    assert {*cards(page, "[data-pile='stock'] .card")} == {None}
     assert cards(page, ".received") == spelt({*after.hands[0]} - {*before.hands[0], card})
+    go(page, 0, 28)
+    assert cards(page, ".pile .card") == []
+    assert cards(page, ".hand .card").count(str(after.turned)) == 1
     go(page, 0, 40)
     points = [int(re.search(r"(\d+) point", plate(page, seat))[1]) for seat in range(4)]
     assert (points[0] + points[2], points[1] + points[3]) == stored.record.totals[:2]
@@ -215,11 +221,23 @@ def test_a_climbing_game_shows_combinations_passes_and_places(write, open_page):
     assert shown == ["1st", "2nd", "3rd", "4th"]
 
 
-@pytest.mark.parametrize("name", ["hearts", "zheng-shangyou"])
-def test_a_game_whose_plugin_is_gone_still_replays(write, open_page, monkeypatch, name):
-    monkeypatch.setattr(replays, "load_game", lambda rules: Results("absent.db"))
-    deal = quick_report(name).to_json()["deals"][0]
-    page = open_page("page.html", f"#game=0&deal=1&move={4 if deal['tricks'] else 1}")
-    played = deal["tricks"][0]["cards"] if deal["tricks"] else cards_in(deal["moves"][0])
-    assert sorted(cards(page, ".played .card")) == sorted(played)
+@pytest.mark.parametrize("name", ["euchre", "climbing"])
+def test_a_file_of_format_1_replays_with_or_without_its_plugin(cli, open_page, monkeypatch, name):
+    shutil.copy(ROOT / "tests" / "released" / "d19218e" / f"{name}.db", "run.db")
+    stored = Results("run.db")[0]
+    deals = moves_of(stored, load_game(stored.config).rules(4))
+    places = [{"deal": 1, "move": move, "seat": None} for move in range(0, len(deals[1]), 3)]
+    cli("report", "run.db")
+    seated = [place | {"seat": place["move"] % 4} for place in places]
+    check_places(open_page("run.html"), deals, places + seated)
+
+    for module in (replays, cardcore):
+        monkeypatch.setattr(module, "load_game", lambda rules: Results("absent.db"))
+    cli("report", "run.db")
+    page = open_page("run.html")
     assert "The deck has" in page.inner_text("#rules")
+    # The file does not say how large the deck was.
+    assert page.inner_text("[data-pile='stock']") == "Stock"
+    for place, shown in zip(places[3:], shown_at(page, places[3:]), strict=True):
+        state = deals[1][place["move"]][0]
+        assert [*map(sorted, shown["hands"])] == [*map(spelt, state.hands)]

@@ -8,14 +8,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from cardcore import Game, GameRecord, InputError, load_game
+from cardcore import Deck, Game, GameRecord, InputError, ScoreTable, load_game
 from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import DealRecord
-from cardcore_tournaments.output.phrases import card_faces, hand_sizes_text, hand_words
+from cardcore.engine.rules import CardPoints, deal_of
+from cardcore_tournaments.output.phrases import card_faces, hand_sizes_text
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.report.faults import Example
-from cardcore_tournaments.report.recorded_steps import steps_without_rules
-from cardcore_tournaments.report.steps import steps_with_rules
+from cardcore_tournaments.report.sights import held_words
+from cardcore_tournaments.report.timeline import timeline
 from cardcore_tournaments.storage.blocks import is_bid_exactly
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 
@@ -58,8 +59,8 @@ class EmbeddedReplays:
         self._run, self._quote, self._event, self._label = run, quote, event, label
         self._rules = game and game.rules(run.players)
         self._blocks: dict[int, str] = {}
-        self._actors: dict[int, list[list[int | None]]] = {}
-        """By game and deal, the seat of each move; None for a move that has no step."""
+        self._actors: dict[int, list[list[int]]] = {}
+        """By game and deal, the seat of each move."""
         self._bytes = self._moves = 0
 
     @property
@@ -76,7 +77,7 @@ class EmbeddedReplays:
             self._pack(block, {game.index: self._game(game) for game in games})
             if not force:
                 self._bytes += len(self._blocks[block])
-                self._moves += sum(len(d.moves) for game in games for d in game.record.deals)
+                self._moves += sum(len(d) for game in games for d in self._actors[game.index])
 
     def add_deals(self, deals: Iterable[tuple[int, int]]) -> None:
         """Just these games, with the moves of just these deals. Their blocks must be new here."""
@@ -93,10 +94,9 @@ class EmbeddedReplays:
         if deals := self._actors.get(game):
             actors = deals[deal]
             if move is None:
-                number = actors.index(seat) if seat in actors else 0
+                step = actors.index(seat) if seat in actors else 0
             else:
-                number = max(move - sum(map(len, deals[:deal])), 0)
-            step = sum(actor is not None for actor in actors[:number])
+                step = min(max(move - sum(map(len, deals[:deal])), 0), len(actors))
         return {"event": self._event, "game": game, "deal": deal, "seat": seat, "move": step}
 
     def fault(self, example: Example) -> dict[str, Any]:
@@ -125,34 +125,29 @@ class EmbeddedReplays:
         self._blocks[block] = base64.b64encode(zlib.compress(text.encode())).decode()
 
     def _game(self, game: StoredGame, only: Collection[int] | None = None) -> dict[str, Any]:
-        records, played = game.record.deals, None
-        if self._rules:
-            with suppress(InputError):
-                played = steps_with_rules(game, self._rules, only)
-        played = played or [*map(steps_without_rules, records)]
-        deals = [self._deal(deal) | steps for deal, steps in zip(records, played, strict=True)]
-        self._actors[game.index] = [
-            [None] * (len(record.moves) - len(deal["steps"])) + [s[0] for s in deal["steps"]]
-            for record, deal in zip(records, deals, strict=True)
-        ]
-        for number, deal in enumerate(deals):
+        records, deck = game.record.deals, self._rules.deck if self._rules else None
+        if deck and game.record.deck_size not in (0, len(deck.cards)):
+            # The plugin has changed its deck since the game was played.
+            deck = None
+        self._actors[game.index] = [[answer.seat for answer in deal.answers] for deal in records]
+        deals = []
+        for number, record in enumerate(records):
+            deal = timeline(game.record, number, deck, whole=only is None or number in only)
             deal["faults"] = [*self._faults(game, number)]
             deal["replaced"] = _replaced_before(game.record, number)
+            deals.append(deal | _summary(record, deck) | self._decoration(record))
         return {"seats": [printable(self._label(name)) for name in game.seats], "deals": deals}
 
-    def _deal(self, deal: DealRecord) -> dict[str, Any]:
-        result, deck = deal.result, self._rules.deck if self._rules else None
-        return {
-            "cards": hand_sizes_text(map(len, deal.dealt)),
-            "dealer": result.dealer,
-            "dealt": [hand_words(hand, deck, bool(result.tricks)) for hand in deal.dealt],
-            "bids": result.bids,
-            "exact": is_bid_exactly(result),
-            "won": result.won,
-            "scores": result.scores,
-            "totals": result.totals,
-            "winners": [trick.winner for trick in result.tricks],
-        }
+    def _decoration(self, deal: DealRecord) -> dict[str, Any]:
+        """What only the rules know: the card points in each trick, and whether zero is nil."""
+        parts = _parts(deal_of(self._rules, deal.result.number).scoring) if self._rules else []
+        worths = [part.points for part in parts if isinstance(part, CardPoints)]
+        points = worths and [
+            sum(worth.get(card, 0) for worth in worths for card in trick.cards)
+            for trick in deal.result.tricks
+        ]
+        nil = any(isinstance(part, ScoreTable) and any(part.nil) for part in parts)
+        return {"points": points or None, "nil": nil}
 
     def _faults(self, game: StoredGame, deal: int) -> Iterator[dict[str, Any]]:
         deals = self._actors[game.index]
@@ -166,6 +161,26 @@ class EmbeddedReplays:
                 "kind": fault.kind,
                 "message": printable(self._quote(game.seats[fault.seat], fault.message)),
             }
+
+
+def _summary(deal: DealRecord, deck: Deck | None) -> dict[str, Any]:
+    result = deal.result
+    return {
+        "cards": hand_sizes_text(map(len, deal.dealt)),
+        "dealer": result.dealer,
+        "dealt": [held_words(hand, deck, bool(result.tricks)) for hand in deal.dealt],
+        "bids": result.bids,
+        "exact": is_bid_exactly(result),
+        "won": result.won,
+        "scores": result.scores,
+        "totals": result.totals,
+        "inTricks": bool(result.tricks),
+    }
+
+
+def _parts(scoring: object) -> list[object]:
+    parts = getattr(scoring, "parts", None)
+    return [leaf for part in parts for leaf in _parts(part)] if type(parts) is tuple else [scoring]
 
 
 def _replaced_before(record: GameRecord, deal: int) -> list[int]:

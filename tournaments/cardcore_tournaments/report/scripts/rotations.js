@@ -1,7 +1,7 @@
 // Shows what became of the same cards in the other games of the block.
 function resultOf(event, deal, seat) {
   const bid = deal.bids[seat] === null ? "" : `bid ${bidText(deal, deal.bids[seat])}, `;
-  const before = `${bid}${inTricks(deal) ? `took ${deal.won[seat]}` : "scored"}: `;
+  const before = `${bid}${deal.inTricks ? `took ${deal.won[seat]}` : "scored"}: `;
   const after = adjustmentsText(event, deal, seat) + (hadFault(deal, seat) ? " †" : "");
   return [html("small", {}, before), html("b", {}, scoreText(event, deal.scores[seat])), html("small", {}, after)];
 }
@@ -9,7 +9,7 @@ function resultOf(event, deal, seat) {
 function drawRotations({ event, block, deal, scene, viewer }) {
   const games = Object.entries(block).map(([number, game]) => [Number(number), game]);
   // What came of cards that a seat has not seen would tell it what they are.
-  const unseen = viewer !== null && scene.blind;
+  const unseen = viewer !== null && (scene.blind || scene.lostUnseen);
   const rows = (viewer === null ? range(event.players) : [viewer]).map((seat) => {
     const cards = unseen ? scene.hands[seat].filter(Boolean) : words(deal.dealt[seat]);
     const holding = cards.map(inkedCard);

@@ -1,7 +1,18 @@
-// Works out a moment of a deal from its steps, and leaves out what one seat cannot see.
+// Works out a moment of a deal from its entries (see timeline.py), passing over those that a seat did not see.
+// What a seat knows of each pile was worked out when the page was written, and comes in the entries `pile`.
+const ALL_OPEN = -1;
+// Every seat knows who is asked these. Who is asked any other question in private may be the very secret.
+const ROUTINE = ["bid", "pass", "discard", "tribute", "return"];
 const words = (text) => (text ? text.split(" ") : []);
-const inTricks = (deal) => deal.winners.length > 0;
-const readScene = (scene) => ({ ...scene, hands: scene.hands.map(words), sees: scene.sees?.map((row) => row.map(words)) });
+const ownerOf = (pile) => (/ \d+$/.test(pile) ? Number(words(pile).at(-1)) : null);
+const kindOf = (pile) => pile.replace(/ \d+$/, "");
+const holderOf = (pile) => (kindOf(pile) === "hand" ? ownerOf(pile) : null);
+const giverOf = (pile) => (["hand", "passing"].includes(kindOf(pile)) ? ownerOf(pile) : null);
+
+function cardsOf(move) {
+  const named = words(move?.split(" as ")[0]);
+  return named.every(isCard) ? named : [];
+}
 
 function remove(cards, card) {
   const place = cards.indexOf(card);
@@ -9,82 +20,111 @@ function remove(cards, card) {
   return place >= 0;
 }
 
-/** The table after `moves` moves. A finished trick, or round of combinations, stays until the next card. */
-function tableAt(deal, moves) {
-  let scene = { hands: deal.dealt.map(words), bids: deal.bids.map(() => null) };
-  let [trick, tricks, open] = [[], 0, []];
-  const full = () => trick.length === deal.orders[tricks]?.length;
-  for (let number = 0; number <= moves && number < deal.steps.length; number++) {
-    const [actor, question, answer, before, outside] = deal.steps[number];
-    if (before) scene = readScene(before);
-    if (number === moves) break;
-    if (outside) {
-      if (question === "play" && answer !== "pass" && !scene.beat) open = [];
-      if (["play", "say", "trump"].includes(question)) open[actor] = answer;
-    } else if (question === "call") {
-      trick.at(-1).call = answer;
-    } else {
-      if (full()) [trick, tricks] = [[], tricks + 1];
-      const seat = deal.orders[tricks][trick.length];
-      trick.push({ seat, card: answer });
-      open = [];
-      for (const cards of [scene.hands[seat], ...(scene.sees ?? []).map((row) => row[seat])]) remove(cards, answer);
-    }
-  }
-  const ended = moves >= deal.steps.length;
-  if (ended) scene = { ...(deal.end ? readScene(deal.end) : scene), ...deal.last };
-  const next = deal.steps[moves];
-  const finished = trick.length > 0 && full() && !(next?.[1] === "call" && !next[4]);
-  const winners = deal.omitted ? deal.winners : deal.winners.slice(0, tricks + finished);
-  const taken = (worth) => deal.dealt.map((_, seat) => sum(winners.map((winner, n) => (winner === seat ? worth(n) : 0))));
-  const points = deal.points && taken((number) => deal.points[number]);
-  return { ...scene, trick, open, ended, points, won: taken(() => 1), winner: finished ? winners.at(-1) : null };
+/** An entry as a seat saw it, with its values by name; or null if the seat knows nothing of it. */
+function entryFor(viewer, [kind, audience, ...values]) {
+  const ownSight = kind === "pile" || kind === "changed";
+  const seen = !audience || (viewer === null && !ownSight) || audience.includes(viewer ?? ALL_OPEN);
+  const [a, b, c, d] = values;
+  if (kind === "moved") return { kind, source: a, target: b, cards: seen && d ? words(d) : Array(c).fill(null) };
+  if (kind === "answer" && (seen || ROUTINE.includes(b))) return { kind, seat: a, question: b, answer: seen ? c : null, open: !audience };
+  if (!seen) return null;
+  const named = {
+    card: () => ({ seat: a, question: "play", answer: b, owner: c }),
+    trick: () => ({ winner: a }),
+    played: () => ({ seat: a, move: b }),
+    shown: () => ({ pile: a, cards: words(b) }),
+    shuffled: () => ({ pile: a }),
+    noted: () => ({ key: a, line: b, open: !audience, to: viewer === null ? audience : null }),
+    kept: () => ({ titles: a, details: b }),
+    changed: () => ({ field: a, value: b }),
+    pile: () => ({ pile: a, cards: words(b).map((card) => (card === "?" ? null : card)) }),
+  };
+  return { kind, ...named[kind]() };
 }
 
-/** The cards of a hand, with null for each that is not `seen`. */
-function masked(cards, seen) {
-  const left = [...seen];
-  // Known cards come last, so that their places in the hand give nothing away.
-  const known = cards.filter((card) => remove(left, card));
-  return [...Array(cards.length - known.length).fill(null), ...known];
+function layCard(scene, seat, card) {
+  if (scene.finished) Object.assign(scene, { trick: [], finished: false });
+  const hand = scene.piles.get(`hand ${seat}`) ?? [];
+  if (!remove(hand, card)) remove(hand, null);
+  scene.trick.push({ seat, card });
+  Object.assign(scene, { laid: [], sealed: new Map(), picked: [] });
+}
+
+/** What each kind of entry does to a scene. A finished trick, or round of combinations, stays until the next card. */
+const EFFECTS = {
+  card: (scene, { owner, answer }) => layCard(scene, owner, answer),
+  trick(scene, { winner }) {
+    if (scene.finished) scene.trick = [];
+    scene.piles.set("taken", [...scene.trick.map(({ card }) => card), ...(scene.piles.get("taken") ?? [])]);
+    scene.winners.push(winner);
+    scene.finished = true;
+  },
+  answer(scene, entry) {
+    const { seat, question, answer, open } = entry;
+    if (question === "call" && scene.before?.kind === "card") scene.trick.at(-1).call = answer;
+    else if (question === "bid") scene.sealed.set(seat, entry);
+    else if (open && !cardsOf(answer).length) scene.laid[seat] = answer;
+    else if (answer === null ? question === "pass" : scene.piles.get(`hand ${seat}`).includes(answer)) scene.picked.push({ seat, question, card: answer });
+  },
+  played(scene, { seat, move }) {
+    if (cardsOf(move).length && !scene.to_beat) scene.laid = [];
+    if (scene.finished) scene.trick = [];
+    scene.laid[seat] = move;
+  },
+  moved(scene, { source, target, cards }, viewer) {
+    scene.picked = [];
+    if (target === "trick") layCard(scene, holderOf(source), cards[0]);
+    if (holderOf(target) !== null) scene.gains.push({ move: scene.moves, seat: holderOf(target), giver: giverOf(source), cards });
+    if (viewer !== null && holderOf(source) === viewer && cards.includes(null)) scene.lostUnseen = true;
+  },
+  noted(scene, entry) {
+    const key = entry.to ? `${entry.key} ${entry.to}` : entry.key;
+    entry.fresh = scene.notes.get(key)?.line !== entry.line;
+    scene.notes.set(key, entry);
+  },
+  kept(scene, entry) {
+    entry.fresh = entry.details.filter((line) => !scene.details.includes(line));
+    Object.assign(scene, { titles: entry.titles, details: entry.details });
+  },
+  changed(scene, entry) {
+    entry.was = scene[entry.field];
+    scene[entry.field] = entry.value;
+    if (entry.field === "bids") entry.value.forEach((bid, seat) => bid !== null && scene.sealed.delete(seat));
+  },
+  pile: (scene, { pile, cards }) => scene.piles.set(pile, cards),
+};
+
+/** Take the cards that lie in front of the seats out of their piles. Any that have been picked up are in front of nobody. */
+function layOut(scene) {
+  const [taken, played] = ["taken", "played"].map((pile) => scene.piles.get(pile) ?? []);
+  if (scene.finished) scene.trick = scene.trick.filter(({ card }) => remove(taken, card));
+  scene.laid = scene.laid.map((move) => {
+    const cards = cardsOf(move);
+    return cards.every((card) => played.includes(card)) && cards.every((card) => remove(played, card)) ? move : undefined;
+  });
 }
 
 /** The moment after `moves` moves, as seat `viewer` knows it, or with null as it is. All that is drawn comes from here. */
 function sceneAt(deal, moves, viewer = null) {
-  const { sees, ...scene } = tableAt(deal, moves);
-  const opens = (seat) => viewer === null || viewer === seat;
-  const told = ([, , , , knowers]) => viewer === null || !knowers || knowers.includes(viewer);
-  const hands = scene.hands.map((hand, seat) => masked(hand, viewer !== null && sees ? sees[viewer][seat] : opens(seat) ? hand : []));
-  const discards = scene.hands.map((_, seat) => words(scene.discards?.[seat]).map((card) => (opens(seat) ? card : null)));
-  const gains = deal.gains.filter((gain) => gain.move <= moves).map((gain) => {
-    const seen = viewer !== null && gain.told ? gain.told[viewer] : opens(gain.seat) ? gain.cards : "";
-    return { move: gain.move, seat: gain.seat, giver: gain.giver ?? null, drawn: gain.drawn, cards: masked(words(gain.cards), words(seen)) };
-  });
-  const bids = [...scene.bids];
-  const sealed = [];
-  const picked = hands.map(() => []);
-  const lastGain = gains.at(-1)?.move ?? 0;
-  deal.steps.slice(0, moves).forEach((step, number) => {
-    const [seat, question, answer, , knowers] = step;
-    if (question === "bid" && scene.bids[seat] === null && knowers?.length < hands.length) {
-      sealed.push(seat);
-      if (told(step)) bids[seat] = answer;
-    } else if (knowers && !["play", "say"].includes(question) && number >= lastGain && scene.hands[seat].includes(answer)) {
-      // A card that was chosen, to be passed or offered, and has not left the hand yet.
-      picked[seat].push(told(step) ? answer : null);
-    }
-  });
-  const last = deal.steps[moves - 1];
-  const made = last && {
-    seat: last[0],
-    question: last[1],
-    answer: told(last) || (last[1] === "bid" && bids[last[0]] !== null) ? last[2] : null,
-    outside: Boolean(last[4]),
+  const seats = range(deal.dealt.length);
+  const scene = {
+    piles: new Map(), notes: new Map(), sealed: new Map(), bids: seats.map(() => null),
+    trick: [], winners: [], laid: [], picked: [], gains: [], details: [], sitting_out: [],
   };
+  [deal.start, ...deal.steps.slice(0, moves)].forEach((step, number) => {
+    const entries = step.map((entry) => entryFor(viewer, entry));
+    Object.assign(scene, { moves: number, before: scene.made, made: number ? entries[0] : null, news: entries.filter(Boolean) });
+    for (const entry of scene.news) EFFECTS[entry.kind]?.(scene, entry, viewer);
+  });
+  layOut(scene);
+  const taken = (worth) => seats.map((seat) => sum(scene.winners.map((winner, n) => (winner === seat ? worth(n) : 0))));
   const standIns = [...deal.replaced, ...deal.faults.filter((fault) => fault.fatal && fault.move < moves).map((fault) => fault.seat)];
-  // A message may list the cards that were legal.
+  const ended = moves >= deal.steps.length;
+  const next = ended ? null : entryFor(viewer, deal.steps[moves][0]);
+  // A message may list the cards that were legal, and a fault at a move says whose move it is.
   const faults = deal.faults
-    .filter((fault) => fault.move === moves || (fault.atMove && fault.move === moves - 1))
-    .map((fault) => ({ ...fault, message: opens(fault.seat) ? fault.message : "" }));
-  return { ...scene, moves, hands, discards, gains, bids, sealed, picked, made, standIns, faults, turn: deal.steps[moves]?.[0] };
+    .filter((fault) => (fault.move === moves && (next || !fault.atMove)) || (fault.atMove && fault.move === moves - 1 && scene.made))
+    .map((fault) => ({ ...fault, message: viewer === null || viewer === fault.seat ? fault.message : "" }));
+  const hands = seats.map((seat) => scene.piles.get(`hand ${seat}`));
+  return { ...scene, hands, ended, next, standIns, faults, won: taken(() => 1), points: deal.points && taken((n) => deal.points[n]) };
 }

@@ -4,14 +4,14 @@ const FAULT_NOTE = "† Moves were made for the bot, after a fault.";
 
 function record(event, deal, seat) {
   const [bid, won] = [deal.bids[seat], deal.won[seat]];
-  if (!inTricks(deal) || deal.points) return event.lowestWins ? `${deal.scores[seat]}` : signed(deal.scores[seat]);
+  if (!deal.inTricks || deal.points) return event.lowestWins ? `${deal.scores[seat]}` : signed(deal.scores[seat]);
   const side = event.sides.find((seats) => seats.includes(seat));
   const made = deal.exact && sum(side.map((partner) => deal.won[partner] - deal.bids[partner])) === 0;
   return bid === null ? `${won}` : `${won}/${bid}${made ? "✓" : ""}`;
 }
 
 function sheetKey(event, deals) {
-  if (!deals.some(inTricks) || deals.every((deal) => deal.points)) return event.lowestWins ? "penalty points" : "score";
+  if (!deals.some((deal) => deal.inTricks) || deals.every((deal) => deal.points)) return event.lowestWins ? "penalty points" : "score";
   return deals.some((deal) => deal.bids.some((bid) => bid !== null)) ? "tricks/bid" : "tricks";
 }
 
@@ -22,7 +22,7 @@ function drawSheet({ event, game, scene, names, fullNames }) {
     const figures = (seat) => [html("small", {}, record(event, deal, seat), hadFault(deal, seat) && "†"), " ", html("b", {}, deal.totals[seat])];
     const cells = seats.map((seat) => html("td", {}, number < done.length ? figures(seat) : number === place.deal && "…"));
     const link = html("a", { href: linkTo({ ...place, deal: number, move: 0 }) }, number + 1);
-    const adjustments = (number < done.length ? deal.adjustments ?? [] : []).map(([name, added]) => {
+    const adjustments = (number < done.length ? deal.adjustments : []).map(([name, added]) => {
       const gainers = seats.filter((seat) => added[seat]).map((seat) => `${names[seat]} ${scoreText(event, added[seat])}`);
       return html("tr", { class: "adjustment" }, html("td", { colspan: seats.length + 1 }, `For ${name}: ${gainers.join(", ")}`));
     });

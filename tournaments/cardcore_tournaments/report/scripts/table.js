@@ -1,30 +1,35 @@
 // Draws the card table. What a seat has played lies within its own box, so no card can cover another's.
 
+const pickedBy = (scene, seat) => scene.picked.filter((pick) => pick.seat === seat).map((pick) => pick.card);
+
 function seatFacts({ event, game, deal, scene, names }, seat) {
   const sides = scene.sides ?? event.sides;
-  const bid = scene.bids[seat];
-  const sealed = scene.sealed.includes(seat);
+  const side = sides.findIndex((seats) => seats.includes(seat));
+  const pending = scene.sealed.get(seat);
+  const bid = scene.bids[seat] ?? pending?.answer ?? null;
+  const sealed = pending && !pending.open;
+  const picked = pickedBy(scene, seat);
   const gifts = scene.gains.filter((gain) => gain.seat === seat && gain.giver !== null && gain.cards.some(Boolean));
   const early = scene.moves - (scene.gains.at(-1)?.move ?? 0) < names.length;
   return [
     scene.standIns.includes(seat) && "stand-in",
     bid === null ? sealed && "has bid" : `bid ${bidText(deal, bid)}${sealed ? ", sealed" : ""}`,
-    scene.out?.includes(seat) ? "sits out" : inTricks(deal) ? `took ${scene.won[seat]}` : scene.hands[seat].length > 0 && counted(scene.hands[seat].length, "card"),
+    scene.sitting_out.includes(seat) ? "sits out" : deal.inTricks ? `took ${scene.won[seat]}` : scene.hands[seat].length > 0 && counted(scene.hands[seat].length, "card"),
     scene.points && counted(scene.points[seat], event.lowestWins ? "penalty point" : "point"),
     ...(scene.titles?.[seat] ?? []),
-    scene.picked[seat].length > 0 && `gives ${cardsText(scene.picked[seat])}`,
+    picked.length > 0 && `${Object.hasOwn(GIVEN, scene.picked[0].question) ? "gives" : "chose"} ${cardsText(picked)}`,
     ...(early ? gifts : []).map((gift) => `got ${cardsText(gift.cards)} from ${names[gift.giver]}`),
-    scene.discards[seat].length > 0 && `discarded ${cardsText(scene.discards[seat])}`,
     seat === deal.dealer && "dealer",
     // Details know a seat only by its number.
-    (deal.last ?? deal.end)?.details?.length > 0 && !names[seat].endsWith(`[${seat}]`) && `seat ${seat}`,
-    sides.length < game.seats.length && `side ${sides.findIndex((side) => side.includes(seat)) + 1}`,
+    scene.details.length > 0 && !names[seat].endsWith(`[${seat}]`) && `seat ${seat}`,
+    // While a partner is secret, a seat that stands alone may yet be on either side.
+    sides.length < game.seats.length && (sides.length === 2 || !scene.called || sides[side].length > 1) && `side ${side + 1}`,
     scene.ended && `scored ${scoreText(event, deal.scores[seat])}${adjustmentsText(event, deal, seat)}`,
   ].filter(Boolean);
 }
 
 function drawHand(scene, seat) {
-  const picked = scene.picked[seat].filter(Boolean);
+  const picked = pickedBy(scene, seat);
   const received = scene.gains.filter((gain) => gain.seat === seat && (gain.giver !== null || gain.move === scene.moves)).flatMap((gain) => gain.cards);
   const mark = (card) => card && ((remove(picked, card) && "picked") || (remove(received, card) && "received"));
   return html("div", { class: "hand fan" }, scene.hands[seat].map((card) => drawCard(card, mark(card))));
@@ -33,12 +38,12 @@ function drawHand(scene, seat) {
 /** Its card of the trick, or its latest combination or word. */
 function drawLaid(scene, seat) {
   const played = scene.trick.find((play) => play.seat === seat);
-  const [move, meaning] = (played?.card ?? scene.open[seat] ?? "").split(" as ");
-  const cards = words(move).every(isCard) ? words(move) : [];
-  const best = played ? seat === scene.winner : scene.beat?.[0] === seat;
+  const [move, meaning] = (played?.card ?? scene.laid[seat] ?? "").split(" as ");
+  const cards = cardsOf(move);
+  const best = played ? scene.finished && seat === scene.winners.at(-1) : cards.length > 0 && scene.to_beat?.[0] === seat;
   const labels = played
-    ? [played.call && answerText(played.call), best && "wins", played === scene.trick[0] && scene.winner === null && "led"]
-    : [!cards.length && answerText(move === "none" ? "no trump" : move), best && [scene.beat[1], "to beat"].join(" "), meaning && `as ${moveText(meaning)}`];
+    ? [played.call && answerText(played.call), best && "wins", played === scene.trick[0] && !scene.finished && "led"]
+    : [!cards.length && answerText(move === "none" ? "no trump" : move), best && `${scene.to_beat[1]} to beat`.trim(), meaning && `as ${moveText(meaning)}`];
   return html(
     "div",
     { class: `laid${best ? " best" : ""}${cards.length ? " played" : ""}` },
@@ -52,36 +57,30 @@ function drawSeat(shown, seat, order) {
   const facts = seatFacts(shown, seat).map((fact) => html("span", {}, fact));
   return html(
     "div",
-    { class: `seat${scene.turn === seat ? " turn" : ""}${scene.out?.includes(seat) ? " out" : ""}`, "data-seat": seat, style: `--order:${order}` },
-    html("div", { class: "own" }, html("div", { class: "plate" }, html("b", {}, fullNames[seat]), " ", facts.flatMap((fact, n) => (n ? [" · ", fact] : [fact]))), drawHand(scene, seat)),
+    { class: `seat${scene.next?.seat === seat ? " turn" : ""}${scene.sitting_out.includes(seat) ? " out" : ""}`, "data-seat": seat, style: `--order:${order}` },
+    html("div", { class: "own" }, html("div", { class: "plate" }, html("b", {}, fullNames[seat]), " ", facts.flatMap((fact, n) => (n ? [" · ", fact] : [fact]))), drawHand(scene, seat), drawPiles(shown, seat)),
     drawLaid(scene, seat),
   );
 }
 
-function trumpText(deal, { trump, moves }) {
+function trumpText(deal, { trump, next, trick, ended }) {
   if (trump) return ["Trump: ", suitLabel(trump)].flat();
-  if (!inTricks(deal)) return false;
-  const [, question, , , outside] = deal.steps[moves] ?? [];
-  return question === "trump" ? "Trump to be chosen" : outside && !["bid", "pass"].includes(question) ? "No trump so far" : "No trump";
+  if (!deal.inTricks) return false;
+  const settled = ended || trick.length > 0 || ["bid", "pass", "play"].includes(next?.question);
+  return next?.question === "trump" ? "Trump to be chosen" : settled ? "No trump" : "No trump so far";
 }
 
-function drawInfo({ game, deal, scene }) {
-  const pile = (label, ...cards) => html("div", { class: "pile" }, html("div", { class: "fan" }, cards), chip(label));
-  const under = words(scene.under);
+function drawInfo({ game, deal, scene, names }, piles) {
   const chips = [
     `Deal ${game.deals.indexOf(deal) + 1} of ${game.deals.length}`,
     deal.cards,
     trumpText(deal, scene),
-    scene.call && `Bids ${sum(scene.bids)}: ${scene.call}`,
-    ...(scene.details ?? []),
+    scene.announcement && `Bids ${sum(scene.bids)}: ${scene.announcement}`,
+    scene.called && `Called: ${cardsText(scene.called[1])}`,
+    ...scene.details.map(answerText),
+    ...[...scene.notes.values()].map((note) => noteText(names, note)),
   ];
-  return html(
-    "div",
-    { class: "info" },
-    scene.stock > 0 && pile(`Stock: ${counted(scene.stock, "card")}`, under.map((card) => drawCard(card)), scene.stock > under.length && drawCard(null)),
-    scene.turned && !under.includes(scene.turned) && pile("Turned", drawCard(scene.turned)),
-    chips.map(chip),
-  );
+  return html("div", { class: "info" }, chips.map(chip), piles);
 }
 
 function drawFelt(shown) {
@@ -93,11 +92,14 @@ function drawFelt(shown) {
   const side = (players - 1 - north) / 2;
   // On a narrow screen the seats are a list, in the order of play.
   const seats = (name, list) => html("div", { class: name }, list.map((seat) => drawSeat(shown, seat, (seat - bottom + players) % players)));
+  const [piles, central] = [drawPiles(shown, null), isPlayedOnPiles(shown.deal)];
+  byId("felt").classList.toggle("central", central);
   show(
     "felt",
-    drawInfo(shown),
+    drawInfo(shown, !central && piles),
     seats("north", ring.slice(1 + side, players - side)),
     seats("west", ring.slice(1, 1 + side).reverse()),
+    central && html("div", { class: "middle" }, piles),
     seats("east", ring.slice(players - side)),
     seats("south", [bottom]),
   );

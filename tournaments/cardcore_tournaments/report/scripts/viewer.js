@@ -52,8 +52,8 @@ function drawControls({ game, deal, scene, names }) {
 }
 
 function draw() {
+  useDeck(eventNamed(place.event).deck);
   const shown = shownAt(place);
-  useDeck(shown.event.deck);
   drawControls(shown);
   show("caption", caption(shown));
   drawFelt(shown);
@@ -100,15 +100,16 @@ async function readPlace(params) {
   const number = (key, least, most, otherwise) => (named || !params.has("game") ? numberIn(params, key, least, most, otherwise) : otherwise);
   const deal = number("deal", 1, deals.length, firstDeal(deals) + 1) - 1;
   Object.assign(place, at, { deal, move: number("move", 0, deals[deal].steps.length, 0), seat: number("seat", 0, seats.length - 1, null) });
+  spreadPile = params.get("pile");
   viewerUsed = Boolean(named);
   draw();
 }
 
 addressParts.push({
-  keys: ["event", "game", "deal", "move", "seat"],
+  keys: ["event", "game", "deal", "move", "seat", "pile"],
   section: "replay",
   read: readPlace,
-  write: () => (viewerUsed ? addressOf(place) : {}),
+  write: () => (viewerUsed ? { ...addressOf(place), pile: spreadPile } : {}),
   visit: () => byId("stage").focus({ preventScroll: true }),
 });
 

@@ -1,0 +1,46 @@
+// Draws the piles other than hands. The reader may spread one out, to see all its cards.
+const BUILT_IN = ["turned", "under stock", "stock", "aside", "removed", "taken", "played"];
+// Their latest cards lie in front of the seats, and the rest are only of interest on request.
+const CLOSED = ["taken", "played"];
+const [MOST_ON_TABLE, MOST_AT_SEAT, TOP_CARDS] = [8, 15, 3];
+let spreadPile = null;
+
+/** With all hands open, who knows a pile that not every seat knows. */
+function knowersText({ deal, scene, names, viewer }, pile) {
+  if (viewer !== null || CLOSED.includes(pile) || !scene.piles.get(pile).some(Boolean)) return false;
+  const known = (piles) => piles.get(pile).filter(Boolean).length;
+  const seats = range(names.length).filter((seat) => known(sceneAt(deal, scene.moves, seat).piles) >= known(scene.piles));
+  return seats.length < names.length && (seats.length ? `known to ${seatsText(names, seats)}` : "face down");
+}
+
+function drawPile(shown, pile) {
+  const cards = shown.scene.piles.get(pile);
+  const spread = pile === spreadPile;
+  const long = cards.some(Boolean) && (cards.length > (ownerOf(pile) === null ? MOST_ON_TABLE : MOST_AT_SEAT) || CLOSED.includes(pile));
+  const count = !cards.some(Boolean) ? TOP_CARDS : !long || spread ? cards.length : CLOSED.includes(pile) ? 0 : TOP_CARDS;
+  const name = capitalised(kindOf(pile));
+  const uncounted = (pile === "stock" && !shown.deal.countsStock) || (cards.length === 1 && cards[0] && !long);
+  const label = [uncounted ? name : `${name}: ${cards.length ? counted(cards.length, "card") : "empty"}`, knowersText(shown, pile)].filter(Boolean).join(", ");
+  const button = html("button", { type: "button", class: "chip", "aria-expanded": `${spread}`, title: "Show or hide all its cards" }, label);
+  button.onclick = () => {
+    spreadPile = spread ? null : pile;
+    go({});
+    byId("stage").focus({ preventScroll: true });
+  };
+  // The top card is drawn last, so that it lies on top.
+  const fan = html("div", { class: `fan${cards.some(Boolean) ? "" : " squared"}` }, cards.slice(0, count).reverse().map((card) => drawCard(card)));
+  return html("div", { class: "pile", "data-pile": pile }, count + !cards.length > 0 && fan, long ? button : chip(label));
+}
+
+/** The piles of a seat, or with null those of the table. A game's own keep their place there while they are empty. */
+function drawPiles(shown, seat) {
+  const { piles } = shown.scene;
+  const own = (pile) => seat === null && !BUILT_IN.includes(pile);
+  const place = (pile) => (own(pile) ? BUILT_IN.indexOf("stock") + 0.5 : BUILT_IN.indexOf(pile));
+  const drawn = [...piles.keys()].filter((pile) => ownerOf(pile) === seat && holderOf(pile) === null && (piles.get(pile).length > 0 || own(pile)));
+  return drawn.length > 0 && html("div", { class: "piles" }, drawn.sort((a, b) => place(a) - place(b)).map((pile) => drawPile(shown, pile)));
+}
+
+/** Whether a deal is played on piles of its own, which then lie in the middle of the table. */
+const isPlayedOnPiles = (deal) =>
+  !deal.inTricks && deal.steps.flat().some(([kind, , , target]) => kind === "moved" && ownerOf(target) === null && !BUILT_IN.includes(target));

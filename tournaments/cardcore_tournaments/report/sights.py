@@ -1,0 +1,127 @@
+"""Follows what each seat, and a reader with all hands open, knows of the table during a deal."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
+
+from cardcore import Card, Deck
+from cardcore.engine.facts import Facts
+from cardcore.engine.knowledge import Knowledge
+from cardcore.engine.record import DealRecord
+from cardcore.model.events import CardPlayed, Changed, Event, Moved, Played, Shown, Shuffled
+from cardcore.model.moves import read_cards
+from cardcore.model.piles import STOCK, TAKEN, TRICK, hand_of, holder_of
+from cardcore_tournaments.output.phrases import hand_words
+
+ALL_OPEN: Final = -1
+"""Stands in for a seat: the reader who sees every event, and all hands."""
+_UNKNOWN: Final = "?"
+_WATCHED: Final = ("trump", "visible", "sides", "called")
+_PLACEHOLDER: Final = Card.special("unknown")
+# A file of format 1 whose plugin is gone does not tell the deck's size, so its stock has no count.
+_ENDLESS: Final = 1000
+
+
+def held_words(cards: Sequence[Card], deck: Deck | None, in_tricks: bool) -> str:
+    """Sort a hand by the deck, unless a plugin has changed that since the game was played."""
+    is_ranked = deck and deck.ranking.keys() >= {*cards}
+    return hand_words(cards, deck if is_ranked else None, in_tricks) if cards else ""
+
+
+class Sights:
+    """Reads a deal's events, and says what has changed for each watcher since it last said so.
+
+    The page itself takes a card that is played from its hand to the trick, and on to `taken`.
+    That is all that happens in most steps, which so cost neither time nor room.
+    """
+
+    def __init__(self, deal: DealRecord, deck: Deck | None, deck_size: int) -> None:
+        self._deck, self._in_tricks = deck, bool(deal.result.tricks)
+        self._seats = range(len(deal.dealt))
+        self.counts_stock = bool(deck or deck_size)
+        dealt = sum(deal.dealt, ())
+        rest = (_PLACEHOLDER,) * ((deck_size or _ENDLESS) - len(dealt))
+        cards = deck.cards if deck else dealt + rest
+        start = Knowledge.at_the_deal(cards, [*map(len, deal.dealt)])
+        hands = {hand_of(seat): hand for seat, hand in enumerate(deal.dealt)}
+        self._knowledge = {ALL_OPEN: Knowledge(cards, start.piles | hands)}
+        self._knowledge |= dict.fromkeys(self._seats, start)
+        self._fields: dict[str, Any] = dict.fromkeys(_WATCHED)
+        self._played: list[list[Card]] = [[] for _ in self._seats]
+        self._unread: list[Event] = []
+        self._outdated = True
+        self._told: dict[tuple[str, str], dict[int, Any]] = defaultdict(dict)
+
+    def after(self, events: Sequence[Event]) -> list[list[Any]]:
+        """Each pile, and the sides, that these events have changed, with those for whom."""
+        self._unread += events
+        for event in events:
+            if isinstance(event, CardPlayed):
+                self._played[event.owner].append(event.move)
+                self._told.pop(("pile", hand_of(event.owner)), None)
+                self._told.pop(("pile", TAKEN), None)
+            elif isinstance(event, Played):
+                self._played[event.seat] += read_cards(str(event.move))
+            elif isinstance(event, Moved | Shown | Shuffled):
+                self._outdated = True
+            elif isinstance(event, Changed) and event.field in _WATCHED:
+                self._fields[event.field], self._outdated = event.value, True
+        # Any card may give a secret partner away.
+        if not (self._outdated or self._fields["called"]):
+            return []
+        news: dict[tuple[str, str, Any], list[int]] = defaultdict(list)
+        for watcher, known in self._knowledge.items():
+            is_open = watcher == ALL_OPEN
+            seen = self._unread if is_open else [e.as_seen_by(watcher) for e in self._unread]
+            self._knowledge[watcher] = known.after(seen)
+            for kind, name, value in self._sight(watcher):
+                if (told := self._told[kind, name]).get(watcher) != value:
+                    told[watcher] = value
+                    news[kind, name, value].append(watcher)
+        self._unread, self._outdated = [], False
+        return [
+            [kind, None if len(watchers) == len(self._knowledge) else watchers, name, value]
+            for (kind, name, value), watchers in news.items()
+        ]
+
+    def _sight(self, watcher: int) -> Iterator[tuple[str, str, Any]]:
+        knowledge, deck = self._knowledge[watcher], self._deck
+        deck = deck and deck.under(self._fields["trump"])
+        hands = [self._known_hand(watcher, seat) for seat in self._seats]
+        for pile, slots in knowledge.piles.items():
+            if (seat := holder_of(pile)) is not None:
+                # Known cards come last, so that their places in the hand give nothing away.
+                hidden = f"{_UNKNOWN} " * (len(slots) - len(hands[seat]))
+                yield (
+                    "pile",
+                    pile,
+                    (hidden + held_words(hands[seat], deck, self._in_tricks)).strip(),
+                )
+            elif pile != TRICK:
+                words = [_UNKNOWN if isinstance(slot, frozenset) else str(slot) for slot in slots]
+                text = " ".join(words)
+                is_endless = pile == STOCK and not self.counts_stock
+                yield "pile", pile, f"{text.rstrip('? ')} ?".strip() if is_endless else text
+        yield "changed", "sides", self._sides(knowledge, hands)
+        yield "changed", "blind", self._fields["visible"] is not None or None
+
+    def _known_hand(self, watcher: int, seat: int) -> Sequence[Card]:
+        known = self._knowledge[watcher].known(hand_of(seat))
+        if watcher != seat:
+            return known
+        held, visible = self._knowledge[ALL_OPEN].known(hand_of(seat)), self._fields["visible"]
+        if visible is None:
+            return held
+        return [*((Counter(visible[seat]) | Counter(known)) & Counter(held)).elements()]
+
+    def _sides(self, knowledge: Knowledge, hands: Sequence[Sequence[Card]]) -> Any:
+        """The deal's own sides, if it has any, as far as these hands and piles reveal them."""
+        if not (called := self._fields["called"]):
+            return self._fields["sides"]
+        facts = Facts(len(hands))
+        facts.called = called
+        placed = [card for hand in hands for card in hand]
+        placed += [c for p in knowledge.piles if holder_of(p) is None for c in knowledge.known(p)]
+        found = all(placed.count(c) >= max(knowledge.deck.count(c), 1) for c in called[1])
+        own = [[*hand, *gone] for hand, gone in zip(hands, self._played, strict=True)]
+        return facts.secret_sides(own, (), found)

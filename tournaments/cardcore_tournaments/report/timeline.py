@@ -1,0 +1,106 @@
+"""Puts a deal's events in the form that the viewer's `scene.js` reads.
+
+An entry is a kind, those who see it or None for all, and the values of that kind. `start` has the
+entries before the first answer. Each of `steps` has an answer and what followed from it.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from cardcore import Combination, Deck, GameRecord
+from cardcore.model import events as ev
+from cardcore.model.wording import counted
+from cardcore_tournaments.output.phrases import detail_lines
+from cardcore_tournaments.output.text import printable
+from cardcore_tournaments.report.sights import Sights
+
+_PLACES = ("1st", "2nd", "3rd")
+# The shipped rules keep these notes for themselves, and the table shows the same in other ways.
+_QUIET_NOTES = ("pass_step", "pass_count", "passed", "proposed", "offered", "received", "barred")
+_LASTING = (ev.TrickEnded, ev.Changed, ev.Noted, ev.Kept)
+
+
+def timeline(game: GameRecord, number: int, deck: Deck | None, whole: bool) -> dict[str, Any]:
+    """Give a deal's entries or, unless it is wanted `whole`, just those that its end needs."""
+    deal, earlier = game.deals[number], game.deals[number - 1].result.details if number else {}
+    # Bags are counted over the game, but kept only when a deal is scored.
+    carried = [ev.Kept(None, key, earlier[key]) for key in ["bags"] if key in earlier]
+    groups: list[list[ev.Event]] = [[*carried]]
+    for event in deal.events:
+        if whole and isinstance(event, ev.Answered):
+            groups.append([])
+        groups[-1].append(event)
+    sights, details, steps = Sights(deal, deck, game.deck_size), dict[str, Any](), []
+    for group in groups:
+        told = group if whole else [event for event in group if isinstance(event, _LASTING)]
+        steps.append([*_entries(told, details, len(deal.dealt)), *sights.after(group)])
+    adjusted = (event for event in deal.events if isinstance(event, ev.Adjusted))
+    adjustments = [(printable(event.name) or "an adjustment", event.points) for event in adjusted]
+    flags = {"omitted": not whole, "countsStock": sights.counts_stock}
+    return {"start": steps[0], "steps": steps[1:], "adjustments": adjustments, **flags}
+
+
+def _entries(events: Sequence[ev.Event], details: dict[str, Any], players: int) -> Iterator[Any]:
+    for event in events:
+        match event:
+            case ev.CardPlayed(seen_by, seat, _, card, owner):
+                yield "card", seen_by, seat, str(card), owner
+            case ev.TrickEnded(seen_by, winner):
+                yield "trick", seen_by, winner
+            case ev.Answered(seen_by, seat, question, move):
+                yield "answer", seen_by, seat, printable(question), printable(str(move))
+            case ev.Played(seen_by, seat, move):
+                yield "played", seen_by, seat, printable(str(move))
+            case ev.Moved(seen_by, source, target, count, cards):
+                yield "moved", seen_by, source, target, count, _words(cards)
+            case ev.Shown(seen_by, pile, cards):
+                yield "shown", seen_by, pile, _words(cards)
+            case ev.Shuffled(seen_by, pile):
+                yield "shuffled", seen_by, pile
+            case ev.Noted(seen_by, key, value) if key not in _QUIET_NOTES:
+                yield "noted", seen_by, key, detail_lines({key: value})[0]
+            case ev.Kept(seen_by, key, value):
+                details[key] = value
+                yield "kept", seen_by, *_titles_and_lines(details, players)
+            case ev.Changed(seen_by, "to_beat", (seat, move)):
+                kind = printable(move.kind) if isinstance(move, Combination) else ""
+                yield "changed", seen_by, "to_beat", (seat, kind)
+            case ev.Changed(seen_by, field, value) if field not in ("visible", "sides"):
+                yield "changed", seen_by, field, ev.storable(value)
+
+
+def _words(cards: Collection[object]) -> str:
+    return " ".join(str(card) for card in cards if card is not None)
+
+
+def _titles_and_lines(details: Mapping[str, Any], players: int) -> tuple[Any, list[str]]:
+    """By seat, what the shipped rules keep about it; and a line for each other detail."""
+    titles: list[list[str]] = [[] for _ in range(players)]
+    rest = dict(details)
+    for key in details:
+        if found := _titles(key, details, players):
+            for seat, title in found:
+                titles[seat].append(title)
+            del rest[key]
+    if "maker" in details.keys() - rest.keys():
+        rest.pop("alone", None)
+    return titles, detail_lines(rest)
+
+
+def _titles(key: str, details: Mapping[str, Any], players: int) -> list[tuple[int, str]]:
+    """Nothing for a value of another shape, as a plugin may use the same key."""
+    value = details[key]
+    numbers = value if isinstance(value, tuple) else (value,)
+    if not all(type(number) is int for number in numbers):
+        return []
+    if key == "bags" and len(numbers) == players:
+        return [(seat, counted(bags, "bag")) for seat, bags in enumerate(numbers)]
+    if not all(0 <= number < players for number in numbers):
+        return []
+    if key == "places":
+        return [
+            (s, f"{_PLACES[n] if n < 3 else f'{n + 1}th'} place") for n, s in enumerate(numbers)
+        ]
+    maker = "maker, alone" if details.get("alone") else "maker"
+    title = {"maker": maker, "blind nil": "blind nil"}.get(key)
+    return [(seat, title) for seat in numbers] if title else []
