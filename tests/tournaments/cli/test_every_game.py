@@ -107,10 +107,10 @@ def check_report(page, names, deals):
         for scenes, moves in zip(json.loads(page.evaluate(SCENES, seat)), deals, strict=True):
             for scene, (state, move, after) in zip(scenes, moves, strict=True):
                 assert scene["won"] == [*after.won]
-                assert scene["caption"].startswith(names[state.actor])
-                assert (scene.get("beat") or [None])[0] == (after.to_beat and after.to_beat.seat)
-                assert scene.get("out", []) == [*after.sitting_out]
+                assert (scene.get("to_beat") or [None])[0] == (after.to_beat and after.to_beat.seat)
+                assert scene["sitting_out"] == [*after.sitting_out]
                 if seat is None:
+                    assert scene["caption"].startswith(names[state.actor])
                     assert [*map(sorted, scene["hands"])] == [*map(spelt, after.hands)]
                     assert {*spelt(cards_of(move))} <= {*cards_in(scene["caption"])}
                     continue
@@ -121,18 +121,6 @@ def check_report(page, names, deals):
                         known + ["?"] * (len(hand) - len(known))
                     )
                 assert not {*cards_in(scene["caption"])} & {*spelt(view.unseen)}
-
-
-def check_report_without_rules(page, deals):
-    for scenes, moves in zip(json.loads(page.evaluate(SCENES, None)), deals, strict=True):
-        # Moves before the first trick have no steps.
-        assert len(scenes) >= (len(played_by(moves)) or len(moves))
-        for scene, (_, _, after) in zip(scenes[::-1], moves[::-1], strict=False):
-            assert scene["won"] == [*after.won]
-            playing = [seat for seat in range(len(after.won)) if seat not in after.sitting_out]
-            assert [sorted(scene["hands"][s]) for s in playing] == [
-                spelt(after.hands[s]) for s in playing
-            ]
 
 
 @pytest.fixture(params=GAMES)
@@ -170,7 +158,7 @@ def test_a_run_is_exported_replayed_and_reported_truly(cli, open_page, monkeypat
     cli("report", "run.db")
     page.reload()
     page.wait_for_selector("body.ready")
-    check_report_without_rules(page, deals)
+    check_report(page, names, deals)
 
 
 def test_a_person_is_shown_every_open_card_and_no_hidden_one(cli, monkeypatch, name):
