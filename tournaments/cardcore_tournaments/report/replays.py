@@ -142,12 +142,12 @@ class EmbeddedReplays:
         """What only the rules know: the card points in each trick, and whether zero is nil."""
         parts = _parts(deal_of(self._rules, deal.result.number).scoring) if self._rules else []
         worths = [part.points for part in parts if isinstance(part, CardPoints)]
-        points = worths and [
+        points = [
             sum(worth.get(card, 0) for worth in worths for card in trick.cards)
             for trick in deal.result.tricks
         ]
         nil = any(isinstance(part, ScoreTable) and any(part.nil) for part in parts)
-        return {"points": points or None, "nil": nil}
+        return {"points": points if worths and points else None, "nil": nil}
 
     def _faults(self, game: StoredGame, deal: int) -> Iterator[dict[str, Any]]:
         deals = self._actors[game.index]

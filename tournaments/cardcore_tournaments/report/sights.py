@@ -8,7 +8,7 @@ from cardcore import Card, Deck
 from cardcore.engine.facts import Facts
 from cardcore.engine.knowledge import Knowledge
 from cardcore.engine.record import DealRecord
-from cardcore.model.events import CardPlayed, Changed, Event, Moved, Played, Shown, Shuffled
+from cardcore.model import events as ev
 from cardcore.model.moves import read_cards
 from cardcore.model.piles import STOCK, TAKEN, TRICK, hand_of, holder_of
 from cardcore_tournaments.output.phrases import hand_words
@@ -48,23 +48,24 @@ class Sights:
         self._knowledge |= dict.fromkeys(self._seats, start)
         self._fields: dict[str, Any] = dict.fromkeys(_WATCHED)
         self._played: list[list[Card]] = [[] for _ in self._seats]
-        self._unread: list[Event] = []
+        self._unread: list[ev.Event] = []
         self._outdated = True
         self._told: dict[tuple[str, str], dict[int, Any]] = defaultdict(dict)
 
-    def after(self, events: Sequence[Event]) -> list[list[Any]]:
+    def after(self, events: Sequence[ev.Event]) -> list[list[Any]]:
         """Each pile, and the sides, that these events have changed, with those for whom."""
         self._unread += events
         for event in events:
-            if isinstance(event, CardPlayed):
+            if isinstance(event, ev.CardPlayed):
                 self._played[event.owner].append(event.move)
                 self._told.pop(("pile", hand_of(event.owner)), None)
+            elif isinstance(event, ev.TrickEnded):
                 self._told.pop(("pile", TAKEN), None)
-            elif isinstance(event, Played):
+            elif isinstance(event, ev.Played):
                 self._played[event.seat] += read_cards(str(event.move))
-            elif isinstance(event, Moved | Shown | Shuffled):
+            elif isinstance(event, ev.Moved | ev.Shown | ev.Shuffled):
                 self._outdated = True
-            elif isinstance(event, Changed) and event.field in _WATCHED:
+            elif isinstance(event, ev.Changed) and event.field in _WATCHED:
                 self._fields[event.field], self._outdated = event.value, True
         # Any card may give a secret partner away.
         if not (self._outdated or self._fields["called"]):
@@ -112,7 +113,8 @@ class Sights:
         held, visible = self._knowledge[ALL_OPEN].known(hand_of(seat)), self._fields["visible"]
         if visible is None:
             return held
-        return [*((Counter(visible[seat]) | Counter(known)) & Counter(held)).elements()]
+        seen = Counter[Card](visible[seat]) | Counter(known)
+        return [*(seen & Counter(held)).elements()]
 
     def _sides(self, knowledge: Knowledge, hands: Sequence[Sequence[Card]]) -> Any:
         """The deal's own sides, if it has any, as far as these hands and piles reveal them."""

@@ -5,6 +5,7 @@ entries before the first answer. Each of `steps` has an answer and what followed
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from textwrap import shorten
 from typing import Any
 
 from cardcore import Combination, Deck, GameRecord
@@ -17,6 +18,7 @@ from cardcore_tournaments.report.sights import Sights
 _PLACES = ("1st", "2nd", "3rd")
 # The shipped rules keep these notes for themselves, and the table shows the same in other ways.
 _QUIET_NOTES = ("pass_step", "pass_count", "passed", "proposed", "offered", "received", "barred")
+_LONGEST_NOTE = 100
 _LASTING = (ev.TrickEnded, ev.Changed, ev.Noted, ev.Kept)
 
 
@@ -58,7 +60,7 @@ def _entries(events: Sequence[ev.Event], details: dict[str, Any], players: int) 
             case ev.Shuffled(seen_by, pile):
                 yield "shuffled", seen_by, pile
             case ev.Noted(seen_by, key, value) if key not in _QUIET_NOTES:
-                yield "noted", seen_by, key, detail_lines({key: value})[0]
+                yield "noted", seen_by, key, shorten(detail_lines({key: value})[0], _LONGEST_NOTE)
             case ev.Kept(seen_by, key, value):
                 details[key] = value
                 yield "kept", seen_by, *_titles_and_lines(details, players)

@@ -21,7 +21,7 @@ const noteText = (names, { line, open, to }) => answerText(line) + (open ? "" : 
 /** `subject` is the seat that the sentence is about. */
 function pileText(names, pile, subject) {
   if (ownerOf(pile) !== null) return `${ownerOf(pile) === subject ? "its" : `${names[ownerOf(pile)]}’s`} ${kindOf(pile)}`;
-  return { stock: "the stock", "under stock": "the bottom of the stock", trick: "the trick" }[pile] ?? `the ${pile} pile`;
+  return pile === "under stock" ? "the bottom of the stock" : ["stock", "trick"].includes(pile) ? `the ${pile}` : `the ${pile} pile`;
 }
 
 function adjustmentsText(event, deal, seat) {
@@ -31,7 +31,7 @@ function adjustmentsText(event, deal, seat) {
 
 /** The entry in which the cards of the answer, or those of a discard that was not seen, left the hand for a pile. */
 function carriedOut({ made, news }) {
-  const cards = made?.answer === null ? [null] : cardsOf(made?.answer);
+  const cards = made?.answer === null && made.question !== "bid" ? [null] : cardsOf(made?.answer);
   return news.find((entry) => entry.kind === "moved" && holderOf(entry.source) === made?.seat && giverOf(entry.target) === null
     && entry.cards.length === cards.length && cards.every((card) => entry.cards.includes(card)));
 }
@@ -48,7 +48,8 @@ function moveCaption({ deal, scene, names }, news) {
   }
   if (answer === null && question !== "pass" && !moved) return news.length ? null : `answers “${question}”, unseen`;
   if (Object.hasOwn(GIVEN, question) && (answer === null || cardsOf(answer).length)) {
-    const gift = question === "pass" && deal.steps.slice(scene.moves - 1).flat().find(([kind, , source]) => kind === "moved" && source === `passing ${seat}`);
+    const isGift = ([kind, , source, target]) => kind === "moved" && source === `passing ${seat}` && holderOf(target) !== null;
+    const gift = question === "pass" && deal.steps.slice(scene.moves - 1).flat().find(isGift);
     return `${GIVEN[question]} ${answer === null ? "a card" : moveText(answer)}${gift ? ` to ${names[holderOf(gift[3])]}` : ""}`;
   }
   if (moved) return `plays ${moveText(answer)}${moved.target === "played" ? "" : ` to ${pileText(names, moved.target, seat)}`}`;
@@ -101,7 +102,8 @@ function newsCaptions(shown) {
     ["Each player draws", Math.max(3, names.length), (entry) => gain(entry) && STOCK.includes(entry.source)],
     ["Cards are shown", 3, (entry) => entry.kind === "shown"],
   ].filter(([, least, fits]) => new Set(scene.news.filter(fits).map((entry) => entry.target ?? entry.pile)).size >= least);
-  const told = scene.news.filter((entry) => entry !== carriedOut(scene) || scene.made.question === "bid");
+  const ownCards = carriedOut(scene);
+  const told = scene.news.filter((entry) => entry !== ownCards);
   const sentences = told.flatMap((entry) => runs.find(([, , fits]) => fits(entry))?.[0] ?? CAPTIONS[entry.kind]?.(shown, entry));
   return [...new Set(sentences.filter(Boolean))].map((sentence) => `${sentence}.`);
 }

@@ -1,4 +1,4 @@
-// Works out a moment of a deal from its entries (see timeline.py), passing over those that a seat did not see.
+// Works out a moment of a deal from its entries (the module `timeline` lists them), passing over those that a seat did not see.
 // What a seat knows of each pile was worked out when the page was written, and comes in the entries `pile`.
 const ALL_OPEN = -1;
 // Every seat knows who is asked these. Who is asked any other question in private may be the very secret.
