@@ -127,17 +127,10 @@ class Facts:
     def secret_sides(
         self, hands: Iterable[Iterable[Card]], trick: Sequence[Card], complete: bool
     ) -> Sides:
-        """The sides that the called cards make. Unless these hands are `complete`, a seat that is
-        not known to be on the secret side stands alone."""
+        """The sides that the called cards make, given what these hands have played."""
         assert self.called
-        seats, cards = self.called
         own = [[*hand, *gone] for hand, gone in zip(hands, self.played(trick), strict=True)]
-        side = tuple([s for s, held in enumerate(own) if s in seats or {*cards} & {*held}])
-        rest = tuple([seat for seat in range(len(own)) if seat not in side])
-        if side and rest and complete:
-            return side, rest
-        alone = rest or side
-        return (*([side] if side and rest else []), *[(seat,) for seat in alone])
+        return called_sides(self.called[0], self.called[1], own, complete)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in FACTS}
@@ -145,6 +138,19 @@ class Facts:
     def __setstate__(self, fields: dict[str, Any]) -> None:
         for name, value in fields.items():
             setattr(self, name, value)
+
+
+def called_sides(
+    seats: Sequence[int], cards: Sequence[Card], own: Sequence[Sequence[Card]], complete: bool
+) -> Sides:
+    """The sides that called cards make, given each seat's cards. Unless those are `complete`, a
+    seat that is not known to be on the secret side stands alone."""
+    side = tuple([s for s, held in enumerate(own) if s in seats or {*cards} & {*held}])
+    rest = tuple([seat for seat in range(len(own)) if seat not in side])
+    if side and rest and complete:
+        return side, rest
+    alone = rest or side
+    return (*([side] if side and rest else []), *[(seat,) for seat in alone])
 
 
 @cache
