@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
 from cardcore import Card, Deck
-from cardcore.engine.facts import Facts
+from cardcore.engine.facts import called_sides
 from cardcore.engine.knowledge import Knowledge
 from cardcore.engine.record import DealRecord
 from cardcore.model import events as ev
@@ -113,17 +113,16 @@ class Sights:
         held, visible = self._knowledge[ALL_OPEN].known(hand_of(seat)), self._fields["visible"]
         if visible is None:
             return held
-        seen = Counter[Card](visible[seat]) | Counter(known)
-        return [*(seen & Counter(held)).elements()]
+        shown: Sequence[Card] = visible[seat]
+        return [*((Counter(shown) | Counter(known)) & Counter(held)).elements()]
 
     def _sides(self, knowledge: Knowledge, hands: Sequence[Sequence[Card]]) -> Any:
         """The deal's own sides, if it has any, as far as these hands and piles reveal them."""
         if not (called := self._fields["called"]):
             return self._fields["sides"]
-        facts = Facts(len(hands))
-        facts.called = called
+        seats, cards = called
         placed = [card for hand in hands for card in hand]
         placed += [c for p in knowledge.piles if holder_of(p) is None for c in knowledge.known(p)]
-        found = all(placed.count(c) >= max(knowledge.deck.count(c), 1) for c in called[1])
+        found = all(placed.count(c) >= max(knowledge.deck.count(c), 1) for c in cards)
         own = [[*hand, *gone] for hand, gone in zip(hands, self._played, strict=True)]
-        return facts.secret_sides(own, (), found)
+        return called_sides(seats, cards, own, found)
