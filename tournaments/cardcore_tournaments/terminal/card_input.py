@@ -10,6 +10,7 @@ from cardcore import Card, InputError, Suit, View
 from cardcore.model.cards import STANDARD_RANKS, is_standard, read_rank
 from cardcore.model.wording import counted, fold, listing
 from cardcore_tournaments.output.phrases import cards_named
+from cardcore_tournaments.terminal.menu import menu
 
 NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_LISTED = 8
@@ -109,7 +110,8 @@ def read_cards_as_move(text: str, view: View, options: Sequence[Any]) -> Any:
     if len(found) == 1:
         return found[0]
     if found:
-        raise InputError(f"That could be {_numbered(found, options)}. Type its number.")
+        listed = _numbered(found, menu(view, options))
+        raise InputError(f"That could be {listed}. Type one of them.")
     if not (read := [words for words, _ in readings if words]):
         return None
     # Bare ranks after an `as` say what wild cards stand for, so they were not meant as cards.
@@ -122,8 +124,8 @@ def _fits(move: Sequence[Card], cards: Sequence[Card], ranks: Sequence[int]) -> 
     return len(move) == len(cards) + len(ranks) and sorted(c.rank for c in rest) == sorted(ranks)
 
 
-def _numbered(moves: Sequence[Any], options: Sequence[Any]) -> str:
-    shown = [f"[{options.index(move) + 1}] {move}" for move in moves[:_MOST_LISTED]]
+def _numbered(moves: Sequence[Any], numbers: dict[Any, int]) -> str:
+    shown = [f"[{numbers[m]}] {m}" if numbers else str(m) for m in moves[:_MOST_LISTED]]
     more = [f"{len(moves) - len(shown)} more"] if len(moves) > len(shown) else []
     return listing([*shown, *more], "or")
 
@@ -137,7 +139,8 @@ def _why_not(cards: list[Card], ranks: list[int], view: View, named: dict[Any, l
         return "You do not hold all of those ranks."
     every_rank = [*ranks, *(card.rank for card in cards)]
     if alike := [move for move, its in named.items() if _fits(its, [], every_rank)]:
-        return f"That is not a choice. With those ranks there is {_numbered(alike, [*named])}."
+        listed = _numbered(alike, menu(view, [*named]))
+        return f"That is not a choice. With those ranks there is {listed}."
     if view.to_beat is None:
         what = "a choice" if len(every_rank) == 1 else "a combination that you may play"
         return f"That is not {what} now."

@@ -1,6 +1,5 @@
 """Reads what a person types as a move, and says what is wrong with it."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,48 +13,50 @@ from cardcore_tournaments.terminal.card_input import (
     read_cards_as_move,
     read_suit,
 )
+from cardcore_tournaments.terminal.menu import (
+    has_numbered_cards,
+    is_number,
+    menu,
+    takes_combinations,
+    takes_numbers,
+)
 
 
 def spoken(move: Any) -> str:
     """A move that is not a card, in words."""
     if isinstance(move, Suit):
         return move.name.lower()
+    if type(move) is tuple:
+        return " ".join(map(spoken, move)) or "nothing"
     call = CALLS.get(str(move))
     return f"{Call(call.high)} {spoken(call.suit)}" if call and call.suit else str(move)
 
 
-def asks_for_number(view: View) -> bool:
-    """Whether the move is a bid, which is typed as it is and not picked from a list."""
-    return view.question == "bid" and any(type(move) is int for move in view.legal)
-
-
 def bids_tricks(view: View) -> bool:
-    """Whether each legal bid is a number of tricks that the deal has."""
-    return bool(view.deal.play) and {*view.legal} <= {*range(view.hand_size + 1)}
+    """Whether the question is a bid, and each legal one a number of tricks that the deal has."""
+    tricks = {*range(view.hand_size + 1)}
+    return view.question == "bid" and bool(view.deal.play) and {*view.legal} <= tricks
 
 
-def takes_combinations(view: View) -> bool:
-    """Whether several cards, or bare ranks, may be typed."""
-    several = any(isinstance(move, Combination | tuple) for move in view.legal)
-    return several or view.deal.play is None
+def moves_spelt(typed: str, options: Sequence[Any]) -> list[Any]:
+    """The moves that are spelt just so, or else so in another case."""
+    alike = [move for move in options if str(move).lower() == typed.lower()]
+    return [move for move in alike if str(move) == typed] or alike
 
 
 def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
-    """`options` are the legal moves as they are numbered on the screen."""
+    """`options` are the legal moves in the order in which the screen lists them."""
     text = typed.lower()
-    if asks_for_number(view):
-        return _bid(text, view)
+    if named := moves_spelt(typed, options):
+        return named[0]
     if not text and len(options) == 1:
         return options[0]
-    if re.fullmatch(r"[0-9]{1,4}", text):
-        if not 1 <= int(text) <= len(options):
-            advice = " Put spaces between ranks." * (takes_combinations(view) and len(text) > 1)
-            raise InputError(
-                f"There is no number {text}: the choices run from 1 to {len(options)}.{advice}"
-            )
-        return options[int(text) - 1]
-    if named := [move for move in options if str(move).lower() == text]:
-        return find_move(typed, named) if typed in map(str, named) else named[0]
+    if takes_numbers(view) and text in (*NUMBERS, "nil"):
+        text = "0" if text == "nil" else str(NUMBERS.index(text))
+    if is_number(text) and len(text) < 20:
+        return _by_number(text, view, options)
+    if bids_tricks(view):
+        raise InputError(f"A bid is a number of tricks: {listing(options, 'or')}.")
     if takes_combinations(view):
         if (move := read_cards_as_move(text, view, options)) is not None:
             return move
@@ -67,11 +68,12 @@ def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
         # A suit may be typed in any of its forms, alone or as a move's last word.
         *words, last = text.split(" ")
         text = " ".join([*words, read_suit(last, view)])
-    spellings = {fold(way(move)): str(move) for move in options for way in (spoken, str)}
-    spellings = dict.fromkeys(("notrump", "nt"), NO_TRUMP) | spellings
-    for spelling in (typed, spellings.get(fold(text), "")) if text else ():
-        if (move := find_move(spelling, options)) is not None:
-            return move
+    wanted = {fold(text), fold(typed)} | ({NO_TRUMP} if fold(text) in ("notrump", "nt") else set())
+    alike = [move for move in options if wanted & {fold(str(move)), fold(spoken(move))} - {""}]
+    if len(alike) == 1:
+        return alike[0]
+    if text and (move := find_move(typed, options)) is not None:
+        return move
     if text == "pass":
         raise InputError("You may not pass now.")
     card_example = "10h" if Card("TH") in view.deck.ranking else options[0]
@@ -80,26 +82,31 @@ def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
     if any(isinstance(move, Combination) for move in options):
         example = "the cards of a move, such as 7h 7s"
     unread = f"Cannot read {typed[:40]!r}. " if typed else ""
-    raise InputError(f"{unread}Type {example}, or its number.")
+    raise InputError(f"{unread}Type {example}{'' if takes_numbers(view) else ', or its number'}.")
 
 
-def _bid(text: str, view: View) -> Any:
-    if text in NUMBERS:
-        text = str(NUMBERS.index(text))
-    elif text == "nil" and text not in view.legal:
-        text = "0"
-    if (move := find_move(text, view.legal)) is not None:
+def _by_number(text: str, view: View, options: Sequence[Any]) -> Any:
+    """A number is a move if any is one. Otherwise it picks from the list, or is a card's rank."""
+    numbers = menu(view, options) or {m: float(str(m)) for m in options if is_number(m)}
+    for move, number in numbers.items():
+        if number == float(text):
+            return move
+    if takes_numbers(view):
+        raise InputError(_why_not_number(text, view))
+    as_ranks = takes_combinations(view) or has_numbered_cards(view)
+    if as_ranks and (move := read_cards_as_move(text, view, options)) is not None:
         return move
-    if not re.fullmatch(r"-?[0-9]{1,4}", text):
-        what = "A bid is a number of tricks:" if bids_tricks(view) else "Bid"
-        raise InputError(f"{what} {listing(view.legal, 'or')}.")
-    if (bid := int(text)) in view.legal:
-        return bid
-    alone_barred = {*range(view.hand_size + 1)} - {*view.legal} == {bid}
-    last = view.bids.count(None) == 1
-    if alone_barred and last and bid + sum(filter(None, view.bids)) == view.hand_size:
-        raise InputError(f"You may not bid {bid}: the bids would add up to the number of cards.")
-    raise InputError(f"You may not bid {bid}. Bid {listing(view.legal, 'or')}.")
+    raise InputError(f"There is no number {text} in the list.")
+
+
+def _why_not_number(text: str, view: View) -> str:
+    if view.question != "bid":
+        return f"{text} is not a choice. Type {listing(map(spoken, view.legal), 'or')}."
+    if bids_tricks(view) and view.bids.count(None) == 1:
+        barred = [bid for bid in range(view.hand_size + 1) if bid not in view.legal]
+        if barred == [view.hand_size - sum(filter(None, view.bids))] == [float(text)]:
+            return f"You may not bid {text}: the bids would add up to the number of cards."
+    return f"You may not bid {text}. Bid {listing(map(spoken, view.legal), 'or')}."
 
 
 def _why_not(card: Card, view: View) -> str:

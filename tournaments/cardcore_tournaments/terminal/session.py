@@ -9,7 +9,7 @@ from typing import Any
 
 from rich.console import Console
 
-from cardcore import Bot, Game, InputError, TrickPlay, View
+from cardcore import Bot, Game, InputError, View
 from cardcore.engine.bot import answer, new_bot
 from cardcore.engine.referee import Referee
 from cardcore.loading.registry import find_offer
@@ -19,19 +19,20 @@ from cardcore_tournaments.hosting.pools.foreground import ForegroundPool
 from cardcore_tournaments.hosting.runtime.loader import registry
 from cardcore_tournaments.hosting.workers.job import Job, bot_seed
 from cardcore_tournaments.hosting.workers.worker import Worker
-from cardcore_tournaments.output.disclosure import is_told
 from cardcore_tournaments.output.rulebook import in_english
 from cardcore_tournaments.running.isolation import limits_beside_a_person
 from cardcore_tournaments.terminal.keeping import keeping
-from cardcore_tournaments.terminal.move_input import read_move, takes_combinations
-from cardcore_tournaments.terminal.screen import YOU, Screen
+from cardcore_tournaments.terminal.menu import takes_combinations
+from cardcore_tournaments.terminal.move_input import moves_spelt, read_move
+from cardcore_tournaments.terminal.screen import Screen
+from cardcore_tournaments.terminal.words import YOU
 
 _TRICKS_HELP = (
     "Type a card (as, 10h, queen of spades) or its number, or a bid. "
     "Other words: hint (or ?), scores, rules, help, quit."
 )
 _COMBINATIONS_HELP = (
-    "Type a move's number, its cards in any order (7h 7s) or their ranks (7 7). "
+    "Type a move, its number, its cards in any order (7h 7s) or their ranks (7 7). "
     "Other words: hint (or ?), moves, scores, rules, help, quit."
 )
 
@@ -92,28 +93,18 @@ class Session:
     def _step(self, referee: Referee) -> None:
         """Deal or make one move, and show what came of it."""
         state, screen = referee.state, self.screen
-        choosers = state.choosers if state.legal else ()
+        moves, faults = sum(referee.decisions), len(referee.faults)
         if not state.legal:
             referee.step()
             screen.new_deal(state.view(YOU))
+        elif state.actor == YOU:
+            referee.move(self._ask_person(state.view(YOU)))
         else:
-            seat, question, before = state.actor, state.question, state.view(YOU)
-            earlier = state.copy()
-            moves, faults = sum(referee.decisions), len(referee.faults)
-            if seat == YOU:
-                referee.move(move := self._ask_person(before))
-            else:
-                move = referee.step()
-            for fault in referee.faults[faults:]:
-                how = ", so a move is made for it" if fault.move == moves else " after the deal"
-                screen.say(f"{screen.names[fault.seat]} failed{how}. {fault.message}")
-            if isinstance(earlier.deal.phases[earlier.phase], TrickPlay):
-                told = question != "play"
-            else:
-                told = is_told(earlier, move, state, YOU)
-            screen.moved(seat, question, move if told else None, before, state.view(YOU))
-        if state.choosers != choosers:
-            screen.choosers(state.choosers)
+            referee.step()
+        for fault in referee.faults[faults:]:
+            how = ", so a move is made for it" if fault.move == moves else " after the deal"
+            screen.say(f"{screen.names[fault.seat]} failed{how}. {fault.message}")
+        screen.tell(state.view(YOU))
         if not state.legal:
             screen.score_sheet(state.history)
 
@@ -122,7 +113,8 @@ class Session:
         options = screen.turn(view)
         while True:
             typed = input(screen.prompt(view)).strip()
-            word = typed.lower()
+            # A move that is spelt like one of the other words means the move.
+            word = "" if moves_spelt(typed, options) else typed.lower()
             # Where ranks may be typed, q is a queen.
             if word in ("quit", "exit") or (word == "q" and not takes_combinations(view)):
                 raise EOFError
@@ -131,7 +123,7 @@ class Session:
             elif word in ("score", "scores"):
                 screen.score_sheet(view.history, everything=True)
             elif word == "moves":
-                screen.turn(view, every_move=True)
+                screen.turn(view, everything=True)
             elif word == "rules":
                 screen.say(in_english(self.game, view.players, None))
             elif word == "help":
