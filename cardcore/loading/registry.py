@@ -17,7 +17,7 @@ from cardcore.loading.hooks import PluginHooks, RuleHooks
 from cardcore.loading.plugin_manager import StrictPluginManager
 from cardcore.loading.section import Section
 from cardcore.loading.shipped_bots import WithheldImportError
-from cardcore.model.errors import InputError, summary
+from cardcore.model.errors import InputError, explained, summary
 from cardcore.model.wording import fold, listing, suggest
 
 _OURS = "cardcore"
@@ -34,6 +34,7 @@ class Plugin:
     offers: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By kind (`section`, `game` or `bot`), then by name."""
     error: str = ""
+    traceback: str = ""
     withheld: str = ""
     """If it is a shipped bot that this process may not import, the message that says so."""
 
@@ -80,6 +81,7 @@ class Registry:
                     plugin.withheld = str(error)
                 else:
                     plugin.error = str(error) if isinstance(error, InputError) else summary(error)
+                    plugin.traceback = explained(error).partition("\n")[2]
             self._plugins.append(plugin)
 
     def _refuse_built_in_names(self, offers: Mapping[str, Mapping[str, Any]]) -> None:

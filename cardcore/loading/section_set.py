@@ -13,7 +13,7 @@ from cardcore.loading.plugin_manager import StrictPluginManager
 from cardcore.loading.registry import Registry, find_offer, unknown_offer
 from cardcore.loading.section import Section
 from cardcore.loading.yaml_reader import Problems, Text, Where, locate, marked
-from cardcore.model.errors import InputError, RuleError, summary
+from cardcore.model.errors import InputError, RuleError, explained
 from cardcore.model.wording import suggest
 
 _REPORTED = "The cause has been reported."
@@ -29,7 +29,7 @@ def blaming(plugin: str) -> Iterator[None]:
     except InputError as error:
         raise RuleError(str(error)) from error
     except (Exception, SystemExit) as error:
-        raise RuleError(f"{plugin} failed: {summary(error)}") from error
+        raise RuleError(f"{plugin} failed: {explained(error)}") from error
 
 
 def overlay(
@@ -157,7 +157,7 @@ class SectionSet:
                 raise RuleError(_REPORTED) from None
             sections = " or ".join(f"'{impl.plugin_name}'" for impl in hook.get_hookimpls()[::-1])
             raise RuleError(
-                f"The plugin for {sections} failed in cardcore_{name}: {summary(error)}"
+                f"The plugin for {sections} failed in cardcore_{name}: {explained(error)}"
             ) from error
 
     def need(self, name: str, **arguments: Any) -> Any:

@@ -15,7 +15,7 @@ from warnings import warn
 import yaml
 from charset_normalizer import from_bytes
 
-from cardcore.model.errors import InputError
+from cardcore.model.errors import TRACEBACK, InputError
 from cardcore.model.wording import suggest
 
 MAX_BYTES = 200_000
@@ -91,9 +91,9 @@ class Problems:
         lines = list(dict.fromkeys(f"{where}: {message}" for (where, _), message in ordered))
         if len(lines) > _SHOWN:
             lines[_SHOWN:] = [f"… and {len(lines) - _SHOWN} more."]
-        return InputError(
-            "\n".join(line if len(line) < 700 else line[:700] + "…" for line in lines)
-        )
+        parts = (line.partition(TRACEBACK) for line in lines)
+        cut = (text[:700] + "…" * (len(text) >= 700) + "".join(rest) for text, *rest in parts)
+        return InputError("\n".join(cut))
 
 
 def marked(node: Node, where: Where) -> Node:

@@ -1,4 +1,10 @@
-"""Errors that a user can mend."""
+"""Errors that a user can fix, and how any error is put to the user."""
+
+import sys
+import traceback
+
+TRACEBACK = "\nTraceback"
+_NOT_PLUGINS = {"cardcore", "cardcore_tournaments", "pluggy", *sys.stdlib_module_names}
 
 
 class InputError(ValueError):
@@ -24,3 +30,17 @@ def summary(error: BaseException) -> str:
     except Exception:
         text = ""
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
+
+
+def explained(error: BaseException) -> str:
+    """An error's summary, and its traceback from the first call of a plugin's code.
+
+    A `RuleError`, and a refusal or a failed check of cardcore's own, is just its message.
+    """
+    own = error.__traceback__
+    while own and own.tb_frame.f_globals.get("__name__", "").partition(".")[0] in _NOT_PLUGINS:
+        own = own.tb_next
+    if isinstance(error, RuleError) or (not own and isinstance(error, AssertionError | InputError)):
+        return str(error)
+    report = traceback.TracebackException(type(error), error, own or error.__traceback__)
+    return f"{summary(error)}\n{''.join(report.format(chain=False))}".rstrip()
