@@ -41,7 +41,7 @@ def find_answer(line: str, number: int) -> dict[str, Any] | None:
 class CommandBot(RemoteBot):
     """Puts the referee's questions to a `cmd:` bot."""
 
-    _id = 0
+    _id = _deal = _events_sent = 0
 
     def start(self, seed: int, seat: int) -> None:
         host = self.host
@@ -66,7 +66,9 @@ class CommandBot(RemoteBot):
         self.allowance = self.move_allowance
 
     def choose(self, view: View) -> Any:
-        message = {"type": "ask", "question": view.question, "view": view_json(view)}
+        since = self._events_sent if len(view.history) == self._deal else 0
+        self._deal, self._events_sent = len(view.history), len(view.events)
+        message = {"type": "ask", "question": view.question, "view": view_json(view, since)}
         return read_move(self._ask(message).get("move"), view.legal)
 
     bid = play = choose

@@ -1,6 +1,7 @@
 """What the messages to a `cmd:` bot hold, and how its moves are read. See docs/protocol.md."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from typing import Any
 
 from cardcore import Card, Combination, DealResult, Deck, Play, Rules, ScoreTable, Trick, View
@@ -12,8 +13,8 @@ _AS_THEY_ARE = (
     *("seat", "players", "dealer", "hand_size", "won", "totals", "leader", "held", "sides"),
     *("sitting_out", "trick_order", "acting_for", "stock_size", "details"),
 )
-_CARDS = ("hand", "trick", "under_stock", "discarded", "aside")
-_OTHERS = ("legal", "turned", "trump", "bids", "calls", "announcement", "shown", "notes")
+_CARDS = ("hand", "trick", "under_stock", "discarded", "aside", "called")
+_OTHERS = ("legal", "turned", "trump", "bids", "calls", "announcement", "shown", "notes", "piles")
 
 
 def _plain(value: Any) -> Any:
@@ -65,24 +66,26 @@ def greeting(rules: Rules, seed: int, seat: int) -> dict[str, Any]:
     }
 
 
-def view_json(view: View) -> dict[str, Any]:
-    fields = {name: getattr(view, name) for name in _AS_THEY_ARE}
-    fields |= {name: [*map(str, getattr(view, name))] for name in _CARDS}
-    fields |= {name: _plain(getattr(view, name)) for name in _OTHERS}
-    fields["tricks"] = [*map(_trick, view.tricks)]
-    fields["plays"] = [*map(_play, view.plays)]
-    fields["to_beat"] = view.to_beat and _play(view.to_beat)
-    fields["combinations"] = [_described(m) for m in view.legal if isinstance(m, Combination)]
+def view_json(view: View, since: int = 0) -> dict[str, Any]:
+    """`since` is how many of the view's events the bot has been sent."""
+    data = {name: getattr(view, name) for name in _AS_THEY_ARE}
+    data |= {name: [*map(str, getattr(view, name))] for name in _CARDS}
+    data |= {name: _plain(getattr(view, name)) for name in _OTHERS}
+    data["events"] = [event.to_json() for event in view.events[since:]]
+    data["tricks"] = [*map(_trick, view.tricks)]
+    data["plays"] = [*map(_play, view.plays)]
+    data["to_beat"] = view.to_beat and _play(view.to_beat)
+    data["combinations"] = [_described(m) for m in view.legal if isinstance(m, Combination)]
     if view.deck is not view.rules.deck:
-        fields["ranking"] = _ranking(view.deck)
+        data["ranking"] = _ranking(view.deck)
     if view.question == "bid" and isinstance(scoring := view.deal.scoring, ScoreTable):
-        fields["score_table"] = scoring.points
-    return fields
+        data["score_table"] = scoring.points
+    return data
 
 
 def result_json(result: DealResult) -> dict[str, Any]:
-    fields = {key: _plain(value) for key, value in vars(result).items() if key != "kept"}
-    return fields | {"details": result.details, "sides": result.sides}
+    names = (field.name for field in fields(result) if field.name != "kept")
+    return {name: _plain(getattr(result, name)) for name in names} | {"details": result.details}
 
 
 def read_move(answer: Any, legal: Iterable[Any]) -> Any:
