@@ -58,7 +58,7 @@ def show(game: str, players: int | None, cards: int | None, as_yaml: bool) -> No
 def check(file: str) -> None:
     """Validate a rule file, and play it at every table size."""
     from cardcore import InputError, load_game
-    from cardcore.model.errors import summary
+    from cardcore.model.errors import explained
     from cardcore.model.limits import MAX_DEALS
     from cardcore.model.wording import counted
     from cardcore.testing import check_rules
@@ -70,7 +70,7 @@ def check(file: str) -> None:
         try:
             (record,) = check_rules(compiled, games=1, moves=300)
         except Exception as error:
-            message = f"{file}: with {players} players, play fails: {summary(error)}"
+            message = f"{file}: with {players} players, play fails: {explained(error)}"
             raise InputError(message) from error
         note = ""
         if len(record.deals) >= MAX_DEALS:
@@ -104,6 +104,9 @@ def plugins() -> None:
         about = f"FAILED: {plugin.error}" if plugin.error else "; ".join(offers)
         rows.append((plugin.name, f"{plugin.package} {plugin.version}", about))
     print_rows(("Plugin", "Package", "Offers"), rows)
+    for plugin in plugins_of(registry):
+        if plugin.traceback:
+            say(f"\nWhy '{plugin.name}' did not load:\n{plugin.traceback}")
     names = [plugin.name for plugin in plugins_of(registry)]
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"Two plugins are named '{twice[0]}'. Remove one.")

@@ -13,6 +13,7 @@ from cardcore import Bot, Game, InputError, View
 from cardcore.engine.bot import answer, new_bot
 from cardcore.engine.referee import Referee
 from cardcore.loading.registry import find_offer
+from cardcore.model.errors import explained
 from cardcore.model.seeds import derive
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.pools.foreground import ForegroundPool
@@ -75,6 +76,10 @@ class Session:
                 screen.final(referee.state.view(YOU), referee.state.totals)
             except (EOFError, KeyboardInterrupt):
                 screen.say("\nYou leave the table.")
+            except OSError:
+                raise
+            except Exception as error:
+                raise InputError(explained(error)) from error
         if out and out.exists():
             review = shlex.join(["cardcore", "replay", str(out), "0", "--ask", "search"])
             screen.say(f"The game is kept. To review it: {review} --seat You")
