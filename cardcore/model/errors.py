@@ -4,7 +4,8 @@ import sys
 import traceback
 
 TRACEBACK = "\nTraceback"
-_NOT_PLUGINS = {"cardcore", "cardcore_tournaments", "pluggy", *sys.stdlib_module_names}
+_OURS = ("cardcore", "cardcore_rules", "cardcore_tournaments")
+_NOT_PLUGINS = {*_OURS, "pluggy", *sys.stdlib_module_names}
 
 
 class InputError(ValueError):
@@ -33,7 +34,7 @@ def summary(error: BaseException) -> str:
 
 
 def explained(error: BaseException) -> str:
-    """An error's summary, and its traceback from the first call of a plugin's code.
+    """An error's summary, and its traceback from the first call of an outside plugin's code.
 
     A `RuleError`, and a refusal or a failed check of cardcore's own, is just its message.
     """
