@@ -29,7 +29,7 @@ def typed(text, legal=LEGAL, to_beat=None):
 @pytest.mark.parametrize(
     ("text", "move"),
     [
-        *((text, "7H 7S") for text in ("7s 7h", "7H,7S", "7♠  7♥", "7 7", "7h 7", "6")),
+        *((text, "7H 7S") for text in ("7s 7h", "7H,7S", "7♠  7♥", "7 7", "7h 7", "77", "6")),
         *((text, "TD JC QC") for text in ("qc 10d JC", "q j 10", "tjq")),
         *((text, "AH AS") for text in ("as ah", "ah as", "a a", "AA")),
         *((text, "QC") for text in ("q", "queen of clubs")),
@@ -54,10 +54,10 @@ def test_a_combination_is_typed_in_any_order_or_case(text, move):
         ("7h qc", "That is not a combination that you may play now."),
         (
             "jc qc red",
-            "That could be [10] JC QC REDJOKER as T J Q or [11] JC QC REDJOKER as J Q K.",
+            "That could be [15] JC QC REDJOKER as T J Q or [16] JC QC REDJOKER as J Q K.",
         ),
         ("pass", "You may not pass now."),
-        ("77", "There is no number 77: the choices run from 1 to 12. Put spaces between ranks."),
+        ("100", "There is no number 100 in the list."),
         ("7h zz", "Cannot read '7h zz'."),
     ],
 )

@@ -14,6 +14,7 @@ from cardcore.model.moves import CALLS, NO_TRUMP
 from cardcore.testing import position
 from cardcore_tournaments import Results
 from cardcore_tournaments.terminal.move_input import read_move
+from installed_games import RULE_FILES
 from runs import SHORT, bot, eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.lowest]
@@ -100,6 +101,16 @@ def test_a_person_can_finish_every_preset(cli, name):
         "Game over."
         in cli("play", "--game", name, "--seed", 1, "--bot", "random", input="1\n0\n" * 900).stdout
     )
+
+
+@pytest.mark.parametrize("name", RULE_FILES)
+def test_a_person_can_finish_a_plugins_game_and_get_a_hint(cli, install_games, name):
+    install_games()
+    keys = "hint\n" + "1\n0\n" * 900
+    screen = cli(
+        "play", "--game", f"{name}.yaml", "--seed", 1, "--bot", "random", input=keys
+    ).stdout
+    assert ("Hint: " in screen, "Game over." in screen) == (True, True)
 
 
 @pytest.mark.parametrize("name", ["oh-hell", "spades", "euchre", "zheng-shangyou"])

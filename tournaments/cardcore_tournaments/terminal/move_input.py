@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from cardcore import Card, Combination, InputError, Suit, View
-from cardcore.model.moves import CALLS, NO_TRUMP, Call, find_move
+from cardcore.model.moves import CALLS, NO_TRUMP, Call, cards_of
 from cardcore.model.wording import fold, listing
 from cardcore_tournaments.terminal.card_input import (
     NUMBERS,
@@ -57,6 +57,8 @@ def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
         return _by_number(text, view, options)
     if bids_tricks(view):
         raise InputError(f"A bid is a number of tricks: {listing(options, 'or')}.")
+    if len(alike := _words_like(text, view, options)) == 1:
+        return alike[0]
     if takes_combinations(view):
         if (move := read_cards_as_move(text, view, options)) is not None:
             return move
@@ -64,16 +66,6 @@ def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
         if card in options:
             return card
         raise InputError(_why_not(card, view))
-    with suppress(InputError):
-        # A suit may be typed in any of its forms, alone or as a move's last word.
-        *words, last = text.split(" ")
-        text = " ".join([*words, read_suit(last, view)])
-    wanted = {fold(text), fold(typed)} | ({NO_TRUMP} if fold(text) in ("notrump", "nt") else set())
-    alike = [move for move in options if wanted & {fold(str(move)), fold(spoken(move))} - {""}]
-    if len(alike) == 1:
-        return alike[0]
-    if text and (move := find_move(typed, options)) is not None:
-        return move
     if text == "pass":
         raise InputError("You may not pass now.")
     card_example = "10h" if Card("TH") in view.deck.ranking else options[0]
@@ -83,6 +75,17 @@ def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
         example = "the cards of a move, such as 7h 7s"
     unread = f"Cannot read {typed[:40]!r}. " if typed else ""
     raise InputError(f"{unread}Type {example}{'' if takes_numbers(view) else ', or its number'}.")
+
+
+def _words_like(text: str, view: View, options: Sequence[Any]) -> list[Any]:
+    """The moves other than cards that `text` spells, but for spaces and punctuation."""
+    meant = {fold(text), NO_TRUMP} if fold(text) in ("notrump", "nt") else {fold(text)}
+    with suppress(InputError):
+        # A suit may be typed in any of its forms, alone or as a move's last word.
+        *words, last = text.split(" ")
+        meant.add(fold("".join([*words, read_suit(last, view)])))
+    others = (move for move in options if not cards_of(move) and not is_number(move))
+    return [move for move in others if (meant - {""}) & {fold(str(move)), fold(spoken(move))}]
 
 
 def _by_number(text: str, view: View, options: Sequence[Any]) -> Any:
