@@ -9,6 +9,7 @@ from cardcore import Card, Combination, Suit
 from cardcore.engine.faults import Failure, legal_move
 from cardcore_tournaments.hosting.seats.protocol import read_move, result_json, view_json
 from outside_games import TOYS, toy
+from pile_games import pile_game
 from rule_helpers import PRESETS, cards, dealt, finish, make, stacked
 
 pytestmark = pytest.mark.slow
@@ -83,3 +84,11 @@ def test_a_view_says_what_is_to_be_beaten():
     seat, move = state.actor, state.legal[0]
     beat = sent(view_json(make(state, move).view(state.actor)))["to_beat"]
     assert (beat["seat"], beat["move"], beat["cards"]) == (seat, str(move), [str(move)])
+
+
+def test_a_trick_that_nobody_wins_has_no_winner():
+    result = finish(dealt(pile_game("storm").rules())).history[0]
+    tricks = sent(result_json(result))["tricks"]
+    has_a_seven = [any(card[0] == "7" for card in trick["cards"]) for trick in tricks]
+    assert any(has_a_seven)
+    assert [trick["winner"] is None for trick in tricks] == has_a_seven

@@ -14,7 +14,7 @@ _AS_THEY_ARE = (
     *("sitting_out", "trick_order", "acting_for", "stock_size", "details"),
 )
 _CARDS = ("hand", "trick", "under_stock", "discarded", "aside", "called")
-_OTHERS = ("legal", "turned", "trump", "bids", "calls", "announcement", "shown", "notes", "piles")
+_OTHERS = ("legal", "turned", "trump", "bids", "calls", "announcement", "shown", "notes")
 
 
 def _plain(value: Any) -> Any:
@@ -71,6 +71,7 @@ def view_json(view: View, since: int = 0) -> dict[str, Any]:
     data = {name: getattr(view, name) for name in _AS_THEY_ARE}
     data |= {name: [*map(str, getattr(view, name))] for name in _CARDS}
     data |= {name: _plain(getattr(view, name)) for name in _OTHERS}
+    data["piles"] = {name: [c and str(c) for c in pile] for name, pile in view.piles.items()}
     data["events"] = [event.to_json() for event in view.events[since:]]
     data["tricks"] = [*map(_trick, view.tricks)]
     data["plays"] = [*map(_play, view.plays)]
