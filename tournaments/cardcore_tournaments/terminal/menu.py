@@ -1,8 +1,8 @@
 """Numbers the legal moves, so that no number in the list could be taken for another move."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Sequence
+from itertools import count, filterfalse
 from typing import Any
 
 from cardcore import Card, Combination, View
@@ -37,7 +37,7 @@ def menu(view: View, options: Sequence[Any]) -> dict[Any, int]:
     if takes_numbers(view):
         return {}
     if takes_combinations(view):
-        return dict(zip(options, _numbers_but_ranks(view, options), strict=False))
+        return dict(zip(options, filterfalse(names_ranks(view, options), count(1)), strict=False))
     # Of the cards with one rank, the first is picked by that rank.
     cards = [c for c in options if isinstance(c, Card) and 1 <= c.rank <= len(options)]
     by_rank = {card.rank: card for card in reversed(cards)} if has_numbered_cards(view) else {}
@@ -46,9 +46,9 @@ def menu(view: View, options: Sequence[Any]) -> dict[Any, int]:
     return {move: own.get(move) or next(spare) for move in options}
 
 
-def _numbers_but_ranks(view: View, options: Sequence[Any]) -> Iterator[int]:
-    """Count from 1, without the ranks in hand and those of a move run together, as in 77."""
+def names_ranks(view: View, options: Sequence[Any]) -> Callable[[int | str], bool]:
+    """Tests if a number is the rank of a card in hand or on offer, or a move's ranks, as 77 is."""
     offered = [cards for move in options if (cards := cards_named(move, view.deck.ranking))]
-    ranks = {card.rank for cards in offered for card in (*cards, *view.hand)}
+    ranks = {str(card.rank) for cards in offered for card in (*cards, *view.hand) if card.suit}
     runs = [sorted(str(card.rank) for card in cards) for cards in offered]
-    return (n for n in count(1) if n not in ranks and sorted(str(n)) not in runs)
+    return lambda number: str(number) in ranks or sorted(str(number)) in runs

@@ -17,6 +17,7 @@ from cardcore_tournaments.terminal.menu import (
     has_numbered_cards,
     is_number,
     menu,
+    names_ranks,
     takes_combinations,
     takes_numbers,
 )
@@ -79,13 +80,16 @@ def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
 
 def _words_like(text: str, view: View, options: Sequence[Any]) -> list[Any]:
     """The moves other than cards that `text` spells, but for spaces and punctuation."""
-    meant = {fold(text), NO_TRUMP} if fold(text) in ("notrump", "nt") else {fold(text)}
+    meant = [NO_TRUMP] * (fold(text) in ("notrump", "nt")) + [fold(text)]
     with suppress(InputError):
         # A suit may be typed in any of its forms, alone or as a move's last word.
         *words, last = text.split(" ")
-        meant.add(fold("".join([*words, read_suit(last, view)])))
-    others = (move for move in options if not cards_of(move) and not is_number(move))
-    return [move for move in others if (meant - {""}) & {fold(str(move)), fold(spoken(move))}]
+        meant.insert(0, fold("".join([*words, read_suit(last, view)])))
+    others = [move for move in options if not cards_of(move) and not is_number(move)]
+    for word in filter(None, meant):
+        if alike := [move for move in others if word in (fold(str(move)), fold(spoken(move)))]:
+            return alike
+    return []
 
 
 def _by_number(text: str, view: View, options: Sequence[Any]) -> Any:
@@ -97,6 +101,7 @@ def _by_number(text: str, view: View, options: Sequence[Any]) -> Any:
     if takes_numbers(view):
         raise InputError(_why_not_number(text, view))
     as_ranks = takes_combinations(view) or has_numbered_cards(view)
+    as_ranks &= names_ranks(view, options)(text)
     if as_ranks and (move := read_cards_as_move(text, view, options)) is not None:
         return move
     raise InputError(f"There is no number {text} in the list.")

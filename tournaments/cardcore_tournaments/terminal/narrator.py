@@ -26,6 +26,13 @@ _MOST_NAMED = 13
 _VERBS = {"bid": "bid", "call": "call", "play": "play", "trump": "name", "discard": "discard"}
 
 
+def _is_spoken(event: ev.Event) -> bool:
+    """Whether it is a move with no cards, or the bids that such a move has changed."""
+    if isinstance(event, ev.Changed):
+        return event.field in ("bids", "announcement")
+    return isinstance(event, ev.Answered | ev.Played) and not cards_of(event.move)
+
+
 class Narrator:
     """Puts each event of one deal into words, once."""
 
@@ -41,6 +48,8 @@ class Narrator:
     def news(self, view: View) -> Iterator[Text]:
         """A line for each thing that this seat has seen since the last call."""
         events, self._told = [*view.events[self._told :]], len(view.events)
+        # The new bids are recorded only after the next phase has begun, and perhaps turned a card.
+        events.sort(key=_is_spoken, reverse=True)
         while events:
             event, following = events.pop(0), next(iter(events), None)
             match event, following:
