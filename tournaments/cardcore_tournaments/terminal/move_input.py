@@ -94,8 +94,8 @@ def _words_like(text: str, view: View, options: Sequence[Any]) -> list[Any]:
 
 def _by_number(text: str, view: View, options: Sequence[Any]) -> Any:
     """A number is a move if any is one. Otherwise it picks from the list, or is a card's rank."""
-    numbers = menu(view, options) or {m: float(str(m)) for m in options if is_number(m)}
-    for move, number in numbers.items():
+    own = {move: float(str(move)) for move in options if is_number(move)}
+    for move, number in (own or menu(view, options)).items():
         if number == float(text):
             return move
     if takes_numbers(view):

@@ -76,9 +76,11 @@ class Narrator:
                 if question == "bid":
                     self._bids[seat] = move
             case ev.Played(seat=seat, move=move):
-                verb = "play" if cards_named(move, view.deck.ranking) else "say"
+                # A bid such as 2C is text, though it is spelt like a card.
+                has_cards = not isinstance(move, str) and cards_named(move, view.deck.ranking)
+                verb = "play" if has_cards else "say"
                 yield line(f"  {words.does(seat, verb)} ", words.move(move))
-                if verb == "play" and not view.held[seat]:
+                if has_cards and not view.held[seat]:
                     yield line(f"  {words.names[seat]} {'is' if seat else 'are'} out of cards.")
             case ev.TrickEnded(winner=winner):
                 trick, self._tricks = view.tricks[self._tricks], self._tricks + 1
