@@ -194,9 +194,11 @@ def test_nothing_printed_depends_on_cards_that_the_seat_has_not_seen(preset, nam
         shown, view = table.shown(steps), table.referee.state.view(0)
         named = re.findall(r"[\w-]+", str([view.events, table.referee.state.dealt[0]]))
         hidden = [card for card in view.unseen if str(card) not in named]
+        held = [c for c in hidden if any(c in hand for hand in table.referee.state.dealt)]
         if len(hidden) < 2:
             continue
-        one, other = rng.sample(hidden, 2)
+        one = rng.choice(held or hidden)
+        other = rng.choice([card for card in hidden if card != one] or hidden)
         swap = {one: other, other: one}
         again = iter([swap.get(move, move) for move in moves])
         twin = Table(rules, lambda _, m=again: next(m), seed, tuple(swap.get(c, c) for c in deck))
