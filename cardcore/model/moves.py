@@ -3,14 +3,13 @@
 A move is spelt by `str`, so the legal moves of one question must differ as text.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from cardcore.model.cards import Card, Suit, card_named, suit_named
-from cardcore.model.deck import Deck
 from cardcore.model.errors import InputError
 
 Move = Hashable
@@ -70,6 +69,11 @@ class Call(NamedTuple):
         return f"{'high' if self.high else 'low'} {self.suit or ''}".strip()
 
 
+def calls_in(suits: Sequence[Suit]) -> list[str]:
+    """The calls that name these suits, the high ones first."""
+    return [str(Call(high, suit)) for high in (True, False) for suit in suits]
+
+
 @lru_cache(maxsize=1024)
 def _read_call(text: object) -> Call | None:
     height, _, suit = str(text).partition(" ")
@@ -83,7 +87,7 @@ def _read_call(text: object) -> Call | None:
 class _Calls(Mapping[str, Call]):
     """Reads a call in any suit, such as `high red`, and lists those of the standard suits."""
 
-    _listed = ("high", "low", *(f"{height} {suit}" for height in ("high", "low") for suit in Suit))
+    _listed = ("high", "low", *calls_in([*Suit]))
 
     def __getitem__(self, text: str) -> Call:
         if call := _read_call(text):
@@ -120,7 +124,10 @@ def read_cards(text: str) -> list[Card]:
         return []
 
 
-def number_moves(deck: Deck, largest_hand: int) -> dict[Move, int]:
-    """Cards, bids, trumps and calls, in the order on which trained policies depend."""
-    moves: list[Move] = [*deck.ranking, *range(largest_hand + 1), *Suit, NO_TRUMP, *CALLS]
-    return {move: number for number, move in enumerate(moves)}
+def number_moves(
+    cards: Iterable[Card], largest_bid: int, declared: Iterable[Move], own_suits: Sequence[Suit]
+) -> dict[Move, int]:
+    """Number a game's moves, in the order on which trained policies depend."""
+    moves: list[Move] = [*cards, *range(largest_bid + 1), *Suit, NO_TRUMP, *CALLS, *declared]
+    moves += [*own_suits, *calls_in(own_suits)]
+    return {move: number for number, move in enumerate(dict.fromkeys(moves))}

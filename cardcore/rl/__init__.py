@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 from cardcore.rl.batch_env import BatchEnv, BatchStep
 from cardcore.rl.datasets import dataset
-from cardcore.rl.policies import PolicyBot, action_of, observe
+from cardcore.rl.pieces import Piece
+from cardcore.rl.policies import PolicyBot, action_of, observe, pieces_of
 
 if TYPE_CHECKING:
     from cardcore.rl.card_env import CardEnv
     from cardcore.rl.gym_env import GymEnv
 
 __all__ = [
-    "BatchEnv", "BatchStep", "CardEnv", "GymEnv", "PolicyBot", "action_of", "dataset", "observe",
+    "BatchEnv", "BatchStep", "CardEnv", "GymEnv", "Piece", "PolicyBot",
+    "action_of", "dataset", "observe", "pieces_of",
 ]  # fmt: skip
 _LAZY = {"CardEnv": "cardcore.rl.card_env", "GymEnv": "cardcore.rl.gym_env"}
 

@@ -81,8 +81,11 @@ class BatchEnv:
         reseed(self._luck, seed)
         self.rules = rules = rules_of(game, players)
         self._encoding = encoding = encoding_of(rules, layout)
+        self.pieces = dict(encoding.pieces)
         seated, forms = seat_bots(rules, bots), forms_of(rules)
-        if not isinstance(forms, str) and (encoding.extended or len(encoding.cards) > MOST_CARDS):
+        if not isinstance(forms, str) and not (
+            encoding.is_plain and len(encoding.cards) <= MOST_CARDS
+        ):
             forms = "the layout makes room for other rules at another table size"
         self._games: Games
         if isinstance(forms, str):

@@ -44,6 +44,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self.rules = rules = rules_of(game, players)
         self._encoding = encoding = encoding_of(rules, self.layout)
+        self.pieces = dict(encoding.pieces)
         self._bots, self._luck = seat_bots(rules, bots), random.Random()
         self._seats = {f"seat_{s}": s for s in range(rules.players) if s not in self._bots}
         self.possible_agents = list(self._seats)

@@ -1,9 +1,9 @@
 """Turns views into arrays, and numbers moves. docs/learning.md gives the layouts."""
 
+import random
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,20 +12,21 @@ from numpy.typing import NDArray
 from cardcore.engine.bot import Bot
 from cardcore.engine.referee import play_game
 from cardcore.engine.rules import Rules
+from cardcore.engine.state import State
+from cardcore.engine.trick_play import TrickPlay
 from cardcore.engine.view import View
 from cardcore.loading.game import at_every_table
-from cardcore.model.cards import Card, Suit
-from cardcore.model.deck import Deck
+from cardcore.model.cards import Suit
 from cardcore.model.errors import InputError
-from cardcore.model.moves import CALLS, Move, action_name, cards_of, number_moves
+from cardcore.model.moves import Move, action_name, number_moves
+from cardcore.rl import standard
 from cardcore.rl.forms import forms_of
+from cardcore.rl.further import Survey
+from cardcore.rl.pieces import Piece, Sight, Writer
 
 Observation = dict[str, NDArray[Any]]
-QUESTIONS = ("bid", "play", "trump", "call", "pass")
-TOTAL_SCALE = 100
-"""In layout 2, the total that reads as 0.75."""
-_SUITS = tuple(Suit)
 _TRIAL_GAMES = 3
+_SURVEYED_GAMES, _SURVEYED_VIEWS = 20, 500
 
 
 def _most_tricks(rules: Rules) -> int:
@@ -55,6 +56,39 @@ def _most_unnamed(rules: Rules, named: frozenset[Move]) -> int:
     return most
 
 
+def _trial_views(rules: Rules) -> Iterator[View]:
+    """Views of some games at random, which are the same in every process."""
+    views: list[View] = []
+    for seed in range(_SURVEYED_GAMES):
+        state, rng = State(rules, seed), random.Random(seed)
+        while not state.over:
+            state.next_deal()
+            while state.legal:
+                views.append(state.view(state.actor))
+                # The legal moves may come from a set, whose order differs between processes.
+                moves = sorted(state.legal, key=str)
+                state.apply(moves[int(rng.random() * len(moves))])
+        if len(views) > 4 * _SURVEYED_VIEWS:
+            break
+    # Reading views costs more than playing. The first of each question is likeliest to be news.
+    asked, rng = None, random.Random(0)
+    for view in views:
+        if (view.phase, view.question) != asked or rng.random() * len(views) < _SURVEYED_VIEWS:
+            yield view
+        asked = view.phase, view.question
+
+
+def _keeps_to_standard(part: Any) -> bool:
+    """Whether a phase or a hook says that the standard pieces hold all that it tells a seat.
+
+    An inherited claim does not count, since a subclass may tell more.
+    """
+    own = {*vars(type(part)), *getattr(part, "__dict__", ())}
+    if "standard_observations" in own:
+        return bool(part.standard_observations)
+    return type(part) is TrickPlay or "_batch_form_" in own
+
+
 class Encoding:
     """Numbers the moves of a game, and turns its views into arrays. Seats count from the viewer.
 
@@ -72,34 +106,48 @@ class Encoding:
         """The most tricks that a deal can have."""
         self.highest = max(t.deck.cards.count(card) for t in tables for card in t.deck.ranking)
         """No value of an observation is higher."""
-        ranking = {card: ranks for table in tables for card, ranks in table.deck.ranking.items()}
-        deck = Deck([*ranking], ranking)
-        self.cards = {card: number for number, card in enumerate(deck.ranking)}
-        self.actions = number_moves(deck, self.most)
+        self.cards = sorted({card for table in tables for card in table.deck.cards})
+        suits = [*dict.fromkeys(s for t in tables for s in t.deck.suits if s not in [*Suit])]
         declared = [item for d in deals for p in d.phases for item in p.questions.items()]
-        self.questions = [*dict.fromkeys(q for q, _ in declared if q not in QUESTIONS)]
-        for move in (move for _, moves in declared for move in moves):
-            self.actions.setdefault(move, len(self.actions))
-        # The names of combinations hold digits or spaces.
-        self.words = [
-            *dict.fromkeys(
-                m for _, ms in declared for m in ms if isinstance(m, str) and m.isalpha()
-            )
-        ]
-        self.extended = bool(self.questions) or any(d.after_trick or d.hand_sizes for d in deals)
-        """Whether observations have the further part for games that go beyond plain tricks."""
+        answers = [move for _, moves in declared for move in moves]
+        self.actions = number_moves(self.cards, self.most, answers, suits)
         # Moves that no phase declares take the actions after these, by their place among the
         # legal moves.
         self.named = len(self.actions)
         self.size = self.named + 4 * max(_most_unnamed(t, frozenset(self.actions)) for t in tables)
 
-        self.planes = 3 + 3 * self.seats + 3 * self.extended
-        self.seat_width = 3 + 2 * (self.most + 1) + len(Suit) + len(CALLS) + 4 * (layout == 2)
-        self.features = self.planes * len(self.cards) + len(QUESTIONS) + len(Suit) + 3
-        self.features += self.seats * self.seat_width
-        if self.extended:
-            self.features += len(self.questions) + 1 + self.seats * (5 + len(self.words))
-            self.features += self.named
+        room = standard.Room(self.seats, self.most, self.cards, [*self.actions], declared)
+        extended = bool(room.own_questions) or any(d.after_trick or d.hand_sizes for d in deals)
+        parts = [part for d in deals for part in (*d.phases, *d.after_card, *d.after_trick)]
+        self.is_open = self.size > self.named or not all(map(_keeps_to_standard, parts))
+        """Whether the game may tell a seat more than the standard pieces hold."""
+        self.is_plain = not (extended or suits or self.is_open)
+        """Whether it has only the pieces of plain tricks, which compiled code can write."""
+        planes, numbers = standard.planes_beyond_tricks(room), standard.numbers_beyond_tricks(room)
+        writers = standard.planes(room) + planes * extended
+        writers += standard.numbers(room, layout) + numbers * extended
+        # What follows comes last, so that it moves no standard piece.
+        if suits:
+            writers += standard.for_own_suits(room, suits)
+        if self.is_open:
+            writers += (planes + numbers) * (not extended)
+            writers += Survey(room, (v for t in tables for v in _trial_views(t))).writers()
+        self._lay_out(writers)
+
+    def _lay_out(self, writers: list[Writer]) -> None:
+        self.pieces: dict[str, Piece] = {}
+        self.features = 0
+        self._writers = []
+        for name, labels, write, rows, step in writers:
+            where = slice(self.features, self.features + rows * len(labels))
+            shape = (rows, len(labels)) if rows > 1 else (len(labels),)
+            self.pieces[name], self.features = Piece(where, shape, (*map(str, labels),)), where.stop
+            # The pieces of a seat that is not at this table stay zero.
+            if step < self.rules.players:
+                self._writers.append((write, step, where))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _encoding_again, (self.rules, self.layout)
 
     def options(self, view: View) -> dict[int, Move]:
         """The legal moves, by action."""
@@ -132,70 +180,27 @@ class Encoding:
         self.write(view, values, mask)
         return {"observation": values, "action_mask": mask}
 
-    def write(self, view: View, values: NDArray[Any], mask: NDArray[Any]) -> None:
+    def write(self, view: View, values: NDArray[np.float32], mask: NDArray[Any]) -> None:
         """Overwrite these arrays with the observation and the action mask."""
-        order = [(view.seat + step) % view.players for step in range(view.players)]
-        width, columns = len(self.cards), self.cards
-        places = [
-            plane * width + columns[card]
-            for plane, cards in enumerate(self._planes(view, order))
-            for card in cards
-        ]
-        end = self.planes * width
-        values[:end] = np.bincount(np.array(places, np.intp), minlength=end)
-        values[end:] = self._numbers(view, order) + self._further_numbers(view, order)
-        mask[:] = 0
+        self.write_pieces(view, values)
+        mask.fill(0)
         mask[[*self.options(view)]] = 1
 
-    def _planes(self, view: View, order: list[int]) -> Iterator[Sequence[Card]]:
-        trick = {seat: (card,) for seat, card in zip(view.trick_order, view.trick, strict=False)}
-        played, shown = view.played, view.shown
-        yield from (view.hand, view.aside, view.notes.get("passed", ()))
-        for seat in order:
-            yield from (trick.get(seat, ()), played[seat], shown[seat])
-        yield from [()] * (3 * (self.seats - len(order)))
-        if self.extended:
-            yield from (view.discarded, view.under_stock)
-            yield cards_of(view.to_beat and view.to_beat.move)
-
-    def _numbers(self, view: View, order: list[int]) -> list[float]:
-        most, deals, totals, voids = self.most, len(self.rules.deals), view.totals, view.voids
-        calls = {view.trick_order[place]: call for place, call in view.calls}
-        spread, counts = max(map(abs, totals)) or 1, range(most + 1)
-        numbers: list[float] = [view.question == question for question in QUESTIONS]
-        numbers += [view.trump is suit for suit in _SUITS]
-        numbers += [view.hand_size / most, len(view.tricks) / most]
-        numbers += [len(view.history) % deals / deals]
-        for step, seat in enumerate(order):
-            bid, won, call, total = view.bids[seat], view.won[seat], calls.get(seat), totals[seat]
-            numbers += [seat == view.dealer, seat == view.leader, (total / spread + 1) / 2]
-            numbers += [bid == count for count in counts]
-            numbers += [won == count for count in counts]
-            numbers += [suit in voids[seat] for suit in _SUITS]
-            numbers += [call == text for text in CALLS]
-            if self.layout == 2:
-                passes = view.notes.get("pass_step")
-                takes_passes = isinstance(passes, Integral) and int(passes) % len(order) == step
-                numbers += [1, seat in view.partners, takes_passes]
-                numbers += [(total / (abs(total) + TOTAL_SCALE) + 1) / 2]
-        return numbers + [0] * (self.seat_width * (self.seats - len(order)))
-
-    def _further_numbers(self, view: View, order: list[int]) -> list[float]:
-        if not self.extended:
-            return []
-        cards, target = len(self.rules.deck.cards), view.to_beat
-        numbers: list[float] = [view.question == question for question in self.questions]
-        numbers += [view.stock_size / cards]
-        beaten = [0.0] * self.named
-        if target and (action := self.actions.get(action_name(target.move))) is not None:
-            beaten[action] = 1
-        # A word such as `pass` or `alone` shows in no plane of cards.
-        latest, held, partners = dict(view.plays), view.held, view.partners
-        for seat in order:
-            numbers += [held[seat] / cards, seat in partners, seat in view.sitting_out]
-            numbers += [bool(target and target.seat == seat), seat == view.acting_for]
-            numbers += [latest.get(seat) == word for word in self.words]
-        return numbers + [0] * ((5 + len(self.words)) * (self.seats - len(order))) + beaten
+    def write_pieces(self, view: View, values: NDArray[np.float32]) -> None:
+        values.fill(0)
+        sight, viewer, players = Sight(view), view.seat, view.players
+        # Setting a single value is several times quicker in a memoryview than in an array.
+        memory = values.data
+        for write, step, where in self._writers:
+            write(sight, (viewer + step) % players, memory[where])
+        if self.is_open:
+            # A card that is taken back can be played more often than the deck has copies of it.
+            np.minimum(values, self.highest, out=values)
 
 
 encoding_of = lru_cache(maxsize=32)(Encoding)
+
+
+def _encoding_again(rules: Rules, layout: int) -> Encoding:
+    """Stands for an encoding in a copy or a pickle, since its writers are closures."""
+    return encoding_of(rules, layout)

@@ -49,6 +49,7 @@ class GymEnv(gymnasium.Env[Values, Any]):
         self.render_mode, self._strict = render_mode, strict
         self.rules = rules = rules_of(game, players)
         self._encoding = encoding = encoding_of(rules, layout)
+        self.pieces = dict(encoding.pieces)
         if not isinstance(bots, Mapping):
             bots = dict.fromkeys(range(1, rules.players), bots)
         self._bots, self._luck = seat_bots(rules, bots), random.Random()

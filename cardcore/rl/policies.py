@@ -9,7 +9,9 @@ from cardcore.engine.view import View
 from cardcore.model.errors import InputError
 from cardcore.model.moves import find_move
 from cardcore.model.wording import listing
+from cardcore.rl.arguments import GameSource, rules_of
 from cardcore.rl.encoding import Encoding, Observation, encoding_of
+from cardcore.rl.pieces import Piece
 
 
 def _encoding_at(view: View, layout: int) -> Encoding:
@@ -21,6 +23,17 @@ def _encoding_at(view: View, layout: int) -> Encoding:
 def observe(view: View, *, layout: int = 1) -> Observation:
     """The view as the environments give it: an `observation` and an `action_mask`."""
     return _encoding_at(view, layout).observe(view)
+
+
+def pieces_of(
+    game: GameSource | Rules | View, players: int | None = None, *, layout: int = 1
+) -> dict[str, Piece]:
+    """By name and in order, the pieces of the observations of a game, or of a view's game."""
+    game = game.rules if isinstance(game, View) else game
+    rules = game if isinstance(game, Rules) else rules_of(game, players)
+    if players not in (None, rules.players):
+        raise InputError(f"These rules are for {rules.players} players, not {players}.")
+    return dict(encoding_of(rules, layout).pieces)
 
 
 def action_of(view: View, move: object, *, layout: int = 1) -> int:

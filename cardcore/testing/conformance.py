@@ -19,6 +19,7 @@ from cardcore.loading.game import Game
 from cardcore.model.cards import Card
 from cardcore.model.moves import Combination, Move, action_name, cards_of
 from cardcore.testing.leaks import find_leak
+from cardcore.testing.observations import find_unobserved
 from cardcore.testing.truth import false_belief, false_sample, piles_of
 
 _MOST_MOVES = 100_000
@@ -26,6 +27,7 @@ _LEAK = (
     "changing hidden cards must leave a view unchanged, but it changed '{}'. If a phase tells that "
     "on purpose, name it in the phase's `reveals`. For a secret partner, use `call_partners`"
 )
+_UNOBSERVED = "different facts must give different observations, but they leave out {}"
 
 
 class _Endless(KeyboardInterrupt):
@@ -85,7 +87,7 @@ def _check_one(rules: Rules, seed: int, moves: int) -> GameRecord:
     _require(record == _play(rules, seed, []), "one seed must give one game")
     _check_scores(rules, record)
     json.dumps(record.to_json())
-    rng, asked = random.Random(seed), set()
+    rng, asked, observed = random.Random(seed), set(), []
     steps: list[tuple[State, Move]] = []
     for kept, (state, move) in zip(views, record.replay(rules, seed), strict=True):
         steps = (
@@ -110,6 +112,11 @@ def _check_one(rules: Rules, seed: int, moves: int) -> GameRecord:
                 leak = find_leak(steps, seat, rng)
                 _require(not leak, _LEAK.format(leak), state)
             _check_sample(state, rng)
+            if novel or len(steps) % 10 == 5:
+                observed.append(state.copy())
+    for state in observed:
+        fact = find_unobserved(state, rng.choice(views), rng)
+        _require(not fact, _UNOBSERVED.format(fact), state)
     for state, move in steps[-1:]:
         state.apply(move)
         _require(

@@ -97,6 +97,11 @@ VARIANTS = {
         "deck: {ranks: A K, copies: 3}, deals: 4..5, trump: dealer-last-card, "
         "passing: {cards: 3, to: [left, none]}",
     ),
+    "passed alone": (
+        "oh-hell",
+        f"{SMALL}, deals: 1..2..1, trump: dealer-last-card, "
+        "passing: {cards: 1, to: [left, right]}",
+    ),
     "turned to the end": (
         "oh-hell",
         f"{SMALL}, deals: 2..4, trump: {{fallback: dealer-chooses, "

@@ -19,11 +19,12 @@ def test_the_programs_of_the_page_run(cli, write, capsys):
     manual.save_files(PAGE, write)
     (command,) = manual.commands(PAGE)
     assert "Faults" not in cli(*command).stdout
-    for program in "batch.py", "one_seat.py", "learn.py", "imitate.py":
+    for program in "batch.py", "one_seat.py", "learn.py", "imitate.py", "named.py":
         runpy.run_path(program, run_name="__main__")
     printed = capsys.readouterr().out
     assert "played on the kernel." in printed
     assert ", 972)" in printed
+    assert "['3H', 'AH']" in printed
 
 
 @pytest.mark.data_science

@@ -5,8 +5,9 @@ from cardcore.model.cards import Suit
 from cardcore.model.moves import CALLS
 from cardcore.rl.compiled import records
 from cardcore.rl.compiled.records import TRUMP_RULES, Batch, Buffers, DealPlan, Match, Seat, Setup
-from cardcore.rl.encoding import TOTAL_SCALE, Encoding
+from cardcore.rl.encoding import Encoding
 from cardcore.rl.forms import DealForm, Forms, GameForm
+from cardcore.rl.standard import TOTAL_SCALE
 from cardcore.simulation.kernel import KernelRules, kernel_rules
 from cardcore.simulation.kernel.primitives import RulesRecord, StateRecord
 
@@ -48,11 +49,12 @@ def new_batch(
 def _set_layout(setup: Setup, encoding: Encoding, kind: KernelRules) -> None:
     setup.players, setup.layout_version = encoding.rules.players, encoding.layout
     setup.seats, setup.most, setup.cards = encoding.seats, encoding.most, len(encoding.cards)
-    setup.seat_width, setup.total_scale = encoding.seat_width, TOTAL_SCALE
+    first, second = (encoding.pieces[f"dealt {step}"].slice.start for step in (0, 1))
+    setup.seat_width, setup.total_scale = second - first, TOTAL_SCALE
     firsts = {records.BID: 0, records.TRUMP: Suit.CLUBS, records.CALL: next(iter(CALLS))}
     for question, move in firsts.items():
         setup.first_action[question] = encoding.actions[move]
-    setup.column[: len(kind.cards)] = [encoding.cards[card] for card in kind.cards]
+    setup.column[: len(kind.cards)] = [encoding.actions[card] for card in kind.cards]
     setup.bits[: setup.cards] = [kind.mask([card]) for card in encoding.cards]
     spare = {card: iter(bits) for card, bits in kind.bits.items()}
     deck = [next(spare[card]) for card in encoding.rules.deck.cards]

@@ -118,7 +118,10 @@ def _pass(batch: Batch, row: int, card: int) -> None:
         twice = state.twice[taker] & ~own.passed
         state.hand[taker] = once | given.passed
         state.twice[taker] = twice | given.passed_twice | once & given.passed
-    game.has_passed, game.last_card = True, NO_CARD
+    game.has_passed = True
+    # Everybody can follow a shown card only if it was the whole hand.
+    if rules.hand_size > 1:
+        game.last_card = NO_CARD
     next_phase(batch, row)
 
 

@@ -46,9 +46,10 @@ def _write_shown(
 ) -> None:  # fmt: skip
     """Write the cards that were shown to be in a hand, less those that it has played."""
     viewer, size = game.actor, rules.hand_size
+    holder = (game.dealer + game.pass_step * game.has_passed) % rules.players
     if game.forehead and owner != viewer:
         _count_dealt(setup, game, values, plane, owner * size, size)
-    elif game.last_card != NO_CARD and owner == game.dealer:
+    elif game.last_card != NO_CARD and owner == holder:
         values[plane + setup.column[game.last_card]] = 1
     elif game.has_passed and owner == (viewer + game.pass_step) % rules.players:
         _count_in(setup, values, plane, seats[viewer].passed, seats[viewer].passed_twice)

@@ -36,6 +36,7 @@ class OneCardExchange(Exchange):
     """Trades a card between the last seat and the first, face down."""
 
     questions: Mapping[str, Sequence[Card]] = MappingProxyType({TRIBUTE: (), RETURN: ()})
+    standard_observations = True
 
     def apply(self, state: State, move: Card) -> None:
         first, *_, last = places_in(state.history[-1].details)
@@ -51,6 +52,7 @@ class TwoCardExchange(Exchange):
     """Trades cards between the last two seats and the first two, face up."""
 
     questions: Mapping[str, Sequence[Card]] = MappingProxyType({TRIBUTE: (), PICK: (), RETURN: ()})
+    standard_observations = True
 
     def apply(self, state: State, move: Card) -> None:
         places, notes = places_in(state.history[-1].details), state.notes(state.actor)

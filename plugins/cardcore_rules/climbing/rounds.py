@@ -27,6 +27,11 @@ class Rounds(Phase):
     opening_card: Card | None
     pass_bars: bool
 
+    @property
+    def standard_observations(self) -> bool:
+        # A seat's latest word does not say whether it passed in this round or in an earlier one.
+        return not self.pass_bars
+
     @cached_property
     def questions(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]
         moves = self.combinations.every

@@ -28,6 +28,7 @@ class TurnedUnderStock(Phase):
     """Lays the card that was turned for trump under the stock, just before play."""
 
     order = 90
+    standard_observations = True
 
     def start(self, state: State) -> None:
         state.move("turned", "under stock", bottom=True)
@@ -64,6 +65,7 @@ class Drawing(Section):
                 for seat in order[first:] + order[:first]:
                     state.draw(seat)
 
+        draw.standard_observations = True  # type: ignore[attr-defined]
         return draw
 
     def check(self, rules: Rules) -> None:

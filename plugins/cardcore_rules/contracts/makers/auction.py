@@ -18,6 +18,7 @@ class MakeTrump(Phase):
     may_go_alone: bool
     suits: tuple[Suit, ...]
     order = 70
+    standard_observations = True
 
     @property
     def questions(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]

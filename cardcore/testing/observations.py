@@ -1,0 +1,97 @@
+"""Finds facts that a seat knows but that its observation leaves out."""
+
+import random
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from cardcore.engine.state import State
+from cardcore.engine.view import View
+from cardcore.model.piles import TRICK, holder_of
+from cardcore.rl.encoding import encoding_of
+
+_MOST_ANSWERS = 4
+
+
+def find_unobserved(state: State, other: View, rng: random.Random) -> str:
+    """A fact that differs between two positions which give a seat one observation, if any.
+
+    It compares the positions that different answers lead to. As those may differ in much else, it
+    also changes single facts, to what they are there or in `other`, a view from any time.
+    """
+    encoding = encoding_of(state.rules, 1)
+    values = np.empty(encoding.features, np.float32)
+    answered = [*_answered(state, rng)]
+    others = [other, *[twin.view(state.actor) for twin in answered]]
+    positions = [state, *answered, *_altered(state, others, encoding.is_open)]
+    positions += _with_other_tops(state) if encoding.is_open else ()
+    for seat in state.actor, (state.actor + rng.randrange(1, other.players)) % other.players:
+        seen: dict[bytes, View] = {}
+        for position in positions:
+            encoding.write_pieces(view := position.view(seat), values)
+            if (alike := seen.setdefault(values.tobytes(), view)) is not view:
+                ours, theirs = _facts(view), _facts(alike)
+                names = [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
+                if names:
+                    return names[0]
+    return ""
+
+
+def _facts(view: View) -> dict[str, Any]:
+    return {
+        **{f"the pile '{name}'": cards for name, cards in view.piles.items()},
+        **{f"the note '{key}'": value for key, value in view.notes.items()},
+        **{f"the detail '{key}'": value for key, value in view.details.items()},
+        "trump": view.trump,
+        "the bids": view.bids,
+        "the sides": {frozenset(side) for side in view.sides},
+        "the called cards": {*view.called},
+        "who sits out": {*view.sitting_out},
+    }
+
+
+def _answered(state: State, rng: random.Random) -> Iterator[State]:
+    for move in rng.sample(state.legal, min(len(state.legal), _MOST_ANSWERS)):
+        twin = state.copy()
+        twin.apply(move)
+        if twin.legal:
+            yield twin
+
+
+def _altered(state: State, others: Iterable[View], everything: bool) -> Iterator[State]:
+    """Copies of the state that each have one fact as one of the other views has it.
+
+    With standard pieces alone, most facts follow from others, and so cannot differ by themselves.
+    """
+    view, fields = (
+        state.view(state.actor),
+        ("trump", "bids", *("sides", "sitting_out") * everything),
+    )
+
+    def terms(source: View) -> Iterator[tuple[Any, str, Any]]:
+        yield from ((setattr, field, getattr(source, field)) for field in fields)
+        if everything:
+            yield from ((State.note, *item) for item in source.notes.items())
+            yield from ((State.keep, *item) for item in source.details.items())
+
+    tried = [*terms(view)]
+    for term in chain([(setattr, "trump", None)], *map(terms, others)):
+        if term not in tried:
+            tried.append(term)
+            change, name, value = term
+            change(twin := state.copy(), name, value)
+            yield twin
+
+
+def _with_other_tops(state: State) -> Iterator[State]:
+    """Copies in each of which the top card of one pile is shown, or else put under that pile."""
+    for pile, cards in state.view(state.actor).piles.items():
+        if cards and pile != TRICK and holder_of(pile) is None:
+            twin = state.copy()
+            if cards[0] is None:
+                twin.show(pile, state.pile(pile)[:1])
+            else:
+                twin.move(pile, pile, 1, bottom=True)
+            yield twin
