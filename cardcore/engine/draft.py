@@ -7,6 +7,7 @@ from collections import Counter
 from mypy_extensions import mypyc_attr
 
 from cardcore.engine.layout import Layout
+from cardcore.engine.picklable import Picklable
 from cardcore.model.cards import Card
 from cardcore.model.events import Moved
 from cardcore.model.piles import (
@@ -22,7 +23,7 @@ from cardcore.model.piles import (
 
 
 @mypyc_attr(serializable=True)
-class Draft:
+class Draft(Picklable):
     """Holds those three fields as a phase has edited them, or None for one that it has not."""
 
     def __init__(self, layout: Layout) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from mypy_extensions import mypyc_attr
 
+from cardcore.engine.picklable import Picklable
 from cardcore.engine.rules import DealResult, DealRules, Rules, Sides
 from cardcore.model.cards import Card, Suit
 from cardcore.model.events import Changed, shared
@@ -33,7 +34,7 @@ class Context(NamedTuple):
 
 
 @mypyc_attr(serializable=True)
-class Facts:
+class Facts(Picklable):
     """Holds the facts that change. A state has them as its fields, and views share a snapshot."""
 
     __slots__ = FACTS

@@ -1,6 +1,7 @@
 """Builds the state behind a view, given where the hidden cards lie."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from cardcore.engine.facts import Facts
 from cardcore.engine.layout import Layout
@@ -16,38 +17,36 @@ class StateBuilder:
     """Builds states in which every seat remembers what the viewer knows it to have seen."""
 
     def __init__(self, view: View) -> None:
-        self.view, context, events = view, view._memory.context, view.events
-        self.audiences = audiences(view.deal.piles, view.players) | view.knowledge.exposed
+        self.view, self.played, events = view, view.played, view.events
         memories = []
         for seat in range(view.players):
-            seen = [known for event in events if (known := event.as_seen_by(seat))]
-            memories.append(memory := Memory(context, seen))
+            seen = [known for event in events if (known := event.as_seen_by(seat)) is not None]
+            memories.append(memory := Memory(view._memory.context, seen))
             # Worked out once here, for all the states.
             memory.knowledge(len(seen))
-        self.log, self.played = EventLog([*events], memories), view.played
-
-    def build(self, piles: Mapping[str, Sequence[Card]], seed: int) -> State:
-        """`piles` has every card, with those that the viewer sees of its own hand first."""
-        view, state = self.view, State.__new__(State)
-        hands = [piles[hand_of(seat)] for seat in range(view.players)]
-        others = {p: (*cards,) for p, cards in piles.items() if holder_of(p) is None and p != TRICK}
-        layout = Layout([*map(sorted, hands)], others, self.audiences, self.log.copy())
-        if (seen := len(view.hand)) < len(hands[view.seat]):
-            layout.visible = tuple(tuple(sorted(hand[:seen])) for hand in hands)
-        for pile, cards in piles.items():
-            # What everybody can see is in the events already.
-            for seat in (cards and layout.onlookers(pile, pile)) or ():
-                if seat not in (view.seat, holder_of(pile)):
-                    layout.log.memories[seat].events.append(Shown((seat,), pile, (*cards,)))
+        seen_by = audiences(view.deal.piles, view.players) | view.knowledge.exposed
+        self.without_cards = state = State(view.rules)
         Facts.__init__(state, view._facts)
-        state.rules, state.deal, state.dealer = view.rules, view.deal, view.dealer
+        state.deal, state.dealer, state.trick = view.deal, view.dealer, view.trick
         state.totals, state.history = view.totals, view.history
-        state.seed, state.over, state.sealed = seed, False, ()
         state.actor, state.question, state.legal = view.seat, view.question, view.legal
-        state.dealt = tuple((*hand, *gone) for hand, gone in zip(hands, self.played, strict=True))
-        state.trick, state._layout, state._draft = view.trick, layout, None
-        state._snapshot, state._shuffles, state._answerer, state._answer = view._facts, 0, -1, None
-        state._openly, state._order = view._openly, view.trick_order
-        state._is_published, state._handler = False, None
-        state._has_hooks = bool(view.deal.after_card or view.deal.after_trick)
+        state._snapshot, state._openly, state._order = view._facts, view._openly, view.trick_order
+        state._layout = Layout([], {}, seen_by, EventLog([*events], memories))
+
+    def build(self, piles: Mapping[str, Sequence[Card]], seed: Any) -> State:
+        """`piles` has every card, with those that the viewer sees of its own hand first."""
+        view, state = self.view, self.without_cards.copy()
+        hands, layout = [piles[hand_of(seat)] for seat in range(view.players)], state._layout
+        layout.hands = [sorted(hand) for hand in hands]
+        if (seen := len(view.hand)) < len(hands[view.seat]):
+            layout.visible = tuple([tuple(sorted(hand[:seen])) for hand in hands])
+        for pile, cards in piles.items():
+            if holder_of(pile) is None and pile != TRICK:
+                layout.piles[pile] = tuple(cards)
+            # What everybody can see is in the events already.
+            for seat in (layout.onlookers(pile, pile) if cards else None) or ():
+                if seat not in (view.seat, holder_of(pile)):
+                    layout.log.memories[seat].events.append(Shown((seat,), pile, tuple(cards)))
+        state.dealt = tuple([(*hand, *self.played[seat]) for seat, hand in enumerate(hands)])
+        state.seed = seed
         return state

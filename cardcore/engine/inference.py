@@ -83,10 +83,10 @@ def ruled_out(view: View) -> list[set[Card]]:
     """By seat, the cards that would have made one of its plays illegal, if it had held them."""
     play = view.deal.play
     found: list[set[Card]] = [set() for _ in range(view.players)]
-    if play and (plain := play._taking.plain):
-        tricks = [*[trick.cards for trick in view.tricks], view.trick]
+    if play and play._plain:
+        deck, tricks = view.rules.deck, [*[trick.cards for trick in view.tricks], view.trick]
         for seat, number, place, _ in _telling_plays(view):
-            if tricks[number][place] not in (suit := plain.followers[tricks[number][0]]):
+            if tricks[number][place] not in (suit := deck.suited(deck.led(tricks[number]))):
                 found[seat] |= suit
     elif play:
         for seat, card, position in plays(view):

@@ -10,6 +10,7 @@ from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
+from cardcore.engine.picklable import Picklable
 from cardcore.model.cards import Card
 from cardcore.model.events import (
     Audience,
@@ -30,7 +31,7 @@ _UNKNOWN: Final[frozenset[Card]] = frozenset()
 
 
 @mypyc_attr(serializable=True)
-class Knowledge:
+class Knowledge(Picklable):
     """Holds the slots of each pile, top first, and the notes. It never changes once it is made.
 
     It leaves out the cards that a seat was dealt, which its view adds.

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from mypy_extensions import mypyc_attr
 
 from cardcore.engine.log import EventLog
+from cardcore.engine.picklable import Picklable
 from cardcore.model.cards import Card
 from cardcore.model.events import Audience, Moved, Shown, Shuffled
 from cardcore.model.piles import (
@@ -18,7 +19,7 @@ from cardcore.model.wording import listing
 
 
 @mypyc_attr(serializable=True)
-class Layout:
+class Layout(Picklable):
     """Holds every pile but the unfinished trick, and records what happens to them."""
 
     def __init__(

@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from cardcore.engine.facts import Context
 from cardcore.engine.knowledge import Knowledge
+from cardcore.engine.picklable import Picklable
 from cardcore.model.events import Event
 
 # Each copy of a state works out its knowledge for itself. This bounds the events that it must read.
@@ -15,7 +16,7 @@ _MOST_BEHIND: Final = 64
 
 
 @mypyc_attr(serializable=True)
-class Memory:
+class Memory(Picklable):
     """Holds the events as one seat saw them. They are only ever added to, so views can share it."""
 
     def __init__(self, context: Context, events: list[Event]) -> None:
@@ -56,7 +57,7 @@ class Memory:
 
 
 @mypyc_attr(serializable=True)
-class EventLog:
+class EventLog(Picklable):
     """Records events, and gives each seat's memory its share of them.
 
     While every event is public, the seats have one memory, which holds the log's own list.
@@ -66,6 +67,8 @@ class EventLog:
         self.events = events
         self.memories = memories
         self._is_shared = memories[0].events is events
+        self.lists = [events] if self._is_shared else [events, *[m.events for m in memories]]
+        """Each list that a public event joins."""
 
     @staticmethod
     def empty(context: Context) -> EventLog:
@@ -79,13 +82,16 @@ class EventLog:
         return EventLog(events, [memory.branch(memory.events.copy()) for memory in self.memories])
 
     def record(self, event: Event) -> None:
-        if self._is_shared and event.seen_by is not None:
+        if event.seen_by is None:
+            for events in self.lists:
+                events.append(event)
+            return
+        if self._is_shared:
             # Earlier views keep the list that was shared, so nothing secret may be added to it.
             self.memories = [memory.branch(self.events.copy()) for memory in self.memories]
             self.events, self._is_shared = self.events.copy(), False
+            self.lists = [self.events, *[memory.events for memory in self.memories]]
         self.events.append(event)
-        if not self._is_shared:
-            for seat, memory in enumerate(self.memories):
-                seen = event if event.seen_by is None else event.as_seen_by(seat)
-                if seen is not None:
-                    memory.events.append(seen)
+        for seat, memory in enumerate(self.memories):
+            if (seen := event.as_seen_by(seat)) is not None:
+                memory.events.append(seen)

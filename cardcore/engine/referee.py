@@ -101,7 +101,7 @@ class Referee:
         move: Any = None
         while legal := state.legal:
             seat = state.actor
-            bot, view = bots[seat], state.view(seat)
+            bot, view = bots[seat], state._published_view(seat)
             if marker is not None:
                 self._step += MAX_PLAYERS
                 marker[0] = self._step + seat
@@ -121,7 +121,7 @@ class Referee:
             if marker is not None:
                 marker[0] = IDLE
             decisions[seat] += 1
-            state._carry_out(move)
+            state._handler.carry_out(state, move)
             if not state.legal:
                 self._end_deal()
             if once:

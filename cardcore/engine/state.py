@@ -51,15 +51,24 @@ Hands = tuple[tuple[Card, ...], ...]
 _FIELDS: Final = (
     *("rules", "seed", "totals", "history", "over", "deal", "dealer", "dealt", "sealed"),
     *("actor", "question", "legal", "trick", "_layout", "_draft", "_snapshot", "_shuffles"),
-    *("_openly", "_answerer", "_answer", "_order", "_is_published", "_handler", "_has_hooks"),
+    *("_openly", "_answerer", "_answer", "_order", "_handler", "_masks"),
 )
 
 
 class Handler:
-    """Carries out an answer in place of the phase that asked, which spares a slow call."""
+    """Carries out the answer to the pending question. This one hands it to the running phase."""
+
+    def carry_out(self, state: State, move: Any) -> None:
+        """Make a legal move, and leave all that it has changed published."""
+        state._answerer, state._answer, state._handler = state.actor, move, BY_PHASE
+        self.apply(state, move)
+        state._publish()
 
     def apply(self, state: State, move: Any) -> None:
-        raise NotImplementedError
+        state.deal.phases[state.phase].apply(state, move)
+
+
+BY_PHASE: Final = Handler()
 
 
 @mypyc_attr(serializable=True)
@@ -92,7 +101,7 @@ class State(Facts):
         self.question: str = ""
         self.legal: tuple[Any, ...] = ()
         self.trick: tuple[Card, ...] = ()
-        sizes = tuple([len(hand) for hand in dealt])
+        sizes = tuple(map(len, dealt))
         log = EventLog.empty(Context(rules, deal, self.dealer, self.totals, self.history, sizes))
         hands = [sorted(hand) for hand in dealt]
         self._layout: Layout = Layout(hands, {STOCK: stock}, audiences(deal.piles, players), log)
@@ -106,10 +115,9 @@ class State(Facts):
         self._answer: Any = None
         # The seats of the unfinished trick, in turn.
         self._order: tuple[int, ...] = ()
-        # True only while the referee knows that `_publish` would find nothing new.
-        self._is_published: bool = False
-        self._handler: Handler | None = None
-        self._has_hooks: bool = bool(deal.after_card or deal.after_trick)
+        self._handler: Handler = BY_PHASE
+        # While the handler is that of plain tricks, the hands as it reads them.
+        self._masks: list[int] = []
 
     def next_deal(self, cards: Sequence[Card] | None = None) -> None:
         """Deal the next hands. `cards` stacks the deck: seat 0's hand, seat 1's, …, the stock."""
@@ -127,28 +135,20 @@ class State(Facts):
             start = end
         self._set_table(deal, tuple(dealt), deck[start:])
         self.end_phase()
+        self._publish()
 
     def apply(self, move: Move) -> None:
         """Make a move for the seat `actor`."""
         if move not in self.legal:
             raise ValueError(f"{move!r} is not one of the legal moves {self.legal}")
         self._publish()
-        self._carry_out(self.legal[self.legal.index(move)])
-        self._is_published = False
-
-    def _carry_out(self, move: Any) -> None:
-        self._answerer, self._answer, self._is_published = self.actor, move, False
-        handler, self._handler = self._handler, None
-        if handler is None:
-            self.deal.phases[self.phase].apply(self, move)
-        else:
-            handler.apply(self, move)
-        if self._answerer >= 0:
-            self._record_answer()
+        self._handler.carry_out(self, self.legal[self.legal.index(move)])
 
     def view(self, seat: int) -> View:
-        if not self._is_published:
-            self._publish()
+        self._publish()
+        return self._published_view(seat)
+
+    def _published_view(self, seat: int) -> View:
         layout = self._layout
         hand = tuple(layout.hands[seat] if layout.visible is None else layout.visible[seat])
         facts, memory = self._snapshot, layout.log.memories[seat]
@@ -171,8 +171,7 @@ class State(Facts):
         twin.actor, twin.question, twin.legal = self.actor, self.question, self.legal
         twin.trick, twin._snapshot, twin._shuffles = self.trick, self._snapshot, self._shuffles
         twin._openly, twin._answerer, twin._answer = self._openly, -1, None
-        twin._order, twin._is_published = self._order, False
-        twin._handler, twin._has_hooks = self._handler, self._has_hooks
+        twin._order, twin._handler, twin._masks = self._order, self._handler, self._masks.copy()
         return twin
 
     def __copy__(self) -> State:
@@ -182,7 +181,10 @@ class State(Facts):
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in (*FACTS, *_FIELDS)} | {"_handler": None}
+        return {name: getattr(self, name) for name in (*FACTS, *_FIELDS) if name != "_handler"}
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        Facts.__setstate__(self, fields | {"_handler": BY_PHASE})
 
     # Recording
 
@@ -207,6 +209,9 @@ class State(Facts):
             self._snapshot = new = Facts(self)
             for change in new.changes_since(old):
                 layout.log.record(change)
+            if new.sitting_out or new.choosers:
+                # The handler of plain tricks knows of neither.
+                self._handler = BY_PHASE
         return layout
 
     # Questions
@@ -215,7 +220,7 @@ class State(Facts):
         """Put a question to a seat. Only that seat sees its answer, unless it is asked `openly`."""
         if self._answerer >= 0:
             self._record_answer()
-        self.actor, self.question, self._handler = seat, question, None
+        self.actor, self.question, self._handler = seat, question, BY_PHASE
         self.legal, self._openly = tuple(legal), openly
         if not self.legal:
             raise ValueError(f"the question '{question}' has no legal answer")
@@ -246,7 +251,7 @@ class State(Facts):
 
         They are seen by the seats that can see either pile, and by those of `seen_by`.
         """
-        layout = self._publish()
+        layout, self._handler = self._publish(), BY_PHASE
         source, target = layout.name_of(source), layout.name_of(target)
         if TRICK in (source, target):
             raise ValueError(f"Only trick play moves the cards of the pile '{TRICK}'.")
@@ -342,7 +347,7 @@ class State(Facts):
 
     def _drafted(self) -> Draft:
         if self._draft is None:
-            self._draft = Draft(self._layout)
+            self._draft, self._handler = Draft(self._layout), BY_PHASE
         return self._draft
 
     @property

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from cardcore.engine.plain_tricks import plain_tricks
 from cardcore.engine.rules import Phase, Table
 from cardcore.engine.state import State
 from cardcore.engine.trick_taking import TrickTaking
@@ -39,9 +40,9 @@ class TrickPlay(Phase):
 
     @cached_property
     def _taking(self) -> TrickTaking:
-        plain_deck = self.table.deck if self._plain else None
+        plain = plain_tricks(self.table.deck, self.table.players) if self._plain else None
         rules = self.legal_plays, self.winner, self.calls, self.until
-        return TrickTaking(*rules, plain_deck, is_whole_phase=type(self) is TrickPlay)
+        return TrickTaking(*rules, plain, is_whole_phase=type(self) is TrickPlay)
 
     def start(self, state: State) -> None:
         if not state.tricks:

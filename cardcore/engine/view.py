@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from math import fsum
 from typing import TYPE_CHECKING, Any, Protocol
 
+from mypy_extensions import mypyc_attr
+
 from cardcore.engine import inference
 from cardcore.engine.facts import Context, Facts
 from cardcore.engine.knowledge import Knowledge
@@ -50,6 +52,7 @@ def use_simulator(simulator: Simulator) -> None:
     _simulators[:] = [simulator]
 
 
+@mypyc_attr(acyclic=True, free_list_len=1)
 class View:
     """Shows one seat what it may know at one moment. It never changes, so it is safe to keep."""
 

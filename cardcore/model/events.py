@@ -162,7 +162,7 @@ class Adjusted(Event):
     points: tuple[int, ...]
 
 
-@lru_cache(maxsize=1 << 15, typed=True)
+@lru_cache(maxsize=1 << 15)
 def shared(kind: Any, *fields: Any) -> Any:
     """The event with these fields. Looking a common one up is much quicker than making it."""
     return kind(*fields)

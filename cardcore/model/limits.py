@@ -1,6 +1,8 @@
 """The largest games that can be played."""
 
-MAX_DEALS = 1000
-MAX_HAND = 52
-MAX_PLAYERS = 16
-MAX_RANK = 99
+from typing import Final
+
+MAX_DEALS: Final = 1000
+MAX_HAND: Final = 52
+MAX_PLAYERS: Final = 16
+MAX_RANK: Final = 99

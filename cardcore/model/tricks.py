@@ -20,6 +20,7 @@ _ORDERS: Final[list[list[tuple[int, ...]]]] = [
 ]
 
 
+@mypyc_attr(acyclic=True)
 class Trick:
     """Records a finished trick."""
 
@@ -96,7 +97,7 @@ TrickWinner = Callable[[Position], int | None]
 Calls = Callable[[Card, Position], Sequence[str]]
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class Strongest:
     """Gives the place, in a position's trick, of the strongest card."""
@@ -118,7 +119,7 @@ class Strongest:
         return True
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class Follow:
     """Gives the cards of a hand that may be played in a position: of the suit led, if able."""

@@ -18,7 +18,7 @@ from cardcore.rulekit import Tables
 from cardcore_rules.common.answers import BatchForm
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class HideHands(Phase):
     """Hides each hand from its owner until the bids are made."""
@@ -37,7 +37,7 @@ class HideHands(Phase):
         return {"phase": "hide"}
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class ShowForeheads(Phase):
     """Shows each hand to everybody but its owner."""
@@ -53,7 +53,7 @@ class ShowForeheads(Phase):
         return {"phase": "forehead"}
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class BidRange:
     """Allows a run of bids. With the hook, the last may not make them add up to the cards."""
@@ -74,7 +74,7 @@ class BidRange:
         return True
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class CappedRange(BidRange):
     """Keeps a side's bids from adding up to more than the cards, but allows the lowest bid."""
@@ -89,7 +89,7 @@ class CappedRange(BidRange):
         return BidRange.tabulate(self, tables)
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class Bids(Phase):
     """Asks each seat that plays for one of the deal's `legal_bids`, and announces the total."""
@@ -126,7 +126,7 @@ def _ask_next(phase: Bids, state: State, first: int, bids: Sequence[Any]) -> Non
     state.end_phase()
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class BidsInTurn(Bids):
     """Takes the bids aloud, one after another."""
@@ -145,7 +145,7 @@ class BidsInTurn(Bids):
         return {"phase": "bids"}
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class SealedBids(Bids):
     """Keeps the bids in `state.sealed`, which no view shows, until all are made."""

@@ -2,12 +2,12 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import filterfalse, islice
+from itertools import islice
 from numbers import Real
 from operator import add, attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from cardcore import Card, DealResult, GameRecord, Trick
 from cardcore.engine.record import DealRecord, Fault
@@ -17,8 +17,8 @@ from cardcore_tournaments.storage import format1
 from cardcore_tournaments.storage.event_codec import EventReader, EventWriter, read_value
 
 # The values of a deal that come before its bids.
-HEADING = 6
-_WHOLE = frozenset([int])
+HEADING: Final = 6
+_WHOLE: Final = frozenset([int])
 _fault = attrgetter("seat", "deal", "move", "kind", "message", "traceback", "output")
 _json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 
@@ -37,30 +37,22 @@ class _Alphabet:
     """Gives each card, number and word one letter, in the order in which they turn up."""
 
     def __init__(self) -> None:
-        # A subclass of dict with `__missing__` would take twice as long over each value.
         self.letters: dict[Any, str] = {}
 
-    def spell(self, values: Sequence[Any]) -> str:
+    def spell(self, values: list[Any]) -> str:
         letters = self.letters
-        try:
-            return "".join(itemgetter(*values)(letters)) if values else ""
-        except KeyError:
-            self.learn(values)
-            return self.spell(values)
+        return "".join([letters.get(value) or self._learn(value) for value in values])
 
-    def learn(self, values: Iterable[Any]) -> None:
-        letters = self.letters
-        for value in filterfalse(letters.__contains__, values):
-            letters[value] = _letter(len(letters))
+    def _learn(self, value: Any) -> str:
+        letter = self.letters[value] = _letter(len(self.letters))
+        return letter
 
 
 def encode(games: Sequence[GameRecord]) -> bytes:
     """The games share their seed, so a deal's hands are written once unless they differ."""
     alphabet, writer = _Alphabet(), EventWriter()
     longest = max([game.deals for game in games], key=len)
-    # Spelling a new value costs a second try, so the cards are learnt together.
-    alphabet.learn([card for deal in longest for hand in deal.dealt for card in hand])
-    hands = [[alphabet.spell(hand) for hand in deal.dealt] for deal in longest]
+    hands = [[alphabet.spell([*hand]) for hand in deal.dealt] for deal in longest]
     rows, events = [], []
     for game in games:
         deals: list[str] = []
@@ -69,7 +61,7 @@ def encode(games: Sequence[GameRecord]) -> bytes:
             deals.append(_spell_result(deal.result, alphabet, extras))
             number = deal.result.number
             if deal.dealt != longest[number].dealt:
-                extras.append((number, "hands", [alphabet.spell(hand) for hand in deal.dealt]))
+                extras.append((number, "hands", [alphabet.spell([*hand]) for hand in deal.dealt]))
             if deal.result.hand_size != len(deal.dealt[0]):
                 extras.append((number, "hand_size", deal.result.hand_size))
         rows.append([deals, extras, [_fault(fault) for fault in game.faults]])

@@ -1,0 +1,116 @@
+"""Carries out the plainest trick play from tables. Most of a tournament is spent here."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any, Final
+
+from cardcore.engine.facts import Facts
+from cardcore.engine.state import BY_PHASE, Handler, State
+from cardcore.model.cards import Card, Suit
+from cardcore.model.deck import Deck
+from cardcore.model.events import CardPlayed, TrickEnded
+from cardcore.model.piles import TAKEN
+from cardcore.model.tricks import Trick, trick_order
+
+_MOST_HOLDINGS: Final = 1 << 15
+
+
+def take_trick(state: State, event: TrickEnded) -> None:
+    """Finish the trick that lies on the table."""
+    layout, trick, winner = state._layout, state.trick, event.winner
+    layout.piles[TAKEN] = trick + layout.piles.get(TAKEN, ())
+    for events in layout.log.lists:
+        events.append(event)
+    state.tricks += (Trick(state.leader, trick, winner, state.calls, state._order),)
+    state.trick, state.calls = (), ()
+    if winner is not None:
+        won = list(state.won)
+        won[winner] += 1
+        state.leader, state.won = winner, tuple(won)
+
+
+class _CardFacts:
+    """Holds what is looked up for a card. A mask is a set of cards, with a bit for each."""
+
+    def __init__(self, card: Card, deck: Deck, players: int) -> None:
+        cards, suit = sorted(deck.cards), deck.ranking[card].suit
+        self.mask: int = 1 << cards.index(card)
+        self.suit_mask: int = sum([1 << cards.index(other) for other in deck.suited(suit)])
+        self.events = [CardPlayed(None, seat, "play", card, seat) for seat in range(players)]
+
+
+class PlainTricks(Handler):
+    """Plays tricks in which all cards differ, and a seat need only follow suit.
+
+    No other code runs between two cards, so the state need not be searched for changes. A
+    differential test holds this class to `TrickTaking`.
+    """
+
+    def __init__(self, deck: Deck, players: int) -> None:
+        self.deck, self.players = deck, players
+        self._cards = {card: _CardFacts(card, deck, players) for card in deck.cards}
+        self._orders = [trick_order(seat, players) for seat in range(players)]
+        self._trick_events = [TrickEnded(None, seat) for seat in range(players)]
+        self._strengths: dict[Suit | None, dict[Card, dict[Card, int]]] = {}
+        """By trump and by card led."""
+        self._holdings: dict[int, tuple[Card, ...]] = {}
+        """The cards of some masks, each within one suit."""
+
+    def take_over(self, state: State, seat: int) -> None:
+        """Ask this seat for a card, and handle the answers from now on."""
+        state._masks = [self._mask_of(hand) for hand in state._layout.hands]
+        state.question, state._openly, state._handler = "play", True, self
+        self._ask(state, seat)
+
+    def carry_out(self, state: State, move: Any) -> None:
+        layout, seat, card = state._layout, state.actor, self._cards[move]
+        layout.hands[seat].remove(move)
+        state._masks[seat] ^= card.mask
+        for events in layout.log.lists:
+            events.append(card.events[seat])
+        state.trick = trick = state.trick + (move,)  # noqa: RUF005
+        if len(trick) < self.players:
+            return self._ask(state, (seat + 1) % self.players)
+        seat = state._order[self._winning_place(state.trump, trick)]
+        take_trick(state, self._trick_events[seat])
+        if 0 in state._masks:
+            state._handler = BY_PHASE
+            state.end_phase()
+            state._publish()
+        else:
+            state._order, state._snapshot = self._orders[seat], Facts(state)
+            self._ask(state, seat)
+
+    def _ask(self, state: State, seat: int) -> None:
+        state.actor, trick = seat, state.trick
+        following = state._masks[seat] & self._cards[trick[0]].suit_mask if trick else 0
+        if not following:
+            state.legal = tuple(state._layout.hands[seat])
+        elif (cards := self._holdings.get(following)) is not None:
+            state.legal = cards
+        else:
+            if len(self._holdings) > _MOST_HOLDINGS:
+                self._holdings.clear()
+            cards = tuple([c for c in state._layout.hands[seat] if self._cards[c].mask & following])
+            state.legal = self._holdings[following] = cards
+
+    def _mask_of(self, hand: list[Card]) -> int:
+        mask = 0
+        for card in hand:
+            mask |= self._cards[card].mask
+        return mask
+
+    def _winning_place(self, trump: Suit | None, trick: tuple[Card, ...]) -> int:
+        if (by_lead := self._strengths.get(trump)) is None:
+            by_suit = {suit: {**self.deck.strength(trump, suit)} for suit in self.deck.suits}
+            by_lead = {card: by_suit[r.suit] for card, r in self.deck.ranking.items() if r.suit}
+            self._strengths[trump] = by_lead
+        strengths, winner, best = by_lead[trick[0]], 0, 0
+        for place, card in enumerate(trick):
+            if (strength := strengths[card]) > best:
+                winner, best = place, strength
+        return winner
+
+
+plain_tricks: Final = lru_cache(maxsize=16)(PlainTricks)
