@@ -66,7 +66,7 @@ class PlainTricks(Handler):
     def carry_out(self, state: State, move: Any) -> None:
         layout, seat, card = state._layout, state.actor, self._cards[move]
         layout.hands[seat].remove(move)
-        state._masks[seat] ^= card.mask
+        state._masks[seat] = state._masks[seat] ^ card.mask
         for events in layout.log.lists:
             events.append(card.events[seat])
         state.trick = trick = state.trick + (move,)  # noqa: RUF005

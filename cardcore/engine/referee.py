@@ -120,7 +120,7 @@ class Referee:
                 move = legal[0]
             if marker is not None:
                 marker[0] = IDLE
-            decisions[seat] += 1
+            decisions[seat] = decisions[seat] + 1
             state._handler.carry_out(state, move)
             if not state.legal:
                 self._end_deal()
