@@ -20,18 +20,15 @@ class LocalPool:
         self.size, self._job = size, job
         self._supervisors: list[Supervisor] = []
         self._idle: list[Supervisor] = []
-        self._lock, self._closing = threading.Lock(), False
+        self._lock, self._closed = threading.Lock(), threading.Event()
         self._threads = ThreadPoolExecutor(size, "cardcore")
-        self._closed = threading.Event()
         start_polling(
-            lambda: [worker for s in [*self._supervisors] if (worker := s.worker)],
-            job.limits,
-            self._closed,
+            lambda: [each.poll for each in [*self._supervisors]], job.limits, self._closed
         )
 
     def run(self, request: str, argument: Any) -> Any:
         with self._lock:
-            if self._closing:
+            if self._closed.is_set():
                 raise InputError("The run was stopped.")
             if not self._idle:
                 self._supervisors.append(Supervisor(self._job))
@@ -48,11 +45,10 @@ class LocalPool:
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         with self._lock:
-            self._closing = True
+            self._closed.set()
         for supervisor in self._supervisors:
             supervisor.cancel()
         self._threads.shutdown()
-        self._closed.set()
         for supervisor in self._supervisors:
             supervisor.stop()
         remove_abandoned()

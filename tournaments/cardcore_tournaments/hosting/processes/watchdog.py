@@ -79,27 +79,17 @@ def too_much_memory(limit: int) -> str:
     return f"used more than the limit of {limit} MB"
 
 
-class ReadingThread(NamedTuple):
-    """Names the thread that waits for a bot's answers, by its id and its clock of CPU time."""
-
-    thread: int
-    clock: int
-
-    @staticmethod
-    def this_thread() -> "ReadingThread | None":
-        if sys.platform != "linux":
-            return None
-        return ReadingThread(get_native_id(), time.pthread_getcpuclockid(get_ident()))
-
-
 class Watchdog:
     """Kills the processes of a bot that is past its time or memory, which ends any wait on them."""
 
-    def __init__(
-        self, watched: Watched, limits: Limits, reader: ReadingThread | None = None
-    ) -> None:
+    def __init__(self, watched: Watched, limits: Limits, counts_reading: bool = False) -> None:
+        """With `counts_reading`, the time that this thread takes to read answers is the bot's."""
         self.violation: Violation | None = None
-        self._watched, self._limits, self._reader = watched, limits, reader
+        self._watched, self._limits = watched, limits
+        self._reader: tuple[int, int] | None = None
+        """That thread's id, and its clock of CPU time."""
+        if counts_reading and sys.platform == "linux":
+            self._reader = get_native_id(), time.pthread_getcpuclockid(get_ident())
         self._lock, self._done = Lock(), False
         self._call: Hashable = None
         self._spent: dict[Allowance, float] = {}
@@ -162,20 +152,16 @@ class Watchdog:
         return tree.state_of(os.getpid(), thread) in _BUSY, time.clock_gettime(clock)
 
 
-class Polled(Protocol):
-    """Does a check each time that it is polled."""
-
-    def poll(self) -> None: ...
-
-
-def start_polling(watched: Callable[[], Iterable[Polled]], limits: Limits, stop: Event) -> None:
-    """Start a thread that polls each of them in turn until `stop` is set."""
+def start_polling(
+    polls: Callable[[], Iterable[Callable[[], None]]], limits: Limits, stop: Event
+) -> None:
+    """Start a thread that calls each of the current `polls` in turn until `stop` is set."""
 
     def loop() -> None:
         while not stop.wait(limits.interval):
-            for watchdog in watched():
+            for poll in polls():
                 # A lack of descriptors must not end the watch for good.
                 with suppress(OSError):
-                    watchdog.poll()
+                    poll()
 
     Thread(target=loop, name="cardcore-watchdog", daemon=True).start()

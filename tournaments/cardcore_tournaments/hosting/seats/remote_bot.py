@@ -15,7 +15,6 @@ from cardcore_tournaments.hosting.processes.link import Link
 from cardcore_tournaments.hosting.processes.watchdog import (
     Allowance,
     Limits,
-    ReadingThread,
     Watchdog,
     how_it_ended,
     too_much_memory,
@@ -73,7 +72,7 @@ class RemoteBot(Bot):
         self.skipped: tuple[str, ...] = ()
         """What the bot's process has said of the statements that it skipped."""
         # In a cycle, all that was sent to the bot would wait for the collector.
-        self._watchdog = Watchdog(weakref.proxy(self), limits, ReadingThread.this_thread())
+        self._watchdog = Watchdog(weakref.proxy(self), limits, counts_reading=True)
         self._watched_from = time.monotonic() + limits.interval
 
     def start(self, seed: int, seat: int) -> None:

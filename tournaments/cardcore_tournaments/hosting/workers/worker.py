@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 import threading
-from collections.abc import Collection, MutableSequence
+from collections.abc import Callable, Collection, MutableSequence
 from contextlib import suppress
 from functools import partial
 
@@ -15,7 +15,7 @@ from cardcore.engine.record import Fault
 from cardcore.engine.referee import IDLE, Referee
 from cardcore.model.limits import MAX_PLAYERS
 from cardcore_tournaments.entries.entrants import Entrant
-from cardcore_tournaments.hosting.processes.watchdog import Polled, start_polling
+from cardcore_tournaments.hosting.processes.watchdog import start_polling
 from cardcore_tournaments.hosting.runtime.bot_runtime import HOST, BotRuntime, Stage
 from cardcore_tournaments.hosting.runtime.file_log import FileLog
 from cardcore_tournaments.hosting.runtime.loader import registry
@@ -151,14 +151,14 @@ class Worker:
         self.status[REMOTE] |= 1 << seat
         if not self._polling:
             self._polling = True
-            start_polling(self._watched, self.job.limits, self._closed)
+            start_polling(self._polls, self.job.limits, self._closed)
         kind = CommandBot if entrant.kind == "cmd" else PythonBot
         bot = self.remote_bots[seat] = kind(entrant, self.hosts, self.job.limits, cards)
         bot.start(seed, seat)
         return bot
 
-    def _watched(self) -> list[Polled]:
-        return [self.hosts.affinity, *self.remote_bots.copy().values()]
+    def _polls(self) -> list[Callable[[], None]]:
+        return [self.hosts.affinity.poll, *(bot.poll for bot in self.remote_bots.copy().values())]
 
     def end_game(self) -> None:
         if self._elsewhere:
