@@ -16,16 +16,16 @@ from cardcore_tournaments.hosting.processes.log import Log
 from cardcore_tournaments.hosting.processes.watchdog import Allowance, Watchdog, how_it_ended
 from cardcore_tournaments.hosting.runtime.bot_runtime import COMPILING
 from cardcore_tournaments.hosting.workers import status
-from cardcore_tournaments.hosting.workers.job import COMPILE_NOTICE, Job, Trouble, WorkerRequest
+from cardcore_tournaments.hosting.workers.job import (
+    COMPILE_NOTICE,
+    Job,
+    WorkerFailure,
+    WorkerRequest,
+)
 from cardcore_tournaments.hosting.workers.status import BLOCK, REMOTE, ROTATION, STAGE, TURN
 from cardcore_tournaments.planning.schedule import seated
 
 _MOST_FAILURES = 3
-_NO_LIMIT = Allowance(0, "")
-
-
-class _Failed(Exception):
-    """Says why a worker has not answered."""
 
 
 class _WorkerProcess:
@@ -54,13 +54,13 @@ class _WorkerProcess:
             ending = how_it_ended(self.process.wait())
             found = watchdog and watchdog.violation
             output = self.process.log.read()[0][status.SIZE :]
-            raise _Failed(f"{found.message if found else ending}. {output}") from None
+            raise WorkerFailure(f"{found.message if found else ending}. {output}") from None
         finally:
             self.watchdog = None
             if watchdog:
                 watchdog.stop()
-        if isinstance(reply, Trouble):
-            raise _Failed(reply.cause)
+        if isinstance(reply, WorkerFailure):
+            raise reply
         return reply
 
     def poll(self) -> None:
@@ -75,11 +75,9 @@ class _WorkerProcess:
         call, marker = (numbers[BLOCK], numbers[ROTATION], numbers[TURN]), numbers[TURN]
         if marker == IDLE:
             # A bot's finalizers, for one, run at no set time.
-            return call, Allowance(
-                limits.load_time, "between moves"
-            ) if self.is_shared else _NO_LIMIT
+            return call, Allowance(limits.load_time if self.is_shared else 0, "between moves")
         if numbers[REMOTE] >> marker % MAX_PLAYERS & 1:
-            return call, _NO_LIMIT
+            return call, Allowance(0, "")
         if numbers[STAGE] or marker < MAX_PLAYERS:
             seconds = limits.load_time * (10 if numbers[STAGE] == COMPILING else 1)
             return call, Allowance(seconds, "to load")
@@ -116,11 +114,16 @@ class Supervisor:
                 worker = self.worker or self._start()
                 worker.is_shared = any(bot not in self.alone for t in tables.values() for bot in t)
                 return worker.ask(WorkerRequest(request, argument, self.alone))
-            except (_Failed, OSError) as failure:
+            except (WorkerFailure, OSError) as failure:
                 if suspects := self._suspects(tables):
                     self.alone |= suspects
                 elif (failures := failures + 1) == _MOST_FAILURES:
-                    raise InputError(_stop_message(str(failure).strip())) from None
+                    cause = str(failure).strip()
+                    raise InputError(
+                        f"The run cannot go on, and no bot is blamed for it. {cause[:1].upper()}"
+                        f"{cause[1:]} What was played so far is saved, and the same command goes "
+                        "on from there."
+                    ) from None
                 self.stop()
 
     def _suspects(self, tables: dict[int, tuple[int, ...]]) -> set[int]:
@@ -156,10 +159,3 @@ class Supervisor:
             worker, self.worker = self.worker, None
         if worker:
             worker.close()
-
-
-def _stop_message(cause: str) -> str:
-    return (
-        f"The run cannot go on, and no bot is blamed for it. {cause[:1].upper()}{cause[1:]} "
-        "What was played so far is saved, and the same command goes on from there."
-    )

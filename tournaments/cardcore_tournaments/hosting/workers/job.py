@@ -52,10 +52,8 @@ class Checked(NamedTuple):
     """A line for each statement of its notebook that raised an error, and so was skipped."""
 
 
-class Trouble(NamedTuple):
-    """Is a worker's reply when it, or the machine, has failed."""
-
-    cause: str
+class WorkerFailure(Exception):
+    """Says why a worker has no answer. One that can still reply sends it in place of that."""
 
 
 COMPILE_NOTICE = "compiling"

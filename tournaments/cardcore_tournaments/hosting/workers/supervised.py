@@ -18,7 +18,7 @@ from cardcore_tournaments.hosting.processes.launch import strays_of
 from cardcore_tournaments.hosting.processes.link import Link
 from cardcore_tournaments.hosting.processes.reaper import adopt_orphans
 from cardcore_tournaments.hosting.runtime.bot_runtime import cap_memory
-from cardcore_tournaments.hosting.workers.job import COMPILE_NOTICE, Job, Trouble
+from cardcore_tournaments.hosting.workers.job import COMPILE_NOTICE, Job, WorkerFailure
 from cardcore_tournaments.hosting.workers.status import status_in
 from cardcore_tournaments.hosting.workers.worker import Worker
 
@@ -88,7 +88,7 @@ def main() -> None:
         try:
             serve(link)
         except (InputError, OSError) as error:
-            link.send(Trouble(str(error)))
+            link.send(WorkerFailure(str(error)))
         except Exception:
-            link.send(Trouble(traceback.format_exc()))
+            link.send(WorkerFailure(traceback.format_exc()))
     os._exit(0)
