@@ -54,8 +54,14 @@ class Process(Protocol):
     def wait(self) -> int | None:
         """Its exit status, once it has ended; None if that cannot be known."""
 
+    def close(self) -> None:
+        self.kill()
+        self.link.close()
+        self.wait()
+        self.log.close()
 
-class Launched:
+
+class Launched(Process):
     """Runs a command whose standard input and output are the link."""
 
     def __init__(

@@ -44,9 +44,7 @@ def _map_users(pid: int) -> None:
     if not is_root:
         Path(f"/proc/{pid}/setgroups").write_text("deny")
     for name, own in (("uid_map", os.geteuid()), ("gid_map", os.getegid())):
-        ranges = [(own, 1)]
-        if is_root:
-            ranges = _ranges(name)
+        ranges = _ranges(name) if is_root else [(own, 1)]
         lines = "".join(f"{first} {first} {count}\n" for first, count in ranges)
         Path(f"/proc/{pid}/{name}").write_text(lines)
 

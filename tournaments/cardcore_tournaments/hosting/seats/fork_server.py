@@ -34,7 +34,7 @@ def request(process: Process, message: Request, descriptors: Sequence[int] = ())
     return reply
 
 
-class Forked:
+class Forked(Process):
     """Is a child of the fork server."""
 
     def __init__(self, server: Process, keep_log: bool) -> None:
@@ -92,7 +92,4 @@ class ForkServer:
     def close(self) -> None:
         if process := self.process:
             self.process = None
-            process.kill()
-            process.link.close()
-            process.wait()
-            process.log.close()
+            process.close()

@@ -88,8 +88,5 @@ class Host:
                 os.kill(players[0], signal.SIGUSR1)
 
     def close(self) -> None:
-        self.process.kill()
+        self.process.close()
         self.close_player()
-        self.process.link.close()
-        self.process.wait()
-        self.process.log.close()

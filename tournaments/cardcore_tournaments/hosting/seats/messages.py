@@ -51,15 +51,11 @@ class Unshare(NamedTuple):
     """Moves a host into new namespaces. The reply is its new id."""
 
 
-class Mount(NamedTuple):
-    """Leaves a host nothing but the files that this bot may read and write."""
+class Confine(NamedTuple):
+    """Leaves a host only the files that this bot may use, and no means of undoing that."""
 
     entrant: Entrant
     contents: Contents
-
-
-class Lock(NamedTuple):
-    """Takes from a host every means of undoing that."""
 
 
 class Load(NamedTuple):
@@ -81,7 +77,7 @@ class Start(NamedTuple):
     seed: int
 
 
-Request = SetUp | ForkHost | Reap | Renew | Unshare | Mount | Lock | Load | Start
+Request = SetUp | ForkHost | Reap | Renew | Unshare | Confine | Load | Start
 LISTENS, SLOW_TO_LOAD = 1, 2
 
 Ask = tuple[tuple[Any, ...] | None, tuple[Any, ...], list[Event]]

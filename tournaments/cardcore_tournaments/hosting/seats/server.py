@@ -72,12 +72,15 @@ class Server:
                 return self._reap(pid)
             case messages.Renew(pid):
                 return layers.renew(pid, request.layers)
+            case messages.Unshare():
+                self._unshare()
+                return None
+            case messages.Confine():
+                self._confine(request)
             case messages.Load():
                 return self._load(request)
             case messages.Start():
                 self._play(request)
-            case _:
-                return self._confine(request)
         return 0
 
     def _set_up(self, setting: messages.SetUp) -> None:
@@ -111,8 +114,6 @@ class Server:
                 self.link.write(data)
 
     def _fork_host(self, inward: int, outward: int, log: int) -> int | None:
-        if sys.platform != "linux":
-            raise NotImplementedError
         # The collector would write to every object, and so copy every page.
         gc.freeze()
         try:
@@ -141,27 +142,23 @@ class Server:
                     os.waitpid(orphan, 0)
         return status
 
-    def _confine(self, request: messages.Unshare | messages.Mount | messages.Lock) -> int | None:
-        if sys.platform != "linux":
-            raise NotImplementedError
-        if isinstance(request, messages.Unshare):
-            kept = os.dup(self.link.inward)
-            if pid := namespaces.enter():
-                self.link.write(encode(pid))
-                os._exit(0)
-            self.link = Link(kept, kept)
-            return None
-        if isinstance(request, messages.Mount):
-            if self.setting.config is not None:
-                prepare_shipped(request.entrant, self.runtime.rules)
-            self._user = namespaces.player_id()
-            mounts.build_root(request.contents, self._user)
-            self._working = request.contents.working
-            # It would be discarded after the game, and that takes longer than compiling does.
-            sys.dont_write_bytecode = True
-        else:
-            privileges.drop(self._user)
-        return 0
+    def _unshare(self) -> None:
+        """Reply with the id of a child in new namespaces, which takes over the link."""
+        kept = os.dup(self.link.inward)
+        if pid := namespaces.enter():
+            self.link.write(encode(pid))
+            os._exit(0)
+        self.link = Link(kept, kept)
+
+    def _confine(self, request: messages.Confine) -> None:
+        if self.setting.config is not None:
+            prepare_shipped(request.entrant, self.runtime.rules)
+        user = namespaces.player_id()
+        mounts.build_root(request.contents, user)
+        privileges.drop(user)
+        self._working = request.contents.working
+        # It would be discarded after the game, and that takes longer than compiling does.
+        sys.dont_write_bytecode = True
 
     def _load(self, request: messages.Load) -> bool:
         self.entrant = entrant = request.entrant

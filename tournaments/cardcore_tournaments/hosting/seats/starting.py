@@ -82,11 +82,9 @@ class HostStarter:
             raise NoSandbox("the library libseccomp is missing", remedy) from None
         try:
             process.move_to(request(process, messages.Unshare()))
-            request(process, messages.Mount(entrant, contents))
-            layers = LayerWatch(process.pid, contents.layers)
-            request(process, messages.Lock())
+            request(process, messages.Confine(entrant, contents))
         except InputError as error:
-            Host(entrant, process, True).close()
+            process.close()
             raise NoSandbox(
                 str(error).partition(": ")[2] or str(error),
                 "It needs Linux 5.14 or later, with overlayfs and user namespaces: set the sysctl "
@@ -94,6 +92,7 @@ class HostStarter:
                 "kernel.apparmor_restrict_unprivileged_userns to 0. In Docker, pass --security-opt "
                 "for each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined.",
             ) from None
+        layers = LayerWatch(process.pid, contents.layers)
         return Host(entrant, process, True, layers, contents.copied_bytes)
 
     def discard_writes(self, host: Host) -> bool:
