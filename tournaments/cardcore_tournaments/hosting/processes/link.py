@@ -138,6 +138,5 @@ class Link:
 
 
 def _close(descriptor: int) -> None:
-    if descriptor >= 0:
-        with suppress(OSError):
-            os.close(descriptor)
+    with suppress(OSError):
+        os.close(descriptor)

@@ -44,7 +44,7 @@ class NotebookRun:
 
     def __init__(self, module: ModuleType, name: str, compiled: Callable[[str], Compiled]) -> None:
         """`compiled` gives one of the bot's files, by its path from the notebook's folder."""
-        self._module, self._name, self._compiled = module, name, compiled
+        self._name, self._compiled = name, compiled
         self._names, self._folder = vars(module), Path(module.__file__ or "").parent
         self._shell = Shell(self._names, self._folder, self._run_file)
         self._names["__builtins__"] = self._names["__builtins__"] | self._shell.builtins()

@@ -27,9 +27,8 @@ _SLOW_SECONDS = 0.05
 
 def failed(error: BaseException) -> Failed:
     fault = Failure.of(error, host=HOST).fault
-    if fault.kind == "illegal" or fault.kind == "memory":
-        return Failed(fault.kind, fault.message, fault.traceback)  # type: ignore[arg-type]
-    return Failed("error", fault.message, fault.traceback)
+    kind = fault.kind if fault.kind in ("illegal", "memory") else "error"
+    return Failed(kind, fault.message, fault.traceback)  # type: ignore[arg-type]
 
 
 def play(link: Link, runtime: BotRuntime, entrant: Entrant, seed: int) -> None:

@@ -59,7 +59,7 @@ class PythonBot(RemoteBot):
                 place = self.reply(self.host.link, place)
             if not 0 <= place < answers:
                 raise EOFError
-        except (EOFError, BrokenPipeError, ConnectionError):
+        except (EOFError, ConnectionError):
             raise self.death() from None
         finally:
             self.calls += 1
