@@ -59,9 +59,5 @@ def gather_comparison(
 ) -> Tournament:
     for spec in (new, old):
         read_one(as_spec(spec), registry)
-    bots = [
-        new,
-        old,
-        *([field] if isinstance(field, str | os.PathLike) or is_pair(field) else field),
-    ]
-    return gather(None, {**settings, "bots": bots}, registry, seat_each=False)
+    others = [field] if isinstance(field, str | os.PathLike) or is_pair(field) else field
+    return gather(None, {**settings, "bots": [new, old, *others]}, registry, seat_each=False)

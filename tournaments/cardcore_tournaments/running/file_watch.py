@@ -53,11 +53,9 @@ class FileWatch:
 
     def updated(self, entries: Sequence[Entry]) -> tuple[Entry, ...]:
         """Add what the bots have opened, and the unread data that has changed since the start."""
-        now = (
-            with_own_files(self._unconfined, others=[*self._entrants.values()])
-            if self._unconfined
-            else ()
-        )
+        if not self._unconfined:
+            return tuple(entries)
+        now = with_own_files(self._unconfined, others=[*self._entrants.values()])
         changed = {bot.name: self._changed(bot) for bot in now}
 
         def update(entry: Entry) -> Entry:

@@ -130,10 +130,7 @@ def with_files(
         hand_ins = (Path(e.target) for e in confined if e.is_hand_in and e.kind == "file")
         check_not_installed([*secrets, *hand_ins], entrants)
     listed = with_own_files(entrants, secrets, others)
-    for place, entrant in enumerate(listed):
-        if entrant.isolation == "sandbox":
-            listed[place] = _for_sandbox(entrant)
-    return listed
+    return [_for_sandbox(bot) if bot.isolation == "sandbox" else bot for bot in listed]
 
 
 def _for_sandbox(entrant: Entrant) -> Entrant:

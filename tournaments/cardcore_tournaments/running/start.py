@@ -90,11 +90,8 @@ def specify(
     places = tuple(map(entrants.index, tournament.entrants[:featured]))
     isolated = isolate(entrants, _chosen_isolation(settings), purpose, bool(settings.cluster))
     # These hold the seed.
-    secrets = [
-        Path(file).expanduser()
-        for file in (settings.out or "results/*.db", tournament.file)
-        if file
-    ]
+    files = settings.out or "results/*.db", tournament.file
+    secrets = [Path(file).expanduser() for file in files if file]
     is_listed = kept or bool(settings.cluster)
     entrants = with_files(isolated.entrants, secrets, tournament.others, is_listed)
     entrants = [*map(with_digests, entrants)] if kept else entrants
@@ -114,8 +111,7 @@ def _chosen_isolation(settings: Settings) -> Isolation | None:
     return "worker"
 
 
-def pool_for(tournament: Tournament, job: Job, listener: Listener) -> Pool:
-    settings = tournament.settings
+def pool_for(settings: Settings, job: Job, listener: Listener) -> Pool:
     if settings.foreground:
         return ForegroundPool(job)
     return open_pool(job, settings.workers, settings.cluster, listener)
@@ -191,7 +187,7 @@ def open_run(
         if resumed := os.path.exists(path):
             store = stack.enter_context(Store(path))
             spec = resumed_spec(store, spec, job.entrants, settings)
-        pool = stack.enter_context(closing(pool_for(tournament, job, listener)))
+        pool = stack.enter_context(closing(pool_for(settings, job, listener)))
         spec = _check_bots(spec, job, pool, watch, resumed, listener)
         if resumed:
             check_no_new_data(store, spec)

@@ -57,7 +57,7 @@ class Tuning:
         spec, job, isolated = specify(tournament, "tuning", featured, Purpose.AUTHORING, kept=False)
         isolated.announce(listener, tournament.settings.foreground)
         grid = dict(zip(spec.featured, self.grid, strict=False))
-        with closing(pool_for(tournament, job, listener)) as pool:
+        with closing(pool_for(tournament.settings, job, listener)) as pool:
             errors = _load_errors(job, pool)
             settings = [number for number in grid if number not in errors]
             field = [n for n in range(len(job.entrants)) if n not in spec.featured]

@@ -174,14 +174,15 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 class _SeatedModule(ModuleType):
     """Stands under a plain name for that module of whichever bot is running."""
 
-    def __init__(self, name: str, package_now: Callable[[], str]) -> None:
+    def __init__(self, name: str, package_now: Callable[[], _Package | None]) -> None:
         super().__init__(name)
         self._package_now = package_now
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        return getattr(importlib.import_module(f"{self._package_now()}.{self.__name__}"), name)
+        top = package.name if (package := self._package_now()) else "_bot"
+        return getattr(importlib.import_module(f"{top}.{self.__name__}"), name)
 
 
 class Loader:
@@ -198,16 +199,15 @@ class Loader:
         """Say which bot has the seat whose turn it is."""
         self._seated[self._seat_now()] = entrant.name
 
-    def _package_now(self) -> str:
-        package = self._packages.get(self._seated.get(self._seat_now(), ""))
-        return package.name if package else "_bot"
+    def _package_now(self) -> _Package | None:
+        return self._packages.get(self._seated.get(self._seat_now(), ""))
 
     def _as_if_main(self, name: str) -> Any:
         """Look a name of `__main__` up in the running bot's modules, with its main one first.
 
         A pickle that a script has saved knows that script's classes by such names.
         """
-        if package := self._packages.get(self._seated.get(self._seat_now(), "")):
+        if package := self._package_now():
             modules = [package.main, *(f"{package.name}.{inner}" for inner in package.files)]
             for module in filter(None, map(sys.modules.get, modules)):
                 if name in vars(module) and not name.startswith("__"):
