@@ -132,7 +132,7 @@ def compare(
     if flags["foreground"]:
         hash_as_workers_do()
     gathered = gather_comparison(new, old, field, flags, installed())
-    with progress_bar(live=not gathered.settings.foreground) as listener:
+    with progress_bar(live=not flags["foreground"], saves=bool(flags["out"])) as listener:
         comparison = run_comparison(gathered, tolerance, listener)
     display.print_comparison(comparison, as_json)
     click.get_current_context().exit(_EXIT["worse" if comparison.broke else comparison.verdict])
