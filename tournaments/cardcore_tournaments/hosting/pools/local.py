@@ -23,7 +23,9 @@ class LocalPool:
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._threads = ThreadPoolExecutor(size, "cardcore")
         start_polling(
-            lambda: [each.poll for each in [*self._supervisors]], job.limits, self._closed
+            lambda: [worker.poll for s in [*self._supervisors] if (worker := s.worker)],
+            job.limits,
+            self._closed,
         )
 
     def run(self, request: str, argument: Any) -> Any:

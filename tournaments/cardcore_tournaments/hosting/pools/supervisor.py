@@ -143,10 +143,6 @@ class Supervisor:
         worker.pid = worker.ask(self.job)
         return worker
 
-    def poll(self) -> None:
-        if worker := self.worker:
-            worker.poll()
-
     def cancel(self) -> None:
         """From any thread: end the worker, and start no other."""
         with self._lock:

@@ -41,7 +41,7 @@ class Log:
     """Is a nameless file for a process's output. If it is not `kept`, that goes to our own."""
 
     def __init__(self, kept: bool = True) -> None:
-        self._file = _new_file() if kept else None
+        self.is_kept, self._file = kept, _new_file() if kept else None
         self.descriptor = self._file.fileno() if self._file else 2
 
     def write(self, data: bytes) -> None:

@@ -19,16 +19,11 @@ class Host:
     """Holds the processes that play one bot, one seat at a time."""
 
     def __init__(
-        self,
-        entrant: Entrant,
-        process: Process,
-        keeps_logs: bool,
-        layers: LayerWatch | None = None,
-        copied: int = 0,
+        self, entrant: Entrant, process: Process, layers: LayerWatch | None = None, copied: int = 0
     ) -> None:
         """In a sandbox it has `layers`, and holds `copied` bytes of the bot's files in memory."""
         self.entrant, self.process, self.layers = entrant, process, layers
-        self._keeps_logs, self._copied = keeps_logs, copied
+        self._copied = copied
         self.link, self.log = process.link, process.log
         """Those of the player."""
         self.is_ready = False
@@ -52,7 +47,7 @@ class Host:
         return self._copied + tree.private_memory_of(pids)
 
     def fork_player(self, seed: int) -> None:
-        self.log = Log(self._keeps_logs)
+        self.log = Log(self.process.log.is_kept)
         self.link, theirs = Link.pair(carrier=False)
         try:
             descriptors = theirs.inward, theirs.outward, self.log.descriptor

@@ -102,8 +102,9 @@ class RemoteBot(Bot):
         if isinstance(reply, Failed):
             if self._watchdog.violation:
                 raise EOFError
-            texts = reply.message[:2000], reply.traceback, self.host.log.read()[0]
-            raise self._noted(Failure, reply.kind, *texts, fatal=reply.kind == "memory")
+            message, output = reply.message[:2000], self.host.log.read()[0]
+            trace = reply.traceback + self._sandbox_note(message)
+            raise Failure(reply.kind, message, trace, output, fatal=reply.kind == "memory")
         return reply
 
     def death(self) -> Failure:
@@ -114,20 +115,11 @@ class RemoteBot(Bot):
         found = self._watchdog.violation
         kind, message, doubtful = found or ("crash", how_it_ended(status), False)
         doubtful |= not found and (status is None or status in _FROM_OUTSIDE)
-        return self._noted(DoubtfulFailure if doubtful else Failure, kind, message, stack, output)
+        stack += self._sandbox_note(message + output * (kind == "crash"))
+        return (DoubtfulFailure if doubtful else Failure)(kind, message, stack, output, fatal=True)
 
-    def _noted(
-        self,
-        cls: type[Failure],
-        kind: str,
-        message: str,
-        trace: str,
-        output: str,
-        fatal: bool = True,
-    ) -> Failure:
-        if self.host.layers and _REFUSALS.search(message + output * (kind == "crash")):
-            trace += _IN_A_SANDBOX
-        return cls(kind, message, trace, output, fatal)
+    def _sandbox_note(self, complaint: str) -> str:
+        return _IN_A_SANDBOX if self.host.layers and _REFUSALS.search(complaint) else ""
 
     def check_peak_memory(self) -> None:
         """Raise the fault that the watchdog would have found, had it looked at the right moment."""

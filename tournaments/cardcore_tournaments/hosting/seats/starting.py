@@ -55,7 +55,7 @@ class HostStarter:
     def start(self, entrant: Entrant) -> Host:
         if entrant.isolation == "sandbox":
             return self._sandbox(entrant)
-        return Host(entrant, self._process(entrant), self._keep_logs)
+        return Host(entrant, self._process(entrant))
 
     def _process(self, entrant: Entrant) -> Process:
         if can_fork():
@@ -93,7 +93,7 @@ class HostStarter:
                 "for each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined.",
             ) from None
         layers = LayerWatch(process.pid, contents.layers)
-        return Host(entrant, process, True, layers, contents.copied_bytes)
+        return Host(entrant, process, layers, contents.copied_bytes)
 
     def discard_writes(self, host: Host) -> bool:
         """Undo what a game has written in a host's sandbox. Give whether that was possible."""
