@@ -57,12 +57,9 @@ def _opinions(run: StoredRun, game: StoredGame, number: int, entrant: Entrant) -
                     best = max(worth, key=worth.__getitem__)
                     # Of very many moves, it may weigh only some.
                     cost = worth[best] - worth[event.played] if event.played in worth else None
-                    is_as_good = cost is not None and cost < _NOTHING
-                    yield (
-                        Opinion(event, event.played, 0)
-                        if is_as_good
-                        else Opinion(event, best, cost)
-                    )
+                    if cost is not None and cost < _NOTHING:
+                        best, cost = event.played, 0
+                    yield Opinion(event, best, cost)
                 else:
                     yield Opinion(event, seat.deliver(event), None)
             except (Exception, SystemExit) as error:

@@ -88,8 +88,11 @@ class Race:
     def racing(self) -> list[int]:
         return [s for s in self.records if s not in self.benched and s not in self.dropped_by]
 
+    def games(self, record: ScoreSeries) -> int:
+        return len(record.margins) * self._players
+
     def fails(self, record: ScoreSeries) -> bool:
-        return keeps_failing(record.faulty_games, len(record.margins) * self._players)
+        return keeps_failing(record.faulty_games, self.games(record))
 
     def run(self) -> list[int]:
         """Race and confirm. Gives the settings that are not benched, the best first."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from cardcore import InputError, Registry
 from cardcore.model.wording import counted
-from cardcore_tournaments.entries.entrants import BotError, Entrant
+from cardcore_tournaments.entries.entrants import BotError
 from cardcore_tournaments.entries.specs import read_one, with_checked_options
 from cardcore_tournaments.hosting.pools.pool import Pool
 from cardcore_tournaments.hosting.workers.job import Job
@@ -74,7 +74,7 @@ class Tuning:
             race = Race(settings, baseline, budget, spec.players, games.play)
             ranking = race.run()
         rows = [
-            _setting(race, ranking, n, grid[n], job.entrants[n], errors.get(n, ""), spec.players)
+            _setting(race, ranking, n, grid[n], job.entrants[n].spec, errors.get(n, ""))
             for n in dict.fromkeys([*ranking, *settings, *grid])
         ]
         return Findings(
@@ -119,7 +119,7 @@ class Tuning:
         return Best(
             options=row.options,
             spec=row.spec,
-            games=len(record.margins) * self.tournament.players,
+            games=race.games(record),
             faulty_games=record.faulty_games,
             margin=margin,
             over_runner_up=lead,
@@ -140,16 +140,10 @@ def _load_errors(job: Job, pool: Pool) -> dict[int, str]:
 
 
 def _setting(
-    race: Race,
-    ranking: list[int],
-    number: int,
-    options: dict[str, Any],
-    entrant: Entrant,
-    error: str,
-    players: int,
+    race: Race, ranking: list[int], number: int, options: dict[str, Any], spec: str, error: str
 ) -> Setting:
     if number not in race.records:
-        return Setting(options, entrant.spec, "error", error=error)
+        return Setting(options, spec, "error", error=error)
     record, behind = race.records[number], None
     if number in race.benched:
         status = "benched"
@@ -159,5 +153,5 @@ def _setting(
         status = "dropped" if number in race.dropped_by else "close"
         lead = race.records[ranking[0]].lead_over(record)
         behind = PointsEstimate.of(lead, lead.sequential_radius(race.alpha))
-    games, margin = len(record.margins) * players, record.moments().mean
-    return Setting(options, entrant.spec, status, games, margin, behind, record.faulty_games)
+    games, margin = race.games(record), record.moments().mean
+    return Setting(options, spec, status, games, margin, behind, record.faulty_games)
