@@ -12,9 +12,9 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    GetPydanticSchema,
     PlainValidator,
     ValidationError,
-    WithJsonSchema,
     model_validator,
 )
 
@@ -84,17 +84,9 @@ def _choices(kind: Any) -> tuple[Any, ...]:
 
 def read_by(reader: Callable[[Any], Any], *types: str) -> Any:
     """For `Annotated`: a value that `reader` reads, which editors should allow as JSON `types`."""
-
-    @dataclass(frozen=True)
-    class Reader:
-        """Gives pydantic both the function and the schema."""
-
-        __get_pydantic_core_schema__ = PlainValidator(reader).__get_pydantic_core_schema__
-        __get_pydantic_json_schema__ = WithJsonSchema(
-            {"type": [*types]}
-        ).__get_pydantic_json_schema__
-
-    return Reader()
+    return GetPydanticSchema(
+        PlainValidator(reader).__get_pydantic_core_schema__, lambda *_: {"type": [*types]}
+    )
 
 
 def _unless_nothing(value: Any) -> Any:
@@ -182,7 +174,8 @@ class Options(BaseModel):
             body.pop("required", None)
             bare = fields[cls.shorthand] if cls.shorthand else {"enum": [True, False, "none"]}
             mapping = {k: body.pop(k) for k in ("type", "properties", "additionalProperties")}
-            body["anyOf"] = [mapping, bare]
+            # A model lists its other bare values in its `json_schema_extra`.
+            body["anyOf"] = [mapping, bare, *body.get("anyOf", ())]
         return schema
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from cardcore import Card, RuleError, Rules, Section, Table, View, hookimpl
 from cardcore.rulekit import CardPoints, listing, read_rank
@@ -47,6 +47,9 @@ def take_points(points: Mapping[Card, int], view: View) -> Card | None:
 class RankPoints(Section):
     """Scores the cards in the tricks that a side takes, by rank: `card_points: {A: 11, K: 4}`."""
 
+    model_config = ConfigDict(
+        json_schema_extra={"anyOf": [{"additionalProperties": {"type": "integer"}}]}
+    )
     key = "card_points"
     per_deal = True
 
@@ -59,14 +62,6 @@ class RankPoints(Section):
     @classmethod
     def merge(cls, inherited: Any, stated: Any) -> Any:
         return stated
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
-        schema = super().__get_pydantic_json_schema__(core_schema, handler)
-        handler.resolve_ref_schema(schema)["anyOf"].append(
-            {"additionalProperties": {"type": "integer"}}
-        )
-        return schema
 
     @field_validator("ranks")
     @classmethod

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from cardcore import (
     Card,
@@ -114,6 +114,7 @@ class JokerWinner:
 class Jokers(Section):
     """Adds cards that may always be played, and are called high or low: `jokers: 2`."""
 
+    model_config = ConfigDict(json_schema_extra={"anyOf": [{"type": "integer", "minimum": 1}]})
     key = "jokers"
     synonyms: ClassVar = {"names-a-suit": "names-suit"}
 
@@ -129,12 +130,6 @@ class Jokers(Section):
         if re.fullmatch(r"[1-9]\d?", str(value)):
             return {"cards": ["joker"] * int(value)}
         return super().expand(value)
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
-        schema = super().__get_pydantic_json_schema__(core_schema, handler)
-        handler.resolve_ref_schema(schema)["anyOf"].append({"type": "integer", "minimum": 1})
-        return schema
 
     @field_validator("cards")
     @classmethod
