@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 from cardcore.engine.rules import Deal, DealRules, Phase, Rules, Segment, Table
 from cardcore.engine.trick_play import TrickPlay
@@ -20,13 +20,6 @@ MAX_SPECIAL_SEGMENTS = 60
 MAX_KINDS_OF_DEAL = 2000
 MAX_CASES = 300_000
 _LETTERS_A_CASE = 100
-
-
-class Plan(NamedTuple):
-    """Holds the table and the schedule for one table size."""
-
-    table: Table
-    segments: Sequence[Segment]
 
 
 def _letters(node: Any) -> int:
@@ -61,23 +54,23 @@ class Compiler:
                 raise RuleError("No table size is allowed. Allow at least one.", "players")
         for players in sizes:
             with reporting():
-                plans.append(self._plan(players))
+                table = self._table(players)
+                plans.append((table, self._schedule(table)))
             if self._too_big:
                 return {}
-        for plan in plans:
+        for table, segments in plans:
             with reporting():
-                if rules := self._rules(name, plan):
-                    compiled[plan.table.players] = rules
+                if rules := self._rules(name, table, segments):
+                    compiled[table.players] = rules
         # An inherited range narrows to the tables that fit; a stated one is a promise.
         if players_stated or len(misfits) >= len(sizes):
             for misfit in misfits:
                 self.sections.report(misfit)
         return compiled
 
-    def _plan(self, players: int) -> Plan:
+    def _schedule(self, table: Table) -> Sequence[Segment]:
         """The cheap first half of compiling, after which the cost of the rest is known."""
-        table = self._table(players)
-        segments = self.sections.need("schedule", table=table)
+        segments: Sequence[Segment] = self.sections.need("schedule", table=table)
         count = sum(len(segment.hand_sizes) for segment in segments)
         if not 1 <= count <= MAX_DEALS:
             raise RuleError(f"A schedule has 1 to {MAX_DEALS:,} deals, not {count:,}.", "deals")
@@ -104,12 +97,11 @@ class Compiler:
                     "Use fewer segments, hand sizes or table sizes, or shorter formulas.",
                     "deals",
                 )
-        return Plan(table, segments)
+        return segments
 
-    def _rules(self, name: str, plan: Plan) -> Rules | None:
+    def _rules(self, name: str, table: Table, segments: Sequence[Segment]) -> Rules | None:
         """None if a deal has problems, which are reported."""
-        table, deals = plan.table, self._deals(*plan)
-        if deals is None:
+        if (deals := self._deals(table, segments)) is None:
             return None
         rules = Rules(
             **vars(table),
