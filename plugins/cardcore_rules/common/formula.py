@@ -13,7 +13,6 @@ from typing import Any
 
 from cardcore import RuleError
 from cardcore.rulekit import listing, suggest, ungrouped
-from cardcore_rules.common import formula_words
 
 MAX_LENGTH = 300
 MAX_DEPTH = 50
@@ -80,9 +79,8 @@ class Formula:
             if not re.fullmatch(r"[a-z\d ()+\-*/%<>=!,._]+", source, re.ASCII):
                 raise SyntaxError
             with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(source, mode="eval")
-            self._term = self._build(tree.body, 0)
-            self._tree = tree.body
+                self.tree = ast.parse(source, mode="eval").body
+            self._term = self._build(self.tree, 0)
         except (SyntaxError, RecursionError, MemoryError):
             raise ValueError(
                 f"Cannot read '{self}' as a formula. Use numbers, + - * / ^, brackets and "
@@ -91,15 +89,6 @@ class Formula:
 
     def __str__(self) -> str:
         return self.text
-
-    def in_words(self) -> str:
-        return formula_words.amount(self._tree)
-
-    def points_in_words(self) -> str:
-        return formula_words.points(self._tree)
-
-    def condition_in_words(self) -> str:
-        return formula_words.condition(self._tree)
 
     def __call__(self, values: Values, *path: str | int) -> int:
         """The whole number that it gives. `path` says where to point if it gives none."""
@@ -127,7 +116,7 @@ class Formula:
 
         Infinite unless its form alone shows that it always gives a whole number.
         """
-        return _bound(self._tree, limits, whole=True)
+        return _bound(self.tree, limits, whole=True)
 
     def _build(self, node: ast.expr, depth: int) -> Term:
         if depth > MAX_DEPTH:

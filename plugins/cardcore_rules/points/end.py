@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, cycle, islice
 from math import inf
 from typing import Annotated, ClassVar, Literal, Self, TypeGuard
 
-from pydantic import Field, model_validator
+from pydantic import Field, PrivateAttr, model_validator
 
 from cardcore import (
     Deal,
@@ -74,7 +73,7 @@ def _depends_on_round(scoring: Scoring) -> TypeGuard[FormulaScores]:
 
 
 def _may_lose_points(rules: Rules) -> bool:
-    scorings = {id(deal): deal.scoring for deal in rules.deals}.values()
+    scorings = (deal.scoring for deal in {*rules.deals})
     return bool(rules.adjustments) or any(best_score(s, rules.deck, -1) > 0 for s in scorings)
 
 
@@ -102,6 +101,7 @@ class End(Section):
     max_deals: int = Field(
         MAX_DEALS, ge=1, le=MAX_DEALS, description="The game stops here, whatever the totals."
     )
+    _checker: FormulaChecker = PrivateAttr(default_factory=FormulaChecker)
 
     @model_validator(mode="after")
     def _every_key_counts(self) -> Self:
@@ -165,10 +165,6 @@ class End(Section):
                 *("end", "ties"),
             )
 
-    @cached_property
-    def _checker(self) -> FormulaChecker:
-        return FormulaChecker()
-
     def _check_later_rounds(self, rules: Rules) -> None:
         """A formula of `round` must also hold in the deals that come after the schedule."""
         repeating = rules.deals[-1:] if rules.deals[-1].segment.extra else rules.deals
@@ -186,13 +182,12 @@ class End(Section):
             ) from None
 
     def _highest_total(self, rules: Rules) -> float:
-        kinds = {id(deal): deal for deal in rules.deals}
-        best = {key: best_score(deal.scoring, rules.deck) for key, deal in kinds.items()}
+        best = {deal: best_score(deal.scoring, rules.deck) for deal in {*rules.deals}}
         bonuses = [bonus for bonus in rules.adjustments if isinstance(bonus, SeatBonus)]
         if inf in best.values() or len(bonuses) < len(rules.adjustments):
             return inf
         extra = sum(max(bonus.most(int(max(best.values()))), 0) for bonus in bonuses)
-        gains = cycle(best[id(deal)] + extra for deal in rules.deals)
+        gains = cycle(best[deal] + extra for deal in rules.deals)
         return max(accumulate(islice(gains, MAX_DEALS), initial=0))
 
     def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:

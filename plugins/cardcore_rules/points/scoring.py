@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, PrivateAttr, model_validator
 
 from cardcore import (
     Deal,
@@ -20,6 +20,7 @@ from cardcore import (
     hookimpl,
 )
 from cardcore.rulekit import Maybe, Options, Tables, counted, truth
+from cardcore_rules.common import formula_words as words
 from cardcore_rules.common.answers import Scoring
 from cardcore_rules.common.formula import MAX_NUMBER, Formula, Values
 from cardcore_rules.common.values import Whole, condition_of, formula_of, worth
@@ -77,15 +78,11 @@ def _may_take_bids(phase: Phase) -> bool:
     return asks and not isinstance(phase, TrickPlay | PassCards | SettleTrump)
 
 
-def _case_values(players: int, cards: int, bid: int, tricks: int) -> dict[str, int]:
-    off = abs(bid - tricks)
-    return {"bid": bid, "tricks": tricks, "cards": cards, "players": players, "off": off}
-
-
-def _cases(players: int, cards: int, highest_bid: int) -> Iterator[Values]:
-    for bid in range(highest_bid + 1):
-        for tricks in range(cards + 1):
-            yield _case_values(players, cards, bid, tricks)
+def _cases(players: int, cards: int, bid: int) -> Iterator[dict[str, int]]:
+    """The values of the variables for a bid, with each number of tricks."""
+    for tricks in range(cards + 1):
+        off = abs(bid - tricks)
+        yield {"bid": bid, "tricks": tricks, "cards": cards, "players": players, "off": off}
 
 
 class Slams(Options):
@@ -131,6 +128,9 @@ class Scores(Section):
     multiplier: Annotated[Points | None, BeforeValidator(_unless_none)] = Field(
         None, description="Multiplies the score, bonuses included."
     )
+    # Most tables serve every table size.
+    _tables: dict[tuple[int, ...], tuple[tuple[int, ...], ...]] = PrivateAttr(default_factory=dict)
+    _checker: FormulaChecker = PrivateAttr(default_factory=FormulaChecker)
 
     @classmethod
     def merge(cls, inherited: Any, stated: Any) -> Any:
@@ -196,15 +196,6 @@ class Scores(Section):
         return [*filter(None, own), *(f for bonus in self.bonuses for f in (bonus.when, bonus.add))]
 
     @cached_property
-    def _tables(self) -> dict[tuple[int, ...], tuple[tuple[int, ...], ...]]:
-        """Most tables serve every table size."""
-        return {}
-
-    @cached_property
-    def _checker(self) -> FormulaChecker:
-        return FormulaChecker()
-
-    @cached_property
     def _used(self) -> frozenset[str]:
         return frozenset(name for formula in self._formulas() for name in formula.used)
 
@@ -226,7 +217,7 @@ class Scores(Section):
         def points(bid: int, total: int, number: int, dealt: bool) -> tuple[int, ...]:
             errors: Errors = {}
             rest = {"total_bid": total, "round": number, "dealer": int(dealt)}
-            cases = (_case_values(players, cards, bid, won) | rest for won in range(cards + 1))
+            cases = (values | rest for values in _cases(players, cards, bid))
             found = tuple(self._points(values, bidding, errors) for values in cases)
             if errors:
                 raise next(iter(errors.values()))
@@ -258,12 +249,11 @@ class Scores(Section):
         key = cards, highest_bid, players * ("players" in self._used)
         if key not in self._tables:
             errors: Errors = {}
-            cases = _cases(players, cards, highest_bid)
-            flat = [self._points(values, highest_bid > 0, errors) for values in cases]
+            rows = (_cases(players, cards, bid) for bid in range(highest_bid + 1))
+            points = [tuple(self._points(v, highest_bid > 0, errors) for v in row) for row in rows]
             if errors:
                 raise ExceptionGroup("scoring", list(errors.values()))
-            starts = range(0, len(flat), cards + 1)
-            self._tables[key] = tuple(tuple(flat[at : at + cards + 1]) for at in starts)
+            self._tables[key] = tuple(points)
         return self._tables[key]
 
     def check(self, rules: Rules) -> None:
@@ -284,8 +274,8 @@ class Scores(Section):
             if max(with_bids, default=0) < fewest:
                 yield "slams", f"No deal has bids and {counted(fewest, 'card')} or more."
         for bonus in (b for b in self.bonuses if b.when.used.keys().isdisjoint(VARYING)):
-            cases = (values for kind in kinds for values in _cases(rules.players, *kind))
-            if not any(_may_hold(bonus.when, values) for values in cases):
+            rows = (_cases(rules.players, n, bid) for n, most in kinds for bid in range(most + 1))
+            if not any(_may_hold(bonus.when, values) for row in rows for values in row):
                 yield "bonuses", f"'{bonus.when}' holds in no deal."
 
     def describe(self, rules: Rules) -> Iterable[str]:
@@ -302,7 +292,7 @@ class Scores(Section):
         for case, formula in stated.items():
             other = {"over", "under"} - stated.keys()
             label = other.pop() if case == "miss" and len(other) == 1 else case
-            yield f"{_CASES[label]}: {formula.points_in_words()}."
+            yield f"{_CASES[label]}: {words.points(formula.tree)}."
         if bidding and (slams := self.slams):
             yield (
                 f"Bidding and making all tricks but one {worth(slams.small)} with "
@@ -310,9 +300,9 @@ class Scores(Section):
                 f"{slams.grand_min_cards} or more."
             )
         for bonus in self.bonuses:
-            yield f"Added when {bonus.when.condition_in_words()}: {bonus.add.points_in_words()}."
+            yield f"Added when {words.condition(bonus.when.tree)}: {words.points(bonus.add.tree)}."
         if self.multiplier:
-            yield f"The score is multiplied by {self.multiplier.in_words()}."
+            yield f"The score is multiplied by {words.amount(self.multiplier.tree)}."
 
 
 def _may_hold(condition: Formula, values: Values) -> bool:
