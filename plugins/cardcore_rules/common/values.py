@@ -83,13 +83,6 @@ def read_card(text: str) -> Card:
     return Card.special(text) if text.lower() in SPECIALS else Card(text.replace("_", "-"))
 
 
-def is_card(text: str) -> bool:
-    try:
-        return bool(read_card(text))
-    except InputError:
-        return False
-
-
 def suit_name(suit: Suit) -> str:
     return suit.name.lower()
 

@@ -62,7 +62,7 @@ class PassCards(Phase):
         picked = [state.notes(seat).get("passed", ()) for seat in range(players)]
         for seat in (place % players for place in range(first, first + players)):
             if len(picked[seat]) < self.count:
-                state.ask(seat, "pass", Counter(state.hands[seat]) - Counter(picked[seat]))
+                state.ask(seat, "pass", Counter(state.pile(seat)) - Counter(picked[seat]))
                 return
         state.give((s, (s + self._step(state)) % players, picked[s]) for s in range(players))
         state.end_phase()

@@ -1,6 +1,7 @@
 """`penalties`: cards that count against whoever takes them."""
 
 from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -22,7 +23,7 @@ from cardcore import (
 from cardcore.rulekit import CardPoints, Tables, listing, suggest
 from cardcore_rules.common.answers import LegalPlays, Scoring
 from cardcore_rules.common.bounds import Sum
-from cardcore_rules.common.values import Whole, card_name, is_card, read_card, read_suit, suit_name
+from cardcore_rules.common.values import Whole, card_name, read_card, read_suit, suit_name
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,11 @@ class ShootTheMoon(CardPoints):
 
 
 def _meaning(name: str) -> Card | Suit | None:
-    try:
-        return read_card(name) if is_card(name) else read_suit(name)
-    except InputError:
-        return None
+    with suppress(InputError):
+        return read_card(name)
+    with suppress(InputError):
+        return read_suit(name)
+    return None
 
 
 class Penalties(Section):
@@ -126,24 +128,23 @@ class Penalties(Section):
         return self
 
     def _suits(self) -> dict[Suit, int]:
-        return {read_suit(name): n for name, n in self.cards.items() if not is_card(name)}
+        return {s: n for name, n in self.cards.items() if isinstance(s := _meaning(name), Suit)}
+
+    def _singles(self) -> dict[Card, int]:
+        return {c: n for name, n in self.cards.items() if isinstance(c := _meaning(name), Card)}
 
     def _points(self, table: Table) -> Mapping[Card, int]:
         deck = table.deck
         for name in self.cards:
-            if not is_card(name) and read_suit(name) not in (*Suit, *deck.suits):
+            meaning, path = _meaning(name), ("penalties", "cards", name)
+            if isinstance(meaning, Card) and meaning not in deck.ranking:
+                raise RuleError(f"The deck has no {meaning}. Take it off the list.", *path)
+            if isinstance(meaning, Suit) and meaning not in (*Suit, *deck.suits):
                 hint = suggest(name, map(suit_name, deck.suits))
                 message = f"'{name}' is neither a suit nor a card of this deck. {hint}"
-                raise RuleError(message, "penalties", "cards", name)
-        points = {
-            card: value for suit, value in self._suits().items() for card in deck.suited(suit)
-        }
-        for name in filter(is_card, self.cards):
-            if read_card(name) not in deck.ranking:
-                message = f"The deck has no {read_card(name)}. Take it off the list."
-                raise RuleError(message, "penalties", "cards", name)
-            points[read_card(name)] = self.cards[name]
-        return points
+                raise RuleError(message, *path)
+        by_suit = {card: n for suit, n in self._suits().items() for card in deck.suited(suit)}
+        return by_suit | self._singles()
 
     @hookimpl(wrapper=True)
     def cardcore_legal_plays(self, table: Table) -> Generator[None, LegalPlays, LegalPlays]:
@@ -166,10 +167,7 @@ class Penalties(Section):
             f"each {suit_name(suit)[:-1] if suit in [*Suit] else f'card of {suit}'} counts {n}"
             for suit, n in self._suits().items()
         ]
-        worth += [
-            f"{card_name(read_card(name), rules.deck)} counts {self.cards[name]}"
-            for name in filter(is_card, self.cards)
-        ]
+        worth += [f"{card_name(c, rules.deck)} counts {n}" for c, n in self._singles().items()]
         yield f"In the tricks that you take, {listing(worth)}."
         if not self.first_trick:
             yield "No counting card may be played to the first trick, unless you have no choice."

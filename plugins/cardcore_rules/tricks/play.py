@@ -1,6 +1,7 @@
 """`play`: the first lead, and the duties to follow, to trump and to beat."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -11,6 +12,7 @@ from cardcore import (
     Deal,
     Deck,
     DoesNotFit,
+    InputError,
     Position,
     RuleError,
     Rules,
@@ -21,7 +23,7 @@ from cardcore import (
 )
 from cardcore.rulekit import Follow, Strongest, Tables, fold, read_by, scalar, suggest
 from cardcore_rules.common.answers import LegalPlays, TrickWinner
-from cardcore_rules.common.values import card_name, is_card, read_card
+from cardcore_rules.common.values import card_name, read_card
 from cardcore_rules.contracts.bids import first_bidder, has_bids, highest_bidder, require_bids
 from cardcore_rules.contracts.trump import may_have_trump
 
@@ -46,7 +48,7 @@ class Leader:
     def __call__(self, state: State) -> int:
         if isinstance(self.who, str):
             return _LEADERS[self.who][0](state)
-        return next(seat for seat, hand in enumerate(state.hands) if self.who in hand)
+        return next(seat for seat in range(state.rules.players) if self.who in state.pile(seat))
 
     def tabulate(self, tables: Tables) -> bool:
         tables.first_lead = self.who if isinstance(self.who, str) else "holder"
@@ -93,7 +95,7 @@ class TrumpMustBreak:
 
 def _read_leader(value: object) -> str | Card:
     text = scalar(value)
-    if is_card(text):
+    with suppress(InputError):
         return read_card(text)
     for leader in _LEADERS:
         if fold(leader) == fold(text):
