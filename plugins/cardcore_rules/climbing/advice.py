@@ -41,7 +41,7 @@ class Advice:
 
     def _returns_to_partners(self, view: View) -> bool:
         places = places_in(view.history[-1].details)
-        takers = places[-2:] if "received" in view.notes else places[-1:]
+        takers = places[-2:] if PICK in view.deal.phases[view.phase].questions else places[-1:]
         return all(seat in view.partners for seat in takers)
 
     def _play(self, view: View) -> Any:

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from cardcore import Card, Phase, State
+from cardcore import Answered, Card, Phase, State
 from cardcore_rules.climbing.combinations import Combinations
 from cardcore_rules.common.places import places_in
 
 TRIBUTE, RETURN, PICK = "tribute", "return", "pick"
-_OFFERED, _RECEIVED = "offered", "received"
 
 
 @dataclass(frozen=True)
@@ -55,29 +54,25 @@ class TwoCardExchange(Exchange):
     standard_observations = True
 
     def apply(self, state: State, move: Card) -> None:
-        places, notes = places_in(state.history[-1].details), state.notes(state.actor)
-        offered, received = notes.get(_OFFERED, ()), notes.get(_RECEIVED, ())
-        winners, losers = places[:2], places[-2:]
-        givers, takers = (winners, losers) if received else (losers[::-1], winners)
+        places = places_in(state.history[-1].details)
+        answers = (event for event in state.events if isinstance(event, Answered))
+        put_down = [answer.move for answer in answers if answer.question in (TRIBUTE, RETURN)]
+        winners, losers, is_return = places[:2], places[-2:], len(put_down) > 2
+        givers, takers = (winners, losers) if is_return else (losers[::-1], winners)
+        offered = put_down[-2:]
         if state.question != PICK:
             state.show(state.actor, [move])
-            state.note(_OFFERED, offered := (*offered, move))
-            if len(offered) == 2:
+            if state.actor == givers[1]:
                 state.ask(takers[0], PICK, offered, openly=True)
-            elif received:
-                self._ask_return(state, givers[1])
+            elif is_return:
+                state.ask(givers[1], RETURN, state.hands[givers[1]], openly=True)
             else:
                 self._ask_tribute(state, givers[1])
             return
         taken = offered if move == offered[0] else offered[::-1]
         for taker, card in zip(takers, taken, strict=True):
             state.move(givers[offered.index(card)], taker, [card], seen_by=range(len(places)))
-        state.note(_OFFERED, ())
-        if received:
+        if is_return:
             state.end_phase()
         else:
-            state.note(_RECEIVED, taken)
-            self._ask_return(state, winners[0])
-
-    def _ask_return(self, state: State, seat: int) -> None:
-        state.ask(seat, RETURN, state.hands[seat], openly=True)
+            state.ask(winners[0], RETURN, state.hands[winners[0]], openly=True)
