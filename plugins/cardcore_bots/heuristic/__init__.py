@@ -24,7 +24,7 @@ class Heuristic(Greedy):
             # Its estimate runs a little high, as the later bidders are still to be heard.
             chances = [one_card.chance(view) ** 1.15]
         elif view.hand:
-            chances = CardCounter(view, view.trump).chances(view.hand, 0.85 * _slack(view) - 0.45)
+            chances = CardCounter(view).chances(view.hand, 0.85 * _slack(view) - 0.45)
         else:
             chances = [1 / view.players] * view.hand_size
         odds, jokers = spread(chances), len(_jokers(view))
@@ -39,7 +39,7 @@ class Heuristic(Greedy):
             return super().play(view)
         if isinstance(view.deal.scoring, ScoreTable) and partners.applies(view, view.deal.scoring):
             return partners.play(view, view.deal.scoring)
-        counter = CardCounter(view, view.trump)
+        counter = CardCounter(view)
         chances = counter.chances(view.hand, 0.45 * _slack(view))
         if isinstance(view.deal.scoring, CardPoints):
             return _play_for_points(view, view.deal.scoring, counter, chances)

@@ -17,8 +17,8 @@ _WANTING, _AVOIDING, _AVOIDING_TRUMP = 0.5, 0.35, 0.05
 class CardCounter:
     """Estimates the chances of cards from those still out, as one seat sees them."""
 
-    def __init__(self, view: View, trump: Suit | None) -> None:
-        self.view, self.trump = view, trump
+    def __init__(self, view: View) -> None:
+        self.view, self.trump = view, view.trump
         self.ranking = view.rules.deck.ranking
         self.ranks: dict[Suit | None, list[int]] = defaultdict(list)
         self.out = [*view.unseen]

@@ -13,11 +13,9 @@ def chance(view: View) -> float:
         others = [cards for seat, cards in enumerate(shown) if seat != view.seat]
         if not all(others):
             return 1 / view.players
-        order = [(view.leader + place) % view.players for place in range(view.players)]
+        order, own_place = view.trick_order, view.trick_order.index(view.seat)
         tricks = [tuple((shown[seat] or (own,))[0] for seat in order) for own in unseen]
-        wins = [
-            play.winner(Position(view.trump, trick)) == order.index(view.seat) for trick in tricks
-        ]
+        wins = [play.winner(Position(view.trump, trick)) == own_place for trick in tricks]
         return sum(wins) / len(wins)
 
     likely = {

@@ -22,7 +22,7 @@ def applies(view: View, scoring: ScoreTable) -> bool:
 
 
 def bid(view: View, scoring: ScoreTable) -> int:
-    counter = CardCounter(view, view.trump)
+    counter = CardCounter(view)
     # Partners bid with a little to spare.
     odds = spread([*counter.chances(view.hand, _LIFT), _SPARE])
     # A partner who has not bid yet is taken to bid and make an even share.
@@ -55,7 +55,7 @@ def _forced_to_win(view: View, counter: CardCounter, card: Card) -> float:
 
 def play(view: View, scoring: ScoreTable) -> Card:
     """Duck for a nil, cover a partner's, and otherwise take the tricks needed, cheaply."""
-    counter, ranking = CardCounter(view, view.trump), view.deck.ranking
+    counter, ranking = CardCounter(view), view.deck.ranking
     cards: list[Card] = sorted(
         view.legal, key=lambda c: (ranking[c].suit == view.trump, ranking[c].rank)
     )

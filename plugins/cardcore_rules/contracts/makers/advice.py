@@ -89,11 +89,8 @@ def advise(view: View) -> Any:
     if view.question == "discard":
         return _best_discard(view, view.hand, view.trump, view.legal)
     if view.question == "alone":
-        return (
-            ALONE
-            if _tricks(view, view.hand, view.trump) >= _TO_GO_ALONE * view.hand_size
-            else TOGETHER
-        )
-    return (
-        _play(view) if view.question == "play" and view.deal.play and not any(view.bids) else None
-    )
+        enough = _tricks(view, view.hand, view.trump) >= _TO_GO_ALONE * view.hand_size
+        return ALONE if enough else TOGETHER
+    if view.question == "play" and view.deal.play and not any(view.bids):
+        return _play(view)
+    return None
