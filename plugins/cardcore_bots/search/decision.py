@@ -13,7 +13,7 @@ from cardcore_bots.search.effort import Effort
 from cardcore_bots.search.monte_carlo import NO_MOVE
 from cardcore_bots.search.pass_ratings import rules_for_passing
 from cardcore_bots.search.sampling import sample_outcomes
-from cardcore_bots.search.stakes import Stakes
+from cardcore_bots.search.stakes import margins_of
 from cardcore_bots.search.weights import WeightsFile, load_weights
 
 
@@ -32,7 +32,7 @@ class Decider:
         """The value of each move that was not dropped; empty if the view cannot be sampled."""
         if encoded := encode_view(view, rng):
             weigh = weighing.best_moves if effort.prune else weighing.every_move
-            return weigh(encoded, Stakes(view, effort.prune), effort, load_weights(self._file), rng)
+            return weigh(encoded, effort, load_weights(self._file), rng)
         if rules := kernel_rules_at(view):
             return self._trumps(rules, view, effort, rng)
         if rules := rules_for_passing(view):
@@ -45,13 +45,14 @@ class Decider:
         """Play the deal out under each trump, from the same seed."""
         seed, values, play_on = rng.getrandbits(64), {}, np.array([NO_MOVE], np.int64)
         part = effort._replace(seconds=effort.seconds and effort.seconds / len(view.legal))
-        stakes, weights = Stakes(view, False), load_weights(self._file)
+        weights = load_weights(self._file)
         for trump in view.legal:
             same = random.Random(seed)
             encoded = EncodedView(rules, view, same, trump if isinstance(trump, Suit) else None)
             sizes = part.batches(1, weighing.BATCH)
-            batches = (sample_outcomes(encoded, play_on, size, weights, same) for size in sizes)
-            values[trump] = float(np.concatenate([*map(stakes.margins, batches)]).mean())
+            batches = (sample_outcomes(encoded, play_on, n, weights, same) for n in sizes)
+            points = np.concatenate([outcomes.points for outcomes in batches])
+            values[trump] = float(margins_of(view, points).mean())
         return values
 
     def _passes(

@@ -85,14 +85,10 @@ def small_loss(learner: Learner, batch: Minibatch, kind: int, softness: float) -
     return -(logs.exp() * (batch.margins - softness * temperature * logs)).sum(1).mean()
 
 
-def large_loss(learner: Learner, batch: Minibatch) -> tuple[Tensor, float]:
-    """The squared error of the differences between moves, the close ones weighing most.
-
-    Also gives the margin that its choices gain on those of the small network.
-    """
+def large_loss(learner: Learner, batch: Minibatch) -> Tensor:
+    """The squared error of the differences between moves, the close ones weighing most."""
     values = batch.values + learner.outputs(batch.situations, batch.moves, batch.listed)
     ranked = values.detach().masked_fill(~batch.listed, -1e4)
     weights, errors = (ranked / _CLOSE).softmax(1), values - batch.margins
     errors = errors - (weights * errors).sum(1, keepdim=True)
-    gain = batch.margins.gather(1, ranked.argmax(1, keepdim=True)).sum()
-    return (weights * errors**2).sum(1).mean(), float(gain)
+    return (weights * errors**2).sum(1).mean()

@@ -23,7 +23,7 @@ from cardcore_bots.search.monte_carlo import Outcomes, finish
 from cardcore_bots.search.pass_ratings import best_sets, networks_pass
 from cardcore_bots.search.policy import Scorer, Workspace
 from cardcore_bots.search.ratings import policy_for
-from cardcore_bots.search.stakes import Stakes
+from cardcore_bots.search.stakes import margins_of
 from cardcore_bots.search.targets import targets_of
 from cardcore_bots.search.weights import Weights
 
@@ -96,7 +96,7 @@ def value_sets(
     else:
         lags, doubt = dict.fromkeys(_candidates(view, rng), 0.0), 1.0
     sets, prior = [*lags], np.array([*lags.values()]) / scale
-    hand, stakes = int(encoded.known.hand[view.seat]), Stakes(view, False)
+    hand = int(encoded.known.hand[view.seat])
     bit = {card: rules.bit_in(hand, card) for card in view.hand}
     bits = np.array([[bit[card] for card in cards] for cards in sets], np.int64)
     features, draws = doubt * _features(sets, view), np.random.default_rng(rng.getrandbits(64))
@@ -116,7 +116,7 @@ def value_sets(
         outcomes = Outcomes.empty(size, len(tried), len(view.rules.sides))
         task = _Task(view.seat, encoded.hidden, bits[tried], passing)
         _simulate(policy, task, luck, work, outcomes)
-        margins = stakes.margins(outcomes).mean(0, dtype=np.float64) / scale
+        margins = margins_of(view, outcomes.points).mean(0, dtype=np.float64) / scale
         # All of a round's sets met the same deals, so only their differences tell.
         apart = features[tried] - features[tried].mean(0)
         precision += size * apart.T @ apart / _LUCK**2

@@ -99,13 +99,8 @@ def _play(
     policy: Scorer, dealing: Dealing, rng: Rng, rating: Rating, spare: Workspace, examples: Records
 ) -> int:
     """Play deals until `examples` is full, and give their number."""
-    rules, state, trial, shortlist, rows = (
-        policy.rules,
-        spare.sample,
-        spare.trial,
-        rating.shortlist,
-        0,
-    )
+    rules, state, trial = policy.rules, spare.sample, spare.trial
+    shortlist, rows = rating.shortlist, 0
     # A game with nothing to decide must not keep this loop going for ever.
     for _ in range(4 * len(examples)):
         kernel.new_deal(rules, dealing.start, dealing.deck, dealing.turn_up, state, rng)
@@ -139,10 +134,8 @@ def examples_of(kind: Kind, weights: Weights, size: int, seed: int) -> Records:
     players = int(rules.record.players)
     step = rng.randrange(players) if kind.cards_passed else 0
     passing = Pass(step, np.zeros((players, kind.cards_passed), np.int64))
-    dealing, examples = (
-        Dealing(start, rules.deck.copy(), turn_up, passing),
-        TrainingExample.zeros(size),
-    )
+    dealing = Dealing(start, rules.deck.copy(), turn_up, passing)
+    examples = TrainingExample.zeros(size)
     policy, luck = policy_for(rules, weights), kernel.new_rng(seed)
     examples = examples[: _play(policy, dealing, luck, Rating.new(), Workspace.new(), examples)]
     margins = examples["margins"] / targets_of(rules)[1]

@@ -100,20 +100,23 @@ def _usual_scale(rules: Rules) -> float:
     return fmean(targets_of(own)[1] for deal in rules.deals if (own := kernel_rules(rules, deal)))
 
 
-class Stakes:
-    """Values the outcomes of one deal for one seat."""
+def margins_of(view: View, points: Floats) -> Floats:
+    """By sample and candidate: points better than the mean of the other sides."""
+    own = points[..., _side_of(view)]
+    leads: Floats = own - (points.sum(-1) - own) / (points.shape[-1] - 1)
+    return -leads if view.rules.lowest_wins else leads
 
-    def __init__(self, view: View, for_the_game: bool) -> None:
-        """Unless `for_the_game`, only the points of this deal count."""
-        rules, self._bonuses, self._win = (
-            view.rules,
-            np.zeros(len(view.rules.sides), np.float32),
-            0.0,
-        )
-        self._side = next(n for n, side in enumerate(rules.sides) if view.seat in side)
-        self._sign = -1 if rules.lowest_wins else 1
-        if not for_the_game:
-            return
+
+def _side_of(view: View) -> int:
+    return next(number for number, side in enumerate(view.rules.sides) if view.seat in side)
+
+
+class Stakes:
+    """Values the outcomes of one deal for one seat, beyond their points."""
+
+    def __init__(self, view: View) -> None:
+        self._view, rules = view, view.rules
+        self._bonuses, self._win = np.zeros(len(rules.sides), np.float32), 0.0
         self._left, self._target, self._floor = _ending(rules, len(view.history))
         self._totals = np.array([view.totals[side[0]] for side in rules.sides], np.float32)
         self._scale = _usual_scale(rules)
@@ -128,25 +131,17 @@ class Stakes:
     def goes_beyond_points(self) -> bool:
         return bool(self._win or self._bonuses.any())
 
-    def margins(self, outcomes: Outcomes) -> Floats:
-        """By sample and candidate: points better than the mean of the other sides."""
-        return self._margins(outcomes.points)
-
-    def _margins(self, points: Floats) -> Floats:
-        own = points[..., self._side]
-        margins: Floats = self._sign * (own - (points.sum(-1) - own) / (points.shape[-1] - 1))
-        return margins
-
     def beyond_points(self, outcomes: Outcomes) -> Floats:
         """What later bonuses, and the chance of winning, add to the margins."""
         bonuses = outcomes.made * self._bonuses
         if not self._win:
-            return self._margins(bonuses)
+            return margins_of(self._view, bonuses)
         totals = self._totals + outcomes.points + bonuses
         near = np.minimum(self._target - totals.max(-1), totals.min(-1) - self._floor)
         left = np.minimum(np.where(near > 0, 1 + near / self._scale, 0), self._left)
         # A lead counts by how many deals' luck it would take to lose it.
-        leads = self._sign * totals / (self._scale * np.sqrt(0.6 * left + 1e-4))[..., None]
+        sign = -1 if self._view.rules.lowest_wins else 1
+        leads = sign * totals / (self._scale * np.sqrt(0.6 * left + 1e-4))[..., None]
         odds = np.exp(leads - leads.max(-1, keepdims=True))
-        chances = odds[..., self._side] / odds.sum(-1)
-        return np.asarray(self._margins(bonuses) + self._win * chances, np.float32)
+        chances = odds[..., _side_of(self._view)] / odds.sum(-1)
+        return np.asarray(margins_of(self._view, bonuses) + self._win * chances, np.float32)

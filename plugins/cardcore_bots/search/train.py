@@ -82,8 +82,8 @@ def _examples(
 
 def train(
     weights: Weights, kinds: Sequence[Kind], rounds: int, small: bool, seed: int, threads: int
-) -> Iterator[float]:
-    """Changes `weights`. After each round, gives what the large networks gained a decision.
+) -> Iterator[int]:
+    """Changes `weights`. After each round, gives the number of rounds done.
 
     The result does not depend on the number of threads.
     """
@@ -102,25 +102,21 @@ def train(
     )
     with ThreadPoolExecutor(threads) as pool:
         for number in range(rounds):
-            examples, gain = _examples(kinds, weights, rng, pool), 0.0
+            examples = _examples(kinds, weights, rng, pool)
             pace = min((number + 1) / 3, 1) * (1 - number / rounds)
             softness = 7 ** (1 - number / rounds) if is_new[0] else 1
             for kind, size in Counter(examples["shortlist"]["network"].tolist()).items():
                 rows = np.flatnonzero(examples["shortlist"]["network"] == kind)
                 for part in np.array_split(order.permutation(rows), max(size // _BATCH, 1)):
                     # A rare kind of decision has smaller batches, and so takes shorter steps.
-                    batch, own_pace = (
-                        Minibatch.of(examples, part),
-                        pace * min(size / _BATCH, 1) ** 0.5,
-                    )
-                    loss, gained = large_loss(larges[kind], batch)
-                    larges[kind].step(loss, own_pace)
-                    gain += gained
+                    own_pace = pace * min(size / _BATCH, 1) ** 0.5
+                    batch = Minibatch.of(examples, part)
+                    larges[kind].step(large_loss(larges[kind], batch), own_pace)
                     if small:
                         smalls[kind].step(small_loss(smalls[kind], batch, kind, softness), own_pace)
                 larges[kind].save()
                 smalls[kind].save()
-            yield gain / max(len(examples), 1)
+            yield number + 1
 
 
 def _check_out(out: Path, start: str | None) -> None:
@@ -187,16 +183,13 @@ def main(
         weights.small[:] = begun.small
     if anew is None:
         weights.large[:] = begun.large
-    gains = train(weights, kinds, rounds, anew != "large", seed, os.cpu_count() or 1)
-    for number, _ in enumerate(gains, 1):
+    for number in train(weights, kinds, rounds, anew != "large", seed, os.cpu_count() or 1):
         if number % 10 == 0 or number == rounds:
             save_weights(weights, out)
             click.echo(f"Round {number} of {rounds}: saved {out}.", err=True)
     words = ["cardcore", "compare", f"policy:weights={out}", "policy"]
-    words += [
-        *(["--game", games[0]] if games else []),
-        *(["--players", str(players[0])] if players else []),
-    ]
+    words += ["--game", games[0]] if games else []
+    words += ["--players", str(players[0])] if players else []
     click.echo(f"To try them: {shlex.join(words)}", err=True)
 
 

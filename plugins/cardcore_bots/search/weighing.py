@@ -11,7 +11,7 @@ from cardcore.simulation.kernel.primitives import Ints
 from cardcore_bots.search import ratings
 from cardcore_bots.search.effort import Effort
 from cardcore_bots.search.sampling import sample_outcomes
-from cardcore_bots.search.stakes import Stakes
+from cardcore_bots.search.stakes import Stakes, margins_of
 from cardcore_bots.search.targets import targets_of
 from cardcore_bots.search.weights import Weights
 
@@ -81,10 +81,11 @@ def _priors(
 
 
 def best_moves(
-    encoded: EncodedView, stakes: Stakes, effort: Effort, weights: Weights, rng: random.Random
+    encoded: EncodedView, effort: Effort, weights: Weights, rng: random.Random
 ) -> dict[Any, float]:
     """The moves that were not dropped, with values of which only the order matters."""
     (answers, moves), scale = encoded.options(), targets_of(encoded.rules)[1]
+    stakes = Stakes(encoded.view)
     prior, doubts = _priors(encoded, moves, weights, prune=True)
     share, batch, repeats = _effort(encoded)
     reach = _BID_REACH if encoded.view.question == "bid" else _PLAY_REACH
@@ -95,7 +96,7 @@ def best_moves(
         if len({answers[place] for place in kept}) == 1:
             break
         outcomes = sample_outcomes(encoded, moves[kept], size, weights, rng)
-        margins = np.concatenate([margins, stakes.margins(outcomes)])
+        margins = np.concatenate([margins, margins_of(encoded.view, outcomes.points)])
         beyond = np.concatenate([beyond, stakes.beyond_points(outcomes)])
         values, errors = _believed(prior[kept], doubts[kept], margins, repeats, scale)
         if (rest := _apart_from(margins, beyond)).any():
@@ -112,14 +113,13 @@ def best_moves(
 
 
 def every_move(
-    encoded: EncodedView, stakes: Stakes, effort: Effort, weights: Weights, rng: random.Random
+    encoded: EncodedView, effort: Effort, weights: Weights, rng: random.Random
 ) -> dict[Any, float]:
     """The margin to expect after each: its rating, moved towards its mean in the samples."""
     (answers, moves), share = encoded.options(), max(_SHORT / encoded.known.tricks_left, 1)
-    batches = (
-        sample_outcomes(encoded, moves, n, weights, rng) for n in effort.batches(share, BATCH)
-    )
-    margins = np.concatenate([*map(stakes.margins, batches)], dtype=np.float64)
+    sizes = effort.batches(share, BATCH)
+    points = [sample_outcomes(encoded, moves, size, weights, rng).points for size in sizes]
+    margins = margins_of(encoded.view, np.concatenate(points)).astype(np.float64)
     values = margins.mean(0)
     # Differences that are the same in every sample are no matter of luck.
     if np.ptp(margins - margins[:, :1], axis=0).any():
