@@ -18,7 +18,8 @@ class $Class(Bot):
     """Bids its aces and trumps, then takes tricks until it has enough."""
 
     def bid(self, view: View) -> int:
-        hopes = sum(card.rank == 14 or card.suit == view.trump for card in view.hand)
+        # In any deck, the top card of a suit has the height of an ace: 14.
+        hopes = sum(view.deck.heights[c] >= 14 or c.suit == view.trump for c in view.hand)
         # Every answer must be one of view.legal.
         return min(view.legal, key=lambda bid: abs(bid - hopes))
 
