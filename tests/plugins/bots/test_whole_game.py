@@ -5,9 +5,10 @@ from statistics import fmean, stdev
 
 import pytest
 
-from cardcore import Card, State, load_game
+from cardcore import Card, State, View, load_game
 from cardcore.engine.bot import new_bot
-from cardcore.engine.view import new_view, parts_of
+from cardcore.engine.log import Memory
+from cardcore.engine.view import context_of, news_of
 from cardcore.testing import position
 from cardcore_bots.policy import Policy
 from cardcore_bots.search import Search, stakes
@@ -18,8 +19,8 @@ def choices(view, bot=Search, seeds=10):
 
 
 def with_totals(view, totals):
-    parts = parts_of(view)
-    return new_view(*parts._replace(context=parts.context._replace(totals=totals)))
+    parts, events = news_of(view, 0)
+    return View(*parts, Memory(context_of(view)._replace(totals=totals), events))
 
 
 def passes(hand, seed):

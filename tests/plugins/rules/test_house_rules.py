@@ -1,7 +1,7 @@
 """Worked values, wording and refusals for the keys of less common house rules."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 import yaml
@@ -213,7 +213,7 @@ def test_heuristic_reads_what_pays_the_dealer():
 )
 def test_the_lowest_total_deals(dealer, totals, following):
     rules = rules_of("seating: {next_dealer: lowest-total}", 3)
-    result = finish(dealt(rules)).history[-1]._replace(dealer=dealer, totals=totals)
+    result = replace(finish(dealt(rules)).history[-1], dealer=dealer, totals=totals)
     assert rules.next_dealer(result) == following
 
 
