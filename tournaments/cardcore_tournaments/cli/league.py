@@ -1,7 +1,10 @@
 """The commands of a league."""
 
+from __future__ import annotations
+
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -19,8 +22,19 @@ from cardcore_tournaments.cli.shared import (
 )
 from cardcore_tournaments.output.text import command, printable
 
+if TYPE_CHECKING:
+    from cardcore_tournaments.league.operations import LeagueWriter
+    from cardcore_tournaments.running.runner import Listener
+
 _folder = click.argument("folder", metavar="DIR", type=FILE)
 _isolation = isolation_option("that of league.yaml")
+
+
+def _writer(folder: Path, listener: Listener | None = None) -> LeagueWriter:
+    from cardcore_tournaments.league.operations import LeagueWriter
+    from cardcore_tournaments.running.runner import Listener
+
+    return LeagueWriter(folder, listener or Listener(), lambda line: say(printable(line)))
 
 
 @click.group(cls=Group)
@@ -64,7 +78,7 @@ def new(
     installed()
     with progress_bar(live=False) as listener:
         operations.create(folder, games, players, anchors, seed, isolation, listener)
-    events = listing(event.name for event in settings.read_settings(folder, None).events)
+    events = listing(event.name for event in settings.read_settings(folder).events)
     say(f"Made a league of {events}. Its settings are in {folder / settings.FILE}. Next:")
     say(f"  {command('cardcore', 'league', 'add', folder)} HAND-INS")
 
@@ -80,16 +94,13 @@ def add(folder: Path, specs: tuple[str, ...], roster: Path | None, isolation: st
     The league keeps a copy of each. Changed files make a new version, and a hand-in that was added
     before changes nothing.
     """
-    from cardcore_tournaments.league import operations
     from cardcore_tournaments.running.progress import progress_bar
 
     if not (specs or roster):
         raise click.UsageError("Name a bot, a folder or a zip to add, or give --roster.")
     installed()
     with progress_bar(live=False) as listener:
-        intake = operations.add(folder, specs, roster, isolation, listener)
-    for line in intake.news:
-        say(printable(line))
+        _writer(folder, listener).add(*specs, roster=roster, isolation=isolation)
 
 
 @league.command()
@@ -102,9 +113,7 @@ def assign(folder: Path, entrant: str, person: str) -> None:
     PERSON is an id or a name of the roster, a group, or another entrant, with which it is merged.
     Any other name renames it. ENTRANT may be one version, as in 'Ann Lee v2'.
     """
-    from cardcore_tournaments.league import operations
-
-    say(printable(operations.assign(folder, entrant, person)))
+    _writer(folder).assign(entrant, person)
 
 
 @league.command()
@@ -116,11 +125,9 @@ def use(folder: Path, name: str, version: str) -> None:
 
     NAME is an entrant, or an id of the roster. A version that was benched plays again.
     """
-    from cardcore_tournaments.league import operations
-
     if not (found := re.fullmatch(r"(?i)v?(\d{1,9})", version.strip())):
         raise click.UsageError(f"'{version}' is no version. Give its number, such as 2.")
-    say(printable(operations.use(folder, name, int(found[1]))))
+    _writer(folder).use(name, int(found[1]))
 
 
 @league.command()
@@ -128,10 +135,7 @@ def use(folder: Path, name: str, version: str) -> None:
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
 def retire(folder: Path, names: tuple[str, ...]) -> None:
     """Take entrants out of play. Their games are kept."""
-    from cardcore.model.wording import listing
-    from cardcore_tournaments.league import operations
-
-    say(printable(f"Retired {listing(operations.retire(folder, names))}."))
+    _writer(folder).retire(*names)
 
 
 @league.command()
@@ -149,14 +153,14 @@ def play(
 
     The same command goes on after it was stopped.
     """
-    from cardcore_tournaments.league import operations
     from cardcore_tournaments.league.standings import display
     from cardcore_tournaments.league.standings.results import LeagueResults
     from cardcore_tournaments.running.progress import progress_bar
 
     installed()
     with progress_bar() as listener:
-        if not operations.play(folder, games, workers, cluster, isolation, listener):
+        writer = _writer(folder, listener)
+        if not writer.play(games, workers=workers, cluster=cluster, isolation=isolation):
             listener.say(
                 f"Nothing to play: every bot that can play has {games:,} games in every event."
             )

@@ -19,7 +19,7 @@ from cardcore_tournaments.entries.origins import LEAGUE_COPIES
 from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.league.api import League
-from cardcore_tournaments.league.play.lineup import SCRATCH
+from cardcore_tournaments.league.records.copies import SCRATCH
 from cardcore_tournaments.league.records.settings import FILE, KIT_FILE
 from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.league.terms import Terms

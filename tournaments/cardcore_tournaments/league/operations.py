@@ -3,10 +3,9 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import yaml
 
@@ -14,18 +13,20 @@ from cardcore import Game, InputError, Registry
 from cardcore.loading.game import GameSource
 from cardcore.loading.registry import find_offer
 from cardcore.model.wording import listing, span
+from cardcore_tournaments.entries.specs import as_spec
 from cardcore_tournaments.hosting.seats.starting import sandbox_obstacle
 from cardcore_tournaments.league.intake import corrections
 from cardcore_tournaments.league.intake.enrolling import enrol
 from cardcore_tournaments.league.intake.entering import Added, Registrar
 from cardcore_tournaments.league.intake.filing import Filer
 from cardcore_tournaments.league.intake.news import news_of_hand_ins, news_of_roster
-from cardcore_tournaments.league.intake.reading import HandInReader, path_from
+from cardcore_tournaments.league.intake.reading import path_from, read_hand_ins
 from cardcore_tournaments.league.play import playing
-from cardcore_tournaments.league.play.lineup import FOR_THE_WHOLE_LEAGUE, SCRATCH, Lineup
+from cardcore_tournaments.league.play.lineup import FOR_THE_WHOLE_LEAGUE, Lineup
 from cardcore_tournaments.league.records import catalogue_file
 from cardcore_tournaments.league.records.catalogue import Catalogue
 from cardcore_tournaments.league.records.catalogue_file import read_ledger, write_ledger
+from cardcore_tournaments.league.records.copies import SCRATCH
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.reasons import unassigned_lines, why_not_entered
 from cardcore_tournaments.league.records.settings import read_settings, slug, write_settings
@@ -36,6 +37,7 @@ from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.settings import MAX_BOTS, from_flags, game_for_workers
 
 ANCHORS = ("random", "heuristic")
+AnyPath = str | os.PathLike[str]
 
 
 def create(
@@ -63,8 +65,7 @@ def create(
             draft = Path(scratch)
             events = _events(draft, loaded, players, registry, listener)
             registrar = Registrar(draft, ledger, (), registry, listener.say)
-            reader = HandInReader(draft, ledger, registry, listener.say)
-            exports = reader.read(anchors or ANCHORS, draft / SCRATCH)
+            exports = read_hand_ins(anchors or ANCHORS, draft, ledger, registry, listener.say)
             names = _anchor_names(ledger, registrar.enter(exports))
             shutil.rmtree(draft / SCRATCH, ignore_errors=True)
             write_settings(draft, events, names, given.isolation or "sandbox")
@@ -126,117 +127,110 @@ def _anchor_names(ledger: Ledger, added: Sequence[Added]) -> list[str]:
     return [*entrants]
 
 
-@contextmanager
-def _writing(folder: Path) -> Iterator[Ledger]:
-    # Before the lock, so that nothing is written in a folder that is no league.
-    read_ledger(folder)
-    if not os.access(folder, os.W_OK):
-        raise InputError(f"The league {folder} is read-only for you. Copy it, or ask its owner.")
-    busy = f"The league {folder} is in use by another command. Wait for it to end."
-    with runner_lock(folder / "league", busy):
-        # A command that was killed leaves it behind.
-        shutil.rmtree(folder / SCRATCH, ignore_errors=True)
-        try:
-            yield read_ledger(folder)
-        finally:
+class LeagueWriter:
+    """Changes a league under its lock. Each method does what the command of its name does."""
+
+    def __init__(self, folder: Path, listener: Listener, tell: Callable[[str], None]) -> None:
+        """`listener` hears how a command is going, and `tell` gets each line of its result."""
+        self.folder, self._listener, self._tell = folder, listener, tell
+
+    @contextmanager
+    def _writing(self) -> Iterator[Ledger]:
+        folder = self.folder
+        # Before the lock, so that nothing is written in a folder that is no league.
+        read_ledger(folder)
+        if not os.access(folder, os.W_OK):
+            raise InputError(
+                f"The league {folder} is read-only for you. Copy it, or ask its owner."
+            )
+        busy = f"The league {folder} is in use by another command. Wait for it to end."
+        with runner_lock(folder / "league", busy):
+            # A command that was killed leaves it behind.
             shutil.rmtree(folder / SCRATCH, ignore_errors=True)
-
-
-class Intake(NamedTuple):
-    """Says what `add` has done."""
-
-    changed: list[str]
-    """The entrants that have a new version, or for which an earlier one stands again."""
-    news: list[str]
-
-
-def add(
-    folder: Path,
-    specs: Sequence[str],
-    roster: Path | None,
-    isolation: str | None,
-    listener: Listener,
-) -> Intake:
-    given, registry = from_flags({"isolation": isolation}), Registry()
-    if sheet := next((spec for spec in specs if spec.lower().endswith(".csv")), None):
-        raise InputError(f"{sheet} is no bot. Give a roster as: --roster {sheet}")
-    with _writing(folder) as ledger:
-        # An anchor that was just written into the file may be the very bot to add.
-        settings, catalogue = read_settings(folder, None), ledger.catalogue
-        registrar = Registrar(folder, ledger, settings.anchors, registry, listener.say)
-        registrar.notice_upgrades()
-        stood = {ledger.current(entrant).id for entrant in ledger.entered()}
-        if roster:
-            catalogue.roster_files = sorted({*catalogue.roster_files, path_from(folder, roster)})
-        reader = HandInReader(folder, ledger, registry, listener.say)
-        exports = reader.read(specs, folder / SCRATCH / "unpacked")
-        hand_ins = [hand_in for export in exports for hand_in in export]
-        names = ledger.known_names() | {submission.name for submission, _ in hand_ins}
-        enrolment = enrol(ledger, read_roster(roster, names), hand_ins) if roster else None
-        confirms_names = bool(enrolment and enrolment.is_new and not enrolment.is_outdated)
-        moves = Filer(ledger, settings.anchors).refile(confirms_names)
-        added = registrar.enter(exports)
-        moves += Filer(ledger, settings.anchors).refile(confirms_names)
-        if (size := sum(not entrant.is_retired for entrant in ledger.entered())) > MAX_BOTS:
-            raise InputError(f"{size:,} entrants are past the limit of {MAX_BOTS:,}.")
-        write_ledger(ledger, folder)
-        added = [*{one.submission.version: one for one in reversed(added)}.values()][::-1]
-        fresh = (ledger.versions[a.submission.version] for a in added if a.is_new or a.is_repaired)
-        if untried := [version for version in fresh if not version.problem]:
             try:
-                lineup = Lineup(folder, ledger, settings, registry, given.isolation)
-                lineup.try_loading(untried, listener)
-            except InputError as error:
-                why = " ".join(str(error).split())
-                listener.say(f"The bots are entered, but could not be tried here. {why}")
-    news = [*moves, *(news_of_hand_ins(ledger, added, stood) if specs else ())]
-    news += news_of_roster(enrolment) if enrolment else ()
-    news += unassigned_lines(ledger, ledger.unassigned(settings.anchors))
-    entrants = ((ledger.entrant_of(one.submission), one.is_new) for one in added)
-    changed = [e.name for e, is_new in entrants if is_new or ledger.current(e).id not in stood]
-    return Intake(changed, news)
+                yield read_ledger(folder)
+            finally:
+                shutil.rmtree(folder / SCRATCH, ignore_errors=True)
 
+    def add(
+        self, *specs: AnyPath, roster: AnyPath | None = None, isolation: str | None = None
+    ) -> list[str]:
+        """Give the entrants that have a new version, or for which an earlier one stands again."""
+        folder, listener, texts = self.folder, self._listener, [*map(as_spec, specs)]
+        given, registry = from_flags({"isolation": isolation}), Registry()
+        if sheet := next((spec for spec in texts if spec.lower().endswith(".csv")), None):
+            raise InputError(f"{sheet} is no bot. Give a roster as: --roster {sheet}")
+        file = None if roster is None else Path(roster)
+        with self._writing() as ledger:
+            # An anchor that was just written into the file may be the very bot to add.
+            settings, catalogue = read_settings(folder), ledger.catalogue
+            registrar = Registrar(folder, ledger, settings.anchors, registry, listener.say)
+            registrar.notice_upgrades()
+            stood = {ledger.current(entrant).id for entrant in ledger.entered()}
+            if file:
+                catalogue.roster_files = sorted({*catalogue.roster_files, path_from(folder, file)})
+            exports = read_hand_ins(texts, folder, ledger, registry, listener.say)
+            hand_ins = [hand_in for export in exports for hand_in in export]
+            names = ledger.known_names() | {submission.name for submission, _ in hand_ins}
+            enrolment = enrol(ledger, read_roster(file, names), hand_ins) if file else None
+            confirms_names = bool(enrolment and enrolment.is_new and not enrolment.is_outdated)
+            news = Filer(ledger, settings.anchors).refile(confirms_names)
+            added = registrar.enter(exports)
+            news += Filer(ledger, settings.anchors).refile(confirms_names)
+            if (size := sum(not entrant.is_retired for entrant in ledger.entered())) > MAX_BOTS:
+                raise InputError(f"{size:,} entrants are past the limit of {MAX_BOTS:,}.")
+            write_ledger(ledger, folder)
+            added = [*{one.submission.version: one for one in reversed(added)}.values()][::-1]
+            fresh = (one.submission.version for one in added if one.is_new or one.is_repaired)
+            if untried := [v for key in fresh if not (v := ledger.versions[key]).problem]:
+                try:
+                    lineup = Lineup(folder, ledger, settings, registry, given.isolation)
+                    lineup.try_loading(untried, listener)
+                except InputError as error:
+                    why = " ".join(str(error).split())
+                    listener.say(f"The bots are entered, but could not be tried here. {why}")
+        news += news_of_hand_ins(ledger, added, stood) if specs else ()
+        news += news_of_roster(enrolment) if enrolment else ()
+        for line in news + unassigned_lines(ledger, ledger.unassigned(settings.anchors)):
+            self._tell(line)
+        entrants = ((ledger.entrant_of(one.submission), one.is_new) for one in added)
+        return [e.name for e, is_new in entrants if is_new or ledger.current(e).id not in stood]
 
-def retire(folder: Path, names: Sequence[str]) -> list[str]:
-    """Take entrants out of play, and give their names."""
-    with _writing(folder) as ledger:
-        anchors = read_settings(folder, None).anchors
-        retired = [corrections.retire(ledger, name, anchors) for name in names]
-        write_ledger(ledger, folder)
-    return retired
+    def retire(self, *names: str) -> None:
+        with self._writing() as ledger:
+            anchors = read_settings(self.folder).anchors
+            retired = [corrections.retire(ledger, name, anchors) for name in names]
+            write_ledger(ledger, self.folder)
+        self._tell(f"Retired {listing(retired)}.")
 
+    def assign(self, entrant: str, person: str) -> None:
+        with self._writing() as ledger:
+            news = corrections.assign(ledger, entrant, person, read_settings(self.folder).anchors)
+            write_ledger(ledger, self.folder)
+        self._tell(news)
 
-def assign(folder: Path, entrant: str, person: str) -> str:
-    """Say whose an entrant is, and give a sentence about the result."""
-    with _writing(folder) as ledger:
-        news = corrections.assign(ledger, entrant, person, read_settings(folder, None).anchors)
-        write_ledger(ledger, folder)
-    return news
+    def use(self, name: str, version: int) -> None:
+        with self._writing() as ledger:
+            chosen = corrections.use(ledger, name, version)
+            write_ledger(ledger, self.folder)
+        why = why_not_entered(chosen, ledger)
+        self._tell(f"{ledger.label(chosen)} stands until a new hand-in comes. {why}".strip())
 
-
-def use(folder: Path, name: str, number: int) -> str:
-    """Choose the version that stands, and give a sentence about the result."""
-    with _writing(folder) as ledger:
-        version = corrections.use(ledger, name, number)
-        write_ledger(ledger, folder)
-    why = why_not_entered(version, ledger)
-    return f"{ledger.label(version)} stands until a new hand-in comes. {why}".strip()
-
-
-def play(
-    folder: Path,
-    games: int,
-    workers: int | None,
-    cluster: str | None,
-    isolation: str | None,
-    listener: Listener,
-) -> int:
-    given = from_flags({"games": games, "workers": workers, "isolation": isolation})
-    registry = Registry()
-    with _writing(folder) as ledger:
-        settings = read_settings(folder, [own.name for own in ledger.entered()], to_play=True)
-        for name in settings.anchors:
-            ledger.named[name].is_retired = False
-        Registrar(folder, ledger, settings.anchors, registry, listener.say).notice_upgrades()
-        lineup = Lineup(folder, ledger, settings, registry, given.isolation)
-        return playing.play(lineup, given.games or games, given.workers, cluster, listener)
+    def play(
+        self,
+        games: int = 100,
+        *,
+        workers: int | None = None,
+        cluster: str | None = None,
+        isolation: str | None = None,
+    ) -> int:
+        """Give the number of games that were played."""
+        given = from_flags({"games": games, "workers": workers, "isolation": isolation})
+        folder, listener, registry = self.folder, self._listener, Registry()
+        with self._writing() as ledger:
+            settings = read_settings(folder, [own.name for own in ledger.entered()], to_play=True)
+            for name in settings.anchors:
+                ledger.named[name].is_retired = False
+            Registrar(folder, ledger, settings.anchors, registry, listener.say).notice_upgrades()
+            lineup = Lineup(folder, ledger, settings, registry, given.isolation)
+            return playing.play(lineup, given.games or games, given.workers, cluster, listener)

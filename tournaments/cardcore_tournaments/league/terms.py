@@ -37,7 +37,7 @@ class Terms:
                 f"{folder} is neither a league nor a kit: it is no folder with a {FILE} or a "
                 f"{KIT_FILE}."
             )
-        settings = read_kit_settings(folder) if is_kit else read_settings(folder, None)
+        settings = read_kit_settings(folder) if is_kit else read_settings(folder)
         games = {}
         for event in settings.events:
             game, players = _as_played(event, folder, registry)

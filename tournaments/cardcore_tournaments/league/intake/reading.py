@@ -18,79 +18,73 @@ from cardcore_tournaments.entries.own_files import with_own_files
 from cardcore_tournaments.entries.specs import read_spec
 from cardcore_tournaments.league.records import copies
 from cardcore_tournaments.league.records.catalogue import Submission
-from cardcore_tournaments.league.records.copies import Copy
+from cardcore_tournaments.league.records.copies import SCRATCH, Copy
 from cardcore_tournaments.league.records.ledger import Ledger
 
 HandIns = list[tuple[Submission, Copy]]
 """What one export or folder holds, or all that was named directly. It is not recorded yet."""
 
 
-class HandInReader:
-    """Finds the hand-ins that specs name."""
-
-    def __init__(
-        self, folder: Path, ledger: Ledger, registry: Registry, say: Callable[[str], None]
-    ) -> None:
-        self._folder, self._ledger, self._registry, self._say = folder, ledger, registry, say
-
-    def read(self, specs: Sequence[str], scratch: Path) -> list[HandIns]:
-        """Find the hand-ins of each spec. Their files may lie in `scratch` for now."""
-        reader = FolderReader(scratch.absolute(), by_person=True)
-        groups = [read_spec(spec, Path(), self._registry, reader) for spec in specs]
-        exports: dict[str, list[Entrant]] = defaultdict(list)
-        for spec, group in zip(specs, self._with_names(groups), strict=True):
-            path = Path(spec).expanduser()
-            # A shell's `export/*` names the folders of one export one by one.
-            path = path if group[0].optional or len(group) > 1 else path.parent
-            is_direct = all(map(_is_direct, group))
-            exports["" if is_direct else path_from(self._folder, path)] += group
-        found = {key: [*map(self._copy, self._with_files(own))] for key, own in exports.items()}
-        _refuse_two_of_one_name(found.get("", ()))
-        return [
-            [(self._submission(copy, source), copy) for copy in _one_for_each_sender(own)]
-            for source, own in found.items()
-        ]
-
-    def _with_names(self, groups: list[list[Entrant]]) -> list[list[Entrant]]:
-        """As in a run, name a bot after its options if it is there with several."""
-        ledger, options = self._ledger, defaultdict(set)
-        for entrant in chain.from_iterable(groups):
-            options[entrant.name].add(entrant.settings)
-
-        def renamed(entrant: Entrant) -> Entrant:
-            # A folder's name from macOS has its accents as letters of their own.
-            name = unicodedata.normalize("NFC", entrant.name).strip() or "bot"
-            if entrant.settings and not entrant.named:
-                longer, known = tidy_name(f"{name}({entrant.settings})"), ledger.current_of(name)
-                has_others = len(options[entrant.name]) > 1 or longer in ledger.named
-                # A class alone only says which bot of the file is meant.
-                differs = entrant.options and known and known.settings != entrant.settings
-                name = longer if has_others or differs else name
-            return replace(entrant, name=name)
-
-        return [[*map(renamed, group)] for group in groups]
-
-    def _with_files(self, group: list[Entrant]) -> list[Entrant]:
+def read_hand_ins(
+    specs: Sequence[str],
+    folder: Path,
+    ledger: Ledger,
+    registry: Registry,
+    say: Callable[[str], None],
+) -> list[HandIns]:
+    """Find the hand-ins of each spec. Their files may lie in the league's scratch folder."""
+    reader = FolderReader(folder.absolute() / SCRATCH / "unpacked", by_person=True)
+    groups = [read_spec(spec, Path(), registry, reader) for spec in specs]
+    exports: dict[str, list[Entrant]] = defaultdict(list)
+    for spec, group in zip(specs, _with_names(groups, ledger), strict=True):
+        path = Path(spec).expanduser()
+        # A shell's `export/*` names the folders of one export one by one.
+        path = path if group[0].optional or len(group) > 1 else path.parent
+        exports["" if all(map(_is_direct, group)) else path_from(folder, path)] += group
+    private, found = [folder, *map(folder.joinpath, ledger.catalogue.roster_files)], {}
+    for source, group in exports.items():
         for warning in filter(None, (entrant.warning for entrant in group)):
-            self._say(warning)
-        rosters = map(self._folder.joinpath, self._ledger.catalogue.roster_files)
-        return with_own_files(group, [self._folder, *rosters])
+            say(warning)
+        found[source] = [_copy(entrant, registry) for entrant in with_own_files(group, private)]
+    _refuse_two_of_one_name(found.get("", ()))
+    return [
+        [(_submission(copy.entrant, source), copy) for copy in _one_for_each_sender(own)]
+        for source, own in found.items()
+    ]
 
-    def _copy(self, entrant: Entrant) -> Copy:
-        try:
-            return copies.copy_of(entrant, self._registry)
-        except Unusable as error:
-            return copies.problem_copy(replace(entrant, problem=str(error)))
 
-    def _submission(self, copy: Copy, source: str) -> Submission:
-        entrant = copy.entrant
-        is_direct = _is_direct(entrant)
-        submission = Submission(
-            "", "", entrant.name, "", date.today().isoformat(), is_direct=is_direct
-        )
-        return (
-            submission if is_direct else replace(submission, receipt=entrant.receipt, source=source)
-        )
+def _with_names(groups: list[list[Entrant]], ledger: Ledger) -> list[list[Entrant]]:
+    """As in a run, name a bot after its options if it is there with several."""
+    options = defaultdict(set)
+    for entrant in chain.from_iterable(groups):
+        options[entrant.name].add(entrant.settings)
+
+    def renamed(entrant: Entrant) -> Entrant:
+        # A folder's name from macOS has its accents as letters of their own.
+        name = unicodedata.normalize("NFC", entrant.name).strip() or "bot"
+        if entrant.settings and not entrant.named:
+            longer, known = tidy_name(f"{name}({entrant.settings})"), ledger.current_of(name)
+            has_others = len(options[entrant.name]) > 1 or longer in ledger.named
+            # A class alone only says which bot of the file is meant.
+            differs = entrant.options and known and known.settings != entrant.settings
+            name = longer if has_others or differs else name
+        return replace(entrant, name=name)
+
+    return [[*map(renamed, group)] for group in groups]
+
+
+def _copy(entrant: Entrant, registry: Registry) -> Copy:
+    try:
+        return copies.copy_of(entrant, registry)
+    except Unusable as error:
+        return copies.problem_copy(replace(entrant, problem=str(error)))
+
+
+def _submission(entrant: Entrant, source: str) -> Submission:
+    today = date.today().isoformat()
+    if _is_direct(entrant):
+        return Submission("", "", entrant.name, "", today, is_direct=True)
+    return Submission("", "", entrant.name, "", today, entrant.receipt, source)
 
 
 def path_from(folder: Path, file: Path) -> str:

@@ -16,7 +16,7 @@ from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.hosting.workers.job import Job
 from cardcore_tournaments.league.records.catalogue import Version, id_of
 from cardcore_tournaments.league.records.catalogue_file import write_ledger
-from cardcore_tournaments.league.records.copies import damage_to, entrant_of
+from cardcore_tournaments.league.records.copies import SCRATCH, damage_to, entrant_of
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.settings import LeagueEvent, LeagueSettings
 from cardcore_tournaments.planning.limits import Isolation
@@ -26,8 +26,6 @@ from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.running.start import open_pool, spec_for, why_not_loaded
 
 FOR_THE_WHOLE_LEAGUE = "For every command of the league, write `isolation: process` in league.yaml."
-SCRATCH = ".scratch"
-"""The folder, within the league, for files that last only as long as one command."""
 _ABSENT = Entrant("", "file", "", problem="It does not play.")
 """Fills the place of a version that does not play."""
 

@@ -23,6 +23,8 @@ from cardcore_tournaments.entries.specs import read_one
 from cardcore_tournaments.league.records.catalogue import Version, id_of
 from cardcore_tournaments.output.text import command
 
+SCRATCH = ".scratch"
+"""The folder, within the league, for files that last only as long as one command."""
 _NOTES = re.compile(r"(?i)readme.*|requirements\.txt|.*\.md")
 _DAMAGED = "damaged"
 _MOST_STRAY_FILES = 20

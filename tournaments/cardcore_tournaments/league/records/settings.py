@@ -106,7 +106,7 @@ def slug(name: str) -> str:
 
 
 def read_settings(
-    folder: Path, entrants: Sequence[str] | None, to_play: bool = False
+    folder: Path, entrants: Sequence[str] | None = None, to_play: bool = False
 ) -> LeagueSettings:
     """Read `league.yaml`. The anchors must be among `entrants`, if those are given.
 

@@ -100,7 +100,7 @@ def _filled(folder: Path, into: Path, column: str | None, mark: _Mark) -> tuple[
     rows = [*students.values()]
     # The gradebook is read as a roster would be, but the records are not saved.
     enrolment = enrol(ledger, rows, [], is_gradebook=True)
-    Filer(ledger, read_settings(folder, None).anchors).refile(confirms_names=False)
+    Filer(ledger, read_settings(folder).anchors).refile(confirms_names=False)
     results = LeagueResults(folder, ledger)
     by_key = {own.key: row for own, row in results.placed()}
     by_number = {
