@@ -16,9 +16,11 @@ from common import scratch, timed
 sys.path.append(str(Path(__file__).parents[1] / "support"))
 import synthetic
 from cardcore_tournaments import League, Results
+from cardcore_tournaments.league.play.event_file import places_of
 from cardcore_tournaments.league.records.catalogue import Person, Submission, Version
 from cardcore_tournaments.league.records.catalogue_file import read_ledger, write_ledger
-from cardcore_tournaments.league.standings.event_figures import rate_event
+from cardcore_tournaments.league.records.settings import LeagueEvent
+from cardcore_tournaments.league.standings.event_results import rate_event
 from cardcore_tournaments.storage.blocks import PlayedBlock
 from cardcore_tournaments.storage.checkpoint import load_state
 from cardcore_tournaments.storage.store import Store
@@ -122,11 +124,12 @@ def made_up_event(path, spec, weeks, rng, games=b""):
 def event(folder):
     """Needs no league. The first time includes importing scipy."""
     path, seconds = Path(folder, "event.db"), []
-    made_up_event(path, synthetic.spec(3002, schedule="league"), 10, random.Random(1))
+    made_up_event(path, spec := synthetic.spec(3002, schedule="league"), 10, random.Random(1))
+    first, last, *_ = places_of(spec.bots)
     for _ in range(3):
         started = time.process_time()
         with Store(path) as store:
-            games = rate_event(store, [[0], [1]]).games
+            games = rate_event(LeagueEvent("", "", 4, 1), store, [[first], [last]]).games
         seconds.append(f"{time.process_time() - started:.2f} s")
     print(f"Rating an event of 3,000 versions and {games:,} games takes {', '.join(seconds)}")
 

@@ -11,7 +11,8 @@ import synthetic
 from cardcore_tournaments.hosting.workers.job import Job
 from cardcore_tournaments.league.play.event_run import EventRun
 from cardcore_tournaments.league.play.schedule import Field
-from cardcore_tournaments.league.standings.event_figures import rate_event
+from cardcore_tournaments.league.records.settings import LeagueEvent
+from cardcore_tournaments.league.standings.event_results import rate_event
 from cardcore_tournaments.rating.outcomes import outcome
 from cardcore_tournaments.running.runner import Listener
 from cardcore_tournaments.storage.blocks import PlayedBlock
@@ -19,7 +20,8 @@ from cardcore_tournaments.storage.checkpoint import is_current, load_state
 from cardcore_tournaments.storage.store import Store
 from cardcore_tournaments.storage.stored_run import StoredRun
 
-SPEC, FAILING, ANCHORS = synthetic.spec(12, schedule="league"), 4, [[0], [1]]
+SPEC, FAILING = synthetic.spec(12, schedule="league"), 4
+SPEC = replace(SPEC, bots=tuple(replace(bot, version=bot.name) for bot in SPEC.bots))
 
 
 class Pool(Listener):
@@ -55,9 +57,13 @@ def play(path, bots, games, stop=None):
     return pool.news
 
 
+def rated(store):
+    return rate_event(LeagueEvent("cup", "", 4, 1), store, [["0000"], ["0001"]])
+
+
 def contents(path):
     with Store(path) as store:
-        return [*store.summaries()], rate_event(store, ANCHORS), load_state(store).tally.curve
+        return [*store.summaries()], rated(store), load_state(store).tally.curve
 
 
 def test_stops_and_steps_change_no_game_and_a_failing_bot_is_benched_at_once(tmp_path):
@@ -70,7 +76,7 @@ def test_stops_and_steps_change_no_game_and_a_failing_bot_is_benched_at_once(tmp
     play(parts, 7, 80)
     assert contents(parts) == contents(whole)
     figures = contents(whole)[1].figures
-    assert [bot for bot, own in figures.items() if own.games < 80 or own.benched] == [FAILING]
+    assert [int(bot) for bot, own in figures.items() if own.games < 80 or own.benched] == [FAILING]
 
 
 def test_new_bots_join_a_checkpoint_that_is_only_a_shortcut(tmp_path):
@@ -93,13 +99,13 @@ def test_a_reader_that_opened_the_file_before_new_bots_came_rates_them(tmp_path)
     play(path := tmp_path / "event.db", 7, 40)
     with Store(path) as early:
         play(path, 12, 40)
-        assert rate_event(early, ANCHORS) == contents(path)[1]
+        assert rated(early) == contents(path)[1]
         early.commit(checkpoint=None)
-        assert rate_event(early, ANCHORS) == contents(path)[1]
-        assert sorted(contents(path)[1].fit.strengths) == [*range(12)]
+        assert rated(early) == contents(path)[1]
+        assert sorted(map(int, contents(path)[1].strengths)) == [*range(12)]
 
 
 def test_the_file_has_the_same_ratings_when_it_is_read_as_a_run(tmp_path):
     play(path := tmp_path / "event.db", 7, 40)
-    rows = {int(row.name): (row.mu, row.benched) for row in StoredRun(path).standings}
+    rows = {row.name: (row.mu, row.benched) for row in StoredRun(path).standings}
     assert rows == {bot: (own.mu, own.benched) for bot, own in contents(path)[1].figures.items()}

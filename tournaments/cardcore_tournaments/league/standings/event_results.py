@@ -1,4 +1,4 @@
-"""Reads an event's figures, by the ids of the league's versions."""
+"""Rates the bots of one event, and gives their figures by the ids of the league's versions."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,9 +8,20 @@ from cardcore.model.wording import counted
 from cardcore_tournaments.league.play.event_file import places_of
 from cardcore_tournaments.league.records.catalogue import Version
 from cardcore_tournaments.league.records.settings import LeagueEvent
-from cardcore_tournaments.league.standings.event_figures import Figures, rate_event
-from cardcore_tournaments.rating.anchored import Strength
+from cardcore_tournaments.rating.anchored import Fit, Strength, fit
+from cardcore_tournaments.storage.checkpoint import load_state
 from cardcore_tournaments.storage.store import Store
+
+
+class Figures(NamedTuple):
+    """Holds what one bot has done in one event."""
+
+    games: int = 0
+    faults: int = 0
+    faulty_games: int = 0
+    benched: bool = False
+    mu: float | None = None
+    sigma: float | None = None
 
 
 class EventResults(NamedTuple):
@@ -56,23 +67,28 @@ class EventResults(NamedTuple):
         )
 
 
-def read_event(
-    event: LeagueEvent, folder: Path, anchors: Sequence[Sequence[Version]]
-) -> EventResults:
-    """Rate an event. `anchors` has the versions of each anchor, oldest first."""
+def read_event(event: LeagueEvent, folder: Path, anchors: Sequence[Sequence[str]]) -> EventResults:
     if not (folder / event.file).exists():
         return EventResults(event, 0, {}, {})
     with Store(folder / event.file) as store:
-        places = places_of(store.spec.bots)
-        games, fit, figures = rate_event(
-            store, [[places[v.id] for v in own if v.id in places] for own in anchors]
+        return rate_event(event, store, anchors)
+
+
+def rate_event(event: LeagueEvent, store: Store, anchors: Sequence[Sequence[str]]) -> EventResults:
+    """Rate an event. `anchors` has the ids of each anchor's versions, oldest first."""
+    state = load_state(store)
+    tally, places = state.tally, places_of(state.spec.bots)
+    seated = [[places[key] for key in own if key in places] for own in anchors]
+    found = fit(tally.meetings.design(len(tally.totals)), seated) if all(seated) else Fit({})
+    keys, benched = {place: key for key, place in places.items()}, {*state.benched}
+    figures = {
+        key: Figures(
+            own.games, own.faults, own.faulty_games, bot in benched, *tally.ratings.of(bot)
         )
-    keys = {place: key for key, place in places.items()}
-    return EventResults(
-        event,
-        games,
-        {key: figures[place] for key, place in places.items() if place in figures},
-        {key: fit.strengths[place] for key, place in places.items() if place in fit.strengths},
-        tuple(keys[place] for place in fit.anchors or ()),
-        fit.is_reversed,
-    )
+        for bot, key in keys.items()
+        if (own := tally.totals[bot]).games
+    }
+    strengths = {key: found.strengths[bot] for bot, key in keys.items() if bot in found.strengths}
+    scale = tuple(keys[bot] for bot in found.anchors or ())
+    games = tally.blocks * tally.spec.players
+    return EventResults(event, games, figures, strengths, scale, found.is_reversed)

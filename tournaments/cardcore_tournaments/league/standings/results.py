@@ -14,8 +14,7 @@ from cardcore_tournaments.league.records.catalogue_file import FILE, read_ledger
 from cardcore_tournaments.league.records.ledger import Ledger, Participant
 from cardcore_tournaments.league.records.reasons import why_absent, why_not_entered
 from cardcore_tournaments.league.records.settings import read_settings
-from cardcore_tournaments.league.standings.event_figures import Figures
-from cardcore_tournaments.league.standings.event_results import EventResults, read_event
+from cardcore_tournaments.league.standings.event_results import EventResults, Figures, read_event
 from cardcore_tournaments.league.standings.rows import LeagueStanding
 from cardcore_tournaments.rating.anchored import Strength, average
 from cardcore_tournaments.rating.stats import Span, rank_ranges
@@ -42,7 +41,8 @@ class LeagueResults:
         self.ledger = ledger = ledger or read_ledger(folder)
         self.current = {entrant.id: ledger.current(entrant) for entrant in ledger.entered()}
         self.settings = read_settings(folder, [entrant.name for entrant in ledger.entered()])
-        anchors = [ledger.versions_of(ledger.named[name]) for name in self.settings.anchors]
+        versions = (ledger.versions_of(ledger.named[name]) for name in self.settings.anchors)
+        anchors = [[version.id for version in own] for own in versions]
         self.events = [read_event(event, folder, anchors) for event in self.settings.events]
         weighted = [own for own in self.events if own.event.weight]
         self._counted = [own for own in weighted if own.counts]
