@@ -91,7 +91,7 @@ def test_new_bots_join_a_checkpoint_that_is_only_a_shortcut(tmp_path):
     assert contents(path) == before
     with Store(path) as store:
         assert not is_current(store.get("checkpoint"))
-        assert EventRun("cup", store).blocks == blocks + 1
+        assert EventRun("cup", store).state.blocks == blocks + 1
         assert is_current(store.get("checkpoint"))
 
 

@@ -45,7 +45,7 @@ class EventSeating:
 
         It then starts afresh in a new place, so the moves that were made for it no longer count.
         """
-        if place not in self._run.benched:
+        if place not in self._run.state.benched:
             return False
         if entry.conditions:
             return entry.conditions != self._lineup.entry(version).conditions
@@ -58,7 +58,7 @@ class EventSeating:
 
         def seated(versions: Sequence[Version]) -> list[int]:
             places = (self._places[v.id] for v in versions if can_play(v) and v.id in self._places)
-            return [place for place in places if place not in self._run.benched]
+            return [place for place in places if place not in self._run.state.benched]
 
         def can_play(version: Version) -> bool:
             is_retired = ledger.entrants[version.entrant].is_retired
@@ -72,7 +72,7 @@ class EventSeating:
 
         There are none unless the anchors have been replaced, and so has everyone who met them.
         """
-        earlier = takewhile({*anchors}.isdisjoint, self._run.groups())
+        earlier = takewhile({*anchors}.isdisjoint, self._run.state.tally.meetings.groups())
         played = sorted({*chain.from_iterable(earlier)})
         versions = (self._versions[place] for place in played if place in self._versions)
         last = {version.entrant: version for version in versions if version.kind != "plugin"}
@@ -88,7 +88,7 @@ class EventSeating:
         return self._run.games_left(self._field(), games)
 
     def play(self, games: int, pool: Pool, job: Job, listener: Listener) -> int:
-        spec, first = self.spec, self._run.blocks
+        spec, first = self.spec, self._run.state.blocks
         if not self._lineup.ledger.catalogue.seed_is_chosen:
             # So a copy of the league, or a backup, never deals cards that have been posted.
             earlier = (pair for pair in spec.later_seeds if pair[0] < first)

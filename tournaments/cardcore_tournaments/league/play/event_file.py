@@ -9,18 +9,18 @@ from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.planning.run_spec import Entry
 
 
-def version_ids(bots: Sequence[Entry]) -> list[str]:
+def _version_ids(bots: Sequence[Entry]) -> list[str]:
     return [bot.version or format1.version_id(place, bot) for place, bot in enumerate(bots)]
 
 
 def places_of(bots: Sequence[Entry]) -> dict[str, int]:
     """Give each version's place. One that got a new chance has two, and the later counts."""
-    return {key: place for place, key in enumerate(version_ids(bots))}
+    return {key: place for place, key in enumerate(_version_ids(bots))}
 
 
 def with_current_names(bots: Sequence[Entry], ledger: Ledger) -> list[Entry]:
     """Give the bots their ids, and the names that their versions have now. No two are alike."""
-    keys, places = version_ids(bots), places_of(bots)
+    keys, places = _version_ids(bots), places_of(bots)
     names = {
         place: ledger.label(ledger.versions[key])
         for key, place in places.items()

@@ -1,7 +1,6 @@
 """Plays the blocks of one event. It knows bots only by their places in the event's file."""
 
 import math
-from collections.abc import Collection, Iterator
 
 from cardcore_tournaments.hosting.pools.pool import Pool
 from cardcore_tournaments.hosting.workers.job import Job
@@ -19,24 +18,12 @@ class EventRun:
 
     def __init__(self, name: str, store: Store) -> None:
         """The caller must hold the league's lock, since an outdated checkpoint is rewritten."""
-        self._name, self._store, self._state = name, store, load_state(store, repair=True)
-
-    @property
-    def blocks(self) -> int:
-        return self._state.blocks
-
-    @property
-    def benched(self) -> Collection[int]:
-        return self._state.benched
-
-    def groups(self) -> Iterator[list[int]]:
-        """Give the bots of each block so far."""
-        return self._state.tally.meetings.groups()
+        self._name, self._store, self.state = name, store, load_state(store, repair=True)
 
     def _schedule(self, field: Field) -> Schedule:
-        field = Field(*([bot for bot in part if bot not in self.benched] for part in field))
+        field = Field(*([bot for bot in part if bot not in self.state.benched] for part in field))
         spec = self._store.spec
-        return Schedule(field, len(spec.sides), spec.seed, self.groups())
+        return Schedule(field, len(spec.sides), spec.seed, self.state.tally.meetings.groups())
 
     def games_left(self, field: Field, games: int) -> int:
         """Estimate how many games it takes to bring every active bot to `games`."""
@@ -51,16 +38,16 @@ class EventRun:
         `spec` is the file's own, with any new bots at its end and any new seed, and is stored.
         Progress is reported in games of this call.
         """
-        first, target = self.blocks, math.ceil(games / spec.players)
+        first, target = self.state.blocks, math.ceil(games / spec.players)
 
         def seating() -> Seating:
             schedule = self._schedule(field)
-            groups = enumerate(schedule.groups(target), self.blocks)
+            groups = enumerate(schedule.groups(target), self.state.blocks)
             return (seat(spec, group, n) for n, group in groups), schedule.blocks_left(target)
 
         self._store.verify()
         # An event has no set length, so it never counts as unfinished.
         plan = RunTarget(0, job.limits.move_time, job.limits.memory, finished=True)
         course = Course(seating, plan, self.games_left(field, games), first, f" in {self._name}")
-        Runner(self._store, spec, pool, job, listener, FileWatch(()), self._state).follow(course)
-        return (self.blocks - first) * spec.players
+        Runner(self._store, spec, pool, job, listener, FileWatch(()), self.state).follow(course)
+        return (self.state.blocks - first) * spec.players
