@@ -99,10 +99,17 @@ def test_a_reader_that_opened_the_file_before_new_bots_came_rates_them(tmp_path)
     play(path := tmp_path / "event.db", 7, 40)
     with Store(path) as early:
         play(path, 12, 40)
-        assert rated(early) == contents(path)[1]
+        late = contents(path)[1]
+        assert sorted(map(int, late.strengths)) == [*range(12)]
+        # It has no ids for the new bots, but their games count in the figures of the others.
+        known = [bot.version for bot in SPEC.bots[:7]]
+        expected = late._replace(
+            figures={key: late.figures[key] for key in known},
+            strengths={key: late.strengths[key] for key in known},
+        )
+        assert rated(early) == expected
         early.commit(checkpoint=None)
-        assert rated(early) == contents(path)[1]
-        assert sorted(map(int, contents(path)[1].strengths)) == [*range(12)]
+        assert rated(early) == expected
 
 
 def test_the_file_has_the_same_ratings_when_it_is_read_as_a_run(tmp_path):

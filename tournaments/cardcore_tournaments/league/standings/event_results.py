@@ -77,7 +77,7 @@ def read_event(event: LeagueEvent, folder: Path, anchors: Sequence[Sequence[str]
 def rate_event(event: LeagueEvent, store: Store, anchors: Sequence[Sequence[str]]) -> EventResults:
     """Rate an event. `anchors` has the ids of each anchor's versions, oldest first."""
     state = load_state(store)
-    tally, places = state.tally, places_of(state.spec.bots)
+    tally, places = state.tally, places_of(store.spec.bots)
     seated = [[places[key] for key in own if key in places] for own in anchors]
     found = fit(tally.meetings.design(len(tally.totals)), seated) if all(seated) else Fit({})
     keys, benched = {place: key for key, place in places.items()}, {*state.benched}
