@@ -12,6 +12,7 @@ from cardcore_tournaments.league.records.settings import (
     KIT_FILE,
     LeagueEvent,
     LeagueSettings,
+    load_rules,
     read_kit_settings,
     read_settings,
 )
@@ -57,7 +58,7 @@ class Terms:
 def _as_played(event: LeagueEvent, folder: Path, registry: Registry) -> tuple[Game, int]:
     """Give an event's game and table size. Once it has begun, its results file decides them."""
     if not (folder / event.file).exists():
-        game = event.load(folder, registry)
+        game = load_rules(event.game, folder, registry)
         return game, game.rules(event.players).players
     with Store(folder / event.file) as store:
         return load_game(store.spec.rules, registry), store.spec.players

@@ -18,7 +18,7 @@ from cardcore_tournaments.league.records.catalogue import Version, id_of
 from cardcore_tournaments.league.records.catalogue_file import write_ledger
 from cardcore_tournaments.league.records.copies import SCRATCH, damage_to, entrant_of
 from cardcore_tournaments.league.records.ledger import Ledger
-from cardcore_tournaments.league.records.settings import LeagueEvent, LeagueSettings
+from cardcore_tournaments.league.records.settings import LeagueEvent, LeagueSettings, load_rules
 from cardcore_tournaments.planning.limits import Isolation
 from cardcore_tournaments.planning.run_spec import Entry, RunSpec
 from cardcore_tournaments.running.isolation import Purpose, isolate, with_files
@@ -119,7 +119,7 @@ class Lineup:
         # An event that is begun afresh must not deal the cards that have been posted.
         again = [*filter(None, [catalogue.begun.get(event.file.stem)])]
         seed = derive(catalogue.seed, "event", event.file.stem, *again) % 2**53
-        game = event.load(self.folder, self._registry)
+        game = load_rules(event.game, self.folder, self._registry)
         return spec_for(game, event.players, seed, (), "league", ())
 
     def job(self, spec: RunSpec, seated: Mapping[int, Version]) -> Job:

@@ -19,16 +19,6 @@ from cardcore_tournaments.entries.origins import LEAGUE_SETTINGS
 from cardcore_tournaments.planning.limits import MEMORY, MOVE_TIME, Isolation, Megabytes, Seconds
 
 FILE, KIT_FILE = LEAGUE_SETTINGS, "kit.yaml"
-_HEADINGS = {
-    "events": "An event is one game at one table size. Add more, or change their weights.",
-    "anchors": "Entrants that set the scale: strength is 0 for the first, and 100 for the last.",
-    "isolation": "sandbox, process or worker.",
-    "move_time": "Seconds for one move.",
-    "memory": "Megabytes for one bot.",
-    "public_names": "aliases, or real: what the public pages call the entrants.",
-    "shipped_bots": "The bots that come with cardcore and that a hand-in may import.",
-}
-_SHIPPED_BY_DEFAULT = ("random", "greedy")
 
 
 class _EventOptions(Options):
@@ -78,9 +68,6 @@ class LeagueEvent:
         """Of its games, within the league."""
         return Path("events", f"{slug(self.name)}.db")
 
-    def load(self, folder: Path, registry: Registry | None = None) -> Game:
-        return _load(self.game, folder, registry or Registry())
-
 
 @dataclass(frozen=True)
 class LeagueSettings:
@@ -96,7 +83,8 @@ class LeagueSettings:
     """Those that a hand-in may import. None allows all of them."""
 
 
-def _load(game: str, folder: Path, registry: Registry) -> Game:
+def load_rules(game: str, folder: Path, registry: Registry) -> Game:
+    """Load an event's game, which is a preset or a file within the league."""
     return load_game(find_game(game, folder, registry), registry)
 
 
@@ -138,7 +126,7 @@ def _read(
         try:
             players = own.players
             if to_play or players is None:
-                players = _load(own.game, folder, registry).rules(players).players
+                players = load_rules(own.game, folder, registry).rules(players).players
         except InputError as error:
             report(str(error), "events", place)
             continue
@@ -163,32 +151,30 @@ def _read(
     named = options.shipped_bots
     shipped = None if named is None else tuple(dict.fromkeys(map(fold, named)))
     problems.check()
-    return LeagueSettings(
-        events=[*events.values()],
-        anchors=options.anchors,
-        isolation=options.isolation,
-        move_time=options.move_time,
-        memory=options.memory,
-        public_names=options.public_names,
-        shipped_bots=shipped,
-    )
+    return LeagueSettings(**dict(options) | {"events": [*events.values()], "shipped_bots": shipped})
 
 
 def write_settings(
     folder: Path, events: Sequence[tuple[str, int]], anchors: Sequence[str], isolation: str
 ) -> None:
     """`events` has the game and the table size of each."""
-    values = {
-        "events": [{"game": game, "players": players, "weight": 1} for game, players in events],
-        "anchors": [*anchors],
-        "isolation": isolation,
-        "move_time": MOVE_TIME,
-        "memory": MEMORY,
-        "public_names": "aliases",
-        "shipped_bots": [*_SHIPPED_BY_DEFAULT],
-    }
+
+    def key(name: str, value: object, comment: str) -> str:
+        return f"# {comment}\n{yaml.safe_dump({name: value}, allow_unicode=True, sort_keys=False)}"
+
+    listed = [{"game": game, "players": players, "weight": 1} for game, players in events]
+    about_events = "An event is one game at one table size. Add more, or change their weights."
+    scale = "Entrants that set the scale: strength is 0 for the first, and 100 for the last."
+    shipped = "The bots that come with cardcore and that a hand-in may import."
     parts = (
-        f"# {_HEADINGS[key]}\n{yaml.safe_dump({key: value}, allow_unicode=True, sort_keys=False)}"
-        for key, value in values.items()
+        key("events", listed, about_events),
+        key("anchors", [*anchors], scale),
+        key("isolation", isolation, "sandbox, process or worker."),
+        key("move_time", MOVE_TIME, "Seconds for one move."),
+        key("memory", MEMORY, "Megabytes for one bot."),
+        key(
+            "public_names", "aliases", "aliases, or real: what the public pages call the entrants."
+        ),
+        key("shipped_bots", ["random", "greedy"], shipped),
     )
     (folder / FILE).write_text("\n".join(parts), encoding="utf-8")
