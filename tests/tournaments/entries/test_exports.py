@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from cardcore_tournaments.entries.entrants import Receipt
 from cardcore_tournaments.entries.files import archives
+from cardcore_tournaments.entries.files.platforms import Receipt
 from cardcore_tournaments.entries.finding.folders import FolderReader
 from hand_ins import sloppy, zipped
 

@@ -18,26 +18,12 @@ from cardcore.loading.registry import Plugin
 from cardcore.model.wording import suggest
 from cardcore_tournaments.entries import bot_options, commands
 from cardcore_tournaments.entries.code import cells, sources
+from cardcore_tournaments.entries.files.platforms import Receipt
 from cardcore_tournaments.planning.limits import Isolation
 
 
 class BotError(InputError):
     """Says that a bot cannot be entered or loaded, through no fault of the run."""
-
-
-@dataclass(frozen=True)
-class Receipt:
-    """Holds what an export or a folder says about one hand-in, apart from its files."""
-
-    platform_id: str = ""
-    """Such as `canvas 4711`, `canvas-anonymous aB3xZ` or `moodle 123`. Empty if there is none."""
-    is_anonymous: bool = False
-    """Whether the platform has put a placeholder in place of the person's name."""
-    is_late: bool = False
-    upload: int = 0
-    """Canvas's highest id of its files, which grows with time. It is 0 elsewhere."""
-    date: str = ""
-    """The time of its newest file, as `2026-03-01T17:05:00`. It is empty if that is unknown."""
 
 
 @dataclass(frozen=True)

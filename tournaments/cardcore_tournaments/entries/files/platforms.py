@@ -32,16 +32,28 @@ _FEWEST_ALIKE = 3
 _LOWEST_FILE_ID = 100
 
 
+@dataclass(frozen=True)
+class Receipt:
+    """Holds what an export or a folder says about one hand-in, apart from its files."""
+
+    platform_id: str = ""
+    """Such as `canvas 4711`, `canvas-anonymous aB3xZ` or `moodle 123`. Empty if there is none.
+    Moodle's changes with the assignment, and Canvas's does not."""
+    is_anonymous: bool = False
+    """Whether the platform has put a placeholder in place of the person's name."""
+    is_late: bool = False
+    upload: int = 0
+    """Canvas's highest id of its files, which grows with time. It is 0 elsewhere."""
+    date: str = ""
+    """The time of its newest file, as `2026-03-01T17:05:00`. It is empty if that is unknown."""
+
+
 @dataclass
 class Upload:
     """Lists what one person has handed in."""
 
     person: str
-    platform_id: str
-    """Such as `canvas 4711`. Moodle's changes with the assignment, and Canvas's does not."""
-    is_anonymous: bool = False
-    is_late: bool = False
-    upload: int = 0
+    receipt: Receipt = Receipt()
     exported: set[str] = field(default_factory=set)
     """The names of the person's files and folders in the export."""
     parts: dict[str, str] = field(default_factory=dict)
@@ -75,8 +87,7 @@ def _from_moodle(person: str, number: str, matches: list[re.Match[str]], is_blin
     uploads = {m["file"] or m[0]: m[0] for m in matches if m["kind"] == "file"}
     return Upload(
         f"Participant {number}" if is_anonymous else person,
-        f"moodle {number}".strip(),
-        is_anonymous,
+        Receipt(f"moodle {number}".strip(), is_anonymous),
         exported={match[0] for match in matches},
         parts=uploads or {m["file"] or m["kind"]: m[0] for m in matches},
     )
@@ -95,17 +106,16 @@ def _in_canvas(names: Collection[str]) -> list[Upload]:
             # Canvas drops the letters of some scripts, which can leave nothing of a name.
             person = (match["person"] or "").strip("_ ") or f"Canvas user {match['id']}"
             found[person, f"canvas {match['id']}"].append(match)
-    return [
-        Upload(
-            *key,
-            is_anonymous=not (own[0]["person"] or "").strip("_ "),
-            is_late=any(map(_is_late, own)),
-            upload=_upload_of(own[-1]),
-            exported={match[0] for match in own},
-            parts=_latest_uploads({match["file"]: match[0] for match in own}),
-        )
-        for key, own in sorted(found.items())
-    ]
+    return [_from_canvas(*key, found[key]) for key in sorted(found)]
+
+
+def _from_canvas(person: str, platform_id: str, matches: list[re.Match[str]]) -> Upload:
+    is_anonymous = not (matches[0]["person"] or "").strip("_ ")
+    receipt = Receipt(
+        platform_id, is_anonymous, any(map(_is_late, matches)), _upload_of(matches[-1])
+    )
+    parts = _latest_uploads({match["file"]: match[0] for match in matches})
+    return Upload(person, receipt, {match[0] for match in matches}, parts)
 
 
 def _upload_of(match: re.Match[str]) -> int:

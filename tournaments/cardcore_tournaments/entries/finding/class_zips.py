@@ -68,7 +68,7 @@ def by_owner(files: Files, by_person: bool) -> list[tuple[platforms.Upload, File
     if not by_person:
         owned = [(replace(found, person=_name_of(own)), own) for found, own in owned]
     for top, own in groups.items():
-        owned.append((platforms.Upload(_name_of(own), "", parts={top: top}), own))
+        owned.append((platforms.Upload(_name_of(own), parts={top: top}), own))
     return owned
 
 

@@ -13,9 +13,10 @@ from cardcore.model.errors import summary
 from cardcore.model.wording import first_few, listing
 from cardcore_tournaments.entries import origins
 from cardcore_tournaments.entries.code import sources
-from cardcore_tournaments.entries.entrants import Entrant, Receipt, file_entrant, tidy_name
+from cardcore_tournaments.entries.entrants import Entrant, file_entrant, tidy_name
 from cardcore_tournaments.entries.files import archives, platforms
 from cardcore_tournaments.entries.files.archives import Files, Unusable, is_clutter
+from cardcore_tournaments.entries.files.platforms import Receipt
 from cardcore_tournaments.entries.finding import hand_ins
 from cardcore_tournaments.entries.finding.class_zips import (
     by_owner,
@@ -226,8 +227,7 @@ def _refused(name: str, path: Path, files: Files, problem: str) -> Entrant:
 
 def _signed(entrant: Entrant, submission: platforms.Upload) -> Entrant:
     """Add to an entry's receipt what the platform says of it."""
-    facts = submission.platform_id, submission.is_anonymous, submission.is_late, submission.upload
-    return replace(entrant, receipt=Receipt(*facts, entrant.receipt.date))
+    return replace(entrant, receipt=replace(submission.receipt, date=entrant.receipt.date))
 
 
 def _helpers_beside(notebook: Path, files: Files, classmates: Collection[str]) -> Files:

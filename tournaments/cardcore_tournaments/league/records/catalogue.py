@@ -4,7 +4,8 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Literal
 
-from cardcore_tournaments.entries.entrants import Entrant, Receipt
+from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.entries.files.platforms import Receipt
 
 Kind = Literal["file", "cmd", "plugin"]
 Basis = Literal["none", "name", "confirmed name", "id", "teacher"]

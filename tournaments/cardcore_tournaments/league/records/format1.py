@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pydantic import TypeAdapter
 
 from cardcore.model.wording import fold
-from cardcore_tournaments.entries.entrants import Receipt
+from cardcore_tournaments.entries.files.platforms import Receipt
 from cardcore_tournaments.league.records.catalogue import (
     Catalogue,
     Kind,
