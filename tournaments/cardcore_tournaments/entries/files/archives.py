@@ -8,7 +8,6 @@ import stat
 import time
 import unicodedata
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -32,12 +31,6 @@ _ENCRYPTED = 0x1
 _NO_YEAR = 1980
 """A zip's earliest year, which programs write when they have no time to give."""
 _TEXTS, _LONGEST_TEXT = (".py", ".ipynb", ".json", ".yaml", ".yml", ".toml"), 5_000_000
-_DAMAGE: tuple[type[Exception], ...] = zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError
-# Python may be built without it.
-with suppress(ImportError):
-    import lzma
-
-    _DAMAGE += (lzma.LZMAError,)
 
 
 class Unusable(InputError):
@@ -160,7 +153,8 @@ def _reading(name: str) -> Iterator[None]:
             f"{name} is packed by a method that this Python lacks ({error}). "
             "Zip it again with the usual method, Deflate."
         ) from None
-    except _DAMAGE as error:
+    except Exception as error:
+        # Each method of packing has errors of its own.
         raise Unusable(f"{name} is damaged, or is no zip ({error}). Zip it again.") from None
 
 
