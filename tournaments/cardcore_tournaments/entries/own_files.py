@@ -87,8 +87,8 @@ class _Field:
         elif not entrant.optional:
             # A bot that is entered by hand may build on another beside it.
             given |= helpers
-        allowed = {*map(_real, claim | given)}
-        helpers = {path for path in helpers if not self._is_anothers(_real(path), allowed)}
+        foreign = self._claimed - {*map(_real, claim | given)}
+        helpers = {path for path in helpers if not _lies_in(_real(path), foreign)}
         # A private folder, such as a league, may hold the bot itself.
         private = self._private - {*_real(entrant.main_file or Path()).parents}
         listings = (_files_in(path, private) for path in claim | given | helpers)
@@ -96,9 +96,6 @@ class _Field:
         # A hand-in's own folder holds nothing of whoever runs it.
         at_home = {file for file in files if entrant.home and file.is_relative_to(entrant.home)}
         return tuple(sorted(map(str, at_home | _without_records(files - at_home))))
-
-    def _is_anothers(self, path: Path, allowed: Collection[Path]) -> bool:
-        return any(p in self._claimed and p not in allowed for p in (path, *path.parents))
 
     def _claim(self, entrant: Entrant) -> set[Path]:
         """Give the files and folders that are one bot's and no other's."""
