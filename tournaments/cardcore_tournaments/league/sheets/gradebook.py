@@ -2,15 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from difflib import SequenceMatcher
-from pathlib import Path
 
 from cardcore import InputError
 from cardcore.model.wording import listing
 from cardcore_tournaments.league.sheets.headings import PERSON, SCALE, key
 from cardcore_tournaments.league.sheets.records import tidy
-from cardcore_tournaments.league.sheets.roster import Row, Sheet
+from cardcore_tournaments.league.sheets.roster import Sheet
 from cardcore_tournaments.league.sheets.values import narrow, number
 
 _DEFAULT = "Grade"
@@ -19,18 +18,13 @@ _MOODLE_TOTAL = re.compile(r"(?i)course total \(|last downloaded from this cours
 _FEEDBACK = re.compile(r"(?i)feedback|[ck]omm?ent")
 
 
-class Gradebook:
+class Gradebook(Sheet):
     """Holds a platform's gradebook or worksheet, or a plain roster, to be filled with marks."""
-
-    def __init__(self, path: Path, known_names: Iterable[str] = ()) -> None:
-        self._sheet = sheet = Sheet(path, known_names)
-        self._path, self._table, self._columns = path, sheet.table, sheet.columns
-        self.rows: list[Row] = sheet.rows
 
     def heading(self, column: str | None) -> tuple[str, bool]:
         """The heading of the column that `filled` fills, and whether that column is new."""
         index = self._find(column)
-        return (_wanted(column), True) if index is None else (self._table.headings[index], False)
+        return (_wanted(column), True) if index is None else (self.table.headings[index], False)
 
     def maximum(self, column: str | None) -> float | None:
         """Moodle's `Maximum Grade` or Canvas's `Points Possible`, if the file gives one."""
@@ -38,9 +32,9 @@ class Gradebook:
 
     def filled(self, column: str | None, marks: Mapping[int, float | None]) -> bytes:
         """The file with `marks`, by index in `rows`, in the column. None empties a cell."""
-        table, index = self._table, self._find(column)
+        table, index = self.table, self._find(column)
         point = self._decimal_mark(index)
-        texts = {self._sheet.records[n].line: _format(mark, point) for n, mark in marks.items()}
+        texts = {self.records[n].line: _format(mark, point) for n, mark in marks.items()}
         if index is None:
             index = len(table.headings)
             texts = {record.line: "" for record in table.body} | texts
@@ -57,15 +51,15 @@ class Gradebook:
                 cells[index] = "\ufeff" * cells[index].startswith("\ufeff") + text
             lines.append(table.delimiter.join(cells) + record.end)
         try:
-            return "".join(lines).encode(self._sheet.decoded.encoding)
+            return "".join(lines).encode(self.decoded.encoding)
         except UnicodeEncodeError:
             raise InputError(
-                f"The encoding of {self._path} cannot hold '{column}'. Save it as 'CSV UTF-8'."
+                f"The encoding of {self.path} cannot hold '{column}'. Save it as 'CSV UTF-8'."
             ) from None
 
     def _find(self, column: str | None) -> int | None:
         """The index of the column to fill, or None if it is to be appended."""
-        wanted, headings, columns = _wanted(column), self._table.headings, self._columns
+        wanted, headings, columns = _wanted(column), self.table.headings, self.columns
         lower = wanted.casefold()
         fits = (
             [n for n, heading in enumerate(headings) if heading == wanted]
@@ -76,18 +70,18 @@ class Gradebook:
         if len(fits) > 1:
             both = listing(f"'{headings[n]}'" for n in fits)
             raise InputError(
-                f"In {self._path}, '{wanted}' fits the columns {both}. Give one's whole heading, "
+                f"In {self.path}, '{wanted}' fits the columns {both}. Give one's whole heading, "
                 "or rename one."
             )
         if not fits:
             self._check_new(wanted)
             return None
         if reason := self._why_closed(fits[0]):
-            raise InputError(f"The column '{headings[fits[0]]}' of {self._path} {reason}.")
+            raise InputError(f"The column '{headings[fits[0]]}' of {self.path} {reason}.")
         return fits[0]
 
     def _why_closed(self, index: int) -> str:
-        columns, heading = self._columns, self._table.headings[index]
+        columns, heading = self.columns, self.table.headings[index]
         if index in columns.of_students:
             return "says who the students are, so it cannot hold marks"
         if columns.is_worksheet:
@@ -95,15 +89,15 @@ class Gradebook:
                 return (
                     "" if _FEEDBACK.search(heading) else "is read-only: Moodle does not import it"
                 )
-            if any(key(other) in SCALE for other in self._table.headings):
+            if any(key(other) in SCALE for other in self.table.headings):
                 return "takes the words of a scale. Give the assignment a grade in points"
         is_marked = columns.points is not None and columns.points.cell(index).startswith("(")
         is_total = columns.is_canvas and _CANVAS_TOTAL.search(heading)
         return "is read-only" if is_marked or is_total or _MOODLE_TOTAL.match(heading) else ""
 
     def _check_new(self, wanted: str) -> None:
-        headings, columns = self._table.headings, self._columns
-        missing = f"{self._path} has no column '{wanted}'"
+        headings, columns = self.table.headings, self.columns
+        missing = f"{self.path} has no column '{wanted}'"
         if near := [heading for heading in headings if _is_near(wanted, heading)]:
             raise InputError(f"{missing}. Did you mean '{near[0]}'?")
         if columns.is_worksheet:
@@ -116,15 +110,15 @@ class Gradebook:
             raise InputError(f"{missing}, and marks cannot go under that heading. Choose another.")
 
     def _maximum(self, index: int | None) -> str:
-        columns = self._columns
+        columns = self.columns
         if index is not None and index == columns.grade:
-            cells = (record.cell(columns.maximum) for record in self._sheet.records)
+            cells = (record.cell(columns.maximum) for record in self.records)
             return next(filter(number, cells), "")
         return columns.points.cell(index) if columns.points else ""
 
     def _decimal_mark(self, index: int | None) -> str:
         """The mark in the column's maximum, else in the column, else elsewhere in the table."""
-        table, columns = self._table, self._columns
+        table, columns = self.table, self.columns
         rest = [n for n in range(len(table.headings)) if n not in columns.of_students]
         cells = (record.cell(n) for n in (index, *rest) for record in table.body)
         for source in ([self._maximum(index)], cells):

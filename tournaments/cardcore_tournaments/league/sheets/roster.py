@@ -42,7 +42,7 @@ def read_roster(path: Path, known_names: Iterable[str] = ()) -> list[Row]:
 class Sheet:
     """Reads a file's students, and remembers the record that each came from."""
 
-    def __init__(self, path: Path, known_names: Iterable[str]) -> None:
+    def __init__(self, path: Path, known_names: Iterable[str] = ()) -> None:
         self.path = path
         self.decoded = read_text(path, known_names)
         self.table = find_table(self.decoded.text, path)
