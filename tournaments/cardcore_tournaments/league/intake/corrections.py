@@ -9,37 +9,22 @@ from cardcore.model.wording import fold, listing, suggest
 from cardcore_tournaments.entries.entrants import tidy_name
 from cardcore_tournaments.league.intake.directory import Directory
 from cardcore_tournaments.league.intake.filing import Filer, entrant_for_owner, is_lasting_name
-from cardcore_tournaments.league.records.catalogue import LeagueEntrant, Person, Submission, Version
+from cardcore_tournaments.league.records.catalogue import LeagueEntrant, Submission, Version
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.names import spellings
 
 _LABEL = re.compile(r"(.+) v(\d{1,9})")
 _LIKE_AN_ID = re.compile(r"\S*(\d{3}|@)\S*|\d+")
-_NEEDS_IDS = "Add a roster that has their ids, and give one of those."
 
 
 def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def find_person(ledger: Ledger, text: str, directory: Directory | None = None) -> Person | None:
-    """Find somebody by an id, or by a name that nobody else has. Raises InputError for two."""
-    directory, people = directory or Directory(ledger), ledger.people
-    shown = {key for key, person in people.items() if text == person.roster_id}
-    found = shown or directory.with_id(text) or directory.named(text)
-    if len(found := {key for key in found if people[key].is_enrolled} or found) > 1:
-        who = listing(sorted(people[key].described for key in found))
-        advice = "Give an id." if all(people[key].roster_id for key in found) else _NEEDS_IDS
-        raise InputError(f"'{text}' is ambiguous: it fits {who}. {advice}")
-    return people[min(found)] if found else None
-
-
-def find_entrant(
-    ledger: Ledger, text: str, directory: Directory | None = None
-) -> LeagueEntrant | None:
+def find_entrant(ledger: Ledger, text: str, directory: Directory) -> LeagueEntrant | None:
     """Find an entrant by its name, by its person's id or name, or by the name of a hand-in."""
     entrant = ledger.named.get(text := _clean(text))
-    if not entrant and (person := find_person(ledger, text, directory)):
+    if not entrant and (person := directory.person(text)):
         entrant = ledger.owned_by(person.id)
     elif not entrant:
         # Canvas runs the words of a name together.
@@ -51,9 +36,9 @@ def find_entrant(
 
 
 def require_entrant(ledger: Ledger, text: str) -> LeagueEntrant:
-    if entrant := find_entrant(ledger, text):
+    if entrant := find_entrant(ledger, text, directory := Directory(ledger)):
         return entrant
-    if person := find_person(ledger, _clean(text)):
+    if person := directory.person(_clean(text)):
         group = ledger.entrant_for(person)
         advice = f" Their hand-in is that of the group '{group.name}'." if group else ""
         raise InputError(f"{person.described} has no hand-in of their own.{advice}")
@@ -101,9 +86,7 @@ def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -
     target = _target(ledger, directory, source, moving, owner)
     _refuse_anchor(target, anchors)
     person = ledger.people.get(target.person)
-    is_renamed = target is source and not (
-        person and find_person(ledger, owner, directory) is person
-    )
+    is_renamed = target is source and not (person and directory.person(owner) is person)
     for submission in moving:
         submission.basis, submission.corrects = "teacher", ""
         name = submission.name
@@ -150,7 +133,7 @@ def _target(
     owner: str,
 ) -> LeagueEntrant:
     """Find or make the entrant that `owner` means. An unknown name renames."""
-    if person := find_person(ledger, owner, directory):
+    if person := directory.person(owner):
         return entrant_for_owner(ledger, moving, person=person.id)
     if group := directory.group_named(owner):
         return entrant_for_owner(ledger, moving, group=group)

@@ -3,17 +3,20 @@
 import re
 from collections import defaultdict
 
-from cardcore.model.wording import fold
+from cardcore import InputError
+from cardcore.model.wording import fold, listing
+from cardcore_tournaments.league.records.catalogue import Person
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.names import id_key, spellings
 
 _NUMBERED = re.compile(r"\d")
 # A shorter number in a file's name is more likely to count its drafts than to be an id.
 _SHORTEST_ID = 3
+_NEEDS_IDS = "Add a roster that has their ids, and give one of those."
 
 
 class Directory:
-    """Indexes the people as they are when it is made. Its methods give the ids of people."""
+    """Indexes the people as they are when it is made. Its sets hold the ids of people."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._by_id: dict[str, set[str]] = defaultdict(set)
@@ -40,6 +43,17 @@ class Directory:
     def with_id(self, text: str) -> set[str]:
         found = self._by_id.get(id_key(text)) or self._by_id.get(_without_marks(text))
         return {*(found or ())} if text else set()
+
+    def person(self, text: str) -> Person | None:
+        """Find somebody by an id, or by a name that nobody else has. Raises InputError for two."""
+        people = self._people
+        shown = {key for key, person in people.items() if text == person.roster_id}
+        found = shown or self.with_id(text) or self.named(text)
+        if len(found := {key for key in found if people[key].is_enrolled} or found) > 1:
+            who = listing(sorted(people[key].described for key in found))
+            advice = "Give an id." if all(people[key].roster_id for key in found) else _NEEDS_IDS
+            raise InputError(f"'{text}' is ambiguous: it fits {who}. {advice}")
+        return people[min(found)] if found else None
 
     def group_named(self, name: str) -> str:
         """Give the group that has this name, unless a person has it too.

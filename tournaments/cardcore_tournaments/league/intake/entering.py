@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from cardcore import Registry
 from cardcore.loading.registry import find_offer
 from cardcore_tournaments.entries.origins import LEAGUE_COPIES
-from cardcore_tournaments.league.intake.corrections import find_entrant, find_person
+from cardcore_tournaments.league.intake.corrections import find_entrant
 from cardcore_tournaments.league.intake.directory import Directory
 from cardcore_tournaments.league.intake.filing import Filer, entrant_for_owner
 from cardcore_tournaments.league.intake.reading import HandIns
@@ -132,7 +132,7 @@ class Registrar:
                 standing = ledger.standing(entrant)
                 submission.corrects = standing.corrects or standing.id
             return entrant
-        person, group = find_person(ledger, name, directory), directory.group_named(name)
+        person, group = directory.person(name), directory.group_named(name)
         if not (person or group):
             return ledger.add_entrant(name, submission.id)
         submission.basis, submission.name = "teacher", person.shown_name if person else group

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 from cardcore.model.wording import fold
+from cardcore_tournaments.league.intake.directory import Directory
 from cardcore_tournaments.league.records.catalogue import Person, Worksheet
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.names import id_key, spellings
@@ -18,15 +19,12 @@ class Pairing:
         self._ledger, self._rows = ledger, rows
         self.people: dict[int, Person] = {}
         """By the place of their row."""
-        by_id, by_name = defaultdict(set), defaultdict(set)
+        by_id, directory = defaultdict(set), Directory(ledger)
         for person in ledger.people.values():
             for text in person.ids:
                 by_id[id_key(text)].add(person.id)
-            for name in (person.name, *person.other_names):
-                for spelling in spellings(name):
-                    by_name[spelling].add(person.id)
         with_id = [{key for text in row.ids for key in by_id[id_key(text)]} for row in rows]
-        named = [by_name[fold(row.name)] for row in rows]
+        named = [directory.named(row.name) for row in rows]
         self._pair(lambda place: with_id[place] & named[place])
         # Where two rows each have the name of one person and the id of the other, the teacher has
         # corrected the ids, and nobody has been renamed.
