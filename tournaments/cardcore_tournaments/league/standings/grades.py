@@ -65,10 +65,10 @@ def _table(folder: Path, column: str | None, mark: _Mark) -> tuple[bytes, list[s
     results, heading = LeagueResults(folder), column or "Grade"
     if heading in ("name", "id", "page", *_DETAILS):
         raise InputError(f"The table has a column '{heading}' already. Choose another --column.")
-    placed = [own for own in results.placed() if _is_student(own.participant, results)]
+    placed = [(own, row) for own, row in results.placed() if _is_student(own, results)]
     if not placed:
         raise InputError("The league has no students yet. Add some with: cardcore league add")
-    placed.sort(key=lambda own: (_full_name(own.participant).casefold(), own.row.id or ""))
+    placed.sort(key=lambda pair: (_full_name(pair[0]).casefold(), pair[1].id or ""))
     students, pages = [(_full_name(own), row) for own, row in placed], page_names(results.ledger)
     table = [
         {"name": _full_name(own), "id": row.id, heading: mark(row)}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from cardcore.model.wording import counted, listing
 from cardcore_tournaments.league.records.catalogue import LeagueEntrant, Person, Version
@@ -24,13 +24,6 @@ _STRENGTH_KEYS = ("strength", "strength_low", "strength_high")
 _MAY_HAVE_ANOTHER = (
     "Another hand-in may be this student's too, and waits for: cardcore league assign"
 )
-
-
-class Placed(NamedTuple):
-    """Pairs a participant with their row."""
-
-    participant: Participant
-    row: LeagueStanding
 
 
 class LeagueResults:
@@ -66,24 +59,25 @@ class LeagueResults:
             rows[key] = replace(rows[key], rank=rank, rank_best=best, rank_worst=worst)
         return rows
 
-    def placed(self) -> list[Placed]:
+    def placed(self) -> list[tuple[Participant, LeagueStanding]]:
         """Give each participant's row. The members of a group share its figures and its rank."""
         found = []
         for participant in self.ledger.participants():
             name, person, entrant, _ = participant
-            row = self.ranked[entrant.id] if entrant else self._absent(participant)
-            if person and entrant:
-                doubt = _MAY_HAVE_ANOTHER if person.id in self._in_doubt else None
-                reason = " ".join(filter(None, (row.reason, doubt))) or None
-                row = replace(row, name=name, id=person.roster_id or None, reason=reason)
-            found.append(Placed(participant, row))
-        return sorted(found, key=lambda own: _order(own.row))
-
-    def _absent(self, participant: Participant) -> LeagueStanding:
-        person = self.ledger.people[participant.key]
-        reason = why_absent(person, self.ledger, self.unassigned)
-        facts: dict[str, Any] = {"id": person.roster_id or None, "group": person.group or None}
-        return LeagueStanding(name=participant.name, status="not-entered", reason=reason, **facts)
+            row = (
+                self.ranked[entrant.id]
+                if entrant
+                else LeagueStanding(name=name, status="not-entered")
+            )
+            if person:
+                row = replace(row, name=name, id=person.roster_id or None)
+                if not entrant:
+                    reason = why_absent(person, self.ledger, self.unassigned)
+                    row = replace(row, reason=reason, group=person.group or None)
+                elif person.id in self._in_doubt:
+                    row = replace(row, reason=f"{row.reason or ''} {_MAY_HAVE_ANOTHER}".lstrip())
+            found.append((participant, row))
+        return sorted(found, key=lambda own: _order(own[1]))
 
     def rows(self, all_versions: bool = False) -> list[LeagueStanding]:
         placed = self.placed()
@@ -207,10 +201,8 @@ class LeagueResults:
     def notes(self) -> list[str]:
         """Say what the teacher should know about the standings."""
         notes = self.scale_notes()
-        if (
-            lost := {key for own in self.events for key in own.figures}
-            - self.ledger.versions.keys()
-        ):
+        played = {key for own in self.events for key in own.figures}
+        if lost := played - self.ledger.versions.keys():
             notes.append(
                 f"The events hold games of {counted(len(lost), 'version')} that {FILE} lacks, as "
                 "after an older copy of it is restored. Add those hand-ins again."
