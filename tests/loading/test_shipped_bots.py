@@ -10,7 +10,7 @@ import cardcore_bots
 from cardcore import InputError, Registry, load_game
 from cardcore.loading.registry import plugins_of, require_offer
 from cardcore.loading.shipped_bots import AllowedBots, shipped_bot_names, withholding
-from cardcore_tournaments.entries.code.outlines import outline
+from cardcore_tournaments.entries.code.sources import imports
 
 ROOT = Path(cardcore_bots.__file__).parent
 MODULES = {
@@ -34,8 +34,7 @@ def test_a_bot_is_allowed_exactly_the_modules_that_it_needs(name):
     waiting = [Registry().offered("bot")[name].__module__.removeprefix("cardcore_bots.")]
     for module in waiting:
         found = {
-            full.removeprefix("cardcore_bots.")
-            for full in outline(MODULES[module].read_bytes()).imports
+            full.removeprefix("cardcore_bots.") for full in imports(MODULES[module].read_bytes())
         }
         # To `policy`, the package of `search` is only where the networks lie.
         waiting += (found & MODULES.keys()) - {"search", *waiting}

@@ -51,7 +51,7 @@ class Entrant:
     """Why a hand-in cannot play, if that is known before it is loaded."""
     home: str = ""
     """The folder that a hand-in has to itself: `folder`, or one above it."""
-    receipt: Receipt = Receipt()
+    receipt: Receipt = field(default_factory=Receipt)
     programs: tuple[str, ...] = ()
     """The words of a command, and of its scripts, that are installed programs."""
     is_hand_in: bool = False

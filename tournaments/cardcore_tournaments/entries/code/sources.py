@@ -21,9 +21,14 @@ def read(path: Path) -> bytes:
         return f"raise OSError({f'cannot read {path.name}: {error.strerror}'!r})".encode()
 
 
+def imports(source: bytes) -> frozenset[str]:
+    """The full names of the modules that some code imports."""
+    return frozenset(outline(source).imports)
+
+
 def top_imports(source: bytes) -> set[str]:
-    """The first part of the name of each module that some code imports."""
-    return {name.partition(".")[0] for name in outline(source).imports}
+    """The first part of each of those names."""
+    return {name.partition(".")[0] for name in imports(source)}
 
 
 def is_installed(name: str) -> bool:
@@ -117,7 +122,7 @@ def installed_files(cls: type) -> dict[str, Path]:
     root, waiting = Path(roots[0]), [*files.values()]
     found = {*waiting}
     for file in waiting:
-        for name in outline(read(file)).imports if file.suffix == ".py" else ():
+        for name in imports(read(file)) if file.suffix == ".py" else ():
             # A relative import has lost its dots, so it is tried from each folder above.
             bases = (base for base in file.parents if base.is_relative_to(root.parent))
             for path in (base.joinpath(*name.split(".")) for base in bases):

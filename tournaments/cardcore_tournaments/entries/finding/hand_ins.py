@@ -179,7 +179,7 @@ class _Converted:
 
 
 def _imported(code: Iterable[bytes]) -> set[str]:
-    return {part for source in code for name in outline(source).imports for part in name.split(".")}
+    return {part for source in code for name in sources.imports(source) for part in name.split(".")}
 
 
 def _main_file(code: Mapping[PurePosixPath, bytes]) -> PurePosixPath:

@@ -19,6 +19,16 @@ from cardcore_tournaments.entries.origins import LEAGUE_SETTINGS
 from cardcore_tournaments.planning.limits import MEMORY, MOVE_TIME, Isolation, Megabytes, Seconds
 
 FILE, KIT_FILE = LEAGUE_SETTINGS, "kit.yaml"
+_HEADINGS = {
+    "events": "An event is one game at one table size. Add more, or change their weights.",
+    "anchors": "Entrants that set the scale: strength is 0 for the first, and 100 for the last.",
+    "isolation": "sandbox, process or worker.",
+    "move_time": "Seconds for one move.",
+    "memory": "Megabytes for one bot.",
+    "public_names": "aliases, or real: what the public pages call the entrants.",
+    "shipped_bots": "The bots that come with cardcore and that a hand-in may import.",
+}
+_SHIPPED_BY_DEFAULT = ("random", "greedy")
 
 
 class _EventOptions(Options):
@@ -151,30 +161,32 @@ def _read(
     named = options.shipped_bots
     shipped = None if named is None else tuple(dict.fromkeys(map(fold, named)))
     problems.check()
-    return LeagueSettings(**dict(options) | {"events": [*events.values()], "shipped_bots": shipped})
+    return LeagueSettings(
+        events=[*events.values()],
+        anchors=options.anchors,
+        isolation=options.isolation,
+        move_time=options.move_time,
+        memory=options.memory,
+        public_names=options.public_names,
+        shipped_bots=shipped,
+    )
 
 
 def write_settings(
     folder: Path, events: Sequence[tuple[str, int]], anchors: Sequence[str], isolation: str
 ) -> None:
     """`events` has the game and the table size of each."""
-
-    def key(name: str, value: object, comment: str) -> str:
-        return f"# {comment}\n{yaml.safe_dump({name: value}, allow_unicode=True, sort_keys=False)}"
-
-    listed = [{"game": game, "players": players, "weight": 1} for game, players in events]
-    about_events = "An event is one game at one table size. Add more, or change their weights."
-    scale = "Entrants that set the scale: strength is 0 for the first, and 100 for the last."
-    shipped = "The bots that come with cardcore and that a hand-in may import."
+    values = {
+        "events": [{"game": game, "players": players, "weight": 1} for game, players in events],
+        "anchors": [*anchors],
+        "isolation": isolation,
+        "move_time": MOVE_TIME,
+        "memory": MEMORY,
+        "public_names": "aliases",
+        "shipped_bots": [*_SHIPPED_BY_DEFAULT],
+    }
     parts = (
-        key("events", listed, about_events),
-        key("anchors", [*anchors], scale),
-        key("isolation", isolation, "sandbox, process or worker."),
-        key("move_time", MOVE_TIME, "Seconds for one move."),
-        key("memory", MEMORY, "Megabytes for one bot."),
-        key(
-            "public_names", "aliases", "aliases, or real: what the public pages call the entrants."
-        ),
-        key("shipped_bots", ["random", "greedy"], shipped),
+        f"# {_HEADINGS[key]}\n{yaml.safe_dump({key: value}, allow_unicode=True, sort_keys=False)}"
+        for key, value in values.items()
     )
     (folder / FILE).write_text("\n".join(parts), encoding="utf-8")

@@ -64,20 +64,19 @@ class LeagueResults:
         found = []
         for participant in self.ledger.participants():
             name, person, entrant, _ = participant
-            row = (
-                self.ranked[entrant.id]
-                if entrant
-                else LeagueStanding(name=name, status="not-entered")
-            )
-            if person:
-                row = replace(row, name=name, id=person.roster_id or None)
-                if not entrant:
-                    reason = why_absent(person, self.ledger, self.unassigned)
-                    row = replace(row, reason=reason, group=person.group or None)
-                elif person.id in self._in_doubt:
-                    row = replace(row, reason=f"{row.reason or ''} {_MAY_HAVE_ANOTHER}".lstrip())
+            row = self.ranked[entrant.id] if entrant else self._absent(participant)
+            if person and entrant:
+                doubt = _MAY_HAVE_ANOTHER if person.id in self._in_doubt else None
+                reason = " ".join(filter(None, (row.reason, doubt))) or None
+                row = replace(row, name=name, id=person.roster_id or None, reason=reason)
             found.append((participant, row))
         return sorted(found, key=lambda own: _order(own[1]))
+
+    def _absent(self, participant: Participant) -> LeagueStanding:
+        person = self.ledger.people[participant.key]
+        reason = why_absent(person, self.ledger, self.unassigned)
+        facts: dict[str, Any] = {"id": person.roster_id or None, "group": person.group or None}
+        return LeagueStanding(name=participant.name, status="not-entered", reason=reason, **facts)
 
     def rows(self, all_versions: bool = False) -> list[LeagueStanding]:
         placed = self.placed()
