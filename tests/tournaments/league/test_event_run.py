@@ -9,8 +9,9 @@ import pytest
 
 import synthetic
 from cardcore_tournaments.hosting.workers.job import Job
-from cardcore_tournaments.league.play.event_run import EventRun
-from cardcore_tournaments.league.play.schedule import Field
+from cardcore_tournaments.league.play.event import EventRun
+from cardcore_tournaments.league.records.catalogue import Catalogue, Submission, Version
+from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.settings import LeagueEvent
 from cardcore_tournaments.league.standings.event_results import rate_event
 from cardcore_tournaments.rating.outcomes import outcome
@@ -21,7 +22,6 @@ from cardcore_tournaments.storage.store import Store
 from cardcore_tournaments.storage.stored_run import StoredRun
 
 SPEC, FAILING = synthetic.spec(12, schedule="league"), 4
-SPEC = replace(SPEC, bots=tuple(replace(bot, version=bot.name) for bot in SPEC.bots))
 
 
 class Pool(Listener):
@@ -49,11 +49,25 @@ class Pool(Listener):
         return future
 
 
+class Lineup:
+    """The first few of the made-up bots. A version's id is the name of its entrant."""
+
+    def __init__(self, bots):
+        self.ledger = ledger = Ledger(Catalogue(1, seed_is_chosen=True))
+        for key in (bot.name for bot in SPEC.bots[:bots]):
+            version = Version(key, ledger.add_entrant(key, key).id, 1, "plugin", "", "", "", "", "")
+            ledger.add_submission(Submission(key, key, key, key, ""), version)
+        self.current = [*ledger.versions.values()]
+        self.anchors = self.current[:2]
+
+    def entry(self, version):
+        return replace(SPEC.bots[int(version.id)], version=version.id, conditions="unchanged")
+
+
 def play(path, bots, games, stop=None):
-    spec, pool = replace(SPEC, bots=SPEC.bots[:bots]), Pool(stop)
+    pool = Pool(stop)
     with Store(path) if path.exists() else Store.create(path, replace(SPEC, bots=())) as store:
-        field = Field(range(bots), [0, 1])
-        EventRun("cup", store).play(spec, field, games, pool, Job({}, 4), pool)
+        EventRun("cup", store, Lineup(bots)).play(games, pool, Job({}, 4), pool)
     return pool.news
 
 
@@ -68,7 +82,7 @@ def contents(path):
 
 def test_stops_and_steps_change_no_game_and_a_failing_bot_is_benched_at_once(tmp_path):
     news = play(whole := tmp_path / "whole.db", 7, 80)
-    assert news == ["0004 is benched in cup: it had faults in 8 of its 8 games."]
+    assert news == ["0004 v1 is benched in cup: it had faults in 8 of its 8 games."]
     play(parts := tmp_path / "parts.db", 7, 40)
     with pytest.raises(KeyboardInterrupt):
         play(parts, 7, 80, stop=25)
@@ -91,8 +105,9 @@ def test_new_bots_join_a_checkpoint_that_is_only_a_shortcut(tmp_path):
     assert contents(path) == before
     with Store(path) as store:
         assert not is_current(store.get("checkpoint"))
-        assert EventRun("cup", store).state.blocks == blocks + 1
+        EventRun("cup", store, Lineup(12))
         assert is_current(store.get("checkpoint"))
+        assert store.get("checkpoint")["tally"]["blocks"] == blocks + 1
 
 
 def test_a_reader_that_opened_the_file_before_new_bots_came_rates_them(tmp_path):
@@ -102,7 +117,7 @@ def test_a_reader_that_opened_the_file_before_new_bots_came_rates_them(tmp_path)
         late = contents(path)[1]
         assert sorted(map(int, late.strengths)) == [*range(12)]
         # It has no ids for the new bots, but their games count in the figures of the others.
-        known = [bot.version for bot in SPEC.bots[:7]]
+        known = [bot.name for bot in SPEC.bots[:7]]
         expected = late._replace(
             figures={key: late.figures[key] for key in known},
             strengths={key: late.strengths[key] for key in known},
@@ -114,5 +129,7 @@ def test_a_reader_that_opened_the_file_before_new_bots_came_rates_them(tmp_path)
 
 def test_the_file_has_the_same_ratings_when_it_is_read_as_a_run(tmp_path):
     play(path := tmp_path / "event.db", 7, 40)
-    rows = {row.name: (row.mu, row.benched) for row in StoredRun(path).standings}
+    rows = {
+        row.name.removesuffix(" v1"): (row.mu, row.benched) for row in StoredRun(path).standings
+    }
     assert rows == {bot: (own.mu, own.benched) for bot, own in contents(path)[1].figures.items()}

@@ -1,5 +1,6 @@
-"""Decides which versions an event seats, and opens its results file."""
+"""Opens an event's results file, and plays the games that its versions lack."""
 
+import math
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -8,24 +9,31 @@ from itertools import chain, takewhile
 from cardcore_tournaments.hosting.pools.pool import Pool
 from cardcore_tournaments.hosting.workers.job import Job
 from cardcore_tournaments.league.play.event_file import places_of, with_current_names
-from cardcore_tournaments.league.play.event_run import EventRun
 from cardcore_tournaments.league.play.lineup import Lineup
-from cardcore_tournaments.league.play.schedule import Field
+from cardcore_tournaments.league.play.schedule import Field, Schedule
 from cardcore_tournaments.league.records.catalogue import Version
 from cardcore_tournaments.league.records.catalogue_file import write_ledger
 from cardcore_tournaments.league.records.settings import LeagueEvent
 from cardcore_tournaments.planning.run_spec import Entry
+from cardcore_tournaments.planning.schedule import seat
 from cardcore_tournaments.planning.secret_seeds import draw_seed
-from cardcore_tournaments.running.runner import Listener
-from cardcore_tournaments.storage.store import Store
+from cardcore_tournaments.running.file_watch import FileWatch
+from cardcore_tournaments.running.runner import Course, Listener, Runner, Seating
+from cardcore_tournaments.storage.checkpoint import load_state
+from cardcore_tournaments.storage.store import RunTarget, Store
 
 
-class EventSeating:
-    """Gives each version that should play a place among the bots of an event's file."""
+class EventRun:
+    """Gives each version that should play a place among the bots of an event's file, and plays."""
 
-    def __init__(self, event: LeagueEvent, store: Store, lineup: Lineup) -> None:
-        self.name, self._lineup = event.name, lineup
-        self._run, self._plan, ledger = EventRun(event.name, store), store.plan(), lineup.ledger
+    def __init__(self, name: str, store: Store, lineup: Lineup) -> None:
+        """The caller must hold the league's lock, since an outdated checkpoint is rewritten."""
+        self.name, self._store, self._lineup = name, store, lineup
+        self._state, self._plan, ledger = (
+            load_state(store, repair=True),
+            store.plan(),
+            lineup.ledger,
+        )
         bots = with_current_names(store.spec.bots, ledger)
         places = places_of(bots)
         for version in lineup.current:
@@ -45,7 +53,7 @@ class EventSeating:
 
         It then starts afresh in a new place, so the moves that were made for it no longer count.
         """
-        if place not in self._run.state.benched:
+        if place not in self._state.benched:
             return False
         if entry.conditions:
             return entry.conditions != self._lineup.entry(version).conditions
@@ -58,7 +66,7 @@ class EventSeating:
 
         def seated(versions: Sequence[Version]) -> list[int]:
             places = (self._places[v.id] for v in versions if can_play(v) and v.id in self._places)
-            return [place for place in places if place not in self._run.state.benched]
+            return [place for place in places if place not in self._state.benched]
 
         def can_play(version: Version) -> bool:
             is_retired = ledger.entrants[version.entrant].is_retired
@@ -72,7 +80,7 @@ class EventSeating:
 
         There are none unless the anchors have been replaced, and so has everyone who met them.
         """
-        earlier = takewhile({*anchors}.isdisjoint, self._run.state.tally.meetings.groups())
+        earlier = takewhile({*anchors}.isdisjoint, self._state.tally.meetings.groups())
         played = sorted({*chain.from_iterable(earlier)})
         versions = (self._versions[place] for place in played if place in self._versions)
         last = {version.entrant: version for version in versions if version.kind != "plugin"}
@@ -83,17 +91,39 @@ class EventSeating:
         field = self._field()
         return {place: self._versions[place] for place in (*field.active, *field.links)}
 
+    def _schedule(self, field: Field) -> Schedule:
+        state, spec = self._state, self.spec
+        field = Field(*([bot for bot in part if bot not in state.benched] for part in field))
+        return Schedule(field, len(spec.sides), spec.seed, state.tally.meetings.groups())
+
     def games_left(self, games: int) -> int:
         """Estimate how many games it takes to bring every version to `games`."""
-        return self._run.games_left(self._field(), games)
+        players = self.spec.players
+        return self._schedule(self._field()).blocks_left(math.ceil(games / players)) * players
 
     def play(self, games: int, pool: Pool, job: Job, listener: Listener) -> int:
-        spec, first = self.spec, self._run.state.blocks
+        """Play until every version has `games`, and give the number of games played.
+
+        Progress is reported in games of this call.
+        """
+        spec, state, field = self.spec, self._state, self._field()
+        first, target = state.blocks, math.ceil(games / spec.players)
         if not self._lineup.ledger.catalogue.seed_is_chosen:
             # So a copy of the league, or a backup, never deals cards that have been posted.
             earlier = (pair for pair in spec.later_seeds if pair[0] < first)
             spec = replace(spec, later_seeds=(*earlier, (first, draw_seed())))
-        return self._run.play(spec, self._field(), games, pool, job, listener)
+
+        def seating() -> Seating:
+            schedule = self._schedule(field)
+            groups = enumerate(schedule.groups(target), state.blocks)
+            return (seat(spec, group, n) for n, group in groups), schedule.blocks_left(target)
+
+        self._store.verify()
+        # An event has no set length, so it never counts as unfinished.
+        plan = RunTarget(0, job.limits.move_time, job.limits.memory, finished=True)
+        course = Course(seating, plan, self.games_left(games), first, f" in {self.name}")
+        Runner(self._store, spec, pool, job, listener, FileWatch(()), state).follow(course)
+        return (state.blocks - first) * spec.players
 
 
 def open_event(event: LeagueEvent, lineup: Lineup, listener: Listener) -> Store:

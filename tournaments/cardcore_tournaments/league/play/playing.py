@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 
 from cardcore import InputError
 from cardcore.model.wording import counted
-from cardcore_tournaments.league.play.event import EventSeating, open_event
+from cardcore_tournaments.league.play.event import EventRun, open_event
 from cardcore_tournaments.league.play.lineup import Lineup
 from cardcore_tournaments.league.records.catalogue_file import write_ledger
 from cardcore_tournaments.league.records.reasons import why_not_entered
@@ -31,7 +31,7 @@ def play(
     """Play until every current version has `games` in every event, and give the number played."""
     with ExitStack() as stack:
         events = [
-            EventSeating(event, stack.enter_context(open_event(event, lineup, listener)), lineup)
+            EventRun(event.name, stack.enter_context(open_event(event, lineup, listener)), lineup)
             for event in lineup.settings.events
         ]
         failed = [version for version in lineup.current if version.error]
