@@ -25,7 +25,7 @@ class Observer:
     def check(self):
         """Gives the tag that stands for each student."""
         results, standing = LeagueResults(self.league.folder), {}
-        placed = [own for own in results.placed() if own[1].id]
+        placed = [(own, row) for own, row in results.placed() if row.id]
         files = page_names(results.ledger)
         assert len({*files.values()}) == len(files)
         assert {p.id for p in self.term.enrolled} <= {row.id for _, row in placed}

@@ -52,7 +52,7 @@ def test_a_worker_leaves_numpy_for_the_bots_to_import():
 
 
 def test_scipy_waits_until_something_is_fitted():
-    modules = "running.comparing", "league.play.playing", "league.standings.event_figures"
+    modules = "running.comparing", "league.play.playing", "league.standings.event_results"
     assert "scipy" not in modules_after(
         "\n".join(f"import cardcore_tournaments.{name}" for name in modules)
     )
