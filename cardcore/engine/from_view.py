@@ -43,8 +43,11 @@ class StateBuilder:
         for pile, cards in piles.items():
             if holder_of(pile) is None and pile != TRICK:
                 layout.piles[pile] = tuple(cards)
-            # What everybody can see is in the events already.
-            for seat in (layout.onlookers(pile, pile) if cards else None) or ():
+            onlookers = layout.onlookers(pile, pile) if cards else ()
+            if onlookers is None:
+                # An open pile is in the viewer's events, unless it was on its own forehead.
+                onlookers = tuple(range(view.players)) if holder_of(pile) == view.seat else ()
+            for seat in onlookers:
                 if seat not in (view.seat, holder_of(pile)):
                     layout.log.memories[seat].events.append(Shown((seat,), pile, tuple(cards)))
         state.dealt = tuple([(*hand, *self.played[seat]) for seat, hand in enumerate(hands)])

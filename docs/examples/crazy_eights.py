@@ -4,7 +4,7 @@ from cardcore import Card, Phase, Pile, Section, Suit, hookimpl
 
 
 class Shed(Phase):
-    questions = {"shed": ["draw"], "suit": [*Suit]}  # noqa: RUF012
+    questions = {"shed": ["draw"], "suit": [*Suit]}
 
     def start(self, state):
         (card,) = state.move("stock", "discard", 1)

@@ -1,4 +1,4 @@
-"""The one game loop, its shortcut, and its records."""
+"""The one game loop, and its records."""
 
 from dataclasses import fields
 
@@ -52,7 +52,7 @@ class Clumsy(Anything):
         raise KeyError(result.number)
 
 
-def test_the_shortcut_treats_faults_as_single_steps_do():
+def test_a_whole_game_treats_faults_as_single_steps_do():
     rules, referees = rules_of("deals: 2..6"), []
     for _ in range(2):
         referees.append(Referee(rules, seed=3))

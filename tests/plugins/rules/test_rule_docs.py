@@ -3,7 +3,6 @@
 import inspect
 import os
 import re
-import runpy
 import shlex
 import subprocess
 import sys
@@ -14,6 +13,7 @@ import jsonschema
 import pytest
 import yaml
 
+import ladder
 from cardcore import Registry, Section, State, hookimpl, load_game, play_game
 from cardcore.loading import compiler, yaml_reader
 from cardcore.loading.game import MAX_EXTENDS, Heading
@@ -27,6 +27,7 @@ from cardcore_rules.points import varying
 from cardcore_rules.points.scoring import Bonus, Slams
 from cardcore_tournaments.output.rulebook import rules_schema
 from rule_helpers import PRESETS, REGISTRY, Anything, game_of, registry_with
+from runs import ROOT
 
 DOCS = Path(__file__).parents[3] / "docs"
 
@@ -188,7 +189,9 @@ def test_every_plugin_hook_is_called(tmp_path):
     assert registry.offered("bot")["toy"] is Anything
 
 
-@pytest.mark.parametrize(("heading", "owner"), [("On the state", State), ("Member", Section)])
+@pytest.mark.parametrize(
+    ("heading", "owner"), [("On the state", State), ("To handle cards", State), ("Member", Section)]
+)
 def test_the_documented_members_exist(heading, owner):
     rows = page("plugins.md").partition(f"| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
     names = [name for row in rows for name in re.findall(r"`(\w+)", row.split("|")[1])]
@@ -198,7 +201,16 @@ def test_the_documented_members_exist(heading, owner):
 
 @pytest.mark.slow
 @pytest.mark.lowest
-def test_the_tutorial_goes_from_an_empty_folder_to_an_installed_plugin(write, tmp_path):
+@pytest.mark.parametrize(
+    ("tutorial", "sayings"),
+    [
+        (0, ["sections: tavern", "JC wins any trick.", "2 passed", "heuristic"]),
+        (1, ["search", "Deal 4", "discard", "eights.html"]),
+    ],
+)
+def test_a_tutorial_goes_from_an_empty_folder_to_an_installed_plugin(
+    write, tmp_path, tutorial, sayings
+):
     pytest.importorskip("hatchling")
     for path, text in re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", page("plugins.md"), re.DOTALL):
         write(path, text)
@@ -207,22 +219,28 @@ def test_the_tutorial_goes_from_an_empty_folder_to_an_installed_plugin(write, tm
     aside = ["--target", site, "--no-deps", "--no-index", "--no-build-isolation"]
     environment = {**os.environ, "PYTHONPATH": site, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     printed = ""
-    for line in blocks("plugins.md", "console")[0].splitlines():
+    for line in blocks("plugins.md", "console")[tutorial].splitlines():
         program, *words = shlex.split(line)
         module = "cardcore_tournaments" if program == "cardcore" else program
         command = [sys.executable, "-m", module, *words, *aside * (program == "pip")]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
         printed += done.stdout
-    for expected in ("sections: tavern", "JC wins any trick.", "2 passed", "heuristic"):
+    for expected in sayings:
         assert expected in printed
 
 
+def test_the_tutorial_shows_the_example_files_and_its_game_is_short():
+    examples = ROOT / "docs/examples"
+    source = (examples / "crazy_eights.py").read_text("utf-8")
+    assert source in blocks("plugins.md", "python") and len(source.splitlines()) < 60
+    assert (examples / "crazy-eights.yaml").read_text("utf-8") in blocks("plugins.md", "yaml")
+
+
 @pytest.mark.slow
-def test_the_tutorials_game_with_no_tricks_conforms_and_bots_play_it(write):
-    (source,) = (text for text in blocks("plugins.md", "python") if "class Ladder" in text)
-    subprocess.run([sys.executable, write("ladder.py", source)], check=True)
-    registry = registry_with(runpy.run_path("ladder.py")["Ladder"])
+def test_a_game_that_reads_the_hands_as_lists_conforms_and_bots_play_it():
+    subprocess.run([sys.executable, ladder.__file__], check=True)
+    registry = registry_with(ladder.Ladder)
     rules = game_of("{players: 3, deals: 7 x 4, trump: none, ladder: true}", None, registry).rules()
     bots = [registry.offered("bot")[name] for name in ("greedy", "random", "random")]
     records = [play_game(rules, bots, seed) for seed in range(20)]
