@@ -7,9 +7,9 @@ from collections import Counter
 from mypy_extensions import mypyc_attr
 
 from cardcore.engine.layout import Layout
-from cardcore.engine.picklable import Picklable
 from cardcore.model.cards import Card
 from cardcore.model.events import Moved
+from cardcore.model.picklable import Picklable
 from cardcore.model.piles import (
     ASIDE,
     REMOVED,

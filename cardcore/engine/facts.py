@@ -8,11 +8,11 @@ from typing import Any, Final, NamedTuple
 
 from mypy_extensions import mypyc_attr
 
-from cardcore.engine.picklable import Picklable
 from cardcore.engine.rules import DealResult, DealRules, Rules, Sides
 from cardcore.model.cards import Card, Suit
 from cardcore.model.events import Changed, shared
 from cardcore.model.moves import Play, cards_of
+from cardcore.model.picklable import Picklable
 from cardcore.model.tricks import Trick, trick_order
 
 FACTS: Final = (

@@ -10,7 +10,6 @@ from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
-from cardcore.engine.picklable import Picklable
 from cardcore.model.cards import Card
 from cardcore.model.events import (
     Audience,
@@ -23,6 +22,7 @@ from cardcore.model.events import (
     Shuffled,
     TrickEnded,
 )
+from cardcore.model.picklable import Picklable
 from cardcore.model.piles import STOCK, TAKEN, TRICK, hand_of, holder_of
 
 Slot = Card | frozenset[Card]

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from mypy_extensions import mypyc_attr
 
 from cardcore.engine.log import EventLog
-from cardcore.engine.picklable import Picklable
 from cardcore.model.cards import Card
 from cardcore.model.events import Audience, Moved, Shown, Shuffled
+from cardcore.model.picklable import Picklable
 from cardcore.model.piles import (
     audience_of,
     holder_of,

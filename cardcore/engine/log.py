@@ -8,8 +8,8 @@ from mypy_extensions import mypyc_attr
 
 from cardcore.engine.facts import Context
 from cardcore.engine.knowledge import Knowledge
-from cardcore.engine.picklable import Picklable
 from cardcore.model.events import Event
+from cardcore.model.picklable import Picklable
 
 # Each copy of a state works out its knowledge for itself. This bounds the events that it must read.
 _MOST_BEHIND: Final = 64

@@ -7,13 +7,14 @@ from functools import lru_cache
 from typing import Any, Final
 
 from cardcore.model.cards import Card
+from cardcore.model.picklable import Picklable
 
 Audience = tuple[int, ...] | None
 """The seats that see something, in order; None for everybody."""
 
 
 @dataclass(frozen=True)
-class Event:
+class Event(Picklable):
     """Records one thing that happened in a deal."""
 
     seen_by: Audience

@@ -97,7 +97,8 @@ TrickWinner = Callable[[Position], int | None]
 Calls = Callable[[Card, Position], Sequence[str]]
 
 
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
+# In these two classes `self` is `Any`, or their compiled methods would refuse a subclass.
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class Strongest:
     """Gives the place, in a position's trick, of the strongest card."""
@@ -105,21 +106,21 @@ class Strongest:
     deck: Deck
     later_wins: bool = False
 
-    def __call__(self, position: Position) -> int:
+    def __call__(self: Any, position: Position) -> int:
         deck = self.deck.under(position.trump)
         table = deck.strength(position.trump, deck.led(position.trick))
-        strengths = [table[card] for card in position.trick]
+        strengths: list[int] = [table[card] for card in position.trick]
         best = max(strengths)
         if self.later_wins:
             return len(strengths) - 1 - strengths[::-1].index(best)
         return strengths.index(best)
 
-    def tabulate(self, tables: Tables) -> bool:
+    def tabulate(self: Any, tables: Tables) -> bool:
         tables.later_wins = self.later_wins
         return True
 
 
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class Follow:
     """Gives the cards of a hand that may be played in a position: of the suit led, if able."""
@@ -131,7 +132,7 @@ class Follow:
     later_wins: bool = False
     must_follow: bool = True
 
-    def __call__(self, hand: Sequence[Card], position: Position) -> Sequence[Card]:
+    def __call__(self: Any, hand: Sequence[Card], position: Position) -> Sequence[Card]:
         deck, trump = self.deck.under(position.trump), position.trump
         led = deck.led(position.trick)
         if led is None:
@@ -157,7 +158,7 @@ class Follow:
         allowed = wild.union(duty)
         return [card for card in hand if card in allowed]
 
-    def tabulate(self, tables: Tables) -> bool:
+    def tabulate(self: Any, tables: Tables) -> bool:
         tables.must_trump, tables.must_undertrump = self.must_trump, self.must_undertrump
         tables.must_beat = self.must_beat
-        return self.must_follow and tables.later_wins == self.later_wins
+        return bool(self.must_follow and tables.later_wins == self.later_wins)

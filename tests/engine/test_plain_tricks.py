@@ -21,7 +21,7 @@ class Idle(Section):
 
 def twins(text, players, seed=0):
     texts = f"{{{text}}}", f"{{{text}, idle: true}}"
-    return [State(game_of(t, None, registry_with(Idle)).rules(players), seed) for t in texts]
+    return [State(game_of(t, registry=registry_with(Idle)).rules(players), seed) for t in texts]
 
 
 def position(state):
@@ -54,7 +54,7 @@ def play_deal(plain, general, rng, meddle=None):
         ("deals: 1..6", 4),
         ("deals: 5 x 4, trump: none, bidding: {mode: simultaneous}", 3),
         ("deals: 4 x 3, passing: {cards: 2}", 5),
-        ("deals: 9 x 2, deck: {suits: [red, blue, green, S, H], ranks: 20..0}", 2),
+        ("deals: 9 x 2, deck: {suits: [red, blue, green, S, H], ranks: 20..0}", 7),
     ],
 )
 def test_whole_games_agree(text, players):

@@ -47,12 +47,14 @@ def _write_shown(
     """Write the cards that were shown to be in a hand, less those that it has played."""
     viewer, size = game.actor, rules.hand_size
     holder = (game.dealer + game.pass_step * game.has_passed) % rules.players
+    giver = (owner - game.pass_step) % rules.players
     if game.forehead and owner != viewer:
         _count_dealt(setup, game, values, plane, owner * size, size)
     elif game.last_card != NO_CARD and owner == holder:
         values[plane + setup.column[game.last_card]] = 1
-    elif game.has_passed and owner == (viewer + game.pass_step) % rules.players:
-        _count_in(setup, values, plane, seats[viewer].passed, seats[viewer].passed_twice)
+    elif game.has_passed and (giver == viewer or rules.players == 2):
+        # At a table of two, everybody knows what the viewer was passed as well.
+        _count_in(setup, values, plane, seats[giver].passed, seats[giver].passed_twice)
     else:
         return
     for column in range(plane, plane + setup.cards):

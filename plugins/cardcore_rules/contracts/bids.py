@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
-
-from mypy_extensions import mypyc_attr
+from typing import ClassVar
 
 from cardcore import (
     DealResult,
@@ -16,9 +14,9 @@ from cardcore import (
 )
 from cardcore.rulekit import Tables
 from cardcore_rules.common.answers import BatchForm
+from cardcore_rules.contracts.bid_turns import ask_next, take_bid, without_hook
 
 
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class HideHands(Phase):
     """Hides each hand from its owner until the bids are made."""
@@ -37,7 +35,6 @@ class HideHands(Phase):
         return {"phase": "hide"}
 
 
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class ShowForeheads(Phase):
     """Shows each hand to everybody but its owner."""
@@ -53,7 +50,6 @@ class ShowForeheads(Phase):
         return {"phase": "forehead"}
 
 
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class BidRange:
     """Allows a run of bids. With the hook, the last may not make them add up to the cards."""
@@ -62,19 +58,13 @@ class BidRange:
     hook: bool
 
     def __call__(self, state: State) -> Sequence[int]:
-        bids = self.bids
-        if self.hook and state.bids.count(None) == 1 + len(state.sitting_out):
-            place = state.deal.hand_size - sum(filter(None, state.bids)) - bids[0]
-            if place >= 0:
-                return bids[:place] + bids[place + 1 :]
-        return bids
+        return without_hook(self.bids, state) if self.hook else self.bids
 
     def tabulate(self, tables: Tables) -> bool:
         tables.min_bid, tables.max_bid, tables.hook = self.bids[0], self.bids[-1], self.hook
         return True
 
 
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class CappedRange(BidRange):
     """Keeps a side's bids from adding up to more than the cards, but allows the lowest bid."""
@@ -89,7 +79,6 @@ class CappedRange(BidRange):
         return BidRange.tabulate(self, tables)
 
 
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class Bids(Phase):
     """Asks each seat that plays for one of the deal's `legal_bids`, and announces the total."""
@@ -108,34 +97,15 @@ class Bids(Phase):
         return {"bid": self.choices}
 
     def start(self, state: State) -> None:
-        _ask_next(self, state, state.dealer + self.first, state.bids)
+        ask_next(self, state, state.dealer + self.first, state.bids)
+
+    def apply(self, state: State, move: int) -> None:
+        take_bid(self, state, move)
 
 
-def _ask_next(phase: Bids, state: State, first: int, bids: Sequence[Any]) -> None:
-    """Ask the next seat that has still to bid, from `first` on, or else end the bidding."""
-    players, legal = len(bids), state.deal.legal_bids
-    for turn in range(first, first + players):
-        if bids[seat := turn % players] is None and seat not in state.sitting_out:
-            state.actor = seat
-            return state.ask(seat, "bid", legal(state) if legal else phase.choices, phase.openly)
-    state.sealed, state.bids, total = (), tuple(bids), sum(filter(None, bids))
-    if phase.announced and len(state.sitting_out) < players:
-        cards = state.deal.hand_size
-        state.announcement = "over" if total > cards else "under" if total < cards else "even"
-    state.visible = None
-    state.end_phase()
-
-
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class BidsInTurn(Bids):
     """Takes the bids aloud, one after another."""
-
-    def apply(self, state: State, move: int) -> None:
-        bids = [*state.bids]
-        bids[state.actor] = move
-        state.bids = tuple(bids)
-        _ask_next(self, state, state.actor + 1, bids)
 
     def tabulate(self, tables: Tables) -> bool:
         tables.first_bidder = self.first
@@ -145,18 +115,11 @@ class BidsInTurn(Bids):
         return {"phase": "bids"}
 
 
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 @dataclass(frozen=True)
 class SealedBids(Bids):
     """Keeps the bids in `state.sealed`, which no view shows, until all are made."""
 
     openly: ClassVar[bool] = False
-
-    def apply(self, state: State, move: int) -> None:
-        bids = [*(state.sealed or state.bids)]
-        bids[state.actor] = move
-        state.sealed = tuple(bids)
-        _ask_next(self, state, state.actor + 1, bids)
 
     def tabulate(self, tables: Tables) -> bool:
         tables.first_bidder, tables.sealed = self.first, True

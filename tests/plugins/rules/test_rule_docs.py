@@ -225,7 +225,7 @@ def test_a_tutorial_goes_from_an_empty_folder_to_an_installed_plugin(
         command = [sys.executable, "-m", module, *words, *aside * (program == "pip")]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
-        printed += done.stdout
+        printed += done.stdout + done.stderr
     for expected in sayings:
         assert expected in printed
 
