@@ -15,11 +15,18 @@ from pile_games import PILE_GAMES, pile_game
 from runs import flags
 
 SIGNS = {
-    "crazy_eights": [r"a, shed: \w\w \(to discard\)", r"b draws \w\w", "Noted: suit = [CDHS]"],
-    "rummy": [r"From (\w)'s hand to \1's melds: (\w). \2. \2.", r"From discard to \w's hand: "],
-    "fool": [r"\w, attack: \w\w \(to table\)", r"From table to beaten: \w\w \w\w"],
-    "called": [r"Shown to \w in kitty:( \w\w){4}", r"Whoever holds A. plays with \w", "Sides: "],
-    "storm": [r"the winner, if any", r"trick \d( +>?\w\w){4}\n", r"In trick \d: Now \w+ are trump"],
+    "crazy_eights": [r"a, shed: \w\w to the discard pile", r"b draws \w\w", r"Suit: \w+s\."],
+    "rummy": [r"(\w) moves (\w). \2. \2. to \1's melds", r"\w takes \w\w from the discard pile"],
+    "fool": [
+        r"\w, attack: \w\w to the table pile",
+        r"\w\w \w\w go from the table pile to the beaten",
+    ],
+    "called": [
+        r"\w sees( \w\w){4} in the kitty pile",
+        r"\w plays with whoever holds A.",
+        "Sides: ",
+    ],
+    "storm": [r"the winner, if any", r"trick \d( +>?\w\w){4}\n", r"In trick \d: Trump is \w+s\."],
 }
 
 
@@ -69,7 +76,7 @@ def test_every_draw_and_shuffle_is_told():
     assert any(isinstance(event, Shuffled) for deal in deals for event in deal.events)
     for deal in deals:
         text = "\n".join(DealLines(deal, [*"abcde"]).before)
-        assert text.count("Shuffled: stock.") == sum(type(e) is Shuffled for e in deal.events)
+        assert text.count("The stock is shuffled.") == sum(type(e) is Shuffled for e in deal.events)
         draws = [e for e in deal.events if type(e) is Moved and e.target.startswith("hand")]
         assert re.findall(r"(\w) draws (\w\w)", text) == [
             ("abcde"[int(event.target[-1])], str(event.cards[0])) for event in draws
@@ -79,4 +86,4 @@ def test_every_draw_and_shuffle_is_told():
 def test_a_secret_note_names_the_seats_that_have_it():
     deal = play_game(pile_game("fool").rules(), [Random] * 2).deals[0]
     deal = type(deal)(deal.result, deal.dealt, (Noted((1,), "wild_rank", (7, "red")),))
-    assert DealLines(deal, ["a", "b"]).before == ["  Noted for b: wild rank = 7, red"]
+    assert DealLines(deal, ["a", "b"]).before == ["  Wild rank: 7, red (told to b)."]

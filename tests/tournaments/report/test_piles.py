@@ -100,7 +100,7 @@ def test_draws_shuffles_and_notes_are_told(played, open_page):
             shuffles += 1
             assert "from the discard pile to the stock. The stock is shuffled." in caption
         elif state.question == "suit":
-            assert caption.startswith(f"{name} answers {move.name.lower()} to “suit”.")
+            assert caption.startswith(f"{name} chooses {move.name.lower()} (suit).")
         is_new = after.notes(0) != state.notes(0)
         assert (f"Suit: {after.notes(0)['suit'].name.lower()}." in caption) == is_new
     assert shuffles
@@ -110,7 +110,7 @@ def test_a_new_trump_and_a_trick_that_nobody_wins_are_told(played, open_page):
     _, (moves, _) = played("storm")
     told = captions(open_page("page.html"), None)[1:]
     changed = [state.trump != after.trump for state, _, after in moves]
-    assert ["Trump is now" in caption for caption in told] == changed
+    assert ["Trump is" in caption for caption in told] == changed
     lost = [[t.winner for t in a.tricks[len(s.tricks) :]] == [None] for s, _, a in moves]
     assert ["Nobody takes the trick." in caption for caption in told] == lost
     assert any(changed)
@@ -121,11 +121,11 @@ def test_of_a_private_answer_others_are_told_only_what_followed(played, open_pag
     stored, (moves,) = played("skat")
     page, (state, _, after) = open_page("page.html"), moves[2]
     name, other = stored.seats[state.actor], (state.actor + 1) % 3
-    assert captions(page, state.actor)[3].startswith(f"{name} answers ")
+    assert captions(page, state.actor)[3].startswith(f"{name} chooses ")
     discard, _, declared = captions(page, other)[1:4]
-    assert discard == f"{name} discards a card."
+    assert discard == f"{name} discards 1 card."
     assert declared.startswith("Contract: declarer ")
-    assert declared.endswith(f"Trump is now {after.trump.name.lower()}.")
+    assert declared.endswith(f"Trump is {after.trump.name.lower()}.")
     # Nor are they told who is asked.
     page.evaluate("(seat) => go({ move: 2, seat })", other)
     assert page.locator(".turn").count() == 0

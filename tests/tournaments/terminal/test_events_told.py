@@ -63,7 +63,7 @@ def deals(game, players=None, seeds=range(6)):
             5,
             [
                 r"\w+ goes from the stock to the discard pile\.",
-                r"Ann plays 8\w\n  Ann chooses \w+ \(suit\)",
+                r"Ann plays 8\w to the discard pile\.\n  Ann chooses \w+ \(suit\)\.",
                 r"\nsuit: hearts\nStock: \d+ cards\nDiscard: \w+ on top of ",
                 r"Ann draws 1 card\.",
                 r"You draw \w+\.",
@@ -82,9 +82,9 @@ def deals(game, players=None, seeds=range(6)):
             "fool",
             2,
             [
-                r"(\w+) goes under the stock\.(?s:.*)Stock: 12 cards, ending in \1",
+                r"(\w+) goes to the bottom of the stock\.(?s:.*)Stock: 12 cards, ending in \1",
                 r"Beaten: 2 cards face down",
-                r"Ann says take\n  Ann takes \w+ from the table pile\.",
+                r"Ann says take\.\n  Ann takes \w+ from the table pile\.",
             ],
         ),
         (
@@ -171,8 +171,8 @@ class Quiet(Section):
 def test_what_follows_from_a_private_answer_is_told():
     keys = "{extends: oh-hell, players: 3, deals: 2, trump: none, quiet: true}"
     shown = deals(game_of(keys, None, registry_with(Quiet)), seeds=[1])
-    assert shown.count("Ann bids 1\n") == 1
-    assert "  Ben bids 0\nBids: You 0, Ann 1, Ben 0.\nTrump is H hearts.\n" in shown
+    assert shown.count("Ann bids 1.\n") == 1
+    assert "\nBen bids 0. Bids: You 0, Ann 1, Ben 0.\nTrump is H hearts.\n" in shown
     assert "(suit)" not in shown
 
 

@@ -5,7 +5,7 @@ import pytest
 from cardcore import Card, Combination, InputError
 from cardcore_tournaments.output.phrases import cards_named, hand_words
 from cardcore_tournaments.terminal.card_style import CardStyle
-from cardcore_tournaments.terminal.move_input import read_move
+from cardcore_tournaments.terminal.move_input import help_line, read_move
 from own_decks import own_game
 from rule_helpers import cards, finish, rules_of, stacked
 
@@ -18,6 +18,13 @@ def typed(text, rules=MIXED, hand=HAND, legal=None):
     if legal:
         state.ask(0, "other", legal)
     return str(read_move(text, state.view(0), state.legal))
+
+
+def styles(deck, shown):
+    style = CardStyle(deck, True)
+    text = style.painted(" ".join(map(style.card, shown)))
+    assert [text.plain[span.start : span.end] for span in text.spans] == text.plain.split()
+    return [span.style for span in text.spans]
 
 
 @pytest.mark.parametrize(
@@ -60,14 +67,28 @@ def test_suits_calls_and_combinations_are_typed():
 def test_a_special_card_in_a_suit_is_typed_and_coloured_as_one_of_it():
     rules = own_game("named", deals=1).rules()
     assert typed("red 7", rules, "redseven") == "REDSEVEN"
-    assert CardStyle(rules.deck, True).card(Card.special("redseven")).style == "bold red"
+    assert styles(rules.deck, [Card.special("redseven")]) == ["bold red"]
 
 
 def test_a_hand_is_sorted_by_suit_and_each_suit_has_its_colour():
     held = "AS 7S hearts-15 stars-14 blue-7 blue-0 black-22 black-7 grün-10"
     assert hand_words(cards(HAND), MIXED.deck) == held
     shown = map(CardStyle(MIXED.deck, True).card, cards("AS hearts-15 stars-14"))
-    assert [*map(str, shown)] == ["14♠", "15♥", "stars-14"]
+    assert [*shown] == ["14♠", "15♥", "stars-14"]
     for name in ("five", "six"):
         deck = own_game(name).rules().deck
-        assert len({*map(CardStyle(deck, True).colour, deck.suits)}) == len(deck.suits)
+        assert len({*styles(deck, deck.cards)} - {"bold magenta"}) == len(deck.suits)
+
+
+@pytest.mark.parametrize(
+    ("deck", "card", "pair"),
+    [
+        ("{}", "(as, 10h, queen of spades)", "(7h 7s) or their ranks (7 7)"),
+        ("{ranks: A..9}", "(as, 10h, queen of spades)", "(9c 9d) or their ranks (9 9)"),
+        ("{suits: red, ranks: 15..0}", "(red-0, red-15)", "(red-0 red-1) or their ranks (0 1)"),
+    ],
+)
+def test_the_help_suggests_cards_of_the_deck(deck, card, pair):
+    deck = rules_of(f"{{deck: {deck}, deals: 2}}").deck
+    assert card in help_line(deck, combinations=False)
+    assert pair in help_line(deck, combinations=True)

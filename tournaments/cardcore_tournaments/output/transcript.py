@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from cardcore import DealResult, InputError
+from cardcore import DealResult, InputError, Suit
 from cardcore.engine.record import DealRecord, Fault
 from cardcore.model.wording import counted, suggest
-from cardcore_tournaments.output.deal_lines import DealLines, trump_text
+from cardcore_tournaments.output.deal_lines import DealLines
 from cardcore_tournaments.output.display import reproduce_command
 from cardcore_tournaments.output.phrases import (
     detail_lines,
@@ -56,11 +56,17 @@ def transcript(run: StoredRun, game: StoredGame) -> Iterator[str]:
         yield "The game was left before its end."
 
 
+def _trump_text(trump: Suit | None) -> str:
+    if trump is None:
+        return "no trump"
+    return f"{trump.name.lower()} are trump" if trump in [*Suit] else f"trump is {trump}"
+
+
 def _deal(deal: DealRecord, names: list[str]) -> Iterator[str]:
     result, in_tricks, lines = deal.result, bool(deal.result.tricks), DealLines(deal, names)
     facts = [hand_sizes_text(map(len, deal.dealt)), f"{names[result.dealer]} deals"]
     if lines.trump or in_tricks:
-        facts.append(trump_text(lines.trump))
+        facts.append(_trump_text(lines.trump))
     shown = f" ({result.turned} shown)" if result.turned else ""
     yield f"Deal {result.number + 1}: {', '.join(facts)}{shown}."
     hands = (hand_words(hand, tricks=in_tricks) for hand in deal.dealt)

@@ -132,10 +132,11 @@ class EmbeddedReplays:
         self._actors[game.index] = [[answer.seat for answer in deal.answers] for deal in records]
         deals = []
         for number, record in enumerate(records):
-            deal = timeline(game.record, number, deck, whole=only is None or number in only)
+            deal, whole = self._decoration(record), only is None or number in only
+            deal |= timeline(game.record, number, deck, deal["nil"], whole)
             deal["faults"] = [*self._faults(game, number)]
             deal["replaced"] = _replaced_before(game.record, number)
-            deals.append(deal | _summary(record, deck) | self._decoration(record))
+            deals.append(deal | _summary(record, deck))
         return {"seats": [printable(self._label(name)) for name in game.seats], "deals": deals}
 
     def _decoration(self, deal: DealRecord) -> dict[str, Any]:

@@ -4,7 +4,7 @@ An entry is a kind, those who see it or None for all, and the values of that kin
 entries before the first answer. Each of `steps` has an answer and what followed from it.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import shorten
 from typing import Any
 
@@ -12,30 +12,30 @@ from cardcore import Combination, Deck, GameRecord
 from cardcore.model import events as ev
 from cardcore.model.wording import counted
 from cardcore_tournaments.output.phrases import detail_lines
+from cardcore_tournaments.output.teller import QUIET_NOTES, steps_of
 from cardcore_tournaments.output.text import printable
+from cardcore_tournaments.report.captions import Captions
 from cardcore_tournaments.report.sights import Sights
 
 _PLACES = ("1st", "2nd", "3rd")
-# The shipped rules keep these notes for themselves, and the table shows the same in other ways.
-_QUIET_NOTES = ("pass_step", "pass_count", "passed", "proposed", "offered", "received", "barred")
 _LONGEST_NOTE = 100
 _LASTING = (ev.TrickEnded, ev.Changed, ev.Noted, ev.Kept)
 
 
-def timeline(game: GameRecord, number: int, deck: Deck | None, whole: bool) -> dict[str, Any]:
+def timeline(
+    game: GameRecord, number: int, deck: Deck | None, nil: bool, whole: bool
+) -> dict[str, Any]:
     """Give a deal's entries or, unless it is wanted `whole`, just those that its end needs."""
     deal, earlier = game.deals[number], game.deals[number - 1].result.details if number else {}
     # Bags are counted over the game, but kept only when a deal is scored.
     carried = [ev.Kept(None, key, earlier[key]) for key in ["bags"] if key in earlier]
-    groups: list[list[ev.Event]] = [[*carried]]
-    for event in deal.events:
-        if whole and isinstance(event, ev.Answered):
-            groups.append([])
-        groups[-1].append(event)
-    sights, details, steps = Sights(deal, deck, game.deck_size), dict[str, Any](), []
-    for group in groups:
-        told = group if whole else [event for event in group if isinstance(event, _LASTING)]
-        steps.append([*_entries(told, details, len(deal.dealt)), *sights.after(group)])
+    events, players = [*carried, *deal.events], len(deal.dealt)
+    sights, captions = Sights(deal, deck, game.deck_size), Captions(players, nil)
+    details, steps = dict[str, Any](), []
+    for step in steps_of(events) if whole else [events]:
+        told = step if whole else [event for event in step if isinstance(event, _LASTING)]
+        said = captions.of(step) if whole else []
+        steps.append([*_entries(told, details, players), *sights.after(step), *said])
     adjusted = (event for event in deal.events if isinstance(event, ev.Adjusted))
     adjustments = [(printable(event.name) or "an adjustment", event.points) for event in adjusted]
     flags = {"omitted": not whole, "countsStock": sights.counts_stock}
@@ -54,12 +54,8 @@ def _entries(events: Sequence[ev.Event], details: dict[str, Any], players: int) 
             case ev.Played(seen_by, seat, move):
                 yield "played", seen_by, seat, printable(str(move))
             case ev.Moved(seen_by, source, target, count, cards):
-                yield "moved", seen_by, source, target, count, _words(cards)
-            case ev.Shown(seen_by, pile, cards):
-                yield "shown", seen_by, pile, _words(cards)
-            case ev.Shuffled(seen_by, pile):
-                yield "shuffled", seen_by, pile
-            case ev.Noted(seen_by, key, value) if key not in _QUIET_NOTES:
+                yield "moved", seen_by, source, target, count, " ".join(map(str, cards))
+            case ev.Noted(seen_by, key, value) if key not in QUIET_NOTES:
                 yield "noted", seen_by, key, shorten(detail_lines({key: value})[0], _LONGEST_NOTE)
             case ev.Kept(seen_by, key, value):
                 details[key] = value
@@ -69,10 +65,6 @@ def _entries(events: Sequence[ev.Event], details: dict[str, Any], players: int) 
                 yield "changed", seen_by, "to_beat", (seat, kind)
             case ev.Changed(seen_by, field, value) if field not in ("visible", "sides"):
                 yield "changed", seen_by, field, ev.storable(value)
-
-
-def _words(cards: Collection[object]) -> str:
-    return " ".join(str(card) for card in cards if card is not None)
 
 
 def _titles_and_lines(details: Mapping[str, Any], players: int) -> tuple[Any, list[str]]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
-from cardcore import Card, Combination, InputError, Suit, View
-from cardcore.model.moves import CALLS, NO_TRUMP, Call, cards_of
+from cardcore import Card, Combination, Deck, InputError, View
+from cardcore.model.moves import NO_TRUMP, cards_of, read_cards
 from cardcore.model.wording import fold, listing
+from cardcore_tournaments.output.words import spoken
 from cardcore_tournaments.terminal.card_input import (
     NUMBERS,
     read_card,
@@ -23,20 +25,36 @@ from cardcore_tournaments.terminal.menu import (
 )
 
 
-def spoken(move: Any) -> str:
-    """A move that is not a card, in words."""
-    if isinstance(move, Suit):
-        return move.name.lower()
-    if type(move) is tuple:
-        return " ".join(map(spoken, move)) or "nothing"
-    call = CALLS.get(str(move))
-    return f"{Call(call.high)} {spoken(call.suit)}" if call and call.suit else str(move)
-
-
 def bids_tricks(view: View) -> bool:
     """Whether the question is a bid, and each legal one a number of tricks that the deal has."""
     tricks = {*range(view.hand_size + 1)}
     return view.question == "bid" and bool(view.deal.play) and {*view.legal} <= tricks
+
+
+def _is_usual(deck: Deck) -> bool:
+    """Whether it has the cards of the usual examples, and prints them so."""
+    return deck.rank_text(12) == "Q" and {*read_cards("AS TH QS")} <= deck.ranking.keys()
+
+
+def _pair_of(deck: Deck) -> tuple[str, str]:
+    """Two cards of the deck, of one rank if it has such, as they are typed and as their ranks."""
+    pairs = [read_cards("7H 7S")] if Card("7H") in deck.cards and Card("7S") in deck.cards else []
+    pairs += ([a, b] for a, b in pairwise(deck.cards) if a.rank == b.rank)
+    pair = pairs[0] if pairs else deck.cards[:2]
+    return " ".join(map(str, pair)).lower(), " ".join(deck.rank_text(c.rank) for c in pair)
+
+
+def help_line(deck: Deck, combinations: bool) -> str:
+    """Say what may be typed, with cards of this deck as the examples."""
+    if combinations:
+        cards, ranks = _pair_of(deck)
+        ways = f"a move, its number, its cards in any order ({cards}) or their ranks ({ranks})"
+    else:
+        own = f"{deck.cards[0]}, {deck.cards[-1]}".lower()
+        ways = f"a card ({'as, 10h, queen of spades' if _is_usual(deck) else own}) or its number"
+        ways += ", or a bid"
+    others = f"hint (or ?), {'moves, ' * combinations}scores, rules, help, quit"
+    return f"Type {ways}. Other words: {others}."
 
 
 def moves_spelt(typed: str, options: Sequence[Any]) -> list[Any]:
@@ -69,11 +87,11 @@ def read_move(typed: str, view: View, options: Sequence[Any]) -> Any:
         raise InputError(_why_not(card, view))
     if text == "pass":
         raise InputError("You may not pass now.")
-    card_example = "10h" if Card("TH") in view.deck.ranking else options[0]
+    card_example = "10h" if _is_usual(view.deck) else options[0]
     is_card = isinstance(options[0], Card)
     example = f"one card, such as {card_example}" if is_card else "one of the choices"
     if any(isinstance(move, Combination) for move in options):
-        example = "the cards of a move, such as 7h 7s"
+        example = f"the cards of a move, such as {_pair_of(view.deck)[0]}"
     unread = f"Cannot read {typed[:40]!r}. " if typed else ""
     raise InputError(f"{unread}Type {example}{'' if takes_numbers(view) else ', or its number'}.")
 

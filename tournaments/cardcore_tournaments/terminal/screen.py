@@ -20,13 +20,15 @@ from cardcore_tournaments.output.phrases import (
     seat_numbers_text,
     sides_text,
 )
+from cardcore_tournaments.output.teller import PASSING_NOTES
 from cardcore_tournaments.output.text import printable
+from cardcore_tournaments.output.words import Words, capitalised, kind_of
 from cardcore_tournaments.terminal.card_style import CardStyle
 from cardcore_tournaments.terminal.menu import menu
 from cardcore_tournaments.terminal.move_input import bids_tricks
 from cardcore_tournaments.terminal.narrator import Narrator
-from cardcore_tournaments.terminal.words import PASSING_NOTES, YOU, Words, kind_of, line
 
+YOU = 0
 _RECENT_DEALS, _MOST_LISTED, _MOST_OF_A_PILE = 8, 40, 6
 # These are shown in their own ways.
 _NOT_LISTED = (piles.HAND, piles.TRICK, piles.UNDER_STOCK, piles.STOCK, piles.TAKEN)
@@ -62,24 +64,25 @@ class Screen:
     """Prints the table, the moves and the scores."""
 
     def __init__(self, console: Console, names: Sequence[str], deck: Deck) -> None:
-        self._words = Words(names, CardStyle(deck, console.encoding.startswith("utf")))
-        self.console, self.names = console, self._words.names
+        self.console, self.names = console, [printable(name) for name in names]
+        self._style = style = CardStyle(deck, console.encoding.startswith("utf"))
+        self._words = Words(self.names, YOU, style.card, style.suit)
         self._narrator, self._numbered_seats = Narrator(self._words), False
 
     def say(self, text: str, style: str = "") -> None:
         self.console.print(Text(printable(text, lines=True), style))
 
-    def _line(self, *parts: str | Text, style: str = "") -> None:
-        self.console.print(line(*parts, style=style))
+    def _line(self, line: str = "") -> None:
+        self.console.print(self._style.painted(line))
 
     def new_deal(self, view: View) -> None:
         self._narrator = Narrator(self._words)
         name = f" ({view.deal.segment.name})" if view.deal.segment.name else ""
         cards = hand_sizes_text(view.deal.hand_sizes or [view.hand_size])
         self._line()
-        title = line(f"Deal {len(view.history) + 1}{name}: {cards}", style="bold")
+        title = Text(printable(f"Deal {len(view.history) + 1}{name}: {cards}"), "bold")
         self.console.rule(title, align="left", style="dim")
-        self._line(self._words.does(view.dealer, "deal"), ".")
+        self.say(f"{self._words.does(view.dealer, 'deal')}.")
         side = next(side for side in view.rules.sides if YOU in side)
         if partners := [self.names[seat] for seat in side if seat != YOU]:
             self.say(f"You play with {listing(partners)}.")
@@ -92,19 +95,19 @@ class Screen:
         for text in self._narrator.news(view):
             self._line(text)
 
-    def _trump(self, view: View) -> Text:
+    def _trump(self, view: View) -> str:
         if view.trump:
-            return line("Trump: ", self._words.suit(view.trump))
+            return f"Trump: {self._words.suit(view.trump)}"
         # A phase between the bids and the tricks may still settle one.
         pending = view.question == "bid" and len(view.deal.phases[view.phase + 1 :]) > 1
-        return Text("No trump yet" if pending else "No trump")
+        return "No trump yet" if pending else "No trump"
 
     def _standing(self, view: View) -> None:
         """Show how the deal stands: trump, tricks, hand sizes, sides, details and notes."""
         words, tricks = self._words, view.deal.play is not None
         if view.question == "play" and tricks:
             taken = words.by_name(map(_tricks_and_bid, view.won, view.bids))
-            self._line(self._trump(view), f". Tricks{'' if None in view.bids else '/bid'}: {taken}")
+            self._line(f"{self._trump(view)}. Tricks{'' if None in view.bids else '/bid'}: {taken}")
             if isinstance(view.deal.scoring, CardPoints):
                 self.say(f"Points taken: {words.by_name(view.deal.scoring.taken(view.tricks))}")
         elif view.trump or (tricks and view.question in ("bid", "pass", "call")):
@@ -115,37 +118,36 @@ class Screen:
             self.say(f"Sitting out: {listing(self.names[seat] for seat in view.sitting_out)}")
         # Until the partner is known, each seat that it may be stands alone.
         if view.called and len(view.sides) > 2:
-            self._line("The secret partner holds ", words.cards(view.called), ".")
+            self._line(f"The secret partner holds {words.cards(view.called)}.")
         elif view.sides != view.rules.sides:
             self.say(f"Sides: {sides_text(view.sides, self.names)}.")
         notes = [(k, v) for k, v in view.notes.items() if k not in PASSING_NOTES]
         facts = [*view.details.items(), *((k, v) for k, v in notes if v not in ((), None))]
         if facts:
-            self._line(Text("; ").join(words.fact(key, value) for key, value in facts))
+            self._line("; ".join(words.fact(key, value) for key, value in facts))
 
-    def _piles(self, view: View, everything: bool) -> Iterator[Text]:
+    def _piles(self, view: View, everything: bool) -> Iterator[str]:
         """A line for each pile that is in use."""
         words, top = self._words, view.pile(piles.STOCK)[:1]
         seers = piles.audiences(view.deal.piles, view.players) | view.knowledge.exposed
         unlisted = (*_NOT_LISTED, piles.PLAYED) if _climbs(view) else _NOT_LISTED
         if _stock_matters(view):
-            known = line(", ", words.cards(top), " on top") if any(top) else ""
-            under = line(", ending in ", words.cards(view.under_stock)) if view.under_stock else ""
-            yield line(f"Stock: {counted(view.stock_size, 'card')}", known, under)
+            known = f", {words.cards(top)} on top" if any(top) else ""
+            under = f", ending in {words.cards(view.under_stock)}" if view.under_stock else ""
+            yield f"Stock: {counted(view.stock_size, 'card')}{known}{under}"
         for name, cards in view.piles.items():
             owner, seats = piles.owner_of(name), seers[name]
             if kind_of(name) in unlisted or (owner is not None and not cards):
                 continue
             title, size = name if owner is None else words.pile(name), counted(len(cards), "card")
-            parts: list[str | Text] = [words.cards(cards) if cards else "empty"]
+            shown = words.cards(cards) or "empty"
             if cards and seats is not None and YOU not in seats:
-                parts = [f"{size} face down"]
-                parts += [", ", words.cards(cards[:1]), " on top"] if cards[0] else []
+                shown = f"{size} face down" + f", {words.cards(cards[:1])} on top" * bool(cards[0])
             elif owner is None and len(cards) > 1:
                 below = cards[1:] if everything else cards[1:_MOST_OF_A_PILE]
                 more = f" and {left} more" if (left := len(cards) - len(below) - 1) else ""
-                parts = [words.cards(cards[:1]), " on top of ", words.cards(below), more]
-            yield line(f"{title[0].upper()}{title[1:]}: ", *parts)
+                shown = f"{words.cards(cards[:1])} on top of {words.cards(below)}{more}"
+            yield f"{capitalised(title)}: {shown}"
 
     def turn(self, view: View, everything: bool = False) -> list[Any]:
         """Show the table, and give the legal moves in the order in which they are listed."""
@@ -158,52 +160,52 @@ class Screen:
             if cards and seat not in (YOU, owner):
                 held = words.cards(as_held(cards, view.deck, tricks))
                 more = f" and {left} more" if (left := view.held[seat] - len(cards)) else ""
-                self._line(f"{self.names[seat]} holds ", held, more)
+                self._line(f"{self.names[seat]} holds {held}{more}")
         if view.trick:
-            self._line("On the table: ", words.trick(view.trick_order, view.trick, view.calls))
+            self._line(f"On the table: {words.trick(view.trick_order, view.trick, view.calls)}")
         if view.to_beat:
             seat, move = view.to_beat
             kind = f" ({move.kind})" if isinstance(move, Combination) and move.kind else ""
-            self._line("To beat: ", words.move(move), f"{kind}, from {self.names[seat]}")
+            self._line(f"To beat: {words.move(move)}{kind}, from {self.names[seat]}")
         if view.question == "pass" and (picked := view.notes.get("passed")):
-            self._line("You will pass ", words.cards(picked))
+            self._line(f"You will pass {words.cards(picked)}")
         label, hand = "Your hand: ", as_held(view.hand, view.deck, tricks)
         if owner != YOU:
-            self._line(label, words.cards(hand))
+            self._line(label + words.cards(hand))
             label = f"You play for {self.names[owner]}: "
             hand = as_held(view.shown[owner], view.deck)
         if not all(move in hand and isinstance(move, Card) for move in view.legal):
             unseen = "not seen yet" if view.held[owner] else "empty"
-            self._line(label, words.cards(hand) if hand else unseen)
+            self._line(label + (words.cards(hand) or unseen))
             if not bids_tricks(view):
                 self._list(view, everything)
             return list(view.legal)
         options = [card for card in dict.fromkeys(hand) if card in view.legal]
         numbers = menu(view, options)
         shown = [
-            self._numbered(card, numbers)
+            self._style.painted(self._numbered(card, numbers))
             if card in options
-            else Text(words.move(card).plain, "dim")
+            else Text(words.card(card), "dim")
             for card in hand
         ]
-        self._line(label, Text("  ").join(shown))
+        self.console.print(Text(label) + Text("  ").join(shown))
         return options
 
     def _list(self, view: View, everything: bool) -> None:
         """List the legal moves. Lines break between moves, never within one."""
-        listed, row = view.legal if everything else view.legal[:_MOST_LISTED], Text()
+        listed, row = view.legal if everything else view.legal[:_MOST_LISTED], ""
         numbers = menu(view, view.legal)
         for item in (self._numbered(move, numbers) for move in listed):
             if row and len(row) + len(item) + 2 > self.console.width:
                 self._line(row)
-                row = Text()
-            row = line(row, "  " if row else "", item)
+                row = ""
+            row += f"  {item}" if row else item
         self._line(row)
         if more := len(view.legal) - len(listed):
             self.say(f"And {more} more: type any of them, or 'moves' to list them all.", "dim")
 
-    def _numbered(self, move: Any, numbers: Mapping[Any, int]) -> Text:
-        return line(f"[{numbers[move]}]" if numbers else "", self._words.move(move))
+    def _numbered(self, move: Any, numbers: Mapping[Any, int]) -> str:
+        return (f"[{numbers[move]}]" if numbers else "") + self._words.move(move)
 
     def prompt(self, view: View) -> str:
         choices = f" ({_bids_allowed(view)})" if bids_tricks(view) else ""
@@ -217,12 +219,12 @@ class Screen:
 
     def hint(self, view: View, worth: Mapping[Any, float | None]) -> None:
         best, *others = sorted(worth, key=lambda move: -(worth[move] or 0))
-        parts: list[str | Text] = ["Hint: ", self._words.move(best), "."]
+        line = f"Hint: {self._words.move(best)}."
         for move in others[:2]:
             cost = (worth[best] or 0) - (worth[move] or 0)
             verdict = f"would cost about {cost:.1f} points" if round(cost, 1) else "is as good"
-            parts += [" ", self._words.move(move), f" {verdict}."]
-        self._line(*parts)
+            line += f" {self._words.move(move)} {verdict}."
+        self._line(line)
 
     def score_sheet(self, history: Sequence[DealResult], everything: bool = False) -> None:
         if not history:

@@ -24,18 +24,8 @@ from cardcore_tournaments.output.rulebook import in_english
 from cardcore_tournaments.running.isolation import limits_beside_a_person
 from cardcore_tournaments.terminal.keeping import keeping
 from cardcore_tournaments.terminal.menu import takes_combinations
-from cardcore_tournaments.terminal.move_input import moves_spelt, read_move
-from cardcore_tournaments.terminal.screen import Screen
-from cardcore_tournaments.terminal.words import YOU
-
-_TRICKS_HELP = (
-    "Type a card (as, 10h, queen of spades) or its number, or a bid. "
-    "Other words: hint (or ?), scores, rules, help, quit."
-)
-_COMBINATIONS_HELP = (
-    "Type a move, its number, its cards in any order (7h 7s) or their ranks (7 7). "
-    "Other words: hint (or ?), moves, scores, rules, help, quit."
-)
+from cardcore_tournaments.terminal.move_input import help_line, moves_spelt, read_move
+from cardcore_tournaments.terminal.screen import YOU, Screen
 
 
 class Session:
@@ -70,7 +60,7 @@ class Session:
                         keeping(out, self.game, self.seed, self.names, bots, referee, job.limits)
                     )
                 screen.say(f"{self.game.name}, {self.players} players, seed {self.seed}.", "bold")
-                screen.say(_TRICKS_HELP if referee.state.deal.play else _COMBINATIONS_HELP)
+                screen.say(help_line(referee.state.rules.deck, not referee.state.deal.play))
                 while not referee.state.over:
                     self._step(referee)
                 screen.final(referee.state.view(YOU), referee.state.totals)
@@ -132,7 +122,7 @@ class Session:
             elif word == "rules":
                 screen.say(in_english(self.game, view.players, None))
             elif word == "help":
-                screen.say(_COMBINATIONS_HELP if takes_combinations(view) else _TRICKS_HELP)
+                screen.say(help_line(view.deck, takes_combinations(view)))
             else:
                 try:
                     return read_move(typed, view, options)

@@ -22,7 +22,7 @@ function remove(cards, card) {
 
 /** An entry as a seat saw it, with its values by name; or null if the seat knows nothing of it. */
 function entryFor(viewer, [kind, audience, ...values]) {
-  const ownSight = kind === "pile" || kind === "changed";
+  const ownSight = ["pile", "changed", "said"].includes(kind);
   const seen = !audience || (viewer === null && !ownSight) || audience.includes(viewer ?? ALL_OPEN);
   const [a, b, c, d] = values;
   if (kind === "moved") return { kind, source: a, target: b, cards: seen && d ? words(d) : Array(c).fill(null) };
@@ -32,8 +32,7 @@ function entryFor(viewer, [kind, audience, ...values]) {
     card: () => ({ seat: a, question: "play", answer: b, owner: c }),
     trick: () => ({ winner: a }),
     played: () => ({ seat: a, move: b }),
-    shown: () => ({ pile: a, cards: words(b) }),
-    shuffled: () => ({ pile: a }),
+    said: () => ({ text: a }),
     noted: () => ({ key: a, line: b, open: !audience, to: viewer === null ? audience : null }),
     kept: () => ({ titles: a, details: b }),
     changed: () => ({ field: a, value: b }),
@@ -77,17 +76,10 @@ const EFFECTS = {
     if (holderOf(target) !== null) scene.gains.push({ move: scene.moves, seat: holderOf(target), giver: giverOf(source), cards });
     if (viewer !== null && holderOf(source) === viewer && cards.includes(null)) scene.lostUnseen = true;
   },
-  noted(scene, entry) {
-    const key = entry.to ? `${entry.key} ${entry.to}` : entry.key;
-    entry.fresh = scene.notes.get(key)?.line !== entry.line;
-    scene.notes.set(key, entry);
-  },
-  kept(scene, entry) {
-    entry.fresh = entry.details.filter((line) => !scene.details.includes(line));
-    Object.assign(scene, { titles: entry.titles, details: entry.details });
-  },
+  said: (scene, { text }) => (scene.said = text),
+  noted: (scene, entry) => scene.notes.set(entry.to ? `${entry.key} ${entry.to}` : entry.key, entry),
+  kept: (scene, { titles, details }) => Object.assign(scene, { titles, details }),
   changed(scene, entry) {
-    entry.was = scene[entry.field];
     scene[entry.field] = entry.value;
     if (entry.field === "bids") entry.value.forEach((bid, seat) => bid !== null && scene.sealed.delete(seat));
   },
@@ -113,8 +105,8 @@ function sceneAt(deal, moves, viewer = null) {
   };
   [deal.start, ...deal.steps.slice(0, moves)].forEach((step, number) => {
     const entries = step.map((entry) => entryFor(viewer, entry));
-    Object.assign(scene, { moves: number, before: scene.made, made: number ? entries[0] : null, news: entries.filter(Boolean) });
-    for (const entry of scene.news) EFFECTS[entry.kind]?.(scene, entry, viewer);
+    Object.assign(scene, { moves: number, before: scene.made, made: number ? entries[0] : null, news: entries.filter(Boolean), said: "" });
+    for (const entry of scene.news) EFFECTS[entry.kind](scene, entry, viewer);
   });
   layOut(scene);
   const taken = (worth) => seats.map((seat) => sum(scene.winners.map((winner, n) => (winner === seat ? worth(n) : 0))));

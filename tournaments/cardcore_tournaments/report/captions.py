@@ -1,0 +1,43 @@
+"""Writes the caption of each step of a deal, for each seat and for a reader with all hands open."""
+
+from collections import defaultdict
+from textwrap import shorten
+from typing import Any
+
+from cardcore.model import events as ev
+from cardcore_tournaments.output.teller import Step, Teller
+from cardcore_tournaments.output.text import printable
+from cardcore_tournaments.output.words import Words
+from cardcore_tournaments.report.sights import ALL_OPEN
+
+# The page puts a seat's name in place of its character, which is one for private use.
+_FIRST_SEAT = 0xE000
+_MOST_NAMED, _LONGEST = 8, 150
+_TITLES = ("bags", "places", "maker", "alone", "blind nil")
+
+
+class Captions:
+    """Gives each watcher's teller just the events that the watcher saw."""
+
+    def __init__(self, players: int, nil: bool) -> None:
+        words = Words([chr(_FIRST_SEAT + seat) for seat in range(players)])
+        self._tellers = {w: Teller(words, _MOST_NAMED, nil) for w in (ALL_OPEN, *range(players))}
+
+    def of(self, step: Step) -> list[Any]:
+        """The entries `said`: each caption of this step, with those for whom."""
+        # The page words a trick's cards itself, which saves time and room in most steps.
+        if all(isinstance(event, ev.CardPlayed | ev.TrickEnded) for event in step):
+            return []
+        watchers = defaultdict(list)
+        for watcher, teller in self._tellers.items():
+            seen = step if watcher == ALL_OPEN else [e.as_seen_by(watcher) for e in step]
+            told = teller.tell([event for event in seen if event and not _is_title(event)])
+            caption = " ".join(shorten(printable(text), _LONGEST) for _, text in told if text)
+            watchers[caption].append(watcher)
+        is_shared = len(watchers) == 1
+        return [("said", None if is_shared else w, text) for text, w in watchers.items() if text]
+
+
+def _is_title(event: ev.Event) -> bool:
+    """Whether it is a detail that the table shows at a seat."""
+    return isinstance(event, ev.Kept) and event.key in _TITLES
