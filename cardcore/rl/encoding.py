@@ -147,7 +147,8 @@ class Encoding:
                 self._writers.append((write, step, where))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _encoding_again, (self.rules, self.layout)
+        # The writers are closures, which do not pickle.
+        return encoding_of, (self.rules, self.layout)
 
     def options(self, view: View) -> dict[int, Move]:
         """The legal moves, by action."""
@@ -198,9 +199,6 @@ class Encoding:
             np.minimum(values, self.highest, out=values)
 
 
-encoding_of = lru_cache(maxsize=32)(Encoding)
-
-
-def _encoding_again(rules: Rules, layout: int) -> Encoding:
-    """Stands for an encoding in a copy or a pickle, since its writers are closures."""
-    return encoding_of(rules, layout)
+@lru_cache(maxsize=32)
+def encoding_of(rules: Rules, layout: int) -> Encoding:
+    return Encoding(rules, layout)

@@ -124,8 +124,8 @@ def test_of_a_private_answer_others_are_told_only_what_followed(played, open_pag
     assert captions(page, state.actor)[3].startswith(f"{name} chooses ")
     discard, _, declared = captions(page, other)[1:4]
     assert discard == f"{name} discards 1 card."
-    assert declared.startswith("Contract: declarer ")
-    assert declared.endswith(f"Trump is {after.trump.name.lower()}.")
+    assert declared.startswith(f"Trump is {after.trump.name.lower()}. Contract: declarer ")
+    assert declared.endswith(f", game {after.trump}.")
     # Nor are they told who is asked.
     page.evaluate("(seat) => go({ move: 2, seat })", other)
     assert page.locator(".turn").count() == 0

@@ -171,7 +171,8 @@ def test_euchre_shows_the_maker_and_who_sits_out(write, open_page):
     number = next(n for n, deal in enumerate(stored.record.deals) if deal.result.details["alone"])
     maker, page = stored.record.deals[number].result.details["maker"], open_page("page.html")
     go(page, number, 1 + [state.question for state, _, _ in deals[number]].index("alone"))
-    assert page.inner_text("#caption") == f"{stored.seats[maker]} goes alone."
+    partner = stored.seats[(maker + 2) % 4]
+    assert page.inner_text("#caption") == f"{stored.seats[maker]} goes alone. {partner} sits out."
     assert "maker, alone" in plate(page, maker)
     assert ["sits out" in plate(page, (maker + n) % 4) for n in range(4)] == [0, 0, 1, 0]
 
@@ -191,6 +192,7 @@ def test_briscola_shows_the_stock_the_draws_and_the_points(write, open_page):
     stored, (moves,) = house(write, "{extends: briscola, deals: 3}")
     page, (before, card, after) = open_page("page.html"), moves[3]
     go(page, 0, 4, 0)
+    assert re.search(r" plays .* takes the trick\. .* draws ", page.inner_text("#caption"))
     assert "Stock: 23 cards" in page.inner_text(".info")
     assert cards(page, "[data-pile='under stock'] .card") == [str(after.turned)]
     assert {*cards(page, "[data-pile='stock'] .card")} == {None}
