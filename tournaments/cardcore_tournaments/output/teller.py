@@ -55,6 +55,14 @@ def laid_by(made: ev.Answered | ev.Played, step: Step) -> ev.Moved | None:
     return None
 
 
+def is_remembered(event: ev.Event) -> bool:
+    """Whether a teller keeps it in mind, and so must be given it: a bid, a note or a detail."""
+    if isinstance(event, ev.Answered):
+        return event.question == "bid"
+    is_bids = isinstance(event, ev.Changed) and event.field == "bids"
+    return is_bids or isinstance(event, ev.Noted | ev.Kept)
+
+
 def _is_answer(step: Step, seat: int | None, move: object) -> bool:
     first = step[0]
     return isinstance(first, ev.Answered) and (first.seat, first.move) == (seat, move)

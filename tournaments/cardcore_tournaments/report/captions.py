@@ -5,7 +5,7 @@ from textwrap import shorten
 from typing import Any
 
 from cardcore.model import events as ev
-from cardcore_tournaments.output.teller import Step, Teller
+from cardcore_tournaments.output.teller import Step, Teller, is_remembered
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.words import Words
 from cardcore_tournaments.report.sights import ALL_OPEN
@@ -28,14 +28,20 @@ class Captions:
         # The page words a trick's cards itself, which saves time and room in most steps.
         if all(isinstance(event, ev.CardPlayed | ev.TrickEnded) for event in step):
             return []
+        # Most other steps read alike to all, and so are told only once.
+        if all(event.seen_by is None and not is_remembered(event) for event in step):
+            return [("said", None, self._caption(ALL_OPEN, step))]
         watchers = defaultdict(list)
-        for watcher, teller in self._tellers.items():
-            seen = step if watcher == ALL_OPEN else [e.as_seen_by(watcher) for e in step]
-            told = teller.tell([event for event in seen if event and not _is_title(event)])
-            caption = " ".join(shorten(printable(text), _LONGEST) for _, text in told if text)
-            watchers[caption].append(watcher)
+        for watcher in self._tellers:
+            watchers[self._caption(watcher, step)].append(watcher)
         is_shared = len(watchers) == 1
         return [("said", None if is_shared else w, text) for text, w in watchers.items() if text]
+
+    def _caption(self, watcher: int, step: Step) -> str:
+        seen = step if watcher == ALL_OPEN else [event.as_seen_by(watcher) for event in step]
+        told = self._tellers[watcher].tell([e for e in seen if e and not _is_title(e)])
+        texts = (printable(text) for _, text in told if text)
+        return " ".join(shorten(t, _LONGEST) if len(t) > _LONGEST else t for t in texts)
 
 
 def _is_title(event: ev.Event) -> bool:
