@@ -10,7 +10,7 @@ from mypy_extensions import mypyc_attr
 
 from cardcore.engine.rules import DealResult, DealRules, Rules, Sides
 from cardcore.model.cards import Card, Suit
-from cardcore.model.events import Changed, shared
+from cardcore.model.events import Changed
 from cardcore.model.moves import Play, cards_of
 from cardcore.model.picklable import Picklable
 from cardcore.model.tricks import Trick, trick_order
@@ -85,13 +85,13 @@ class Facts(Picklable):
         """An event for each fact that has changed, but for those that other events account for."""
         changes: list[Changed] = []
         if self.turned is not old.turned and self.turned != old.turned:
-            changes.append(shared(Changed, None, "turned", self.turned))
+            changes.append(Changed(None, "turned", self.turned))
         if self.trump is not old.trump and self.trump != old.trump:
-            changes.append(shared(Changed, None, "trump", self.trump))
+            changes.append(Changed(None, "trump", self.trump))
         if self.bids is not old.bids and self.bids != old.bids:
-            changes.append(shared(Changed, None, "bids", self.bids))
+            changes.append(Changed(None, "bids", self.bids))
         if self.announcement is not old.announcement and self.announcement != old.announcement:
-            changes.append(shared(Changed, None, "announcement", self.announcement))
+            changes.append(Changed(None, "announcement", self.announcement))
         if self.own_sides is not old.own_sides and self.own_sides != old.own_sides:
             changes.append(Changed(None, "sides", self.own_sides))
         if self.called is not old.called and self.called != old.called:

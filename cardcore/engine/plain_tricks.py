@@ -13,7 +13,8 @@ from cardcore.model.events import CardPlayed, TrickEnded
 from cardcore.model.piles import TAKEN
 from cardcore.model.tricks import Trick, trick_order
 
-_MOST_HOLDINGS: Final = 1 << 15
+LONGEST_SUIT: Final = 16
+"""A table has an entry for each set of a suit's cards, so longer suits take the general path."""
 
 
 def take_trick(state: State, event: TrickEnded) -> None:
@@ -31,12 +32,12 @@ def take_trick(state: State, event: TrickEnded) -> None:
 
 
 class _CardFacts:
-    """Holds what is looked up for a card. A mask is a set of cards, with a bit for each."""
+    """Holds what is looked up for a card. A mask is a set of one suit's cards, with a bit each."""
 
     def __init__(self, card: Card, deck: Deck, players: int) -> None:
-        cards, suit = sorted(deck.cards), deck.ranking[card].suit
-        self.mask: int = 1 << cards.index(card)
-        self.suit_mask: int = sum([1 << cards.index(other) for other in deck.suited(suit)])
+        suit = deck.ranking[card].suit
+        self.suit: int = [*deck.suits, None].index(suit)
+        self.mask: int = 1 << sorted(deck.suited(suit)).index(card)
         self.events = [CardPlayed(None, seat, "play", card, seat) for seat in range(players)]
 
 
@@ -54,19 +55,28 @@ class PlainTricks(Handler):
         self._trick_events = [TrickEnded(None, seat) for seat in range(players)]
         self._strengths: dict[Suit | None, dict[Card, dict[Card, int]]] = {}
         """By trump and by card led."""
-        self._holdings: dict[int, tuple[Card, ...]] = {}
-        """The cards of some masks, each within one suit."""
+        self._suits = len(deck.suits)
+        self._holdings: list[list[tuple[Card, ...] | None]] = [
+            [None] * (1 << len(deck.suited(suit))) for suit in deck.suits
+        ]
+        """By suit and by mask, its cards once they have been needed."""
 
     def take_over(self, state: State, seat: int) -> None:
         """Ask this seat for a card, and handle the answers from now on."""
-        state._masks = [self._mask_of(hand) for hand in state._layout.hands]
+        state._masks = masks = [0] * (self.players * self._suits)
+        for holder, hand in enumerate(state._layout.hands):
+            for card in hand:
+                facts = self._cards[card]
+                place = holder * self._suits + facts.suit
+                masks[place] = masks[place] | facts.mask
         state.question, state._openly, state._handler = "play", True, self
         self._ask(state, seat)
 
     def carry_out(self, state: State, move: Any) -> None:
         layout, seat, card = state._layout, state.actor, self._cards[move]
         layout.hands[seat].remove(move)
-        state._masks[seat] = state._masks[seat] ^ card.mask
+        place = seat * self._suits + card.suit
+        state._masks[place] = state._masks[place] ^ card.mask
         for events in layout.log.lists:
             events.append(card.events[seat])
         state.trick = trick = state.trick + (move,)  # noqa: RUF005
@@ -74,7 +84,7 @@ class PlainTricks(Handler):
             return self._ask(state, (seat + 1) % self.players)
         seat = state._order[self._winning_place(state.trump, trick)]
         take_trick(state, self._trick_events[seat])
-        if 0 in state._masks:
+        if [] in layout.hands:
             state._handler = BY_PHASE
             state.end_phase()
             state._publish()
@@ -83,23 +93,15 @@ class PlainTricks(Handler):
             self._ask(state, seat)
 
     def _ask(self, state: State, seat: int) -> None:
-        state.actor, trick = seat, state.trick
-        following = state._masks[seat] & self._cards[trick[0]].suit_mask if trick else 0
-        if not following:
-            state.legal = tuple(state._layout.hands[seat])
-        elif (cards := self._holdings.get(following)) is not None:
-            state.legal = cards
-        else:
-            if len(self._holdings) > _MOST_HOLDINGS:
-                self._holdings.clear()
-            cards = tuple([c for c in state._layout.hands[seat] if self._cards[c].mask & following])
-            state.legal = self._holdings[following] = cards
-
-    def _mask_of(self, hand: list[Card]) -> int:
-        mask = 0
-        for card in hand:
-            mask |= self._cards[card].mask
-        return mask
+        state.actor, hand = seat, state._layout.hands[seat]
+        suit = self._cards[state.trick[0]].suit if state.trick else -1
+        if suit < 0 or not (mask := state._masks[seat * self._suits + suit]):
+            state.legal = tuple(hand)
+            return
+        if (cards := self._holdings[suit][mask]) is None:
+            cards = tuple([card for card in hand if self._cards[card].suit == suit])
+            self._holdings[suit][mask] = cards
+        state.legal = cards
 
     def _winning_place(self, trump: Suit | None, trick: tuple[Card, ...]) -> int:
         if (by_lead := self._strengths.get(trump)) is None:

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
-from cardcore.engine.bot import Bot, answer, listens, new_bot
+from cardcore.engine.bot import Bot, listens, new_bot
 from cardcore.engine.faults import STAND_IN, Failure, legal_move
 from cardcore.engine.record import DealRecord, Fault, GameRecord
 from cardcore.engine.rules import Rules
@@ -107,7 +107,10 @@ class Referee:
                 marker[0] = self._step + seat
             started = perf_counter() if timed else 0.0
             try:
-                given: Any = bot.play(view) if state.question == "play" else answer(bot, view)
+                if state.question == "play":
+                    given: Any = bot.play(view)
+                else:
+                    given = bot.bid(view) if state.question == "bid" else bot.choose(view)
                 if timed:
                     self.seconds[seat] += perf_counter() - started
                 for move in legal:

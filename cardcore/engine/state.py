@@ -116,7 +116,7 @@ class State(Facts):
         # The seats of the unfinished trick, in turn.
         self._order: tuple[int, ...] = ()
         self._handler: Handler = BY_PHASE
-        # While the handler is that of plain tricks, the hands as it reads them.
+        # While the handler is that of plain tricks, a mask for each suit of each hand.
         self._masks: list[int] = []
 
     def next_deal(self, cards: Sequence[Card] | None = None) -> None:

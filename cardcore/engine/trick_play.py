@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from cardcore.engine.plain_tricks import plain_tricks
+from cardcore.engine.plain_tricks import LONGEST_SUIT, plain_tricks
 from cardcore.engine.rules import Phase, Table
 from cardcore.engine.state import State
 from cardcore.engine.trick_taking import TrickTaking
@@ -34,6 +34,7 @@ class TrickPlay(Phase):
         return (
             (self.legal_plays, self.winner) == (Follow(deck), Strongest(deck))
             and deck.ranks_alike
+            and all(len(deck.suited(suit)) <= LONGEST_SUIT for suit in deck.suits)
             and not deck.suited(None)
             and len(deck.ranking) == len(deck.cards)
         )

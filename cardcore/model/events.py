@@ -137,7 +137,7 @@ class Kept(Event):
     value: Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Changed(Event):
     """Records the new value of a field of the state.
 
@@ -147,6 +147,12 @@ class Changed(Event):
 
     field: str
     value: Any
+
+    def __init__(self, seen_by: Audience, field: str, value: Any) -> None:
+        # Each bid makes one, and the constructor that a dataclass generates is not compiled.
+        object.__setattr__(self, "seen_by", seen_by)
+        object.__setattr__(self, "field", field)
+        object.__setattr__(self, "value", value)
 
     def to_json(self) -> dict[str, Any]:
         data = Event.to_json(self)

@@ -54,7 +54,7 @@ def play_deal(plain, general, rng, meddle=None):
         ("deals: 1..6", 4),
         ("deals: 5 x 4, trump: none, bidding: {mode: simultaneous}", 3),
         ("deals: 4 x 3, passing: {cards: 2}", 5),
-        ("deals: 9 x 2, deck: {suits: [red, blue, green, S, H], ranks: 20..0}", 7),
+        ("deals: 9 x 2, deck: {suits: [red, blue, green, S, H], ranks: 15..0}", 7),
     ],
 )
 def test_whole_games_agree(text, players):
