@@ -73,6 +73,7 @@ class Layout(Picklable):
             rest = [*self.cards(source)]
             for card in cards:
                 if card not in rest:
+                    _refuse_text(card)
                     raise ValueError(f"The pile '{source}' does not hold {listing(cards)}.")
                 rest.remove(card)
             self._put(source, rest)
@@ -96,3 +97,8 @@ class Layout(Picklable):
         audience, cards = self.onlookers(pile, pile), self.cards(pile)
         if cards and audience != ():
             self.log.record(Shown(audience, pile, cards))
+
+
+def _refuse_text(card: object) -> None:
+    if isinstance(card, str):
+        raise ValueError(f"{card!r} is text. Write Card({card!r}).")

@@ -101,14 +101,16 @@ class Referee:
         move: Any = None
         while legal := state.legal:
             seat = state.actor
-            bot, view = bots[seat], state._published_view(seat)
+            # As a `Bot`, its answers would be held to their annotations by the compiler.
+            bot: Any = bots[seat]
+            view = state._published_view(seat)
             if marker is not None:
                 self._step += MAX_PLAYERS
                 marker[0] = self._step + seat
             started = perf_counter() if timed else 0.0
             try:
                 if state.question == "play":
-                    given: Any = bot.play(view)
+                    given = bot.play(view)
                 else:
                     given = bot.bid(view) if state.question == "bid" else bot.choose(view)
                 if timed:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import index
 from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
@@ -14,7 +15,7 @@ from cardcore.engine.layout import Layout
 from cardcore.engine.log import EventLog
 from cardcore.engine.rules import DealResult, DealRules, Rules, Sides, deal_of
 from cardcore.engine.view import View
-from cardcore.model.cards import Card
+from cardcore.model.cards import Card, Suit, suit_named
 from cardcore.model.events import (
     Adjusted,
     Answered,
@@ -29,7 +30,7 @@ from cardcore.model.events import (
     shared,
     storable,
 )
-from cardcore.model.moves import Move, Play, cards_of
+from cardcore.model.moves import NO_TRUMP, Move, Play, cards_of
 from cardcore.model.piles import (
     ASIDE,
     DISCARDS,
@@ -48,6 +49,8 @@ from cardcore.model.seeds import shuffled
 from cardcore.model.tricks import Position
 
 Hands = tuple[tuple[Card, ...], ...]
+# Given a literal, the compiler would take the field to stay empty.
+_NO_MOVES: Final[tuple[Any, ...]] = ()
 _FIELDS: Final = (
     *("rules", "seed", "totals", "history", "over", "deal", "dealer", "dealt", "sealed"),
     *("actor", "question", "legal", "trick", "_layout", "_draft", "_snapshot", "_shuffles"),
@@ -89,7 +92,7 @@ class State(Facts):
         self.totals: tuple[int, ...] = (0,) * rules.players
         self.history: tuple[DealResult, ...] = ()
         self.over = False
-        self.dealer: int = rules.first_dealer(_cuts(rules, seed))
+        self.dealer: int = integer_from(rules.first_dealer, _cuts(rules, seed))
         self._set_table(deal_of(rules, 0), ((),) * rules.players, ())
 
     def _set_table(self, deal: DealRules, dealt: Hands, stock: tuple[Card, ...]) -> None:
@@ -125,7 +128,7 @@ class State(Facts):
             raise ValueError("the game is over" if self.over else "this deal is not finished")
         rules, players = self.rules, len(self.totals)
         if self.history:
-            self.dealer = rules.next_dealer(self.history[-1])
+            self.dealer = integer_from(rules.next_dealer, self.history[-1])
         deal, deck = deal_of(rules, len(self.history)), tuple(cards or next_cards(self))
         sizes = deal.hand_sizes or (deal.hand_size,) * players
         dealt, start = [], 0
@@ -206,6 +209,8 @@ class State(Facts):
         """Record all that a phase has changed, and take the snapshot that views share."""
         layout, old = self._settled(), self._snapshot
         if not self.has_facts_of(old):
+            if self.trump is not old.trump:
+                self.trump = _as_trump(self.trump)
             self._snapshot = new = Facts(self)
             for change in new.changes_since(old):
                 layout.log.record(change)
@@ -218,6 +223,10 @@ class State(Facts):
 
     def ask(self, seat: int, question: str, legal: Iterable[Move], openly: bool = False) -> None:
         """Put a question to a seat. Only that seat sees its answer, unless it is asked `openly`."""
+        if not 0 <= seat < len(self.totals):
+            raise ValueError(
+                f"There is no seat {seat}. Seats run from 0 to {len(self.totals) - 1}."
+            )
         if self._answerer >= 0:
             self._record_answer()
         self.actor, self.question, self._handler = seat, question, BY_PHASE
@@ -226,11 +235,13 @@ class State(Facts):
             raise ValueError(f"the question '{question}' has no legal answer")
 
     def end_phase(self) -> None:
-        self.phase += 1
-        if self.phase < len(phases := self.deal.phases):
-            phases[self.phase].start(self)
-        else:
-            self._score()
+        self.phase, self.legal, phases = self.phase + 1, _NO_MOVES, self.deal.phases
+        if self.phase >= len(phases):
+            return self._score()
+        phases[self.phase].start(self)
+        if not self.legal and self.phase < len(phases):
+            name = type(phases[self.phase]).__name__
+            raise ValueError(f"{name}.start must end by calling state.ask or state.end_phase.")
 
     # Piles
 
@@ -267,8 +278,11 @@ class State(Facts):
             moved, picked = tuple(cards), True
         if moved:
             audience = layout.onlookers(source, target)
-            if audience is not None:
-                audience = audience_of([*audience, *seen_by], len(layout.hands))
+            if seen_by != ():
+                seats = range(len(layout.hands))
+                others = audience_of(seen_by, len(seats))
+                both = [seats if own is None else own for own in (audience, others)]
+                audience = audience_of([*both[0], *both[1]], len(seats))
             layout.move(shared(Moved, audience, source, target, len(moved), moved, picked, bottom))
         if self._draft is not None:
             if giver is not None:
@@ -476,6 +490,21 @@ def adjusted(result: DealResult, points: Sequence[int]) -> DealResult:
         adjustments=_sums(result.adjustments, points),
         totals=_sums(result.totals, points),
     )
+
+
+def integer_from(rule: Any, given: object) -> Any:
+    """What a plugin's rule answers, as a plain integer if it is one of numpy's."""
+    answer = rule(given)
+    return answer if answer is None or type(answer) is int else index(answer)
+
+
+def _as_trump(trump: object) -> Suit | None:
+    """A plugin may set trump by its name."""
+    if trump is None or isinstance(trump, Suit):
+        return trump
+    if not isinstance(trump, str):
+        raise ValueError(f"Trump must be a Suit or None, not {trump!r}.")
+    return None if trump == NO_TRUMP else suit_named(trump)
 
 
 def _sums(some: Sequence[Any], more: Sequence[Any]) -> tuple[Any, ...]:

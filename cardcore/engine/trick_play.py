@@ -9,7 +9,7 @@ from typing import Any
 
 from cardcore.engine.plain_tricks import LONGEST_SUIT, plain_tricks
 from cardcore.engine.rules import Phase, Table
-from cardcore.engine.state import State
+from cardcore.engine.state import State, integer_from
 from cardcore.engine.trick_taking import TrickTaking
 from cardcore.model.tricks import Calls, Follow, LegalPlays, Strongest, TrickWinner
 
@@ -47,7 +47,7 @@ class TrickPlay(Phase):
 
     def start(self, state: State) -> None:
         if not state.tricks:
-            state.leader = self.first_lead(state)
+            state.leader = integer_from(self.first_lead, state)
         self._taking.start(state)
 
     def apply(self, state: State, move: Any) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cardcore.engine.plain_tricks import PlainTricks, take_trick
-from cardcore.engine.state import Handler, State
+from cardcore.engine.state import Handler, State, integer_from
 from cardcore.model.cards import Card
 from cardcore.model.errors import RuleError
 from cardcore.model.events import CardPlayed, Moved, TrickEnded, shared
@@ -57,7 +57,7 @@ class TrickTaking(Handler):
         if place < len(order):
             return self._ask(state, order[place])
         state._settled()
-        best = self.winner(state.position)
+        best = integer_from(self.winner, state.position)
         winner = None if best is None else order[best]
         take_trick(state, shared(TrickEnded, None, winner))
         for act in state.deal.after_trick:

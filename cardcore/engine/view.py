@@ -317,8 +317,9 @@ class View:
             raise ValueError(f"{self.rules.name} is not played in tricks")
         place = len(self.trick)
         calls = (*self.calls, (place, call)) if call else self.calls
+        winner: Any = self.deal.play.winner
         position = Position(self.trump, (*self.trick, card), calls, self.tricks)
-        return self.deal.play.winner(position) == place
+        return bool(winner(position) == place)
 
     def score(self, bid: int | None, tricks: int) -> int | None:
         """What this deal pays for a bid and tricks.

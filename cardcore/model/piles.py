@@ -103,5 +103,7 @@ def audience_of(seats: Iterable[int] | None, players: int) -> Audience:
     """These seats in order, or None if they are all of them."""
     if seats is None:
         return None
+    if isinstance(seats, str) or not isinstance(seats, Iterable):
+        raise ValueError(f"Give a list of seats, such as [0] or range(players), not {seats!r}.")
     chosen = tuple(sorted({seat % players for seat in seats}))
     return None if len(chosen) == players else chosen

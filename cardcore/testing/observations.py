@@ -27,7 +27,9 @@ def find_unobserved(state: State, other: View, rng: random.Random) -> str:
     others = [other, *[twin.view(state.actor) for twin in answered]]
     positions = [state, *answered, *_altered(state, others, encoding.is_open)]
     positions += _with_other_tops(state) if encoding.is_open else ()
-    for seat in state.actor, (state.actor + rng.randrange(1, other.players)) % other.players:
+    waiting = (state.actor + rng.randrange(1, other.players)) % other.players
+    # The standard pieces do not tell a waiting seat which phase has begun, as its notes may.
+    for seat in (state.actor, waiting) if encoding.is_open else (state.actor,):
         seen: dict[bytes, View] = {}
         for position in positions:
             encoding.write_pieces(view := position.view(seat), values)

@@ -271,6 +271,49 @@ def test_a_wrong_use_of_a_pile_is_named_and_changes_nothing(act, message):
     assert (state.view(0), state.pile(0)) == (before, before.hand)
 
 
+@pytest.mark.parametrize(
+    ("act", "message"),
+    [
+        (lambda s: s.ask(-1, "q", "ab"), "no seat -1. Seats run from 0 to"),
+        (lambda s: s.move("stock", "aside", 1, seen_by="all"), "list of seats.* not 'all'"),
+        (lambda s: s.note("key", 1, to=0), "list of seats.* not 0"),
+        (lambda s: s.move("stock", "aside", ["AS"]), r"is text. Write Card\('AS'\)"),
+        (lambda s: (setattr(s, "trump", 3), s.events), "Trump must be a Suit or None, not 3"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_named(act, message):
+    with pytest.raises(ValueError, match=message):
+        act(table(*HANDS))
+
+
+@pytest.mark.parametrize(
+    ("text", "trump"),
+    [("S", Suit.SPADES), ("spades", Suit.SPADES), ("grand", Suit.special("grand")), ("none", None)],
+)
+def test_a_trump_that_is_set_as_text_is_that_suit(text, trump):
+    state = table(*HANDS)
+    state.trump = text
+    assert state.view(0).trump is state.trump is trump
+
+
+def test_a_phase_that_neither_asks_nor_ends_is_named():
+    class Silent(Phase):
+        def start(self, state):
+            pass
+
+    class Mute(Section):
+        key = "mute"
+
+        @hookimpl
+        def cardcore_phases(self):
+            return [Silent()]
+
+    state = dealt(game_of("mute: true", registry=registry_with(Mute)).rules(3))
+    with pytest.raises(ValueError, match=r"Silent\.start must end by calling"):
+        for _ in range(3):
+            state.apply(state.legal[0])
+
+
 def test_a_pile_that_cannot_be_declared_is_refused():
     with pytest.raises(InputError, match="a pile named 'stock' already"):
         table(*HANDS, piles=[Pile("stock")])

@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 
+import numpy as np
 import pytest
 
 from cardcore import Bot, Section, State, TrickPlay, hookimpl, play_game
@@ -42,6 +43,28 @@ def test_a_subclass_of_trick_play_is_played_as_the_state_plays_it():
         state.apply(state.legal[0])
     assert (asked, record.deals[0].result) == (expected, state.history[0])
     assert asked.count((state.dealer + 2) % 4) == 1
+
+
+def test_the_rules_may_answer_with_the_integers_of_numpy():
+    def numbered(self):
+        usual = yield
+        return lambda given: np.int64(usual(given))
+
+    def numbered_bids(self):
+        usual = yield
+        return lambda state: [*np.array(usual(state))]
+
+    names = "first_dealer", "next_dealer", "first_lead", "trick_winner"
+    hooks = {f"cardcore_{name}": numbered for name in names}
+    hooks["cardcore_legal_bids"] = numbered_bids
+    body = {name: hookimpl(wrapper=True)(hook) for name, hook in hooks.items()}
+    section = type("Numpy", (Section,), {"key": "numpy", "__module__": __name__, **body})
+    text, registry = "deals: 1..4, bidding: {hook: true}", registry_with(section)
+    usual, numpys = (
+        play_game(rules_of(f"{{{text}{more}}}", registry=registry), [Random] * 4)
+        for more in ("", ", numpy: true")
+    )
+    assert numpys == usual and not usual.faults
 
 
 class Clumsy(Anything):

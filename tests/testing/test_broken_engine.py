@@ -46,7 +46,7 @@ check_game(pile_game("rummy"))""",
 @wrap(StateBuilder, "__init__")
 def _(usual, self, view):
     usual(self, view)
-    for seat, memory in enumerate(self.log.memories):
+    for seat, memory in enumerate(self.without_cards._layout.log.memories):
         if seat != view.seat:
             memory.events[:] = [e for e in memory.events if not isinstance(e, Shown)]
             memory._own = None

@@ -3,7 +3,8 @@
 // combinations, it gets rid of as many cards as it can.
 const readline = require("node:readline");
 
-const rank = (card) => "23456789TJQKA".indexOf(String(card)[0]);
+// A card is written as in "TH" or, outside the standard deck, as in "red-15".
+const rank = (card) => Number(card.split("-")[1] ?? 2 + "23456789TJQKA".indexOf(card[0]));
 
 function decide(question, view) {
   if (view.combinations.length) {
@@ -15,7 +16,7 @@ function decide(question, view) {
     return view.legal.includes(aces) ? aces : view.legal[0];
   }
   if (question === "play") {
-    const cards = [...view.legal].sort((a, b) => rank(a) - rank(b));
+    const cards = [...view.legal].sort((a, b) => rank(String(a)) - rank(String(b)));
     return view.won[view.seat] < view.bids[view.seat] ? cards.at(-1) : cards[0];
   }
   return view.legal[0];

@@ -11,7 +11,7 @@ def without_hook(bids: tuple[int, ...], state: State) -> tuple[int, ...]:
     made = [bid for bid in state.bids if bid is not None]
     if len(made) + len(state.sitting_out) + 1 != len(state.bids):
         return bids
-    place: int = state.deal.hand_size - sum(made) - bids[0]
+    place = state.deal.hand_size - sum([int(bid) for bid in made]) - bids[0]
     return bids[:place] + bids[place + 1 :] if place >= 0 else bids
 
 

@@ -254,7 +254,7 @@ def test_a_person_is_told_the_limits_and_the_card_turned_after_the_bids(cli, wri
     bidding, _, play = shown.partition("Bids:")
     assert "No trump yet" in bidding
     assert "Your bid (1 to 3)" in bidding
-    assert re.search(r" turns? \w+[♠♥♦♣CDHS]\.\n", play)
+    assert re.search(r" \w+[♠♥♦♣CDHS] is turned up\.\n", play)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from cardcore_tournaments.hosting.seats.protocol import (
 )
 from cardcore_tournaments.hosting.seats.remote_bot import RemoteBot
 
-_LONGEST_LINE, _MOST_TRIES = 1 << 20, 20
+_LONGEST_LINE, _LONGEST_CHATTER, _MOST_TRIES = 1 << 20, 400, 20
 _OPENING, _DECODER = re.compile(r'\{\s*"'), json.JSONDecoder()
 _ENCODE = json.JSONEncoder(default=str, check_circular=False).encode
 
@@ -103,5 +103,7 @@ class CommandBot(RemoteBot):
             line = link.read_line(_LONGEST_LINE)
             if (answer := find_answer(line.decode(errors="replace"), self._id)) is not None:
                 return answer
-            self.host.log.write(line)
+            # A long line, such as an echo, would push the bot's error out of the log's tail.
+            is_short = len(line) <= _LONGEST_CHATTER
+            self.host.log.write(line if is_short else line[:_LONGEST_CHATTER] + "…\n".encode())
         return {}
