@@ -25,7 +25,7 @@ EXAMPLES = [
         name or "example.py",
         text,
         id=f"{page.name}-{name or place}",
-        marks=[pytest.mark.data_science] * ("import pandas" in text),
+        marks=[pytest.mark.data_science] * bool(re.search("import (optuna|pandas)", text)),
     )
     for page in manual.PAGES
     for place, (language, name, text) in enumerate(manual.blocks(page))
