@@ -109,6 +109,7 @@ class Referee:
                 marker[0] = self._step + seat
             started = perf_counter() if timed else 0.0
             try:
+                # This repeats `answer`, to spare each move a call into code that is not compiled.
                 if state.question == "play":
                     given = bot.play(view)
                 else:

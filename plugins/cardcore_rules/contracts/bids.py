@@ -76,7 +76,7 @@ class CappedRange(BidRange):
 
     def tabulate(self, tables: Tables) -> bool:
         tables.cap_sides = True
-        return BidRange.tabulate(self, tables)
+        return super().tabulate(tables)
 
 
 @dataclass(frozen=True)
