@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, MutableSequence, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import index
 from time import perf_counter
-from typing import Any, Final
+from typing import Any, Final, SupportsIndex
 
 from mypy_extensions import mypyc_attr
 
@@ -172,19 +173,19 @@ class Referee:
             self.bots[seat] = STAND_IN
 
 
-def play_game(rules: Rules, bots: Sequence[Bot | type[Bot]], seed: int = 0) -> GameRecord:
+def play_game(rules: Rules, bots: Sequence[Bot | type[Bot]], seed: SupportsIndex = 0) -> GameRecord:
     """Play one game in this process. `bots` holds a class or an instance for each seat."""
     if len(bots) != rules.players:
         raise InputError(f"These rules are for {rules.players} seats, but {len(bots)} bots came.")
 
     def seat_bot(seat: int) -> Bot:
-        bot, own_seed = bots[seat], derive(seed, "bot", seat)
+        bot, own_seed = bots[seat], derive(index(seed), "bot", seat)
         if isinstance(bot, type):
             return new_bot(bot, own_seed)
         bot.rng.seed(own_seed)
         return bot
 
-    referee = Referee(rules, seed)
+    referee = Referee(rules, index(seed))
     for seat in range(rules.players):
         referee.seat(seat, partial(seat_bot, seat))
     return referee.play()

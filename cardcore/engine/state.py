@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import index
-from typing import Any, Final
+from typing import Any, Final, SupportsIndex
 
 from mypy_extensions import mypyc_attr
 
@@ -86,13 +86,13 @@ class State(Facts):
 
     __slots__ = _FIELDS
 
-    def __init__(self, rules: Rules, seed: int = 0) -> None:
+    def __init__(self, rules: Rules, seed: SupportsIndex = 0) -> None:
         self.rules = rules
-        self.seed: Any = seed
+        self.seed: Any = index(seed)
         self.totals: tuple[int, ...] = (0,) * rules.players
         self.history: tuple[DealResult, ...] = ()
         self.over = False
-        self.dealer: int = integer_from(rules.first_dealer, _cuts(rules, seed))
+        self.dealer: int = integer_from(rules.first_dealer, _cuts(rules, self.seed))
         self._set_table(deal_of(rules, 0), ((),) * rules.players, ())
 
     def _set_table(self, deal: DealRules, dealt: Hands, stock: tuple[Card, ...]) -> None:

@@ -67,6 +67,12 @@ def test_the_rules_may_answer_with_the_integers_of_numpy():
     assert numpys == usual and not usual.faults
 
 
+def test_a_seed_may_be_an_integer_of_numpy():
+    rules = rules_of("deals: 1..3")
+    assert play_game(rules, [Random] * 4, np.int64(7)) == play_game(rules, [Random] * 4, 7)
+    assert State(rules, np.int64(7)).seed == 7
+
+
 class Clumsy(Anything):
     def play(self, view):
         return [1 / (len(view.hand) - 2), view.hand[0]][1]
