@@ -6,11 +6,17 @@ from cardcore.loading.options import Maybe, Options, read_by, scalar, truth, ung
 from cardcore.model.cards import card_named, is_standard, read_rank
 from cardcore.model.limits import MAX_DEALS, MAX_PLAYERS
 from cardcore.model.moves import CALLS
-from cardcore.model.tables import Tables, Tabulated
+from cardcore.model.tables import CardFace, Contract, HonourSet, Tables, Tabulated
 from cardcore.model.tricks import Follow, Strongest
 from cardcore.model.wording import counted, fold, listing, span, suggest
 from cardcore.simulation.aims import Aims, aims_at
-from cardcore.simulation.card_sense import clean_chance, hand_power, sensible_play, usual_power
+from cardcore.simulation.card_sense import (
+    clean_chance,
+    hand_power,
+    sensible_play,
+    sparing_partners,
+    usual_power,
+)
 from cardcore.simulation.forecast import Forecast, Undertaking, forecast
 
 __all__ = [
@@ -18,9 +24,12 @@ __all__ = [
     "MAX_DEALS",
     "MAX_PLAYERS",
     "Aims",
+    "CardFace",
     "CardPoints",
+    "Contract",
     "Follow",
     "Forecast",
+    "HonourSet",
     "Maybe",
     "Options",
     "Outcome",
@@ -44,6 +53,7 @@ __all__ = [
     "scalar",
     "sensible_play",
     "span",
+    "sparing_partners",
     "suggest",
     "truth",
     "ungrouped",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from cardcore.engine.rules import DealRules
 from cardcore.model.cards import Card, Suit
 from cardcore.model.events import CardPlayed, Changed, Moved, TrickEnded
-from cardcore.model.piles import ASIDE, STOCK, TAKEN, TRICK, TURNED, hand_of, holder_of
+from cardcore.model.piles import ASIDE, DISCARDS, STOCK, TAKEN, TRICK, TURNED, hand_of, holder_of
 from cardcore.model.tricks import Follow, Position
 
 if TYPE_CHECKING:
@@ -115,13 +115,30 @@ def voids(view: View) -> tuple[frozenset[Suit], ...]:
 
 
 def is_regular(view: View) -> bool:
-    """Whether all seats play their own equal hands to every trick, and to nothing else."""
+    """Whether all seats play their own equal hands to every trick, and nothing else happens."""
+    facts = view._facts
+    if facts.own_sides or facts.sitting_out or facts.plays:
+        return False
+    return not _other_piles(view) and is_trick_play(view)
+
+
+def _other_piles(view: View) -> list[str]:
+    filled = [pile for pile, slots in view.knowledge.piles.items() if slots]
+    return [pile for pile in filled if holder_of(pile) is None and pile not in _USUAL_PILES]
+
+
+def is_trick_play(view: View) -> bool:
+    """Whether the seats in play have played their own equal hands to tricks, and to nothing else.
+
+    Cards may lie in a kitty or among discards, but the viewer knows only its own discards.
+    """
     facts, knowledge = view._facts, view.knowledge
-    if facts.own_sides or facts.called or facts.sitting_out or facts.choosers or facts.plays:
+    if facts.called or facts.choosers or facts.to_beat or knowledge.known(STOCK):
         return False
-    filled = [pile for pile, slots in knowledge.piles.items() if slots and holder_of(pile) is None]
-    if facts.to_beat or knowledge.known(STOCK) or not {*filled} <= {*_USUAL_PILES}:
-        return False
+    for pile in _other_piles(view):
+        is_put_away = pile == "kitty" or pile.startswith(f"{DISCARDS} ")
+        if not is_put_away or (knowledge.known(pile) and pile != f"{DISCARDS} {view.seat}"):
+            return False
     played, telling = view.played, _telling_plays(view)
     return (
         all([n + len(played[seat]) == view.hand_size for seat, n in enumerate(view.held)])

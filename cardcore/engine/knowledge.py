@@ -65,7 +65,9 @@ class Knowledge(Picklable):
 
     def known(self, pile: str) -> tuple[Card, ...]:
         """The cards that are known to be in a pile."""
-        return tuple([slot for slot in self.slots(pile) if not isinstance(slot, frozenset)])
+        if not (slots := self.slots(pile)):
+            return ()
+        return tuple([slot for slot in slots if not isinstance(slot, frozenset)])
 
     def _learn(self, event: Event | None) -> None:
         if isinstance(event, CardPlayed):

@@ -25,6 +25,8 @@ class Memory(Picklable):
         # The latest knowledge that was asked for, with the number of events that it follows from.
         self._own: tuple[int, Knowledge] | None = None
         self._public: tuple[int, Knowledge] | None = None
+        # So many of the first events are known to have been seen by everybody.
+        self._open = 0
 
     def branch(self, events: list[Event]) -> Memory:
         """A memory with these events, which begin with this one's."""
@@ -44,6 +46,10 @@ class Memory(Picklable):
 
     def public_knowledge(self, count: int) -> Knowledge:
         """What everybody knows after so many events."""
+        while self._open < count and self.events[self._open].seen_by is None:
+            self._open += 1
+        if self._open >= count:
+            return self.knowledge(count)
         start, known = self._resume(self._public, count)
         if start < count:
             known = known.after([event.as_seen_by(None) for event in self.events[start:count]])

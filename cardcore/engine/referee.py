@@ -48,9 +48,11 @@ class Referee:
         explain: Callable[[int, BaseException], Failure] = _explain,
         timed: bool = False,
         shuffles: list[tuple[Card, ...]] | None = None,
+        keeps_events: bool = True,
     ) -> None:
         """`turn_marker[0]` lets another process see which bot is running. `explain` turns what a
-        seat's bot raised into its fault. Games with one seed can share a list of `shuffles`."""
+        seat's bot raised into its fault. Games with one seed can share a list of `shuffles`.
+        Unless it `keeps_events`, its record has only each deal's hands and result."""
         self.state = State(rules, seed)
         self.bots: list[Bot] = [STAND_IN] * rules.players
         self.seconds = [0.0] * rules.players
@@ -58,7 +60,7 @@ class Referee:
         """How many moves each seat has made."""
         self.faults: list[Fault] = []
         self._marker, self._step = turn_marker, 0
-        self._explain, self._timed = explain, timed
+        self._explain, self._timed, self._keeps_events = explain, timed, keeps_events
         self._shuffles = [] if shuffles is None else shuffles
         self._listeners: list[int] = []
         self._deals: list[DealRecord] = []
@@ -160,7 +162,8 @@ class Referee:
             except BaseException as error:
                 self._blame(seat, error)
             self._mark(None)
-        self._deals.append(DealRecord(result, state.dealt, state.events))
+        events = state.events if self._keeps_events else ()
+        self._deals.append(DealRecord(result, state.dealt, events))
 
     def _mark(self, seat: int | None) -> None:
         if self._marker:

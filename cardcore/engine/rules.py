@@ -222,7 +222,7 @@ class CardPoints:
         return [by_seat[seat] for seat in range(len(taken))]
 
     def tabulate(self, tables: Tables) -> bool:
-        tables.card_points = self.points
+        tables.card_points, tables.carry_over = self.points, self.carry_over
         return True
 
 

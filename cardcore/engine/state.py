@@ -142,10 +142,16 @@ class State(Facts):
 
     def apply(self, move: Move) -> None:
         """Make a move for the seat `actor`."""
-        if move not in self.legal:
-            raise ValueError(f"{move!r} is not one of the legal moves {self.legal}")
+        # Looking for the very object spares comparing it with each combination before it.
+        for legal in self.legal:
+            if legal is move:
+                break
+        else:
+            if move not in self.legal:
+                raise ValueError(f"{move!r} is not one of the legal moves {self.legal}")
+            legal = self.legal[self.legal.index(move)]
         self._publish()
-        self._handler.carry_out(self, self.legal[self.legal.index(move)])
+        self._handler.carry_out(self, legal)
 
     def view(self, seat: int) -> View:
         self._publish()
@@ -194,7 +200,7 @@ class State(Facts):
     def _record_answer(self) -> None:
         seat, self._answerer = self._answerer, -1
         fields = None if self._openly else (seat,), seat, self.question, self._answer
-        is_common = type(self._answer) is int
+        is_common = type(self._answer) is int or type(self._answer) is str
         self._layout.log.record(shared(Answered, *fields) if is_common else Answered(*fields))
 
     def _settled(self) -> Layout:
@@ -351,7 +357,8 @@ class State(Facts):
         """Make a move openly, outside tricks. Its cards, if any, go from the hand to a pile."""
         if self._answerer == seat and self._answer == move:
             self._openly = True
-        self._publish().log.record(Played(None, seat, move))
+        event = shared(Played, None, seat, move) if type(move) is str else Played(None, seat, move)
+        self._publish().log.record(event)
         if cards := cards_of(move):
             self.move(seat, pile, cards, seen_by=range(len(self.totals)))
         self.plays += (play := Play(seat, move),)

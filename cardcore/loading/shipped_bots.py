@@ -28,11 +28,8 @@ _BUILT_ON = {
     "policy": ("greedy", "heuristic"),
     "search": ("greedy", "heuristic"),
 }
-# The modules of `search` that `policy` plays by. None of them samples or looks ahead.
-_NETWORKS = (
-    *("features", "large_features", "large_network", "network", "pass_ratings", "points_features"),
-    *("policy", "ratings", "shortlist", "slots", "targets", "weights"),
-)
+# The package in `search` that `policy` plays by. Nothing in it samples or looks ahead.
+_NETWORKS = "networks"
 
 
 class WithheldImportError(ImportError):
@@ -67,7 +64,7 @@ class AllowedBots(tuple[str, ...]):
     def withheld_owner(self, module: str) -> str | None:
         """Give the withheld bot that owns a module of the package, such as `search.train`."""
         top, _, inner = module.partition(".")
-        if top == "search" and inner in _NETWORKS and "policy" in self:
+        if top == "search" and inner.partition(".")[0] == _NETWORKS and "policy" in self:
             return None
         return next((name for name in self.withheld if _MODULES[name] == top), None)
 

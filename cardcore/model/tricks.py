@@ -128,8 +128,8 @@ class Strongest:
         return best
 
     def tabulate(self: Any, tables: Tables) -> bool:
-        tables.later_wins = self.later_wins
-        return not self.cancels
+        tables.later_wins, tables.equals_cancel = self.later_wins, self.cancels
+        return True
 
 
 @mypyc_attr(native_class=False)
@@ -183,6 +183,6 @@ class Follow:
 
     def tabulate(self: Any, tables: Tables) -> bool:
         tables.must_trump, tables.must_undertrump = self.must_trump, self.must_undertrump
-        tables.must_beat = self.must_beat
-        is_plain = self.must_follow and not (self.must_overtrump or self.cancels)
-        return bool(is_plain and tables.later_wins == self.later_wins)
+        tables.must_beat, tables.must_overtrump = self.must_beat, self.must_overtrump
+        tables.must_follow = self.must_follow
+        return (tables.later_wins, tables.equals_cancel) == (self.later_wins, self.cancels)

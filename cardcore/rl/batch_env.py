@@ -1,7 +1,7 @@
 """Many games, stepped in one call."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 from cardcore.loading.plugin_files import GivenPlugins
 from cardcore.model.errors import InputError
 from cardcore.rl.arguments import GameSource, reseed, rules_of, whole_number
-from cardcore.rl.encoding import encoding_of
+from cardcore.rl.encoding import Encoding, encoding_of
 from cardcore.rl.episode import IDLE_GAMES, MOST_IDLE_GAMES
-from cardcore.rl.forms import MOST_CARDS, forms_of
 from cardcore.rl.seats import BotSpec, seat_bots
 from cardcore.rl.state_games import StateGames
+from cardcore.simulation.batch_tables import batch_limits
+from cardcore.simulation.tables import MOST_CARDS
 
 Ints = NDArray[np.int64]
 
@@ -54,6 +55,15 @@ class Games(Protocol):
         """New arrays of the observations, the masks and the seats to move."""
 
 
+def _kernel_limits(encoding: Encoding) -> Iterator[str]:
+    """The reasons why compiled code cannot play these games and write their observations."""
+    yield from batch_limits(encoding.rules)
+    if encoding.is_open:
+        yield "its observations have further pieces"
+    if len(encoding.cards) > MOST_CARDS:
+        yield f"the layout has room for more than {MOST_CARDS} cards"
+
+
 class BatchEnv:
     """Plays `size` games at once, with `CardEnv`'s observations, actions and rewards.
 
@@ -84,20 +94,16 @@ class BatchEnv:
         self.rules = rules = rules_of(game, players, plugins)
         self._encoding = encoding = encoding_of(rules, layout)
         self.pieces = dict(encoding.pieces)
-        seated, forms = seat_bots(rules, bots), forms_of(rules)
-        if not isinstance(forms, str) and not (
-            encoding.is_plain and len(encoding.cards) <= MOST_CARDS
-        ):
-            forms = "the layout makes room for other rules at another table size"
+        seated, limit = seat_bots(rules, bots), next(_kernel_limits(encoding), "")
         self._games: Games
-        if isinstance(forms, str):
-            self._games = StateGames(encoding, seated, self.size, forms)
+        if limit:
+            self._games = StateGames(encoding, seated, self.size, limit)
         else:
             # Importing it imports numba.
             from cardcore.rl.kernel_games import KernelGames
 
-            self._games = KernelGames(encoding, seated, self.size, forms)
-        self.on_kernel, self.path = not isinstance(forms, str), self._games.path
+            self._games = KernelGames(encoding, seated, self.size)
+        self.on_kernel, self.path = not limit, self._games.path
 
     def reset(self, seed: int | None = None) -> BatchStep:
         """Begin new games in every row. With no seed they are the next ones of the last seed."""

@@ -21,9 +21,11 @@ from cardcore.model.cards import Suit
 from cardcore.model.errors import InputError
 from cardcore.model.moves import Move, action_name, number_moves
 from cardcore.rl import standard
-from cardcore.rl.forms import forms_of
+from cardcore.rl.auctions import for_auctions
 from cardcore.rl.further import Survey
-from cardcore.rl.pieces import Piece, Sight, Writer
+from cardcore.rl.pieces import Piece
+from cardcore.rl.writers import PlayTally, Sight, Writer, by_action, write_all
+from cardcore.simulation.tables import tables_of
 
 Observation = dict[str, NDArray[Any]]
 _TRIAL_GAMES, _TRIAL_DEALS = 3, 60
@@ -60,8 +62,10 @@ def _most_unnamed(rules: Rules, named: frozenset[Move]) -> int:
 
         bid = play = choose
 
-    # The kernel's moves all have numbers.
-    for seed in range(_TRIAL_GAMES if isinstance(forms_of(rules), str) else 0):
+    # The moves of basic deals all have numbers.
+    tables = (tables_of(rules, deal) for deal in dict.fromkeys(rules.deals))
+    is_basic = all(not isinstance(t, str) and t.is_basic and not t.settled_at for t in tables)
+    for seed in range(0 if is_basic else _TRIAL_GAMES):
         play_game(_trial_rules(rules), [MoveCounter] * rules.players, seed)
     return most
 
@@ -96,7 +100,7 @@ def _keeps_to_standard(part: Any) -> bool:
     own = {*vars(type(part)), *getattr(part, "__dict__", ())}
     if "standard_observations" in own:
         return bool(part.standard_observations)
-    return (type(part) is TrickPlay and not part.questions) or "_batch_form_" in own
+    return type(part) is TrickPlay
 
 
 class Encoding:
@@ -129,11 +133,8 @@ class Encoding:
         room = standard.Room(self.seats, self.most, self.cards, [*self.actions], declared)
         extended = bool(room.own_questions) or any(d.after_trick or d.hand_sizes for d in deals)
         parts = [part for d in deals for part in (*d.phases, *d.after_card, *d.after_trick)]
-        is_standard = all(map(_keeps_to_standard, parts)) and not rules.deck.other_trumps
-        self.is_open = self.size > self.named or not is_standard
+        self.is_open = self.size > self.named or not all(map(_keeps_to_standard, parts))
         """Whether the game may tell a seat more than the standard pieces hold."""
-        self.is_plain = not (extended or suits or self.is_open)
-        """Whether it has only the pieces of plain tricks, which compiled code can write."""
         planes, numbers = standard.planes_beyond_tricks(room), standard.numbers_beyond_tricks(room)
         writers = standard.planes(room) + planes * extended
         writers += standard.numbers(room, layout) + numbers * extended
@@ -143,19 +144,30 @@ class Encoding:
         if self.is_open:
             writers += (planes + numbers) * (not extended)
             writers += Survey(room, (v for t in tables for v in _trial_views(t))).writers()
+        else:
+            trumps = [*dict.fromkeys(s for t in tables for s in t.deck.other_trumps)]
+            writers += standard.for_special_cards(room, trumps) + for_auctions(room)
         self._lay_out(writers)
 
     def _lay_out(self, writers: list[Writer]) -> None:
         self.pieces: dict[str, Piece] = {}
         self.features = 0
-        self._writers = []
+        players, starts = self.rules.players, dict[Any, list[int]]()
         for name, labels, write, rows, step in writers:
             where = slice(self.features, self.features + rows * len(labels))
             shape = (rows, len(labels)) if rows > 1 else (len(labels),)
             self.pieces[name], self.features = Piece(where, shape, (*map(str, labels),)), where.stop
             # The pieces of a seat that is not at this table stay zero.
-            if step < self.rules.players:
-                self._writers.append((write, step, where))
+            if step < players:
+                starts.setdefault(write, [where.start] * players)[step] = where.start
+        self._writers = [
+            [
+                (write, {(viewer + step) % players: start for step, start in enumerate(own)})
+                for write, own in starts.items()
+            ]
+            for viewer in range(players)
+        ]
+        """By viewer, each function that writes, with where its piece starts for each seat."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The writers are closures, which do not pickle.
@@ -163,6 +175,10 @@ class Encoding:
 
     def options(self, view: View) -> dict[int, Move]:
         """The legal moves, by action."""
+        options = by_action(self.actions, view.legal)
+        return self._options_with_unnamed(view) if options is None else options
+
+    def _options_with_unnamed(self, view: View) -> dict[int, Move]:
         spare = iter(range(self.named, self.size))
         numbered = [
             (self.actions[name] if (name := action_name(m)) in self.actions else next(spare, -1), m)
@@ -178,7 +194,7 @@ class Encoding:
             )
             if not options:
                 raise InputError(news)
-            warnings.warn(news, RuntimeWarning, 2)
+            warnings.warn(news, RuntimeWarning, 3)
         return options
 
     def move(self, view: View, action: Any) -> Move:
@@ -198,13 +214,13 @@ class Encoding:
         mask.fill(0)
         mask[[*self.options(view)]] = 1
 
-    def write_pieces(self, view: View, values: NDArray[np.float32]) -> None:
+    def write_pieces(
+        self, view: View, values: NDArray[np.float32], tally: PlayTally | None = None
+    ) -> None:
+        """Overwrite an array with the observation. A tally kept with the game saves time."""
         values.fill(0)
-        sight, viewer, players = Sight(view), view.seat, view.players
         # Setting a single value is several times quicker in a memoryview than in an array.
-        memory = values.data
-        for write, step, where in self._writers:
-            write(sight, (viewer + step) % players, memory[where])
+        write_all(self._writers[view.seat], Sight(view, tally), values.data)
         if self.is_open:
             # A card that is taken back can be played more often than the deck has copies of it.
             np.minimum(values, self.highest, out=values)

@@ -40,8 +40,8 @@ class Episode:
     """Plays one game through the referee, and keeps the rewards until they are collected."""
 
     def __init__(self, rules: Rules, bots: Mapping[int, SeatedBot], seed: int) -> None:
-        self.referee, self._bot_seats, self._rewarded = Referee(rules, seed), {*bots}, 0
-        self.state = self.referee.state
+        self.referee = Referee(rules, seed, keeps_events=False)
+        self.state, self._bot_seats, self._rewarded = self.referee.state, {*bots}, 0
         self._faultless = bots
         """The bots that have had no fault in this game."""
         for seat, make in bots.items():
@@ -78,6 +78,10 @@ class Episode:
                 "games, so an agent would learn against the moves that are made for it. Fix it, "
                 f"or seat another. Its latest fault: {fault.message}\n{fault.traceback}"
             )
+
+    def has_rewards(self) -> bool:
+        """Whether a deal has ended since the rewards were last collected."""
+        return len(self.state.history) > self._rewarded
 
     def collect_rewards(self) -> list[float]:
         """By seat, its margins in the deals that have ended since the last call."""

@@ -8,6 +8,7 @@ import dataclasses
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from hashlib import blake2b
+from itertools import chain
 from math import isfinite
 from numbers import Real
 from typing import Any, NamedTuple
@@ -19,18 +20,19 @@ from cardcore.model.cards import Card, Suit
 from cardcore.model.events import Answered, Played
 from cardcore.model.moves import CALLS, Combination, cards_of
 from cardcore.model.piles import HAND, TRICK, owner_of
-from cardcore.rl.pieces import (
+from cardcore.rl.standard import QUESTIONS, Room, calls_by_seat
+from cardcore.rl.writers import (
     Sight,
+    Starts,
     Values,
     Writer,
-    counts,
+    counts_by_seat,
     for_each_seat,
-    number,
+    number_by_seat,
     one_hot,
     ordered_planes,
     squashed,
 )
-from cardcore.rl.standard import QUESTIONS, Room
 
 _MOST_FACTS, _MOST_VALUES = 64, 256
 _HASH_SIZE, _HASH_SCALE, _NUMBER_SCALE = 32, 256, 10
@@ -62,7 +64,11 @@ def _leaves(value: Any, path: str = "") -> Iterator[_Leaf]:
         value = [getattr(value, field.name) for field in dataclasses.fields(value)]
     if isinstance(value, Set):
         yield _Leaf(path, "set")
-        for member in value:
+        # Only integers come out of a set in the same order in every process.
+        is_stable = all(isinstance(member, int) for member in value)
+        for member in (
+            value if is_stable else sorted(value, key=lambda own: [*map(str, _leaves(own))])
+        ):
             parts = sorted(_leaves(member, path), key=str)
             yield parts[0] if len(parts) == 1 else _Leaf(path, ", ".join(map(str, parts)))
     elif isinstance(value, tuple | list) and value:
@@ -77,7 +83,7 @@ def _leaves(value: Any, path: str = "") -> Iterator[_Leaf]:
 def _facts(sight: Sight, room: Room) -> Iterator[tuple[str, int | None, Any]]:
     """What the standard pieces leave out: its name, the seat that it is about, and its value."""
     view, tricks = sight.view, range(room.most + 1)
-    yield from ((f"note {key}", None, value) for key, value in sight.notes.items())
+    yield from ((f"note {key}", None, value) for key, value in view.notes.items())
     yield from ((f"detail {key}", None, value) for key, value in view.details.items())
     move = view.to_beat and view.to_beat.move
     if isinstance(move, Combination):
@@ -95,10 +101,10 @@ def _facts(sight: Sight, room: Room) -> Iterator[tuple[str, int | None, Any]]:
         if value is not None:
             yield name, None, value
     for seat in range(view.players):
-        for name, value in ("other bid", sight.bids[seat]), ("other won", sight.won[seat]):
+        for name, value in ("other bid", view.bids[seat]), ("other won", view.won[seat]):
             if value is not None and value not in tricks:
                 yield name, seat, value
-    yield from (("other call", s, call) for s, call in sight.calls.items() if call not in [*CALLS])
+    yield from (("other call", s, call) for s, call in calls_by_seat(sight) if call not in [*CALLS])
     for seat, moves in _answers(view).items():
         yield "answers", seat, frozenset(moves)
         yield "last answer", seat, moves[-1]
@@ -118,14 +124,14 @@ def _answers(view: View) -> dict[int, list[Any]]:
     return answers
 
 
-def _piles(sight: Sight) -> dict[tuple[_Topic, int], tuple[Card | None, ...]]:
+def _piles(sight: Sight) -> dict[_Topic, dict[int, tuple[Card | None, ...]]]:
     """The piles that hold cards, by topic and seat. The standard pieces hold hands and trick."""
-    view, found = sight.view, {}
+    view, found = sight.view, defaultdict[_Topic, dict[int, Any]](dict)
     for name, slots in view.knowledge.piles.items():
         owner = owner_of(name)
         topic = _Topic(name) if owner is None else _Topic(name.rpartition(" ")[0], True)
         if slots and topic.name not in (HAND, TRICK):
-            found[topic, view.seat if owner is None else owner] = view.pile(name)
+            found[topic][view.seat if owner is None else owner] = view.pile(name)
     return found
 
 
@@ -142,10 +148,10 @@ class Survey:
         self._cards |= {repr(name): name for name in names if name not in words}
         seen, piles = defaultdict[_Topic, Counter[_Leaf]](Counter), defaultdict[_Topic, bool](bool)
         for view in views:
-            for (topic, _), leaves in self._read(sight := Sight(view)).items():
-                seen[topic].update(leaves)
-            for (topic, _), cards in _piles(sight).items():
-                piles[topic] |= any(cards)
+            for topic, facts in self._read(sight := Sight(view)).items():
+                seen[topic].update(chain(*facts.values()))
+            for topic, held in _piles(sight).items():
+                piles[topic] |= any(chain(*held.values()))
             piles |= {_Topic(pile.name, pile.per_seat): True for pile in view.deal.piles}
         self._piles = dict(sorted(piles.items()))
         """By pile, whether it has planes as well as a size."""
@@ -153,12 +159,13 @@ class Survey:
         self._labels = {topic: self._labels_for(seen[topic]) for topic in sorted(commonest)}
         """By fact, the place of each of its labels."""
 
-    def _read(self, sight: Sight) -> dict[tuple[_Topic, int], list[_Leaf]]:
-        viewer = sight.view.seat
-        return {
-            (_Topic(name, seat is not None), viewer if seat is None else seat): [*_leaves(value)]
-            for name, seat, value in _facts(sight, self._room)
-        }
+    def _read(self, sight: Sight) -> dict[_Topic, dict[int, list[_Leaf]]]:
+        """The facts, by topic and seat."""
+        found, viewer = defaultdict[_Topic, dict[int, Any]](dict), sight.view.seat
+        for name, seat, value in _facts(sight, self._room):
+            topic = _Topic(name, seat is not None)
+            found[topic][viewer if seat is None else seat] = [*_leaves(value)]
+        return found
 
     def _labels_for(self, seen: Counter[_Leaf]) -> dict[str, int]:
         """A label for each plain value, each number's magnitude, and each card."""
@@ -179,8 +186,8 @@ class Survey:
         seats = self._room.seats
         writers = [
             # Notes and details name seats by their numbers.
-            one_hot("seat", range(seats), lambda s, _: s.view.seat),
-            *for_each_seat(seats, counts("side", range(seats), _side_of)),
+            one_hot("seat", range(seats), lambda s: s.view.seat),
+            *for_each_seat(seats, counts_by_seat("side", range(seats), _sides)),
         ]
         groups = [(topic, self._pile_writers(topic)) for topic in self._piles]
         groups += [(topic, [self._fact_writer(topic)]) for topic in self._labels]
@@ -189,53 +196,58 @@ class Survey:
         return [*writers, Writer("other", range(_HASH_SIZE), self._write_other)]
 
     def _pile_writers(self, topic: _Topic) -> list[Writer]:
-        def cards(sight: Sight, seat: int) -> Any:
-            return sight.once(_piles).get((topic, seat), ())
+        def piles(sight: Sight) -> Any:
+            return sight.once(_piles).get(topic, {}).items()
 
-        def size(sight: Sight, seat: int) -> float:
-            return len(cards(sight, seat)) / len(sight.view.rules.deck.cards)
+        def sizes(sight: Sight) -> list[tuple[int, float]]:
+            return [(seat, len(cards) / sight.deck_size) for seat, cards in piles(sight)]
 
-        planes = [ordered_planes(f"pile {topic.name}", self._room.cards, cards)]
-        return [number(f"size of {topic.name}", size), *planes * self._piles[topic]]
+        planes = [ordered_planes(f"pile {topic.name}", self._room.cards, piles)]
+        return [number_by_seat(f"size of {topic.name}", sizes), *planes * self._piles[topic]]
 
     def _fact_writer(self, topic: _Topic) -> Writer:
         places = self._labels[topic]
 
-        def write(sight: Sight, seat: int, values: Values) -> None:
-            for leaf in sight.once(self._read).get((topic, seat), ()):
-                if (label := self._cards.get(leaf.text, str(leaf))) in places:
-                    values[places[label]] += 1
-                if leaf.number is not None and _magnitude(leaf) in places:
-                    values[places[_magnitude(leaf)]] = squashed(leaf.number, _NUMBER_SCALE)
+        def write(sight: Sight, values: Values, starts: Starts) -> None:
+            for seat, leaves in sight.once(self._read).get(topic, {}).items():
+                start = starts[seat]
+                for leaf in leaves:
+                    if (label := self._cards.get(leaf.text, str(leaf))) in places:
+                        values[start + places[label]] += 1
+                    if leaf.number is not None and (label := _magnitude(leaf)) in places:
+                        values[start + places[label]] = squashed(leaf.number, _NUMBER_SCALE)
 
         return Writer(topic.name, (*places,), write)
 
-    def _write_other(self, sight: Sight, viewer: int, values: Values) -> None:
+    def _write_other(self, sight: Sight, values: Values, starts: Starts) -> None:
         """Add up a hash of each thing that has no place of its own."""
         rest: list[tuple[str, int, object]] = []
-        for (topic, seat), leaves in sight.once(self._read).items():
+        for topic, facts in sight.once(self._read).items():
             # A plane of cards does not say where in a sequence each lies, so that is hashed too.
             places = self._labels.get(topic, ())
-            spelt = [self._cards.get(text, text) for text in map(str, leaves)]
-            rest += [(topic.name, seat, text) for text in spelt if text not in places]
-        for (topic, seat), cards in sight.once(_piles).items():
-            if topic not in self._piles or (any(cards) and not self._piles[topic]):
-                rest.append((f"pile {topic.name}", seat, cards))
+            for seat, leaves in facts.items():
+                spelt = [self._cards.get(text, text) for text in map(str, leaves)]
+                rest += [(topic.name, seat, text) for text in spelt if text not in places]
+        for topic, piles in sight.once(_piles).items():
+            for seat, cards in piles.items():
+                if topic not in self._piles or (any(cards) and not self._piles[topic]):
+                    rest.append((f"pile {topic.name}", seat, cards))
+        viewer = sight.view.seat
         texts = [f"{name} {(seat - viewer) % sight.view.players} {it}" for name, seat, it in rest]
         hashes = b"".join(
             blake2b(ascii(t).encode(), digest_size=_HASH_SIZE).digest() for t in texts
         )
         sums = np.frombuffer(hashes, np.int8).reshape(-1, _HASH_SIZE).sum(0, np.int64)
-        np.asarray(values)[:] = squashed(sums, _HASH_SCALE)
+        np.asarray(values)[starts[0] : starts[0] + _HASH_SIZE] = squashed(sums, _HASH_SCALE)
 
 
 def _magnitude(leaf: _Leaf) -> str:
     return f"{leaf.path} magnitude".strip()
 
 
-def _sides(sight: Sight) -> dict[int, tuple[int, ...]]:
-    return {seat: side for side in sight.view.sides for seat in side}
-
-
-def _side_of(sight: Sight, seat: int) -> list[int]:
-    return [(other - sight.view.seat) % sight.view.players for other in sight.once(_sides)[seat]]
+def _sides(sight: Sight) -> list[tuple[int, list[int]]]:
+    """Each seat, with the seats of its side counted from the viewer."""
+    view = sight.view
+    return [
+        (s, [(n - view.seat) % view.players for n in side]) for side in view.sides for s in side
+    ]

@@ -1,6 +1,9 @@
 """Plays a batch of any game, through `State`."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +12,25 @@ from cardcore.model.moves import Move
 from cardcore.rl.encoding import Encoding
 from cardcore.rl.episode import Episode
 from cardcore.rl.seats import SeatedBot
+from cardcore.rl.writers import PlayTally
 
 Ints = NDArray[np.int64]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Put off garbage collection until the block ends.
+
+    Collecting during a step would find what each game keeps for that step alone still alive, and
+    take it for long-lived. That brings on full collections, which cost a quarter of the time.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class StateGames:
@@ -23,8 +43,12 @@ class StateGames:
         self._encoding, self._bots = encoding, bots
         self._episodes: dict[int, Episode] = {}
         self._options: list[dict[int, Move]] = [{}] * size
+        self._observations = np.empty((0, 0), np.float32)
+        self._tallies = [PlayTally() for _ in range(size)]
 
     def start(self, rows: Ints, seeds: NDArray[np.uint64]) -> Ints:
+        if len(rows) == len(self._options):
+            self._renew_observations()
         for row, seed in zip(rows.tolist(), seeds.tolist(), strict=True):
             self._episodes[row] = Episode(self._encoding.rules, self._bots, seed)
             self._run_on(row)
@@ -35,21 +59,31 @@ class StateGames:
         return next((row for row, action in rows if action not in self._options[row]), -1)
 
     def move(self, actions: Ints) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        episodes = self._episodes.values()
-        for row, action in enumerate(actions.tolist()):
-            self._episodes[row].referee.move(self._options[row][action])
-            self._run_on(row)
-        rewards = np.array([episode.collect_rewards() for episode in episodes], np.float32)
-        return rewards, np.array([episode.state.over for episode in episodes])
+        rewards = np.zeros((len(actions), self._encoding.rules.players), np.float32)
+        self._renew_observations()
+        # A bot may leave any amount of garbage.
+        with nullcontext() if self._bots else _collector_paused():
+            for row, action in enumerate(actions.tolist()):
+                episode = self._episodes[row]
+                episode.referee.move(self._options[row][action])
+                self._run_on(row)
+                if episode.has_rewards():
+                    rewards[row] = episode.collect_rewards()
+        return rewards, np.array([episode.state.over for episode in self._episodes.values()])
 
     def observe(self) -> tuple[NDArray[np.float32], NDArray[np.int8], Ints]:
         encoding, episodes = self._encoding, self._episodes.values()
-        observations = np.empty((len(episodes), encoding.features), np.float32)
-        masks = np.empty((len(episodes), encoding.size), np.int8)
-        for episode, values, mask in zip(episodes, observations, masks, strict=True):
-            encoding.write(episode.view(), values, mask)
-        return observations, masks, np.array([e.state.actor for e in episodes], np.int64)
+        masks = np.zeros((len(episodes), encoding.size), np.int8)
+        rows = np.arange(len(episodes)).repeat([*map(len, self._options)])
+        masks[rows, np.fromiter(chain(*self._options), np.int64)] = 1
+        return self._observations, masks, np.array([e.state.actor for e in episodes], np.int64)
+
+    def _renew_observations(self) -> None:
+        """Leave the last array to the caller, before every row is written again."""
+        self._observations = np.empty((len(self._options), self._encoding.features), np.float32)
 
     def _run_on(self, row: int) -> None:
-        self._episodes[row].run_on()
-        self._options[row] = self._encoding.options(self._episodes[row].view())
+        """Play up to an agent's question, and encode it while the game is in the CPU's cache."""
+        (episode := self._episodes[row]).run_on()
+        self._options[row] = self._encoding.options(view := episode.view())
+        self._encoding.write_pieces(view, self._observations[row], self._tallies[row])

@@ -88,6 +88,27 @@ def clean_chance(deck: Deck, trump: Suit | None, hand: Sequence[Card]) -> float:
     return chance
 
 
+def sparing_partners(view: View) -> Sequence[Card]:
+    """The legal cards, less any lead of a trump that could draw only a partner's trumps.
+
+    It is for a side that wants tricks, whose trumps take more of them one at a time.
+    """
+    legal: Sequence[Card] = view.legal
+    if view.trick or not (view.trump and view.partners):
+        return legal
+    trumps = view.deck.suited(view.trump)
+    if not (plain := [card for card in legal if card not in trumps]) or len(plain) == len(legal):
+        return legal
+    is_hidden, voids, shown = not trumps.isdisjoint(view.unseen), view.voids, view.shown
+    holders = {
+        seat
+        for seat in view.trick_order[1:]
+        if not trumps.isdisjoint(shown[seat])
+        or (is_hidden and view.trump not in voids[seat] and view.held[seat] > len(shown[seat]))
+    }
+    return plain if holders and holders <= {*view.partners} else legal
+
+
 class _TableReading:
     """Holds what the seat to play knows of the trick and of the other hands."""
 
@@ -217,4 +238,4 @@ def sensible_play(view: View) -> Any:
         bonus = reading.lead_bonus(card) * usual if is_keen and not view.trick else 0.0
         return reading.ours(card, is_keen) * (stake + own) - kept + bonus
 
-    return max(view.legal, key=value)
+    return max(sparing_partners(view) if is_keen else view.legal, key=value)

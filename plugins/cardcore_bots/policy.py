@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
-from cardcore import Bot, Rules, View
+from cardcore import Bot, DealRules, Rules, View
 from cardcore.engine.bot import answer
 from cardcore_bots.heuristic import Heuristic
+from cardcore_bots.search.networks import trust
 
 if TYPE_CHECKING:
     from cardcore.simulation.kernel import KernelRules
@@ -17,48 +19,73 @@ if TYPE_CHECKING:
 class Policy(Bot):
     """Plays the move that the network of `search` rates best, with no search.
 
-    `weights` is a file that training has saved. Where the kernel does not play, it plays as
-    `heuristic` does.
+    `weights` is a file that training has saved. Where it has no network that was trained on such
+    a game, it plays as `heuristic` does.
     """
 
     def __init__(self, weights: str | os.PathLike[str] | None = None) -> None:
-        from cardcore_bots.search.weights import load_weights
+        from cardcore_bots.search.networks.weights import load_weights
 
         self.weights = weights
-        load_weights(weights)
+        if weights is not None:
+            load_weights(weights)
         self._fallback = Heuristic()
         self._fallback.rng = self.rng
 
     @classmethod
     def prepare(cls, rules: Rules) -> None:
         """Compile the kernel, or load it from the cache, by playing a little."""
-        from cardcore_bots.search import ratings
+        from cardcore_bots.search.networks import guides
 
-        ratings.warm_up(rules, cls().evaluate)
+        guides.warm_up(rules, cls().evaluate)
+
+    @staticmethod
+    def _caveat_(rules: Rules, options: Mapping[str, Any]) -> str:
+        """For the runner: what to say of this bot, after its name, before it plays this game."""
+        return trust.deferral(rules, options.get("weights"))
 
     def choose(self, view: View) -> Any:
-        from cardcore_bots.search import ratings
+        from cardcore_bots.search.networks import guides
 
         if len(view.legal) == 1:
             return view.legal[0]
         if view.question == "pass":
-            move = next(iter(self.evaluate(view)), None)
+            values = self.evaluate(view)
+            move = max(values, key=values.__getitem__, default=None)
         else:
-            move = ratings.best_answer(view, self.weights, self.rng)
+            guide = guides.guide_for(view.rules, view.deal, self.weights)
+            move = guides.best_answer(guide, view, self.rng) if guide else None
         return answer(self._fallback, view) if move is None else move
 
     bid = play = choose
 
     def evaluate(self, view: View) -> dict[Any, float]:
         """The points by which each legal move falls short of the best; empty if it cannot tell."""
-        from cardcore_bots.search import pass_ratings, ratings, weights
+        from cardcore_bots.search.networks import guides
+        from cardcore_bots.search.networks.basic import pass_ratings, ratings
 
-        if view.question == "pass":
-            return pass_ratings.rate_cards(view, weights.load_weights(self.weights), self.rng)
-        return ratings.rate_answers(view, self.weights, self.rng)
+        guide = guides.guide_for(view.rules, view.deal, self.weights)
+        if isinstance(guide, ratings.BasicGuide) and view.question == "pass":
+            return pass_ratings.rate_cards(guide, view, self.rng)
+        return guides.rate_answers(guide, view, self.rng) if guide else {}
+
+    def _plays_on_kernel_(self, rules: Rules) -> bool:
+        """For batches of games: whether `_kernel_moves_` answers every question of these rules."""
+        from cardcore_bots.search.networks.guides import guide_for
+
+        guides = (guide_for(rules, deal, self.weights) for deal in dict.fromkeys(rules.deals))
+        return all(guide and guide.answers_all for guide in guides)
+
+    def _kernel_questions_(self, rules: Rules, deal: DealRules) -> Collection[int]:
+        """For batches of games: the questions of this deal that `_kernel_moves_` answers."""
+        from cardcore_bots.search.networks.guides import guide_for
+
+        return guide.questions if (guide := guide_for(rules, deal, self.weights)) else ()
 
     def _kernel_moves_(self, rules: KernelRules, states: Records, rows: Ints, moves: Ints) -> None:
         """For batches of games: set `moves[row]` to its move in each `states[row]`."""
-        from cardcore_bots.search import ratings
+        from cardcore_bots.search.networks import guides
 
-        ratings.choose_moves(rules, self.weights, states, rows, moves)
+        guide = guides.guide_for(rules.game, rules.deal, self.weights)
+        assert guide
+        guide.choose_in_each(states, rows, moves)

@@ -2,8 +2,9 @@
 
     python duel.py 970f316 search hook:200 hearts:20
 
-Each game is named with its number of pairs. The two bots take alternate seats, and each set of
-cards is played again with the seats swapped. The release follows the game in a process of its own.
+Each game is named with its number of pairs, and perhaps its players, as in `briscola:200:2`. The
+two bots take alternate seats, and each set of cards is played again with the seats swapped. The
+release follows the game in a process of its own.
 """
 
 import json
@@ -94,14 +95,15 @@ def main(commit, name, *matches):
     bot = Registry().offered("bot")[name]
     with scratch() as folder:
         release = Release(commit, folder)
-        for game, pairs in (match.split(":") for match in matches):
-            release.game, leads, times = GAMES.get(game, game), Moments(), ([], [])
+        for game, pairs, *players in (match.split(":") for match in matches):
+            own = {"extends": game} | ({"players": int(players[0])} if players else {})
+            release.game, leads, times = GAMES.get(game, own), Moments(), ([], [])
             bot.prepare(rules := load_game(release.game).rules())
             for seed in range(1, int(pairs) + 1):
                 leads.add(fmean(play(rules, bot, release, seed, first, times) for first in (0, 1)))
             new, old = (1000 * fmean(own) for own in times)
             print(
-                f"{game}: {name} leads by {leads.mean:+.2f} ±{leads.radius:.2f} a deal "
+                f"{game}: {name} leads by {leads.mean:+.3f} ±{leads.radius:.3f} a deal "
                 f"({2 * leads.count} games; {new:.2f} ms a move against {old:.2f})",
                 flush=True,
             )

@@ -10,6 +10,7 @@ import numpy as np
 
 from cardcore import Bot, Card, Registry, load_game, play_game
 from cardcore_bots.heuristic import Heuristic
+from cardcore_bots.policy import Policy
 from cardcore_bots.random_bot import Random
 from cardcore_bots.search import Search
 from cardcore_tournaments.rating.stats import Moments
@@ -24,9 +25,6 @@ WITHOUT_KERNEL = [
     ("zheng-shangyou", 4, 24),
     ("san-jia-xi", 6, 16),
     ("zheng-shangyou-bombs", 4, 24),
-    ("briscola", 2, 80),
-    ("briscola", 4, 16),
-    ("euchre", 4, 180),
     ("durak", 2, 24),
     ("durak", 4, 32),
 ]
@@ -34,16 +32,17 @@ GAMES |= {
     f"{name} for {players}": {"extends": name, "players": players, "end": {"max_deals": 2}}
     for name, players, _ in WITHOUT_KERNEL
 }
-# The same for those with contracts or card points, which play whole games.
-BY_OUTCOME = [
-    ("pirates", 4, 20),
-    ("pirates", 2, 20),
-    ("pirates", 7, 8),
-    ("sueca", 4, 80),
-    ("tarneeb", 4, 20),
-    ("skat", 3, 30),
+# Those with general networks, which play whole games; and the pairs for `policy`, and for `search`.
+GENERAL = [
+    ("briscola", 2, 200, 15),
+    ("briscola", 4, 60, 8),
+    ("euchre", 4, 200, 40),
+    ("pirates", 4, 40, 12),
+    ("skat", 3, 100, 25),
+    ("sueca", 4, 100, 30),
+    ("tarneeb", 4, 30, 10),
 ]
-GAMES |= {f"{name} for {n}": {"extends": name, "players": n} for name, n, _ in BY_OUTCOME}
+GAMES |= {f"{name} for {n}": {"extends": name, "players": n} for name, n, *_ in GENERAL}
 
 
 def action(move):
@@ -162,17 +161,17 @@ def main(parts):
         if "ismcts" in parts:
             duel(pool, "openspiel", Search, Ismcts, 50)
         for name in Registry().offered("game") if "presets" in parts else ():
-            if name in (other for other, _, _ in WITHOUT_KERNEL + BY_OUTCOME):
+            if name in (other for other, *_ in WITHOUT_KERNEL + GENERAL):
                 continue
             deals = len(rules_of(name).deals)
             duel(pool, name, Brisk, Heuristic, 14 if deals > 1 else 30)
         for name, players, pairs in WITHOUT_KERNEL if "slower" in parts else ():
             duel(pool, f"{name} for {players}", Heuristic, Random, 100)
             duel(pool, f"{name} for {players}", Search, Heuristic, pairs)
-        for name, players, pairs in BY_OUTCOME if "outcomes" in parts else ():
-            duel(pool, f"{name} for {players}", Heuristic, Random, 20)
-            duel(pool, f"{name} for {players}", Search, Heuristic, pairs)
+        for name, players, *pairs in GENERAL if "general" in parts else ():
+            duel(pool, f"{name} for {players}", Policy, Heuristic, pairs[0])
+            duel(pool, f"{name} for {players}", Search, Heuristic, pairs[1])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["bids", "heuristic", "ismcts", "presets", "slower", "outcomes"])
+    main(sys.argv[1:] or ["bids", "heuristic", "ismcts", "presets", "slower", "general"])

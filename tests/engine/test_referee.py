@@ -1,6 +1,6 @@
 """The one game loop, and its records."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -93,6 +93,18 @@ def test_a_whole_game_treats_faults_as_single_steps_do():
     assert whole.play() == stepped.play()
     assert {fault.kind for fault in whole.faults} == {"error", "illegal"}
     assert whole.decisions == stepped.decisions == [25] * 4
+
+
+def test_a_record_without_events_has_the_same_hands_and_results():
+    records = []
+    for keeps_events in True, False:
+        referee = Referee(rules_of("deals: 2..3"), seed=3, keeps_events=keeps_events)
+        for seat in range(4):
+            referee.seat(seat, Anything)
+        records.append(referee.play().deals)
+    whole, bare = records
+    assert all(deal.events for deal in whole)
+    assert bare == tuple(replace(deal, events=()) for deal in whole)
 
 
 @pytest.mark.parametrize("name", ["oh-hell", "joker"])

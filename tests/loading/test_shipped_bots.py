@@ -39,10 +39,10 @@ def test_a_bot_is_allowed_exactly_the_modules_that_it_needs(name):
         # To `policy`, the package of `search` is only where the networks lie.
         waiting += (found & MODULES.keys()) - {"search", *waiting}
     allowed = {module for module in MODULES if not AllowedBots([name]).withheld_owner(module)}
-    training = (
-        {"search.train", "search.learning", "search.self_play"} if name == "search" else {*()}
-    )
-    assert allowed == {*waiting} | training
+    # These come with `search`, which does not play by them.
+    others = {m for m in MODULES if m.startswith("search.train")}
+    packages = {module.rpartition(".")[0] for module in waiting} - {"", "search"}
+    assert allowed == {*waiting} | packages | (others if name == "search" else {*()})
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_an_import_is_refused_in_words_and_not_as_a_missing_module():
     with withholding(AllowedBots(["random", "greedy"])):
         assert import_module("cardcore_bots.greedy").Greedy
         with pytest.raises(ImportError) as raised:
-            import_module("cardcore_bots.search.weights")
+            import_module("cardcore_bots.search.networks.weights")
     assert not isinstance(raised.value, ModuleNotFoundError)
     assert str(raised.value) == (
         "The league withholds the shipped bot 'search'. "

@@ -87,12 +87,17 @@ def test_the_pieces_tile_the_observation_in_every_environment():
 def test_the_manual_lists_the_standard_pieces_in_their_order():
     page = (ROOT / "docs/learning.md").read_text("utf-8").partition("| Standard piece")[2]
     rows = re.findall(r"^\| `(.+?)`.*?\| (.+?) \|", page.partition("###")[0], re.M)
-    sizes, listed = {"*C*": 150, "*M* + 1": 76, "varies": None}, []
+    sizes, listed = {"*C*": 153, "*M* + 1": 78, "varies": None}, []
     for per_seat, block in groupby(rows, lambda row: row[0].endswith(" n")):
         sized = [(name, sizes[size] if size in sizes else int(size)) for name, size in block]
         for seat in range(2 if per_seat else 1):
             listed += [(re.sub(" n$", f" {seat}", name), size) for name, size in sized]
-    pieces = pieces_of(game_of(f"{{{SIX_SUITS}, players: 2, deals: 3}}", "briscola"), layout=2)
+    text = f"""{{{SIX_SUITS}, players: 2, deals: 3, auction: {{bids: 1, partner: called}},
+    seating: {{sides: none}}, kitty: {{cards: 2, optional: true}},
+    other_trumps: {{grand: {{top_trumps: red-1}}}}, trump: grand,
+    special_cards: {{spy: {{played_as: [king, mouse]}}, king: {{beats: suits, count: 2}},
+    mouse: {{loses_to: suits}}}}}}"""
+    pieces = pieces_of(game_of(text, "briscola"), layout=2)
     assert [*pieces] == [name for name, _ in listed]
     assert all(size in (None, *pieces[name].shape) for name, size in listed)
 
@@ -100,8 +105,8 @@ def test_the_manual_lists_the_standard_pieces_in_their_order():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PRESETS)
 def test_only_presets_with_their_own_phases_or_cards_have_further_pieces(preset, name):
-    further = {name: {"other"} for name in ("tarneeb", "durak", "skat")}
-    further["pirates"] = {"other", "own trump"}
+    further = {name: {"other"} for name in ("durak", "skat")}
+    further["pirates"] = {"own trump"}
     assert {"other", "own trump"} & {*pieces_of(preset(name), layout=2)} == further.get(name, set())
 
 

@@ -48,7 +48,7 @@ def test_a_bot_that_seldom_fails_plays_on():
 
 @pytest.mark.parametrize(
     ("game", "count"),
-    [("euchre", "8 of 29"), pytest.param(SHORT, "16 of 64", marks=pytest.mark.slow)],
+    [("durak", "8 of 16"), pytest.param(SHORT, "16 of 64", marks=pytest.mark.slow)],
 )
 def test_a_batch_refuses_a_bot_that_keeps_failing(game, count):
     env = BatchEnv(game, size=64, seed=1, bots={1: Failing})

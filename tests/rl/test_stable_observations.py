@@ -16,7 +16,7 @@ from declared_games import with_few_deals
 
 LINES = Path(__file__).with_name("observations.txt").read_text("utf-8").splitlines()
 CASES = [(line.split()[0], int(line.split()[1]), line) for line in LINES]
-BOT_SEATS = {("oh-hell", 7): (), ("rikiki", 6): (0, 3, 5)}
+BOT_SEATS = {("briscola", 2): (), ("euchre", 4): (), ("oh-hell", 7): (), ("rikiki", 6): (0, 3, 5)}
 
 
 @pytest.mark.parametrize(("name", "players", "line"), CASES, ids=[f"{c[0]}-{c[1]}" for c in CASES])

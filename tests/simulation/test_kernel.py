@@ -5,8 +5,8 @@ import subprocess
 import sys
 from collections import Counter
 from dataclasses import dataclass, fields
+from itertools import product
 
-import numpy as np
 import pytest
 
 from cardcore import (
@@ -22,14 +22,18 @@ from cardcore import (
 )
 from cardcore.model.moves import CALLS
 from cardcore.rulekit import CardPoints, Follow
-from cardcore.simulation.kernel import encode_view, kernel_rules, step
-from cardcore.simulation.kernel.encoding import words
-from cardcore.simulation.kernel.layout import CALL, CALL_NUMBERS, HIGH_SUIT, MOST_MOVES, SUITS
+from cardcore.simulation.kernel import encode_view
+from cardcore.simulation.kernel import primitives as kernel
+from cardcore.simulation.kernel.layout import HIGH_SUIT, MOST_MOVES
 from cardcore.simulation.tables import search_path
 from cardcore.testing import position
 from cardcore_rules.contracts.bids import Bids
-from random_rules import random_config
+from cardcore_rules.skat.valuation import ANNOUNCEMENTS
+from declared_rules import declared_config
+from random_rules import random_config, with_own_deck
 from rule_helpers import REGISTRY, registry_with
+from runs import ROOT
+from twins import kernel_moves, play_deal_in_both, play_game_in_both
 
 VARIANTS = {
     "last of equals": {
@@ -60,86 +64,63 @@ VARIANTS = {
         "bidding": {"max": 2},
         "end": {"floor": -9000, "max_deals": 40},
     },
+    "euchre for three": {"extends": "euchre", "players": 3, "seating": {"sides": "none"}},
+    "euchre, passed out": {"extends": "euchre", "makers": {"stick_the_dealer": False}},
+    "euchre, with a chosen proposal": {"extends": "euchre", "trump": "eldest-chooses"},
+    "a card turned after the last": {
+        "deck": {"ranks": "A..10", "wizards": 8},
+        "deals": "3 x 12",
+        "trump": {"rule": "dealer-last-card", "if_turned": {"wizard": "turn-up"}},
+    },
+    "briscola, following suit": {"extends": "briscola", "play": {"must_follow": True}},
+    "tournament skat": {"extends": "skat", "skat": {"tournament": True}},
+    "varying scores": {"scoring": {"miss": "-total_bid * round + dealer"}, "deals": "1..5"},
+    "scores and penalties": {"penalties": {"cards": {"QS": -5}}, "deals": "9..10"},
+    "jass": {
+        "extends": "sueca",
+        "play": {"may_trump": True, "may_undertrump": False, "exempt": "trump-J"},
+    },
+    "jokers with duties": {
+        "deck": {"ranks": "A..9"},
+        "jokers": True,
+        "play": {"must_trump": True, "must_undertrump": False, "must_beat": True},
+    },
+    "cancelling hearts": {
+        "extends": "hearts",
+        "deck": {"ranks": "A Q", "copies": 2},
+        "deals": 3,
+        "players": 4,
+        "play": {"equal_cards": "cancel", "first_lead": "eldest"},
+        "passing": "none",
+    },
+    "cards that change trump and destroy tricks": {
+        "deck": {"ranks": "A..9"},
+        "deals": "3..4",
+        "special_cards": {
+            "storm": {"count": 2, "sets_trump": "turn-up"},
+            "vane": {"count": 2, "sets_trump": "chosen"},
+            "bomb": {"count": 2, "destroys_trick": True, "then_trump": "turn-up"},
+        },
+    },
+    "a partner among copies": {
+        "players": [2, 3],
+        "deck": {"ranks": "A..J", "wizards": 4},
+        "deals": "4 x 20",
+        "auction": {"bids": "1..2", "partner": "called"},
+        "bidding": "none",
+        "scoring": {"declarer": "tricks + partners", "defenders": "tricks"},
+    },
+    "points that nothing counts": {
+        "penalties": {"cards": {"H": 1}},
+        "deals": [4, {"cards": 3, "card_points": "none"}],
+        "card_points": {"cards": {"H": 1}},
+        "scoring": {"miss": "points - their_points"},
+    },
     "moon": {"extends": "hearts", "deck": {"ranks": "A Q 2"}, "deals": 3, "passing": "none"},
 }
 
 
-def kernel_moves(record, twin):
-    moves = np.zeros(MOST_MOVES, np.int64)
-    return moves[: step.legal_moves(record, twin, twin.hand[twin.actor], moves)].tolist()
-
-
-def encode(state, rng):
-    """The kernel's state, from the view of the seat to move and the true hands."""
-    encoded = encode_view(state.view(state.actor), rng)
-    twin, bits = encoded.hidden.known, encoded.rules.bits
-    spare = {card: [*own] for card, own in bits.items()}
-    for seat, hand in enumerate(state.hands):
-        twin.hand[seat], twin.twice[seat] = words(spare[card].pop() for card in hand)
-        assert twin.hand[seat] & ~encoded.hidden.allowed[seat] == 0
-    return twin
-
-
-def play_both(state, rng):
-    """Play the rest of a deal in both, from the first question that the kernel takes."""
-    rules = kernel_rules(state.rules, state.deal)
-    while state.phase < rules.tables.settled_at or state.question not in ("bid", "play"):
-        state.apply(rng.choice(state.legal))
-    record, twin, sides = rules.record, encode(state, rng), state.rules.sides
-    while state.legal:
-        # A view that is encoded in the middle of a deal must lead on to the same end.
-        if rng.random() < 0.05 and not state.sealed:
-            twin = encode(state, rng)
-        moves = kernel_moves(record, twin)
-        assert twin.actor == state.actor
-        move = rng.choice(moves)
-        if state.question == "bid":
-            assert moves == list(state.legal)
-            state.apply(move)
-        else:
-            assert {rules.cards[m % CALL] for m in moves} == set(state.legal)
-            state.apply(rules.cards[move % CALL])
-            calls = {m // CALL for m in moves if m % CALL == move % CALL} - {0}
-            asked = {CALL_NUMBERS[call]: call for call in state.legal if state.question == "call"}
-            assert calls == set(asked)
-            if asked:
-                state.apply(asked[move // CALL])
-        step.apply(record, twin, move)
-        won = [sum(state.won[seat] for seat in side) for side in sides]
-        assert (twin.won + twin.nil_tricks)[: len(sides)].tolist() == won
-        helps = [rules.tables.nil_tricks_count or bid != 0 for bid in state.bids]
-        helping = [sum(state.won[seat] for seat in side if helps[seat]) for side in sides]
-        assert twin.won[: len(sides)].tolist() == helping
-    result = state.history[-1]
-    scores = [score - extra for score, extra in zip(result.scores, result.adjustments, strict=True)]
-    assert twin.tricks_left == 0
-    worth = []
-    for seat in range(state.rules.players):
-        side = next(side for side in sides if seat in side)
-        bags = max(sum(result.won[own] - (result.bids[own] or 0) for own in side), 0)
-        bags *= sum(result.won[own] - (result.bids[own] or 0) for own in side if helps[own]) >= 0
-        worth.append(scores[seat] + rules.tables.per_bag * bags)
-    for seat in range(state.rules.players):
-        margin = state.view(seat).margin(worth)
-        assert step.margin(record, twin, seat) == pytest.approx(margin, abs=1e-4)
-        assert step.score(record, twin, record.side[seat]) == scores[seat]
-
-
-def play_game_in_both(rules, seed):
-    """Gives the number of deals that took the kernel."""
-    state, rng, taken = State(rules, seed), random.Random(seed), 0
-    while not state.over:
-        state.next_deal()
-        if kernel_rules(rules, state.deal):
-            play_both(state, rng)
-            taken += 1
-        while state.legal:
-            state.apply(rng.choice(state.legal))
-    return taken
-
-
-SLOWER = {"briscola", "euchre", "san-jia-xi", "zheng-shangyou", "zheng-shangyou-bombs"}
-SLOWER |= {"durak", "pirates", "skat", "sueca", "tarneeb"}
+SLOWER = {"durak", "san-jia-xi", "zheng-shangyou", "zheng-shangyou-bombs"}
 
 
 @pytest.mark.parametrize("name", [*sorted(Registry().offered("game").keys() - SLOWER), *VARIANTS])
@@ -152,26 +133,78 @@ def test_kernel_and_referee_agree(preset, name):
             assert play_game_in_both(rules, seed)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("batch", range(4))
-@pytest.mark.lowest
-def test_kernel_and_referee_agree_on_random_rules(batch):
-    taken, keys = 0, Counter()
-    for seed in range(100 * batch, 100 * batch + 100):
-        config = random_config(random.Random(seed))
+EXAMPLES = {file.stem: file for file in (ROOT / "docs/examples/rules").glob("*.yaml")}
+
+
+@pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"estimation", "rage"}))
+def test_kernel_and_referee_agree_on_the_manuals_examples(name):
+    rules = load_game(EXAMPLES[name]).rules()
+    assert "fast path" in search_path(rules)
+    assert all(play_game_in_both(rules, seed, most_deals=6) for seed in range(2))
+
+
+def keys_that_agree(make_config, seeds):
+    """Counts the top-level keys of the rule sets that took the kernel, and those under `all`."""
+    keys = Counter()
+    for seed in seeds:
+        config = make_config(random.Random(seed))
         try:
             rules = load_game(config, REGISTRY).rules()
         except InputError:
             continue
         try:
-            took_kernel = sum(play_game_in_both(rules, game) for game in range(3)) > 0
+            if sum(play_game_in_both(rules, game) for game in range(3)):
+                keys.update(["all", *config])
         except AssertionError as error:
             error.add_note(f"Rules {seed}: {config}")
             raise
-        taken += took_kernel
-        keys.update(config.keys() if took_kernel else ())
-    assert taken >= 60
+    return keys
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.lowest
+def test_kernel_and_referee_agree_on_random_rules(batch):
+    keys = keys_that_agree(random_config, range(100 * batch, 100 * batch + 100))
+    assert keys["all"] >= 60
     assert min(keys[key] for key in ("jokers", "penalties", "scoring", "passing")) >= 3
+
+
+@pytest.mark.slow
+def test_kernel_and_referee_agree_on_random_decks():
+    keys = keys_that_agree(lambda rng: with_own_deck(random_config(rng), rng), range(100))
+    assert keys["all"] >= 50
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("batch", range(4))
+def test_kernel_and_referee_agree_on_random_auctions_and_special_cards(batch):
+    keys = keys_that_agree(declared_config, range(300 * batch, 300 * batch + 300))
+    wanted = "auction", "makers", "kitty", "special_cards", "card_points", "top_trumps", "bowers"
+    assert keys["all"] >= 90
+    assert min(keys[key] for key in wanted) >= 3
+
+
+class Preferring(random.Random):
+    def __init__(self, seed, *answers):
+        super().__init__(seed)
+        self.answers = answers
+
+    def choice(self, moves):
+        return next((own for own in self.answers if own in moves), None) or super().choice(moves)
+
+
+@pytest.mark.parametrize("game", ["C", "S", "H", "D", "grand", "null"])
+def test_kernel_and_referee_agree_on_every_game_of_skat(preset, game):
+    rules, seen = preset("skat").rules(3), set()
+    trump = Suit(game) if len(game) == 1 else Suit.special(game)
+    for seed, (kitty, word) in enumerate([*product(["take", "leave"], ANNOUNCEMENTS)] * 3):
+        state = State(rules, seed)
+        assert play_deal_in_both(state, Preferring(seed, trump, kitty, word, 18, "pass"))
+        assert state.trump == trump
+        details = state.history[-1].details
+        seen.add(("kitty left" in details, details.get("announced")))
+    assert len(seen) == (4 if game == "null" else 1 + len(ANNOUNCEMENTS))
 
 
 def house_rules(extends="oh-hell", **hooks):
@@ -266,12 +299,10 @@ def test_a_subclass_of_a_built_in_rule_does_not_take_the_kernel(hooks, reason):
 
 
 def test_the_kernel_reads_calls_as_they_are_numbered():
-    for text, call in CALLS.items():
-        number = CALL_NUMBERS[text]
-        assert step.is_high.py_func(number) == call.high
-        assert (
-            SUITS[step.named_suit.py_func(number)] if number >= HIGH_SUIT else None
-        ) == call.suit
+    for number, call in enumerate(CALLS.values(), 1):
+        assert kernel.is_high.py_func(number) == call.high
+        suit = [*Suit][kernel.named_suit.py_func(number)]
+        assert (suit if number >= HIGH_SUIT else None) == call.suit
 
 
 def test_there_is_room_for_every_call_of_a_hand_of_jokers():
@@ -292,9 +323,11 @@ def test_importing_cardcore_and_its_bots_imports_no_numerical_library():
     ("config", "reason"),
     [
         ({"deck": {"copies": 3}}, "the deck is too large"),
-        ({"jokers": True, "play": {"must_beat": True}}, "which cards may be played"),
-        ({"penalties": {"cards": {"QS": -5}}}, "how a deal is scored"),
-        ({"scoring": {"miss": "-total_bid"}}, "how a deal is scored"),
+        ({"blind_bid": True}, "which bids may be made"),
+        (
+            {"jokers": True, "deck": {"copies": 2}, "play": {"equal_cards": "cancel"}},
+            "equal cards cancel, among special cards",
+        ),
     ],
 )
 def test_rules_show_says_which_path_a_game_takes(cli, write, config, reason):

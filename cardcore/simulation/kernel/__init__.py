@@ -1,17 +1,15 @@
 """Plays deals out in compiled code, over bit sets. Importing it imports numba.
 
 Code outside this package uses the names below, and `primitives` if it is compiled itself.
+Batches of games have the package `batch`, which bots need neither import nor compile.
 """
 
-from cardcore.simulation.kernel.encoding import (
-    EncodedView,
-    KernelRules,
-    encode_view,
-    kernel_rules,
-    kernel_rules_at,
-    mean_scores,
-)
+from cardcore.simulation.kernel.setup.rules import KernelRules, kernel_rules
+from cardcore.simulation.kernel.views.encoding import EncodedView, encode_view, kernel_rules_at
+from cardcore.simulation.kernel.views.rollouts import mean_scores
+from cardcore.simulation.kernel.views.truth import encode_state
 
 __all__ = [
-    "EncodedView", "KernelRules", "encode_view", "kernel_rules", "kernel_rules_at", "mean_scores",
+    "EncodedView", "KernelRules", "encode_state", "encode_view", "kernel_rules", "kernel_rules_at",
+    "mean_scores",
 ]  # fmt: skip

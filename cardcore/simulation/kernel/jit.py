@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from inspect import get_annotations
 from operator import itemgetter
@@ -15,13 +16,19 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from cardcore.model.compile_notice import give_compile_notice
+from cardcore.simulation.kernel.compiler import FragmentCompiler, WideningDispatcher
 
 Ints = NDArray[np.int64]
+Shorts = NDArray[np.int16]
+Bytes = NDArray[np.int8]
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 Records = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 _STORED_AS: dict[Any, str] = {int: "i8", bool: "i8", Ints: "i8", float: "f4", Floats: "f4"}
+_STORED_AS |= {Shorts: "i2", Bytes: "i1", Doubles: "f8"}
 _CACHE_LINE = 64
+_BATCH = Path(__file__).parent / "batch"
 if TYPE_CHECKING:
     # Numpy's stubs forbid the subclass, though its own `record` is one.
     _Scalar = object
@@ -31,6 +38,7 @@ else:
 # With no reference counting, which would cost more than the work. So nothing here can allocate.
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
+    "nopython": True,
     "error_model": "numpy",
     "nogil": True,
     "no_cfunc_wrapper": True,
@@ -38,8 +46,20 @@ _OPTIONS: dict[str, Any] = {
 
 
 @cache
-def _checksum(folder: Path) -> int:
-    return zlib.crc32(b"".join(file.read_bytes() for file in sorted(folder.glob("*.py"))))
+def _checksum(folder: Path, pattern: str = "**/*.py") -> int:
+    """Sum up a folder's source. No other compiled code calls that of batches, which is left out."""
+    files = sorted(f for f in folder.glob(pattern) if folder == _BATCH or f.parent != _BATCH)
+    return zlib.crc32(b"".join(file.read_bytes() for file in files))
+
+
+def _checksum_around(function: Callable[..., Any]) -> int:
+    """Sum up the source of the function's package tree, such as all of `cardcore_bots.search`."""
+    file = Path(function.__code__.co_filename)
+    if not (package := function.__globals__.get("__package__")):
+        # A lone file may lie in any folder, with a whole disk below it.
+        return _checksum(file.parent, "*.py")
+    tree = _checksum(file.parents[max(package.count(".") - 1, 0)])
+    return tree + (_checksum(_BATCH) if file.parent == _BATCH else 0)
 
 
 class _Notice(event.Listener):
@@ -59,19 +79,29 @@ event.register("numba:compile", _Notice())  # type: ignore[no-untyped-call,unuse
 def compiled(function: F) -> F:
     """Compiled on first use, and cached on disk."""
     # Numba notices a change to the function's own file, but not to what it calls.
-    folders = Path(__file__).parent, Path(function.__code__.co_filename).parent
-    function.__qualname__ += f"_{sum(map(_checksum, folders)):x}"
-    try:
-        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:
-        # There is no writable folder for the cache.
-        return cast(F, numba.njit(**_OPTIONS)(function))
+    function.__qualname__ += f"_{_checksum(Path(__file__).parent) + _checksum_around(function):x}"
+    dispatcher: Any = WideningDispatcher(function, targetoptions={**_OPTIONS})
+    # It raises this if there is no writable folder for the cache.
+    with suppress(RuntimeError):
+        dispatcher.enable_caching()
+    return cast(F, dispatcher)
+
+
+def _fragment(function: F, forceinline: bool) -> F:
+    options = {**_OPTIONS, "forceinline": forceinline, "no_cpython_wrapper": True}
+    return cast(
+        F, WideningDispatcher(function, targetoptions=options, pipeline_class=FragmentCompiler)
+    )
 
 
 def inlined(function: F) -> F:
-    """For use by compiled functions alone."""
-    options: dict[str, Any] = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
-    return cast(F, numba.njit(**options)(function))
+    """For use by compiled functions alone, which take a copy of it for each call."""
+    return _fragment(function, forceinline=True)
+
+
+def linked(function: F) -> F:
+    """For use by compiled functions alone, which take one copy of it for all their calls."""
+    return _fragment(function, forceinline=False)
 
 
 class Record(_Scalar):
@@ -95,6 +125,11 @@ class Record(_Scalar):
             setattr(cls, name, property(itemgetter(name), write))
         cls.layout = np.dtype((cls, np.dtype(fields, align=True)))
 
+    @property
+    def data(self) -> Self:
+        """Where numba finds its memory. Numpy's own would describe every field, on every call."""
+        return self
+
     @classmethod
     def zeros(cls, count: int) -> Records:
         """An array of them that starts on a cache line, as vector loads prefer."""
@@ -107,9 +142,9 @@ class Record(_Scalar):
         return cast(Self, cls.zeros(1)[0])
 
     @classmethod
-    def copy_of(cls, records: Records) -> Self:
-        """Of the first. Numpy's own `copy` goes field by field, which is far slower."""
-        return cast(Self, np.ndarray(1, cls.layout, bytearray(records[:1].tobytes()))[0])
+    def copy_of(cls, record: Self) -> Self:
+        """Numpy's own `copy` goes field by field, which is far slower."""
+        return cast(Self, np.ndarray(1, cls.layout, bytearray(cast(Any, record).tobytes()))[0])
 
 
 def _copy(context: Any, source: Any, target: Any) -> Any:
@@ -122,3 +157,17 @@ def _copy(context: Any, source: Any, target: Any) -> Any:
 
 copy = cast(Callable[[Record, Record], None], intrinsic(_copy))
 """`copy(source, target)` overwrites one record with another, in compiled code."""
+
+
+def on_the_stack(size: int) -> Callable[[], Doubles]:
+    """A function that gives compiled code room for so many floats, until the caller returns."""
+
+    def typed(context: Any) -> Any:
+        def emit(context: Any, builder: Any, *_: Any) -> Any:
+            allocate: Any = cgutils.alloca_once
+            return allocate(builder, context.get_value_type(numba.float64), size, zfill=False)
+
+        pointer: Any = numba.types.CPointer
+        return pointer(numba.float64)(), emit
+
+    return cast(Callable[[], Doubles], intrinsic(typed))

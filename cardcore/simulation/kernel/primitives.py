@@ -1,52 +1,111 @@
 """What compiled code outside the kernel is built from."""
 
 from cardcore.simulation.kernel.bits import Rng, below, count, highest, lowest, new_rng, nth
-from cardcore.simulation.kernel.hidden import STOCK, HiddenCards, History, deal, shuffle, swap
-from cardcore.simulation.kernel.jit import Floats, Ints, Record, Records, compiled, copy, inlined
+from cardcore.simulation.kernel.deal.bids import barred_bid, highest_bid, highest_bidder
+from cardcore.simulation.kernel.deal.cards import (
+    cards_at,
+    copies_beyond_two,
+    discarded_by,
+    give,
+    set_trump,
+    stock_size,
+    strongest_of,
+    take,
+    take_out,
+)
+from cardcore.simulation.kernel.deal.honours import honours_of
+from cardcore.simulation.kernel.deal.scoring import carried_after, margin, score, worth
+from cardcore.simulation.kernel.deal.seats import (
+    everybody,
+    known_team,
+    next_playing,
+    next_seat,
+    team_of,
+)
+from cardcore.simulation.kernel.deal.table_scores import bags, helps_bid, is_exact, keeps_nil
+from cardcore.simulation.kernel.deal.tricks import (
+    beaters_of,
+    calls_for,
+    captured_points,
+    face_of,
+    first_leader,
+    is_among,
+    is_high,
+    is_unwon_after,
+    legal_cards,
+    named_suit,
+    split,
+    start_play,
+    takes_lead,
+    winner_after,
+)
+from cardcore.simulation.kernel.deal.turns import apply, legal_moves, new_deal, next_step
+from cardcore.simulation.kernel.deal.variables import bids_of, points_of, tricks_of
+from cardcore.simulation.kernel.jit import (
+    Floats,
+    Ints,
+    Record,
+    Records,
+    compiled,
+    copy,
+    inlined,
+    linked,
+)
 from cardcore.simulation.kernel.layout import (
+    ACCEPT,
+    ALONE,
+    AUCTION,
+    BID,
     BITS,
     CALL,
+    DECLINE,
+    DISCARD,
+    FIRST_CONTRACT,
+    FIRST_SUIT,
+    FOR_DECLARER,
     HIGH,
     HIGH_SUIT,
+    HIGHEST_BIDDER,
+    HOLDER,
+    KITTY,
     LOW,
     MOST_MOVES,
+    NAME,
+    NO_CARD,
+    NO_SUIT,
     OPEN,
+    ORDER,
+    OVER,
+    PARTNER,
+    PASS,
+    PLAY,
     TOP,
+    TRUMP,
     RulesRecord,
     StateRecord,
 )
-from cardcore.simulation.kernel.rollouts import new_deal
-from cardcore.simulation.kernel.step import (
-    apply,
-    bags,
-    barred_bid,
-    beaters_of,
-    give,
-    helps_bid,
-    highest_bid,
-    highest_bidder,
-    is_exact,
-    is_high,
-    keeps_nil,
-    legal_cards,
-    legal_moves,
-    margin,
-    named_suit,
-    next_seat,
-    score,
-    split,
-    start_play,
-    take_out,
-    takes_lead,
-    worth,
+from cardcore.simulation.kernel.views.hidden import (
+    STOCK,
+    HiddenCards,
+    History,
+    deal,
+    shuffle,
+    shuffle_stock,
+    swap,
 )
 
 __all__ = [
-    "BITS", "CALL", "HIGH", "HIGH_SUIT", "LOW", "MOST_MOVES", "OPEN", "STOCK", "TOP", "Floats",
-    "HiddenCards", "History", "Ints", "Record", "Records", "Rng", "RulesRecord", "StateRecord",
-    "apply", "bags", "barred_bid", "beaters_of", "below", "compiled", "copy", "count", "deal",
-    "give", "helps_bid", "highest", "highest_bid", "highest_bidder", "inlined", "is_exact",
-    "is_high", "keeps_nil", "legal_cards", "legal_moves", "lowest", "margin", "named_suit",
-    "new_deal", "new_rng", "next_seat", "nth", "score", "shuffle", "split", "start_play", "swap",
-    "take_out", "takes_lead", "worth",
+    "ACCEPT", "ALONE", "AUCTION", "BID", "BITS", "CALL", "DECLINE", "DISCARD", "FIRST_CONTRACT",
+    "FIRST_SUIT", "FOR_DECLARER", "HIGH", "HIGHEST_BIDDER", "HIGH_SUIT", "HOLDER", "KITTY", "LOW",
+    "MOST_MOVES", "NAME", "NO_CARD", "NO_SUIT", "OPEN", "ORDER", "OVER", "PARTNER", "PASS", "PLAY",
+    "STOCK", "TOP", "TRUMP", "Floats", "HiddenCards", "History", "Ints", "Record", "Records", "Rng",
+    "RulesRecord", "StateRecord", "apply", "bags", "barred_bid", "beaters_of", "below", "bids_of",
+    "calls_for", "captured_points", "cards_at", "carried_after", "compiled", "copies_beyond_two",
+    "copy", "count", "deal", "discarded_by", "everybody", "face_of", "first_leader", "give",
+    "helps_bid", "highest", "highest_bid", "highest_bidder", "honours_of", "inlined", "is_among",
+    "is_exact", "is_high", "is_unwon_after", "keeps_nil", "known_team", "legal_cards",
+    "legal_moves", "linked", "lowest", "margin", "named_suit", "new_deal", "new_rng",
+    "next_playing", "next_seat", "next_step", "nth", "points_of", "score", "set_trump", "shuffle",
+    "shuffle_stock", "split", "start_play", "stock_size", "strongest_of", "swap", "take",
+    "take_out", "takes_lead", "team_of", "tricks_of", "winner_after", "worth",
 ]  # fmt: skip

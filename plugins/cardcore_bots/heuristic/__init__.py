@@ -9,8 +9,16 @@ from cardcore.engine.rules import CardPoints, VaryingScores
 from cardcore.model.moves import CALLS, Call
 from cardcore.simulation.aims import reads_outcome
 from cardcore_bots.greedy import Greedy
-from cardcore_bots.heuristic import one_card, outcomes, partners
-from cardcore_bots.heuristic.odds import CardCounter, expected, jokers_in, slack, spread, with_bags
+from cardcore_bots.heuristic import one_card, outcomes, partners, penalties
+from cardcore_bots.heuristic.odds import (
+    CardCounter,
+    expected,
+    jokers_in,
+    slack,
+    spread,
+    with_bags,
+    worth_playing,
+)
 
 
 class Heuristic(Greedy):
@@ -40,10 +48,10 @@ class Heuristic(Greedy):
             return outcomes.play(view) if outcomes.applies(view) else super().play(view)
         if isinstance(view.deal.scoring, ScoreTable) and partners.applies(view, view.deal.scoring):
             return partners.play(view, view.deal.scoring)
+        if isinstance(view.deal.scoring, CardPoints):
+            return penalties.play(view, view.deal.scoring)
         counter = CardCounter(view)
         chances = counter.chances(view.hand, 0.45 * slack(view))
-        if isinstance(view.deal.scoring, CardPoints):
-            return _play_for_points(view, view.deal.scoring, counter, chances)
         scores = _scores(view, view.bids[view.seat])
         wants = [_wants_trick(view, seat) for seat in range(view.players)]
         safe, jokers = _partner_is_winning(view), jokers_in(view)
@@ -58,7 +66,7 @@ class Heuristic(Greedy):
             wins = max(counter.survives(card, wants) if view.would_win(card) else 0.0, safe)
             return wins * won + (1 - wins) * lost
 
-        return max(legal, key=value)
+        return max(worth_playing(view, scores), key=value)
 
     def choose(self, view: View) -> Any:
         if (advice := view.rule_of_thumb()) is not None:
@@ -157,23 +165,3 @@ def _partner_is_winning(view: View) -> float:
     if place is None or view.trick_order[place] not in view.partners:
         return 0.0
     return 1.0 if len(view.trick) == view.players - 1 else 0.5
-
-
-def _play_for_points(
-    view: View, scoring: CardPoints, counter: CardCounter, chances: Sequence[float]
-) -> Card:
-    """Weigh the points in this trick against the tricks that each card would take later."""
-    points, sign = scoring.points, 1 if view.rules.lowest_wins else -1
-    per_card = sum(points.get(card, 0) for card in counter.out) / max(len(counter.out), 1)
-    on_table = sum(points.get(card, 0) for card in view.trick)
-    to_come = per_card * (view.players - 1 - len(view.trick)) * min(len(view.tricks) / 4, 1)
-    wants = [not view.rules.lowest_wins] * view.players
-
-    def cost(card: Card) -> float:
-        wins = counter.survives(card, wants) if view.would_win(card) else 0.0
-        own = points.get(card, 0)
-        later = chances[view.hand.index(card)] * (per_card * view.players + own) + own / 3
-        return sign * (wins * (on_table + own + to_come) - later - view.deck.heights[card] / 100)
-
-    legal: Sequence[Card] = view.legal
-    return min(legal, key=cost)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from cardcore import Card, Position, ScoreTable, Suit, View
+from cardcore.simulation.card_sense import sparing_partners
 
 # How often a player who can beat a card does so: when wanting the trick, and when not.
 _WANTING, _AVOIDING, _AVOIDING_TRUMP = 0.5, 0.35, 0.05
@@ -85,6 +86,13 @@ class CardCounter:
     def _voids(self) -> tuple[frozenset[Suit], ...]:
         return self.view.voids
 
+    def holds(self, seat: int, suit: Suit | None) -> float:
+        """That another seat holds a given card of this suit that is out, by the voids shown."""
+        if suit in self._voids[seat]:
+            return 0.0
+        lacking = sum(suit in voids for s, voids in enumerate(self._voids) if s != self.view.seat)
+        return self.share / (1 - self.share * lacking)
+
     def survives(self, card: Card, wants: Sequence[bool]) -> float:
         """That a card which is winning the trick so far still is at its end."""
         view = self.view
@@ -122,6 +130,12 @@ def jokers_in(view: View) -> list[Card]:
     """The cards in hand that win or lose as they are called."""
     calls = view.deal.play and view.deal.play.calls
     return [card for card in view.hand if calls(card, Position(view.trump, ()))] if calls else []
+
+
+def worth_playing(view: View, scores: Sequence[float]) -> Sequence[Card]:
+    """The legal cards to weigh, if `scores[k]` is paid for k more tricks."""
+    wants_all = scores[0] < scores[-1] == max(scores)
+    return sparing_partners(view) if wants_all else view.legal
 
 
 def slack(view: View) -> float:

@@ -9,7 +9,14 @@ from cardcore.engine.rules import VaryingScores
 from cardcore.simulation.aims import aims_at, reads_outcome
 from cardcore.simulation.card_sense import hand_power, sensible_play, usual_power
 from cardcore.simulation.quick_tricks import calls_by_strength
-from cardcore_bots.heuristic.odds import CardCounter, expected, jokers_in, slack, spread
+from cardcore_bots.heuristic.odds import (
+    CardCounter,
+    expected,
+    jokers_in,
+    slack,
+    spread,
+    worth_playing,
+)
 
 # Bids this far from the tricks expected are not worth scoring, but for a bid of none.
 _NEAR = 2
@@ -93,8 +100,7 @@ def play(view: View) -> Any:
         wins = counter.survives(card, wants) if view.would_win(card) else 0.0
         return wins * won + (1 - wins) * lost
 
-    legal: Sequence[Card] = view.legal
-    return max(legal, key=value)
+    return max(worth_playing(view, scores), key=value)
 
 
 def call(view: View) -> Any:

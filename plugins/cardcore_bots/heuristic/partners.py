@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from math import prod
 
 from cardcore import Card, ScoreTable, View
-from cardcore_bots.heuristic.odds import CardCounter, expected, spread, with_bags
+from cardcore.simulation.card_sense import sparing_partners
+from cardcore_bots.heuristic.odds import CardCounter, expected, jokers_in, spread, with_bags
 
 # Everybody wants tricks, so cards take more of them than in a game of exact bids.
 _LIFT = 1.1
@@ -26,8 +27,9 @@ def bid(view: View, scoring: ScoreTable) -> int:
     # Partners bid with a little to spare.
     odds = spread([*counter.chances(view.hand, _LIFT), _SPARE])
     # A partner who has not bid yet is taken to bid and make an even share.
-    share = view.hand_size // view.players
-    theirs = sum(share if (b := view.bids[p]) is None else b for p in view.partners)
+    share, blind = view.hand_size // view.players, view.details.get("blind nil", ())
+    promised = [0 if p in blind else view.bids[p] for p in view.partners]
+    theirs = sum(share if tricks is None else tricks for tricks in promised)
     nil_holds = prod(1 - _forced_to_win(view, counter, card) for card in view.hand)
 
     def value(own: int) -> float:
@@ -40,7 +42,7 @@ def bid(view: View, scoring: ScoreTable) -> int:
         return nil_holds * made + (1 - nil_holds) * failed + (worth[0] if worth else row[-1])
 
     legal: Sequence[int] = view.legal
-    if scoring.nil != (0, 0) and all(view.bids[p] == 0 for p in view.partners):
+    if scoring.nil != (0, 0) and {*promised} == {0}:
         # Somebody must take the tricks that a partner's nil ducks, and a second nil could not.
         legal = [own for own in legal if own] or legal
     return max(legal, key=value)
@@ -49,6 +51,9 @@ def bid(view: View, scoring: ScoreTable) -> int:
 def _forced_to_win(view: View, counter: CardCounter, card: Card) -> float:
     """Roughly, that a nil bidder must take a trick with this card."""
     suit, rank = counter.ranking[card]
+    if suit is None:
+        # No low card guards one that beats every suit, but a joker can be called to lose.
+        return float(rank > 0 and card not in jokers_in(view))
     guards = sum(s == suit and r < rank for s, r in map(counter.ranking.__getitem__, view.hand))
     higher, out = counter.higher(suit, rank), len(counter.ranks[suit])
     if suit == view.trump:
@@ -95,5 +100,7 @@ def play(view: View, scoring: ScoreTable) -> Card:
         return cards[0]
     sure = [card for card in winners if not counter.higher(*ranking[card]) or holds(card) > 0.85]
     if not view.trick:
-        return next((card for card in sure if holds(card) > 0.7), cards[0])
+        # A failed nil's trumps are better drawn, where its tricks do not help.
+        leads = sorted(sparing_partners(view) if {*side} == {*helpers} else cards, key=cards.index)
+        return next((card for card in leads if card in sure and holds(card) > 0.7), leads[0])
     return sure[0] if sure else winners[0] if winners and len(view.trick) > 1 else cards[0]

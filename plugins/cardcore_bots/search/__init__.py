@@ -6,7 +6,7 @@ from typing import Any
 from cardcore import Bot, Rules, View
 from cardcore.engine.bot import answer
 from cardcore_bots.heuristic import Heuristic
-from cardcore_bots.search.effort import Effort
+from cardcore_bots.search.lookahead.effort import Effort
 
 
 class Search(Bot):
@@ -22,7 +22,7 @@ class Search(Bot):
         seconds: float | None = None,
         weights: str | os.PathLike[str] | None = None,
     ) -> None:
-        from cardcore_bots.search.decision import Decider
+        from cardcore_bots.search.lookahead.decision import Decider
 
         if type(samples) is not int or samples < 1:
             raise ValueError(f"samples must be a whole number, 1 or more, not {samples!r}")
@@ -35,7 +35,7 @@ class Search(Bot):
     @classmethod
     def prepare(cls, rules: Rules) -> None:
         """Compile the kernel, or load it from the cache, by playing a little."""
-        from cardcore_bots.search.ratings import warm_up
+        from cardcore_bots.search.networks.guides import warm_up
 
         warm_up(rules, Search(samples=1).evaluate)
 

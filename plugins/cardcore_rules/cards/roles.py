@@ -1,12 +1,12 @@
 """Trick play with special cards that do more than rank above or below the suits."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from cardcore import Card, Deck, Position, State, Suit
-from cardcore.rulekit import Strongest, Tables
+from cardcore.rulekit import CardFace, Strongest, Tables
 from cardcore_rules.common.answers import LegalPlays, TrickWinner
 
 
@@ -41,6 +41,22 @@ class Face(NamedTuple):
     suit: Suit | None = None
     """The suit that it counts as."""
     named: Suit | None = None
+
+    def as_data(self) -> CardFace:
+        role = self.role
+        later_wins = role.equal_cards == "last" if role.equal_cards else None
+        opens, demands = role.led == "any-card-follows", role.demands_highest and bool(self.suit)
+        face = CardFace(role.name, role.rank, self.suit, opens, later_wins, demands, role.catches)
+        return face._replace(
+            destroys_trick=role.destroys_trick,
+            sets_trump=_new_trump(role.sets_trump, self.named),
+            then_trump=_new_trump(role.then_trump, None),
+        )
+
+
+def _new_trump(how: str | None, named: Suit | None) -> str | None:
+    """A change of trump, in the words of the tables."""
+    return {"chosen": named or "none", "no-trump": "none", "turn-up": "turn-up"}.get(how or "")
 
 
 @dataclass(frozen=True)
@@ -89,16 +105,33 @@ class Specials:
                 faces.append(face or Face(min(self.roles[card], key=lambda role: role.rank)))
         return faces
 
-    def as_jokers(self, tables: Tables) -> bool:
-        """Write these cards into the tables if they are all jokers, which the kernel knows."""
-        high, low = (*next(iter(self.roles.values())), None, None)[:2]
-        if not (high and low) or low.led == "any-card-follows" or self.playable:
+    def tabulate(self, tables: Tables) -> bool:
+        tables.faces = {
+            key: {call * bool(_choice(faces)): face.as_data() for call, face in faces.items()}
+            for key, faces in self.calls.items()
+        }
+        tables.always_playable, tables.only_when_void = (
+            frozenset(card for card in self.playable if self.playable[card] == when)
+            for when in ("always", "when-void")
+        )
+        # In the tables, which of two faces wins does not depend on the rest of the trick.
+        roles = [(card, role) for card, own in self.roles.items() for role in own]
+        naming = [(card, role) for card, role in roles if role.counts_as_suit(True)]
+        if any(role.catches for _, role in naming):
             return False
-        tables.called = frozenset(self.roles)
-        tables.names_suit = demands = low.led == "names-suit"
-        jokers = Role("high", max(high.rank, 1), low.led, equal_cards="last")
-        known = replace(jokers, demands_highest=demands), Role("low", 0, low.led)
-        return {*self.roles.values()} == {known} and self.deck.suited(None) == tables.called
+        return all(
+            top.rank + (top.equal_cards == "last" if top.equal_cards else tables.later_wins)
+            > lead.rank
+            for first, lead in naming
+            for second, top in roles
+            if top.rank > 0 and not (lead.wild or top.wild)
+            if first != second or self.deck.cards.count(first) > 1
+        )
+
+
+def _choice(faces: Mapping[str, Face]) -> tuple[str, ...]:
+    """The calls of a card with these faces: none, if there is nothing to choose."""
+    return tuple(faces) if len(faces) > 1 or any(f.named for f in faces.values()) else ()
 
 
 def _lead(faces: Sequence[Face | None]) -> int | None:
@@ -115,21 +148,17 @@ class SpecialCalls:
 
     @cached_property
     def answers(self) -> tuple[str, ...]:
-        every = (call for faces in self.specials.calls.values() for call in self._choice(faces))
+        every = (call for faces in self.specials.calls.values() for call in _choice(faces))
         return tuple(sorted({*every}))
-
-    @staticmethod
-    def _choice(faces: Mapping[str, Face]) -> tuple[str, ...]:
-        return tuple(faces) if len(faces) > 1 or any(f.named for f in faces.values()) else ()
 
     def __call__(self, card: Card, position: Position) -> Sequence[str]:
         specials = self.specials
         if card not in specials.roles or specials.deck.under(position.trump).ranking[card].suit:
             return ()
-        return self._choice(specials.calls[card, not position.trick])
+        return _choice(specials.calls[card, not position.trick])
 
     def tabulate(self, tables: Tables) -> bool:
-        return self.specials.as_jokers(tables)
+        return tables.add(self.specials)
 
 
 @dataclass(frozen=True)
@@ -174,8 +203,7 @@ class SpecialPlays:
         return position._replace(trick=trick, calls=((0, "high"),) * is_high)
 
     def tabulate(self, tables: Tables) -> bool:
-        # With a duty to beat or overtrump, what a joker counts as depends on more than tables say.
-        return tables.add(self.usual) and tables.must_undertrump and not tables.must_beat
+        return tables.add(self.usual)
 
 
 @dataclass(frozen=True)
@@ -247,7 +275,7 @@ class SpecialWinner:
         return None
 
     def tabulate(self, tables: Tables) -> bool:
-        return self.specials.as_jokers(tables) and tables.add(self.usual)
+        return tables.add(self.usual) and tables.add(self.specials)
 
 
 def _change_trump(state: State, how: str | None, named: Suit | None) -> None:
@@ -261,19 +289,37 @@ def _change_trump(state: State, how: str | None, named: Suit | None) -> None:
             return
 
 
-def after_special_card(specials: Specials, state: State) -> None:
-    """Change trump, if the card that was just played does that."""
-    if face := specials.faces(state.position)[-1]:
-        _change_trump(state, face.role.sets_trump, face.named)
+@dataclass(frozen=True)
+class AfterSpecialCard:
+    """Changes trump, if the card that was just played does that."""
+
+    specials: Specials
+
+    def __call__(self, state: State) -> None:
+        if face := self.specials.faces(state.position)[-1]:
+            _change_trump(state, face.role.sets_trump, face.named)
+
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add(self.specials)
 
 
-def after_special_trick(specials: Specials, state: State) -> None:
-    """Give the lead after a trick that was destroyed, and change trump if a card says so."""
-    trick, play = state.tricks[-1], state.deal.play
-    position = Position(state.trump, trick.cards, trick.calls, state.tricks[:-1])
-    faces = specials.faces(position)
-    if trick.winner is None and play and isinstance(play.winner, SpecialWinner):
-        best = play.winner.strongest(position, faces)
-        state.leader = state.leader if best is None else trick.seats[best]
-    for face in filter(None, faces):
-        _change_trump(state, face.role.then_trump, None)
+@dataclass(frozen=True)
+class AfterSpecialTrick:
+    """Gives the lead after a trick that was destroyed, and changes trump if a card says so."""
+
+    specials: Specials
+
+    def __call__(self, state: State) -> None:
+        trick, play = state.tricks[-1], state.deal.play
+        position = Position(state.trump, trick.cards, trick.calls, state.tricks[:-1])
+        faces = self.specials.faces(position)
+        if trick.winner is None and play and isinstance(play.winner, SpecialWinner):
+            best = play.winner.strongest(position, faces)
+            state.leader = state.leader if best is None else trick.seats[best]
+        for face in filter(None, faces):
+            _change_trump(state, face.role.then_trump, None)
+
+    def tabulate(self, tables: Tables) -> bool:
+        # In the tables, the lead is given before any cards are drawn.
+        destroys = any(role.destroys_trick for own in self.specials.roles.values() for role in own)
+        return (tables.first_to_draw is None or not destroys) and tables.add(self.specials)

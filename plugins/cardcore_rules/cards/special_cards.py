@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -23,13 +23,13 @@ from cardcore import (
 from cardcore.rulekit import fold, truth
 from cardcore_rules.cards.declared import ALL, SUITS, SpecialCard, name_of, ranks_of
 from cardcore_rules.cards.roles import (
+    AfterSpecialCard,
+    AfterSpecialTrick,
     Role,
     SpecialCalls,
     SpecialPlays,
     Specials,
     SpecialWinner,
-    after_special_card,
-    after_special_trick,
     plain_role,
 )
 from cardcore_rules.cards.special_words import describe_specials
@@ -155,12 +155,12 @@ class SpecialCards(Section):
 
     @hookimpl
     def cardcore_after_card(self, table: Table) -> Callable[[State], None] | None:
-        act = partial(after_special_card, self._specials(table.deck))
+        act = AfterSpecialCard(self._specials(table.deck))
         return act if self._any_role("sets_trump") else None
 
     @hookimpl
     def cardcore_after_trick(self, table: Table) -> Callable[[State], None] | None:
-        act = partial(after_special_trick, self._specials(table.deck))
+        act = AfterSpecialTrick(self._specials(table.deck))
         return act if self._any_role("destroys_trick", "then_trump") else None
 
     def describe(self, rules: Rules) -> Iterable[str]:

@@ -4,18 +4,18 @@ Every single and natural set is listed. Of the other plays that differ only in t
 which wild cards they use, one stands for all.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import combinations, permutations
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import chain, combinations, permutations, zip_longest
 from typing import NamedTuple
 
 from cardcore import Card, Combination
 from cardcore_rules.climbing.hands import (
     BOMB,
-    BOMB_SHAPE,
     FULL_HOUSE,
     JOKER_BITS,
     KIND_NAMES,
+    LEVELS,
     NATURAL,
     ONE_SUIT,
     RUN_KINDS,
@@ -30,10 +30,14 @@ from cardcore_rules.climbing.hands import (
     level_of,
     lowest,
     shape_of,
+    size_of,
+    up_to,
 )
 
-Needs = Sequence[tuple[int, int]]
+Needs = list[tuple[int, int]]
 """The levels of a play, each with its number of cards."""
+BySize = tuple[tuple[Combination, ...], ...]
+"""Plays of one card, of two, and so on."""
 
 
 class Allowed(NamedTuple):
@@ -58,26 +62,41 @@ class Combinations:
     def __init__(self, allowed: Allowed) -> None:
         self.allowed, self.bits = allowed, CardBits(allowed.places)
         self._levels = sorted(self.bits.rank_names)
-        self._of_shape = lru_cache(maxsize=4096)(self._list)
-        sets = range(1, min(allowed.largest_set, 4 + allowed.wild.bit_count()) + 1)
-        self._shapes = [SET + size for size in sets]
-        for width, shortest in allowed.shortest_runs:
-            lengths = range(shortest, allowed.highest_in_run + 2)
-            self._shapes += [RUN_KINDS[width] + width * length for length in lengths]
-        self._shapes += [FULL_HOUSE + 5] * allowed.full_house + [BOMB_SHAPE] * allowed.bombs
+        self._set_cards = [
+            (0xF << 4 * level, 0xF << 4 * level | allowed.wild >> 4 * level << 4 * level)
+            for level in range(LEVELS)
+        ]
+        """By level, its own cards, and all that may be in its sets."""
+        # Hands seldom recur, but their parts do, and making a play costs more than finding it.
+        self._sets_in, self._set = cache(self._list_sets), cache(self._make_set)
+        self._runs_in = lru_cache(maxsize=1 << 14)(self._list_runs)
 
     def leads(self, hand: int) -> list[Combination]:
-        size = hand.bit_count()
-        return [m for s in self._shapes if s & 63 <= size for m in self._of_shape(hand, s)]
+        allowed, by_size = self.allowed, zip_longest(*self._sets(hand, 0), fillvalue=())
+        found = [*chain.from_iterable(chain.from_iterable(by_size))]
+        for width, shortest in allowed.shortest_runs:
+            found += self._runs(hand, width, shortest, allowed.highest_in_run + 1)
+        if allowed.full_house:
+            found += self._full_houses(hand)
+        return found + self._bombs(hand) if allowed.bombs else found
 
     def beating(self, hand: int, target: Combination) -> list[Combination]:
-        shape = shape_of(target)
-        found = [move for move in self._of_shape(hand, shape) if move.rank > target.rank]
-        if self.allowed.bombs and shape != BOMB_SHAPE:
-            found += self._of_shape(hand, BOMB_SHAPE)
+        shape, rank = shape_of(target), target.rank
+        size, kind = shape & 63, shape & ~63
+        alike: Iterable[Combination] = ()
+        if kind == SET:
+            levels = self._sets(hand, rank >> 3)
+            alike = [move for sets in levels if len(sets) >= size for move in sets[size - 1]]
+        elif kind == FULL_HOUSE:
+            alike = self._full_houses(hand)
+        elif kind != BOMB:
+            width = kind // 64
+            alike = self._runs(hand, width, size // width, size // width)
+        found = [move for move in alike if move.rank > rank]
+        if self.allowed.bombs:
+            found += [bomb for bomb in self._bombs(hand) if kind != BOMB or bomb.rank > rank]
         return found
 
-    @cached_property
     def every(self) -> list[Combination]:
         """One play for each action that any hand can have."""
         return self.leads(self.bits.deck)
@@ -86,70 +105,93 @@ class Combinations:
         top = cards.bit_length() - 1
         return (top >> 2 << 3) + NATURAL + (top & 3 if self.allowed.suits_break_ties else 0)
 
-    def _list(self, hand: int, shape: int) -> tuple[Combination, ...]:
-        size, kind = shape & 63, shape & ~63
-        if size > hand.bit_count():
-            return ()
-        if kind == FULL_HOUSE:
-            return tuple(self._full_houses(hand))
-        if kind in (SET, BOMB):
-            return tuple(self._sets(hand, kind, size))
-        width = kind // 64
-        return tuple(self._runs(hand, width, size // width))
+    def _sets(self, hand: int, low: int) -> list[BySize]:
+        """The sets of each level that the hand has, from `low` up."""
+        return [self._sets_in(hand & usable) for own, usable in self._set_cards[low:] if hand & own]
 
-    def _sets(self, hand: int, kind: int, size: int) -> Iterator[Combination]:
-        name = "single" if size == 1 else KIND_NAMES[kind]
-        natural = kind == BOMB or not (size == 4 and self.allowed.bombs)
-        wild = kind == SET and size > 1 and hand & self.allowed.wild
-        for level in self._levels:
-            if not (own := at_level(hand, level)):
-                continue
-            if natural and own.bit_count() >= size:
-                for chosen in map(sum, combinations(bits_of(own), size)):
-                    cards = self.bits.cards(chosen)
-                    action = f"{name} {' '.join(map(str, cards))}"
-                    yield Combination(cards, name, self.natural_strength(chosen), action=action)
-            if wild:
-                # A set is ranked by its lowest card, so only higher ones may join it.
-                kept, above = lowest(own, size - 1), wild >> 4 * level + 4 << 4 * level + 4
-                cards = self.bits.cards(kept | lowest(above, size - kept.bit_count()))
-                if len(cards) == size:
-                    rank = self.bits.rank_names[level]
-                    action = f"set of {size}, {rank}, wild"
-                    yield Combination(cards, name, 8 * level, " ".join([rank] * size), action)
+    def _list_sets(self, cards: int) -> BySize:
+        """The sets of one level's cards and of the wild cards above them.
 
-    def _runs(self, hand: int, width: int, length: int) -> Iterator[Combination]:
-        allowed, names = self.allowed, self.bits.rank_names
-        kind, jokers = KIND_NAMES[RUN_KINDS[width]], hand & allowed.wild & JOKER_BITS
-        suited = width == 1 and allowed.suited_runs
+        A set is ranked by its lowest card, so only higher ones may join it.
+        """
+        own, by_size = at_level(cards, level_of(cards & -cards)), []
+        for size in range(1, min(self.allowed.largest_set, cards.bit_count()) + 1):
+            is_bomb = size == 4 and self.allowed.bombs
+            sets = [] if is_bomb else [*map(sum, combinations(bits_of(own), size))]
+            if size > 1 and cards != own:
+                kept = lowest(own, size - 1)
+                sets.append(kept | lowest(cards ^ own, size - kept.bit_count()))
+            by_size.append(tuple([self._set(chosen, SET) for chosen in sets]))
+        return tuple(by_size)
+
+    def _make_set(self, chosen: int, kind: int) -> Combination:
+        cards, level = self.bits.cards(chosen), level_of(chosen & -chosen)
+        name = "single" if len(cards) == 1 else KIND_NAMES[kind]
+        if level == level_of(chosen):
+            action = f"{name} {' '.join(map(str, cards))}"
+            return Combination(cards, name, self.natural_strength(chosen), action=action)
+        rank = self.bits.rank_names[level]
+        action = f"set of {len(cards)}, {rank}, wild"
+        return Combination(cards, name, 8 * level, " ".join([rank] * len(cards)), action)
+
+    def _bombs(self, hand: int) -> list[Combination]:
+        fours = hand & hand >> 1 & hand >> 2 & hand >> 3 & ONE_SUIT
+        return [self._set(0xF * bit, BOMB) for bit in bits_of(fours)]
+
+    def _runs(self, hand: int, width: int, shortest: int, longest: int) -> list[Combination]:
+        """The runs of `shortest` to `longest` ranks, with `width` cards to a rank."""
+        # A wild two only copies a card, which is of no use in a plain run.
+        wild = hand & self.allowed.wild & (JOKER_BITS if width == 1 else -1)
+        usable, found = up_to(hand, width), list[Combination]()
         held = (hand | hand >> 1 | hand >> 2 | hand >> 3) & ONE_SUIT
-        least = max(length - jokers.bit_count() // width, 1)
-        for low in range(allowed.highest_in_run + 2 - length):
-            if (held >> 4 * low & (1 << 4 * length) - 1).bit_count() < least:
+        most_gaps, spare = size_of(wild & JOKER_BITS) // width, size_of(wild)
+        end = self.allowed.highest_in_run + 2
+        lows = [*range(end)]
+        for length in range(shortest, longest + 1):
+            span = (1 << 4 * length) - 1
+            least_ranks, least_cards = length - most_gaps, width * length - spare
+            # A stretch that cannot be filled stays so when it is lengthened.
+            lows = [
+                low
+                for low in lows
+                if size_of(held >> 4 * low & span) >= least_ranks
+                and size_of(usable >> 4 * low & span) >= least_cards
+                and low + length < end
+            ]
+            if not lows:
+                break
+            for low in lows:
+                found += self._runs_in(hand & span << 4 * low | wild, width, low, length)
+        return found
+
+    def _list_runs(self, hand: int, width: int, low: int, length: int) -> tuple[Combination, ...]:
+        """The runs over one stretch of ranks."""
+        allowed, names, levels = self.allowed, self.bits.rank_names, range(low, low + length)
+        if any(level not in names for level in levels):
+            return ()
+        kind, jokers = KIND_NAMES[RUN_KINDS[width]], hand & allowed.wild & JOKER_BITS
+        suited, top = width == 1 and allowed.suited_runs, levels[-1]
+        needs, found = [(level, width) for level in levels], []
+        action = f"{kind} {names[low]} to {names[top]}"
+        for cards in self._natural_runs(hand, needs, mixed=suited):
+            shown, strength = self.bits.cards(cards), self.natural_strength(cards)
+            suit = f", top {shown[-1].suit}" if allowed.suits_break_ties else ""
+            found.append(Combination(shown, kind, strength, action=action + suit))
+        found += self._with_wild(hand, needs, kind, 8 * top, action)
+        least = max(length - jokers.bit_count(), 1)
+        for place in range(4 * suited):
+            cards = hand & ONE_SUIT << place
+            if size_of(cards) < least:
                 continue
-            if any(level not in names for level in range(low, low + length)):
-                continue
-            top, needs = low + length - 1, [(level, width) for level in range(low, low + length)]
-            action = f"{kind} {names[low]} to {names[top]}"
-            for cards in self._natural_runs(hand, needs, mixed=suited):
-                strength, suit = self.natural_strength(cards), ""
-                if allowed.suits_break_ties:
-                    suit = f", top {self.bits.cards(cards)[-1].suit}"
-                yield Combination(self.bits.cards(cards), kind, strength, action=action + suit)
-            yield from self._with_wild(hand, needs, kind, 8 * top, action)
-            for place in range(4 * suited):
-                own = hand & ONE_SUIT << place
-                cards = own & (1 << 4 * length) - 1 << 4 * low
-                if cards.bit_count() < least:
-                    continue
-                shown = self.bits.cards(cards)
-                name = f"{action} in {shown[0].suit}"
-                if len(shown) == length:
-                    strength = SUITED + self.natural_strength(cards)
-                    yield Combination(shown, kind, strength, action=name)
-                yield from self._with_wild(
-                    cards | jokers, needs, kind, SUITED + 8 * top, name, str(shown[0].suit)
-                )
+            shown = self.bits.cards(cards)
+            name = f"{action} in {shown[0].suit}"
+            if len(shown) == length:
+                strength = SUITED + self.natural_strength(cards)
+                found.append(Combination(shown, kind, strength, action=name))
+            found += self._with_wild(
+                cards | jokers, needs, kind, SUITED + 8 * top, name, str(shown[0].suit)
+            )
+        return tuple(found)
 
     def _natural_runs(self, hand: int, needs: Needs, mixed: bool) -> Iterator[int]:
         """The run of the lowest suits; where suits break ties, one for each top card."""
@@ -183,39 +225,43 @@ class Combinations:
 
     def _with_wild(
         self, hand: int, needs: Needs, kind: str, strength: int, action: str, suit: str = ""
-    ) -> Iterator[Combination]:
+    ) -> list[Combination]:
         """The play with the fewest and lowest wild cards, but at least one, if there is any."""
         wild = self.allowed.wild
         if not hand & wild:
-            return
+            return []
         kept = [lowest(at_level(hand, level), count) for level, count in needs]
-        spare = hand & wild & ~sum(kept)
-        if sum(kept).bit_count() == sum(count for _, count in needs):
+        natural = sum(part for part in kept)
+        spare = hand & wild & ~natural
+        if size_of(natural) == sum(count for _, count in needs):
             # The wild card frees a natural one, best of a rank that the hand has more of.
-            places = [
-                place
-                for place, (_, count) in enumerate(needs)
-                if spare & JOKER_BITS or (count > 1 and not kept[place] & wild)
-            ]
-            if not (spare and places):
-                return
-            place = max(places, key=lambda p: (at_level(hand, needs[p][0]) ^ kept[p]).bit_count())
-            kept[place] = lowest(kept[place], needs[place][1] - 1)
-        if not sum(kept) & ~wild:
-            return
-        added = [0] * len(needs)
+            best, most = -1, -1
+            for place, (level, count) in enumerate(needs):
+                more = size_of(at_level(hand & ~natural, level))
+                may_copy = spare and count > 1 and not kept[place] & wild
+                if more > most and (spare & JOKER_BITS or may_copy):
+                    best, most = place, more
+            if best < 0:
+                return []
+            freed = kept[best] ^ lowest(kept[best], needs[best][1] - 1)
+            kept[best], natural = kept[best] ^ freed, natural ^ freed
+        if not natural & ~wild:
+            return []
+        parts = kept.copy()
         # Only jokers can make up a rank that has no natural card, or stand for twos.
         for only_jokers in (True, False):
             for place, (_, count) in enumerate(needs):
-                if only_jokers == (not kept[place] or bool(kept[place] & wild & TOP_BITS)):
-                    lacking = count - kept[place].bit_count()
-                    added[place] = lowest(spare & JOKER_BITS if only_jokers else spare, lacking)
-                    if added[place].bit_count() < lacking:
-                        return
-                    spare ^= added[place]
-        cards = [self.bits.cards(own | more) for own, more in zip(kept, added, strict=True)]
+                own = kept[place]
+                if only_jokers == (not own or bool(own & wild & TOP_BITS)):
+                    added = lowest(
+                        spare & JOKER_BITS if only_jokers else spare, count - size_of(own)
+                    )
+                    if size_of(own | added) < count:
+                        return []
+                    parts[place], spare = own | added, spare ^ added
+        cards = tuple([card for part in parts for card in self.bits.cards(part)])
         ranks = [self.bits.rank_names[level] + suit for level, count in needs for _ in range(count)]
-        yield Combination(sum(cards, ()), kind, strength, " ".join(ranks), f"{action}, wild")
+        return [Combination(cards, kind, strength, " ".join(ranks), f"{action}, wild")]
 
 
 combinations_for = lru_cache(maxsize=32)(Combinations)

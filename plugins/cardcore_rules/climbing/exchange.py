@@ -26,8 +26,8 @@ class Exchange(Phase):
 
     def _ask_tribute(self, state: State, seat: int) -> None:
         bits, strength = self.combinations.bits.bit, self.combinations.natural_strength
-        best = max(strength(bits[card]) for card in state.hands[seat])
-        highest = [card for card in state.hands[seat] if strength(bits[card]) == best]
+        best = max(strength(bits[card]) for card in state.pile(seat))
+        highest = [card for card in state.pile(seat) if strength(bits[card]) == best]
         state.ask(seat, TRIBUTE, highest, openly=PICK in self.questions)
 
 
@@ -41,7 +41,7 @@ class OneCardExchange(Exchange):
         first, *_, last = places_in(state.history[-1].details)
         if state.question == TRIBUTE:
             state.move(last, first, [move])
-            state.ask(first, RETURN, state.hands[first])
+            state.ask(first, RETURN, state.pile(first))
         else:
             state.move(first, last, [move])
             state.end_phase()
@@ -65,7 +65,7 @@ class TwoCardExchange(Exchange):
             if state.actor == givers[1]:
                 state.ask(takers[0], PICK, offered, openly=True)
             elif is_return:
-                state.ask(givers[1], RETURN, state.hands[givers[1]], openly=True)
+                state.ask(givers[1], RETURN, state.pile(givers[1]), openly=True)
             else:
                 self._ask_tribute(state, givers[1])
             return
@@ -75,4 +75,4 @@ class TwoCardExchange(Exchange):
         if is_return:
             state.end_phase()
         else:
-            state.ask(winners[0], RETURN, state.hands[winners[0]], openly=True)
+            state.ask(winners[0], RETURN, state.pile(winners[0]), openly=True)

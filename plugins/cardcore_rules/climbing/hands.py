@@ -6,13 +6,16 @@ beats a play of the same shape that has less strength.
 """
 
 from collections.abc import Iterable, Iterator
+from typing import Final
 
 from cardcore import Card, Combination
 
 JOKERS = (Card.special("blackjoker"), Card.special("redjoker"))
-TOP_LEVEL, LEVELS = 12, 15
-TOP_BITS, JOKER_BITS = 0xF << 48, 0x11 << 52
-ONE_SUIT = 0x1111111111111
+TOP_LEVEL: Final = 12
+LEVELS: Final = 15
+TOP_BITS: Final = 0xF << 48
+JOKER_BITS: Final = 0x11 << 52
+ONE_SUIT: Final = 0x1111111111111
 
 SET, RUN, DOUBLE_RUN, TRIPLE_RUN, FULL_HOUSE, BOMB = range(0, 6 * 64, 64)
 RUN_KINDS = {1: RUN, 2: DOUBLE_RUN, 3: TRIPLE_RUN}
@@ -36,6 +39,14 @@ def shape_of(move: Combination) -> int:
     return _KINDS[move.kind] + len(move.cards)
 
 
+def size_of(hand: int) -> int:
+    """The number of cards. Compiled, this is quicker for a few than a call of `int.bit_count`."""
+    size = 0
+    while hand:
+        hand, size = hand & hand - 1, size + 1
+    return size
+
+
 def bits_of(hand: int) -> Iterator[int]:
     """Each card of a hand as a hand of its own, from the lowest."""
     while hand:
@@ -49,6 +60,15 @@ def lowest(hand: int, count: int) -> int:
     for _ in range(count):
         rest &= rest - 1
     return hand ^ rest
+
+
+def up_to(hand: int, count: int) -> int:
+    """The lowest `count` cards of each rank, or all of a rank that has fewer. No jokers."""
+    rest = natural = hand & 0xF * ONE_SUIT
+    for _ in range(count):
+        # Only a level that has a card is counted down, so nothing is borrowed from the next.
+        rest &= rest - ((rest | rest >> 1 | rest >> 2 | rest >> 3) & ONE_SUIT)
+    return natural ^ rest
 
 
 def at_level(hand: int, level: int) -> int:
@@ -77,7 +97,11 @@ class CardBits:
         }
 
     def hand(self, cards: Iterable[Card]) -> int:
-        return sum(map(self.bit.__getitem__, cards))
+        return sum(self.bit[card] for card in cards)
 
     def cards(self, hand: int) -> tuple[Card, ...]:
-        return tuple(map(self.card.__getitem__, bits_of(hand)))
+        cards = []
+        while hand:
+            cards.append(self.card[bit := hand & -hand])
+            hand ^= bit
+        return tuple(cards)

@@ -34,7 +34,7 @@ class Rounds(Phase):
 
     @cached_property
     def questions(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]
-        moves = self.combinations.every
+        moves = self.combinations.every()
         return {CLIMB: (PASS, *(m.action for m in moves if len(m.cards) <= self.largest_hand))}
 
     def start(self, state: State) -> None:
@@ -49,12 +49,12 @@ class Rounds(Phase):
         return (state.dealer + (self.leader == "eldest")) % state.rules.players
 
     def _lead(self, state: State, seat: int) -> None:
-        while not state.hands[seat]:
+        while not (hand := state.pile(seat)):
             seat = (seat + 1) % state.rules.players
         state.to_beat, state.leader = None, seat
         if self._barred(state):
             state.note(_BARRED, ())
-        state.ask(seat, CLIMB, self._plays(state, state.hands[seat]))
+        state.ask(seat, CLIMB, self._plays(state, hand))
 
     def _plays(self, state: State, cards: Iterable[Card]) -> list[Combination]:
         hand, target = self.combinations.bits.hand(cards), state.to_beat
@@ -66,12 +66,13 @@ class Rounds(Phase):
         return tuple(state.notes(0).get(_BARRED, ())) if self.pass_bars else ()
 
     def apply(self, state: State, move: Combination | str) -> None:
-        seat, hands = state.actor, state.hands
+        # Once `state.hands` is read, each later step checks it for edits, so `pile` is quicker.
+        seat, players = state.actor, state.rules.players
         play = state.play(seat, move)
         if isinstance(move, Combination):
             state.to_beat = play
-            if not hands[seat]:
-                still_in = [other for other, hand in enumerate(hands) if hand]
+            if not state.pile(seat):
+                still_in = [other for other in range(players) if state.pile(other)]
                 if len(still_in) == 1:
                     return self._end(state, [seat, *still_in])
                 state.keep(PLACES, (*places_in(state.details), seat))
@@ -79,9 +80,9 @@ class Rounds(Phase):
             state.note(_BARRED, (*self._barred(state), seat))
         assert state.to_beat
         barred = self._barred(state)
-        while (seat := (seat + 1) % len(hands)) != state.to_beat.seat:
-            if hands[seat] and seat not in barred:
-                return state.ask(seat, CLIMB, [*self._plays(state, hands[seat]), PASS])
+        while (seat := (seat + 1) % players) != state.to_beat.seat:
+            if seat not in barred and (hand := state.pile(seat)):
+                return state.ask(seat, CLIMB, [*self._plays(state, hand), PASS])
         return self._lead(state, seat)
 
     def _end(self, state: State, last: Sequence[int]) -> None:

@@ -1,10 +1,11 @@
 """Scorings and adjustments that are made of parts, so that other sections can read them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from cardcore import DealResult, State
-from cardcore_rules.common.answers import BatchForm, Scoring
+from cardcore.rulekit import Tables
+from cardcore_rules.common.answers import Scoring
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,9 @@ class Sum:
 
     def __call__(self, state: State) -> list[int]:
         return [*map(sum, zip(*(part(state) for part in self.parts), strict=True))]
+
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_sum(parts_of(self))
 
 
 class BoundedScoring:
@@ -38,12 +42,13 @@ class SeatBonus:
     points: Callable[[Sequence[DealResult], int], int]
     most: Callable[[int], int]
     """From the best score of any deal to the most that this can add after one."""
-    form: BatchForm
+    form: Mapping[str, object]
+    """The fields of `Tables.game` that express it, if any do."""
     name: str
     """What a replay calls it."""
 
     def __call__(self, results: Sequence[DealResult]) -> list[int]:
         return [self.points(results, seat) for seat in range(len(results[-1].totals))]
 
-    def _batch_form_(self) -> BatchForm:
-        return self.form
+    def tabulate(self, tables: Tables) -> bool:
+        return bool(self.form) and tables.game.fill(**self.form)

@@ -90,6 +90,11 @@ class Formula:
     def __str__(self) -> str:
         return self.text
 
+    @property
+    def source(self) -> str:
+        """The formula in Python's syntax."""
+        return ast.unparse(self.tree)
+
     def __call__(self, values: Values, *path: str | int) -> int:
         """The whole number that it gives. `path` says where to point if it gives none."""
         try:

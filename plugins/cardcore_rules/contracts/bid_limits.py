@@ -1,16 +1,17 @@
-"""Limits on the bids that depend on an auction or on the totals, and so fill no table."""
+"""Limits on the bids that depend on an auction or on the totals."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import inf
 
 from cardcore import DealRules, State
-from cardcore.rulekit import MAX_DEALS, Outcome
+from cardcore.rulekit import MAX_DEALS, Outcome, Tables
 from cardcore_rules.common.formula import Formula
 from cardcore_rules.common.values import MAX_CARRIED, capped
 from cardcore_rules.contracts.auction.phases import contracts_of
-from cardcore_rules.contracts.bids import BidRange
+from cardcore_rules.contracts.bids import BidRange, CappedRange
 from cardcore_rules.contracts.declarer import CONTRACT, DECLARER
 
 BY_AUCTION = ("contract", "declarer")
@@ -44,6 +45,19 @@ class VaryingRange:
         low = min(max(self.lowest(values), 0), cards) if self.lowest else 0
         high = max(min(self.highest(values), cards), low) if self.highest else cards
         return self.kind(tuple(range(low, high + 1)), low < high and bool(self.hook(values)))(state)
+
+    def tabulate(self, tables: Tables) -> bool:
+        def source(formula: Formula | None, usual: str) -> str:
+            # In the tables, `declarer` holds for a partner too.
+            return re.sub(r"\bdeclarer\b", "bidder", formula.source) if formula else usual
+
+        tables.bid_limits = (
+            source(self.lowest, "0"),
+            source(self.highest, "cards"),
+            source(self.hook, "0"),
+        )
+        tables.cap_sides = self.kind is CappedRange
+        return True
 
     def check(self, players: int, deal: DealRules) -> None:
         """Raise now the error that a formula would raise in play, for a sample of its values."""

@@ -13,7 +13,6 @@ from cardcore import (
     Table,
 )
 from cardcore.rulekit import Tables
-from cardcore_rules.common.answers import BatchForm
 from cardcore_rules.contracts.bid_turns import ask_next, take_bid, without_hook
 from cardcore_rules.contracts.declarer import auction_of, declarer_or_eldest
 
@@ -23,17 +22,14 @@ class HideHands(Phase):
     """Hides each hand from its owner until the bids are made."""
 
     order = 10
+    standard_observations = True
 
     def start(self, state: State) -> None:
         state.visible = ((),) * state.rules.players
         state.end_phase()
 
     def tabulate(self, tables: Tables) -> bool:
-        tables.blind = True
-        return True
-
-    def _batch_form_(self) -> BatchForm:
-        return {"phase": "hide"}
+        return tables.add_step("hide", blind=True)
 
 
 @dataclass(frozen=True)
@@ -41,14 +37,15 @@ class ShowForeheads(Phase):
     """Shows each hand to everybody but its owner."""
 
     order = 39
+    standard_observations = True
 
     def start(self, state: State) -> None:
         for owner in range(state.rules.players):
             state.expose(owner)
         state.end_phase()
 
-    def _batch_form_(self) -> BatchForm:
-        return {"phase": "forehead"}
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step("forehead")
 
 
 @dataclass(frozen=True)
@@ -104,17 +101,23 @@ class Bids(Phase):
     def apply(self, state: State, move: int) -> None:
         take_bid(self, state, move)
 
+    def _add_to(self, tables: Tables) -> bool:
+        return tables.add_step(
+            "bids",
+            first_bidder=self.first or 0,
+            declarer_bids_first=self.first is None,
+            sealed=not self.openly,
+        )
+
 
 @dataclass(frozen=True)
 class BidsInTurn(Bids):
     """Takes the bids aloud, one after another."""
 
-    def tabulate(self, tables: Tables) -> bool:
-        tables.first_bidder = self.first
-        return self.first is not None
+    standard_observations = True
 
-    def _batch_form_(self) -> BatchForm:
-        return {"phase": "bids"}
+    def tabulate(self, tables: Tables) -> bool:
+        return self._add_to(tables)
 
 
 @dataclass(frozen=True)
@@ -122,13 +125,10 @@ class SealedBids(Bids):
     """Keeps the bids in `state.sealed`, which no view shows, until all are made."""
 
     openly: ClassVar[bool] = False
+    standard_observations = True
 
     def tabulate(self, tables: Tables) -> bool:
-        tables.first_bidder, tables.sealed = self.first, True
-        return self.first is not None
-
-    def _batch_form_(self) -> BatchForm:
-        return {"phase": "bids"}
+        return self._add_to(tables)
 
 
 def bids_of(phases: Iterable[Phase]) -> Phase | None:

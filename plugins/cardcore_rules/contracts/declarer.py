@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardcore import Deal, Phase, RuleError, Rules, State
+from cardcore.rulekit import Tables
 
 AUCTION, PASS = "auction", "pass"
 DECLARER, CONTRACT, DENOMINATION, VALUE, STAKE = (
@@ -66,6 +67,7 @@ class FillHands(Phase):
     """Deals the rest of the hands, from eldest, where trump is settled on the first few cards."""
 
     order: int
+    standard_observations = True
 
     def start(self, state: State) -> None:
         players = state.rules.players
@@ -76,3 +78,6 @@ class FillHands(Phase):
                 # A card that was turned is dealt only if there is no other.
                 state.draw(seat, state.deal.hand_size - len(state.pile(seat)))
         state.end_phase()
+
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step("fill")

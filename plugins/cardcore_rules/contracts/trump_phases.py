@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cardcore import Card, Phase, State, Suit
-from cardcore_rules.common.answers import BatchForm
+from cardcore.rulekit import Tables
 from cardcore_rules.contracts.auction.phases import winning_bid
 from cardcore_rules.contracts.bids import highest_bidder
 from cardcore_rules.contracts.declarer import DECLARER
@@ -25,6 +25,7 @@ class SettleTrump(Phase):
     after_cards: int | None
     order: int
     has_other_trumps: bool = False
+    standard_observations = True
 
     @property
     def questions(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]
@@ -79,15 +80,15 @@ class SettleTrump(Phase):
             state.visible = None
         self._follow(state, move)
 
-    def _batch_form_(self) -> BatchForm:
-        return {
-            "phase": "trump",
-            "trump": self.rule,
-            "fallback": self.fallback,
-            "if_turned": self.if_turned,
-            "trump_choices": self.choices,
-            "after_cards": self.after_cards or 0,
-        }
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step(
+            "trump",
+            trump="none" if self.rule == FIRST_LEAD else self.rule,
+            fallback=self.fallback,
+            if_turned=self.if_turned,
+            trump_choices=self.choices,
+            after_cards=self.after_cards or 0,
+        )
 
 
 def is_declarers_choice(phase: Phase | None) -> bool:
@@ -107,6 +108,10 @@ class TrumpFromLead:
             if not (bid and bid.names_trump):
                 state.trump = state.rules.deck.ranking[state.trick[0]].suit
 
+    def tabulate(self, tables: Tables) -> bool:
+        tables.lead_sets_trump = True
+        return True
+
 
 @dataclass(frozen=True)
 class CycleTrump(Phase):
@@ -116,6 +121,7 @@ class CycleTrump(Phase):
     segment_start: int | None
     """Where a segment's own cycle starts. The game's cycle runs on when the schedule repeats."""
     order = BEFORE_BIDS
+    standard_observations = True
 
     def start(self, state: State) -> None:
         number = len(state.history)
@@ -125,5 +131,5 @@ class CycleTrump(Phase):
         state.trump = suit if isinstance(suit, Suit) else None
         state.end_phase()
 
-    def _batch_form_(self) -> BatchForm:
-        return {"phase": "cycle", "cycle": self.cycle, "cycle_start": self.segment_start}
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step("cycle", cycle=self.cycle, cycle_start=self.segment_start)

@@ -19,8 +19,7 @@ from cardcore import (
     Table,
     hookimpl,
 )
-from cardcore.rulekit import counted, suggest, truth
-from cardcore_rules.common.answers import BatchForm
+from cardcore.rulekit import Tables, counted, suggest, truth
 from cardcore_rules.common.values import words_of
 
 _WAYS = {"left": "to the left", "right": "to the right", "across": "across", "none": "not at all"}
@@ -40,6 +39,7 @@ class PassCards(Phase):
     count: int
     steps: tuple[int, ...]
     order = 30
+    standard_observations = True
 
     def _step(self, state: State) -> int:
         return self.steps[len(state.history) % len(self.steps)]
@@ -71,8 +71,8 @@ class PassCards(Phase):
         state.give((s, (s + self._step(state)) % players, picked[s]) for s in range(players))
         state.end_phase()
 
-    def _batch_form_(self) -> BatchForm:
-        return {"phase": "pass", "pass_count": self.count, "pass_steps": self.steps}
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step("pass", pass_count=self.count, pass_steps=self.steps)
 
 
 class Passing(Section):

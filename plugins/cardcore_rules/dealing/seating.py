@@ -8,8 +8,8 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from cardcore import Card, DealResult, DoesNotFit, RuleError, Rules, Section, Table, hookimpl
-from cardcore.rulekit import Maybe, listing
-from cardcore_rules.common.answers import BatchForm, FirstDealer
+from cardcore.rulekit import Maybe, Tables, listing
+from cardcore_rules.common.answers import FirstDealer
 from cardcore_rules.common.places import LOSERS, PLACE_NUMBERS, has_bouts, has_places, places_in
 
 # A deck of one rank would tie for ever.
@@ -35,9 +35,9 @@ class Cut:
                 break
         return seats[0]
 
-    def _batch_form_(self) -> BatchForm:
+    def tabulate(self, tables: Tables) -> bool:
         heights = {card: self.height(card) for card in self.table.deck.cards}
-        return {"most_cuts": _MOST_CUTS, "heights": heights}
+        return tables.game.fill(most_cuts=_MOST_CUTS, heights=heights)
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class FixedDealer:
     def __call__(self, decks: Iterator[Sequence[Card]]) -> int:
         return self.seat
 
-    def _batch_form_(self) -> BatchForm:
-        return {"first_dealer": self.seat}
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.game.fill(first_dealer=self.seat)
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,8 @@ class NextDealer:
             return last.leader if last.winner is None else last.winner
         return (result.dealer + (rule != "same")) % players
 
-    def _batch_form_(self) -> BatchForm:
-        return {"next_dealer": self.rule}
+    def tabulate(self, tables: Tables) -> bool:
+        return self.rule not in PLACE_NUMBERS and tables.game.fill(next_dealer=self.rule)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cardcore import Card, Deck, State, Suit, Trick
-from cardcore.rulekit import CardPoints
+from cardcore.rulekit import CardPoints, Tables
 from cardcore_rules.contracts.auction.kitty import kitty_cards
 from cardcore_rules.contracts.declarer import DECLARER
 from cardcore_rules.points.honours import Honour
@@ -87,6 +87,13 @@ class Counting(CardPoints):
     def __call__(self, state: State) -> Sequence[int]:
         return by_side(state, self.at_end(state))
 
+    def tabulate(self, tables: Tables) -> bool:
+        tables.card_points, tables.points_by_trump = self.points, self.by_trump
+        tables.last_trick, tables.captures = self.last_trick, self.captures
+        tables.kitty_for, tables.formula = self.kitty_for, "points"
+        tables.carry_over, tables.honours = self.carry_over, {}
+        return all(tables.add(honour) for honour in self.honours)
+
 
 def by_side(state: State, values: Sequence[int]) -> list[int]:
     """For each seat, the sum of these over its side."""
@@ -102,3 +109,7 @@ class HonourScores:
 
     def __call__(self, state: State) -> Sequence[int]:
         return by_side(state, self.counting.honours_at_end(state))
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.formula = "honours"
+        return True

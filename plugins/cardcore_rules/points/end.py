@@ -21,8 +21,8 @@ from cardcore import (
     Table,
     hookimpl,
 )
-from cardcore.rulekit import MAX_DEALS, Maybe, counted
-from cardcore_rules.common.answers import BatchForm, Scoring
+from cardcore.rulekit import MAX_DEALS, Maybe, Tables, counted
+from cardcore_rules.common.answers import Scoring
 from cardcore_rules.common.bounds import SeatBonus, parts_of
 from cardcore_rules.common.formula import MAX_NUMBER, Formula
 from cardcore_rules.common.values import formula_of, scheduled
@@ -54,14 +54,14 @@ class GameOver:
             done = sides.count(min(sides) if end.winner == "lowest" else max(sides)) == 1
         return done or len(results) >= end.max_deals
 
-    def _batch_form_(self) -> BatchForm:
-        return {
-            "scheduled": self.length,
-            "target": self.end.target or 0,
-            "floor": self.end.floor or 0,
-            "play_on": self.end.ties == "play-on",
-            "max_deals": self.end.max_deals,
-        }
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.game.fill(
+            scheduled=self.length,
+            target=self.end.target or 0,
+            floor=self.end.floor or 0,
+            play_on=self.end.ties == "play-on",
+            max_deals=self.end.max_deals,
+        )
 
 
 def _is_flat(deal: DealRules) -> bool:

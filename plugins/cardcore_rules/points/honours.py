@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from cardcore import Card, Deck, RuleError, State, Suit
-from cardcore.rulekit import Options, fold, listing, read_rank
+from cardcore.rulekit import HonourSet, Options, Tables, fold, listing, read_rank
 from cardcore_rules.common.card_names import (
     CardName,
     card_under,
@@ -74,21 +74,41 @@ class Honour(Options):
         """How often it can count in one deal."""
         return len(deck.suits) if _is_rank((self.held + self.taken)[0]) else 1
 
+    def _named(self, deck: Deck, trump: Suit | None) -> Iterator[list[Card | None]]:
+        """Each set of its cards, but for the highest and the lowest trump."""
+        parts = [part for part in self.held + self.taken if not isinstance(part, str)]
+        for suit in (deck.suits or [*Suit])[: self.most(deck)]:
+            yield [
+                card_under(part, trump) if isinstance(part, CardName) else Card.of(part, suit)
+                for part in parts
+            ]
+
     def _sets(self, state: State) -> Iterator[list[Card | None]]:
         parts, deck = self.held + self.taken, state.rules.deck.under(state.trump)
         played = (card for trick in state.tricks for card in trick.cards)
         trumps = [card for card in played if state.trump and card in deck.suited(state.trump)]
         trumps.sort(key=lambda card: deck.ranking[card].rank)
+        ends = [trumps[-(p == _HIGHEST)] if trumps else None for p in parts if isinstance(p, str)]
+        return (cards + ends for cards in self._named(deck, state.trump))
 
-        def card(part: Part, suit: Suit) -> Card | None:
-            if isinstance(part, str):
-                return trumps[-(part == _HIGHEST)] if trumps else None
-            return (
-                card_under(part, state.trump) if isinstance(part, CardName) else Card.of(part, suit)
-            )
-
-        for suit in (deck.suits or [*Suit])[: self.most(deck)]:
-            yield [card(part, suit) for part in parts]
+    def tabulate(self, tables: Tables) -> bool:
+        """False if it may need two copies of one card, which the tables cannot say."""
+        parts, honours = self.held + self.taken, {**tables.honours}
+        ends = [part for part in parts if isinstance(part, str)]
+        for trump, deck in tables.decks.items():
+            for named in self._named(deck, trump):
+                cards = frozenset(card for card in named if card and card in deck.ranking)
+                is_possible = len(cards) + len({*ends}) == len(parts)
+                unsure = cards | deck.suited(trump) if trump and ends else cards
+                may_repeat = len({*named}) < len(named) or (ends and len(parts) > 1)
+                if may_repeat and any(deck.cards.count(card) > 1 for card in unsure):
+                    return False
+                own = HonourSet(
+                    self.points, cards, bool(self.taken), _HIGHEST in ends, _LOWEST in ends
+                )
+                honours[trump] = [*honours.get(trump, ()), *[own] * is_possible]
+        tables.honours = honours
+        return True
 
     def scored(self, state: State) -> Iterator[int]:
         """A seat for each time that it counts."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from cardcore import Deal, Phase, RuleError
 from cardcore.rulekit import CardPoints, counted
-from cardcore_rules.common.formula import Formula, Values
+from cardcore_rules.common.formula import MAX_NUMBER, Formula, Values
 from cardcore_rules.points.outcomes import (
     OutcomeFormulas,
     Variables,
@@ -47,12 +48,43 @@ def compile_formulas(
         return formula and (lambda values: formula(values, "scoring", key))
 
     _try(scores, cases)
-    is_made = by_key("made_when") or usual_made(phases, counter)
+    made = scores.made_when or usual_made(phases, counter)
+    is_made = by_key("made_when") or made
     variables = Variables(deal.hand_size, bidding, first_bidder_in(phases), is_made)
     if counter and counts_points(phases) and "made" in used and not scores.made_when:
         used |= {"points"}
     by_seat = partial(scores_of, variables, points)
-    return OutcomeFormulas(by_seat, used, variables, points, by_key("carry"), cases)
+    texts = (
+        as_one_formula(scores, bidding),
+        made.source,
+        scores.carry.source if scores.carry else "",
+    )
+    if counter is None:
+        # The tables may hold the points of `penalties`, which these variables do not count.
+        score, test, carry = (re.sub(r"\b(their_|most_)?points\b", "0", text) for text in texts)
+        texts = score, test, carry
+    return OutcomeFormulas(by_seat, used, variables, points, by_key("carry"), cases, texts)
+
+
+def as_one_formula(scores: Scores, bidding: bool) -> str:
+    """A seat's score under all the keys, as a formula of the tables."""
+
+    def first_of(*keys: str) -> str:
+        return next((f"({own.source})" for key in keys if (own := getattr(scores, key))), "0")
+
+    exact = f"({first_of('exact')} if bid else {first_of('zero', 'exact')})"
+    missed = f"{first_of('over', 'miss')} if tricks > bid else {first_of('under', 'miss')}"
+    text = f"({exact} if bid == tricks else {missed})"
+    text = first_of("no_bid") if scores.no_bid and not bidding else text
+    for key, role in ("defenders", DEFENDING), ("declarer", "declarer"):
+        text = f"({first_of(key)} if {role} else {text})" if getattr(scores, key) else text
+    if bidding and (slams := scores.slams):
+        small = f"{slams.small} * (bid + 1 == cards >= {slams.small_min_cards})"
+        grand = f"{slams.grand} * (bid == cards >= {slams.grand_min_cards})"
+        text += f" + (bid == tricks) * ({small} + {grand})"
+    text += "".join(f" + (({b.add.source}) if ({b.when.source}) else 0)" for b in scores.bonuses)
+    text = f"({text}) * {first_of('multiplier')}" if scores.multiplier else text
+    return f"0 if sits_out else max(min({text}, {MAX_NUMBER}), -{MAX_NUMBER})"
 
 
 def _try(scores: Scores, cases: Situations) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cardcore import Phase, Rules, State
-from cardcore.rulekit import CardPoints, Outcome, OutcomeScores
-from cardcore_rules.common.formula import Values
+from cardcore.rulekit import CardPoints, Outcome, OutcomeScores, Tables
+from cardcore_rules.common.formula import Formula, Values
 from cardcore_rules.common.values import capped
 from cardcore_rules.contracts.auction.kitty import KITTY_LEFT
 from cardcore_rules.contracts.auction.phases import RaiseOrPass
@@ -112,15 +112,15 @@ class Variables:
         return [found[seat] | {"made": made} for seat in range(players)]
 
 
-def usual_made(phases: Sequence[Phase], card_points: CardPoints | None) -> Callable[[Values], int]:
+def usual_made(phases: Sequence[Phase], card_points: CardPoints | None) -> Formula:
     """Whether the declarer's side has done what it undertook, where no formula says."""
     auction = auction_of(phases)
     if auction is None:
-        if card_points:
-            return lambda values: values["points"] > values["their_points"]
-        return lambda values: 2 * values["tricks"] > values["cards"]
-    of, book = (auction.of, auction.book) if isinstance(auction, RaiseOrPass) else ("tricks", 0)
-    return lambda v: v[of] >= v["contract"] + book if v["contract"] else not v["tricks"]
+        text = "points > their_points" if card_points else "2 * tricks > cards"
+    else:
+        of, book = (auction.of, auction.book) if isinstance(auction, RaiseOrPass) else ("tricks", 0)
+        text = f"{of} >= contract + {book} if contract else not tricks"
+    return Formula(text, ("tricks", "cards", *OF_OUTCOME))
 
 
 def counts_points(phases: Sequence[Phase]) -> bool:
@@ -158,6 +158,8 @@ class OutcomeFormulas(OutcomeScores):
     points: Callable[[Values], int]
     carry: Callable[[Values], int] | None
     situations: Situations
+    texts: tuple[str, str, str]
+    """The score, whether the contract is made, and what is carried, as formulas of the tables."""
 
     def outcome(self, state: State) -> Outcome:
         outcome, counter = super().outcome(state), state.deal.card_points
@@ -176,6 +178,12 @@ class OutcomeFormulas(OutcomeScores):
             if carried:
                 state.keep(CARRIED, carried)
         return self.scores(outcome)
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.formula, made, tables.carry = self.texts
+        tables.made = made if "made" in self.used else tables.made
+        tables.needs_bids = self.variables.has_bids
+        return True
 
 
 def is_void(outcome: Outcome) -> bool:

@@ -78,6 +78,7 @@ class ShootTheMoon(CardPoints):
 
     def tabulate(self, tables: Tables) -> bool:
         tables.card_points, tables.sweep = self.points, (-1, 1)
+        tables.carry_over = self.carry_over
         return True
 
 

@@ -28,7 +28,7 @@ from cardcore_rules.contracts.bids import bids_of, has_bids
 from cardcore_rules.contracts.declarer import auction_of, has_auction
 from cardcore_rules.contracts.trump_phases import SettleTrump
 from cardcore_rules.dealing.passing import PassCards
-from cardcore_rules.points.outcome_compiler import compile_formulas, nothing_scores
+from cardcore_rules.points.outcome_compiler import as_one_formula, compile_formulas, nothing_scores
 from cardcore_rules.points.outcomes import (
     OF_OUTCOME,
     OutcomeFormulas,
@@ -278,7 +278,8 @@ class Scores(Section):
         rounds = [number + 1 for number, size in sizes if size == cards]
         for bid in (0, 1)[: 1 + bidding]:
             row(bid, bid, rounds[0], False)
-        scoring = FormulaScores(row, table.sides, cards, bidding, self._used, is_safe)
+        text = as_one_formula(self, bidding)
+        scoring = FormulaScores(row, table.sides, cards, bidding, self._used, is_safe, text)
         self._checker.check(scoring, rounds)
         return scoring
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from cardcore import RuleError
-from cardcore.rulekit import VaryingScores
+from cardcore.rulekit import Tables, VaryingScores
 
 VARYING = ("round", "total_bid", "dealer")
 MAX_TRIED = 300_000
@@ -21,6 +21,11 @@ class FormulaScores(VaryingScores):
     """The variables of its formulas."""
     is_safe: Callable[[int], bool]
     """Whether the form of the formulas shows that they hold in every deal up to a number."""
+    formula: str
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.formula, tables.needs_bids = self.formula, self.has_bids
+        return True
 
     def situations(self, rounds: Sequence[int]) -> Iterator[tuple[int, int, int, bool]]:
         """The arguments of `row` that can arise in these deals, where they make a difference."""

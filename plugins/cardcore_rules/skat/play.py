@@ -1,10 +1,11 @@
 """The play of a game of Skat, and the reckoning after it."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from cardcore import State, TrickPlay
-from cardcore.rulekit import Follow, Strongest
+from cardcore import State, TrickPlay, View
+from cardcore.rulekit import Follow, Strongest, Tables
 from cardcore_rules.contracts.auction.kitty import kitty_cards
 from cardcore_rules.contracts.declarer import DECLARER
 from cardcore_rules.points.counting import Counting
@@ -12,8 +13,12 @@ from cardcore_rules.skat.declaring import declaration
 from cardcore_rules.skat.play_out import play_tricks, possible_cards
 from cardcore_rules.skat.strength import judges_of
 from cardcore_rules.skat.valuation import (
+    ANNOUNCEMENTS,
+    BASE_VALUES,
     NULL,
+    NULL_VALUES,
     OUVERT,
+    Declaration,
     GameValueScores,
     Valuation,
     count_matadors,
@@ -21,8 +26,18 @@ from cardcore_rules.skat.valuation import (
 )
 
 
-def null_is_lost(state: State) -> bool:
-    return state.trump is NULL and state.won[state.details[DECLARER]] > 0
+class NullIsLost:
+    """Says whether the declarer of a null game has taken a trick."""
+
+    def __call__(self, state: State) -> bool:
+        return state.trump is NULL and state.won[state.details[DECLARER]] > 0
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.until = "null_value and declarer_tricks"
+        return True
+
+
+null_is_lost = NullIsLost()
 
 
 def _valuation(state: State, points: tuple[int, int], tricks: tuple[int, int]) -> Valuation:
@@ -34,18 +49,42 @@ def _valuation(state: State, points: tuple[int, int], tricks: tuple[int, int]) -
     return value_of(declaration(details, game), matadors, points, tricks)
 
 
-def reckon(state: State) -> None:
-    """After the game's last trick, keep its value and the factors in the deal's details."""
-    if state.pile(0) and not null_is_lost(state):
-        return
-    seat, counter = state.details[DECLARER], state.deal.card_points
-    assert counter
-    taken, won = counter.at_end(state), state.won
-    points, tricks = (taken[seat], sum(taken) - taken[seat]), (won[seat], sum(won) - won[seat])
-    if state.trump is not NULL:
-        state.keep("points", taken[seat])
-    for key, value in _valuation(state, points, tricks)._asdict().items():
-        state.keep(key, value)
+class Reckon:
+    """Keeps a game's value and its factors in the deal's details, after the last trick."""
+
+    def __call__(self, state: State) -> None:
+        if state.pile(0) and not null_is_lost(state):
+            return
+        seat, counter = state.details[DECLARER], state.deal.card_points
+        assert counter
+        taken, won = counter.at_end(state), state.won
+        points, tricks = (taken[seat], sum(taken) - taken[seat]), (won[seat], sum(won) - won[seat])
+        if state.trump is not NULL:
+            state.keep("points", taken[seat])
+        for key, value in _valuation(state, points, tricks)._asdict().items():
+            state.keep(key, value)
+
+    def tabulate(self, tables: Tables) -> bool:
+        """The kernel values the game by the scoring's formula."""
+        tables.given = GIVEN
+        return True
+
+
+def _declared(view: View) -> Declaration:
+    return declaration(view.details, view.trump)
+
+
+def _null_value(view: View) -> int:
+    _, game, hand, announced = _declared(view)
+    return NULL_VALUES[hand, announced] if game == NULL else 0
+
+
+GIVEN: Mapping[str, Callable[[View], int]] = {
+    "base": lambda view: BASE_VALUES.get(_declared(view).game, 1),
+    "aim": lambda view: ANNOUNCEMENTS.index(_declared(view).announced),
+    "null_value": _null_value,
+}
+reckon = Reckon()
 
 
 @dataclass(frozen=True)
@@ -56,6 +95,9 @@ class SkatTricks(TrickPlay):
     def _is_usual(self) -> bool:
         usual = Follow(self.table.deck), Strongest(self.table.deck), None
         return (self.legal_plays, self.winner, self.calls) == usual
+
+    def tabulate(self, tables: Tables) -> bool:
+        return True
 
     def play_out(self, state: State) -> bool:
         deal, counter = state.deal, state.deal.card_points

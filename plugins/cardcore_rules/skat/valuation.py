@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardcore import Card, State, Suit
+from cardcore.rulekit import Tables
 
 GRAND, NULL = Suit.special("grand"), Suit.special("null")
 BASE_VALUES = {Suit("D"): 9, Suit("H"): 10, Suit("S"): 11, Suit("C"): 12, GRAND: 24}
@@ -88,3 +89,25 @@ class GameValueScores:
         scores = [0 if details["made"] else FOR_DEFENDER * extra] * 3
         scores[declarer] = value + bonus if details["made"] else -2 * value - bonus
         return scores
+
+    def tabulate(self, tables: Tables) -> bool:
+        """This is `value_of`, for the declarer. `Reckon` gives `base`, `aim` and `null_value`."""
+        own, theirs = (
+            "(points if declarer else their_points)",
+            "(their_points if declarer else points)",
+        )
+        lost, won = "(tricks + their_tricks - declarer_tricks)", "declarer_tricks"
+        schneider = f"(aim >= 1 or 4 * min({own}, {theirs}) <= {own} + {theirs})"
+        levels = f"1 + kitty_left + {schneider} + (aim >= 2 or not ({won} and {lost})) + aim"
+        worth = f"base * (matadors + {levels})"
+        reached = (
+            f"{own} > {theirs} if aim == 0 else {own} >= 3 * {theirs} if aim == 1 else not {lost}"
+        )
+        tables.made = f"not {won} if null_value else {worth} >= contract and ({reached})"
+        value = f"(null_value if null_value else max({worth}, ceil(contract / base) * base))"
+        bonus, for_defender = FOR_DECLARER * self.tournament, FOR_DEFENDER * self.tournament
+        tables.formula = (
+            f"({value} + {bonus} if made else -2 * {value} - {bonus}) if declarer "
+            f"else {for_defender} * (not made)"
+        )
+        return True

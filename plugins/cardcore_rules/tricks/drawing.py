@@ -18,7 +18,7 @@ from cardcore import (
     Table,
     hookimpl,
 )
-from cardcore.rulekit import VaryingScores
+from cardcore.rulekit import Tables, VaryingScores
 from cardcore_rules.common.bounds import parts_of
 from cardcore_rules.contracts.bids import has_bids
 
@@ -33,6 +33,28 @@ class TurnedUnderStock(Phase):
     def start(self, state: State) -> None:
         state.move("turned", "under stock", bottom=True)
         state.end_phase()
+
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step("under stock")
+
+
+@dataclass(frozen=True)
+class DrawAfterTrick:
+    """Has each seat draw a card, while the stock has one for all."""
+
+    first: int
+    """How many seats after the winner the first to draw sits."""
+    standard_observations = True
+
+    def __call__(self, state: State) -> None:
+        order = state.trick_order
+        if len(state.stock) >= len(order):
+            for seat in order[self.first :] + order[: self.first]:
+                state.draw(seat)
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.first_to_draw = self.first
+        return True
 
 
 class Drawing(Section):
@@ -57,16 +79,7 @@ class Drawing(Section):
 
     @hookimpl
     def cardcore_after_trick(self) -> Callable[[State], None]:
-        first = int(self.first != "winner")
-
-        def draw(state: State) -> None:
-            order = state.trick_order
-            if len(state.stock) >= len(order):
-                for seat in order[first:] + order[:first]:
-                    state.draw(seat)
-
-        draw.standard_observations = True  # type: ignore[attr-defined]
-        return draw
+        return DrawAfterTrick(int(self.first != "winner"))
 
     def check(self, rules: Rules) -> None:
         drawing = [deal for deal in rules.deals if TurnedUnderStock() in deal.phases]

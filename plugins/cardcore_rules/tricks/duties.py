@@ -64,6 +64,11 @@ class PartnerExcuses:
                 return hand
         return self.usual(hand, position)
 
+    def tabulate(self, tables: Tables) -> bool:
+        tables.partner_excuses, sides = True, self.table.sides
+        alternate = all((seat - side[0]) % len(sides) == 0 for side in sides for seat in side)
+        return alternate and tables.add(self.usual)
+
 
 @dataclass(frozen=True)
 class MayTrump:
@@ -77,6 +82,10 @@ class MayTrump:
         if deck.led(position.trick) in (None, position.trump) or position.trump is None:
             return legal
         return [card for card in hand if card in legal or card in deck.suited(position.trump)]
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.may_trump = True
+        return tables.add(self.usual)
 
 
 @dataclass(frozen=True)
@@ -94,6 +103,10 @@ class NoUndertrump:
             hand = [card for card in hand if card not in lower] or hand
         return self.usual(hand, position)
 
+    def tabulate(self, tables: Tables) -> bool:
+        tables.may_undertrump = False
+        return tables.add(self.usual)
+
 
 @dataclass(frozen=True)
 class Exempt:
@@ -107,3 +120,10 @@ class Exempt:
         legal, rest = self.usual(hand, position), [card for card in hand if card not in exempt]
         allowed = {*legal, *self.usual(rest, position)} if rest else {*legal}
         return [card for card in hand if card in allowed]
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.exempt = {
+            trump: frozenset(filter(None, (card_under(name, trump) for name in self.names)))
+            for trump in tables.decks
+        }
+        return tables.add(self.usual)

@@ -96,7 +96,21 @@ class Leader:
 
     def tabulate(self, tables: Tables) -> bool:
         tables.first_lead = self.who if isinstance(self.who, str) else "holder"
-        return not self.uses_declarer
+        return True
+
+
+@dataclass(frozen=True)
+class SideHasTricks:
+    """Says whether a side has so many tricks."""
+
+    tricks: int
+
+    def __call__(self, state: State) -> bool:
+        return any(sum(state.won[s] for s in side) == self.tricks for side in state.sides)
+
+    def tabulate(self, tables: Tables) -> bool:
+        tables.until = f"tricks == {self.tricks}"
+        return True
 
 
 def _changes_seats(phase: Phase) -> bool:
@@ -223,10 +237,7 @@ class PlaySection(Section):
 
     @hookimpl
     def cardcore_play(self, tricks: TrickPlay) -> Sequence[Phase] | None:
-        def is_won(state: State) -> bool:
-            return any(sum(state.won[s] for s in side) == self.ends_at for side in state.sides)
-
-        return [replace(tricks, until=is_won)] if self.ends_at else None
+        return [replace(tricks, until=SideHasTricks(self.ends_at))] if self.ends_at else None
 
     def check(self, rules: Rules) -> None:
         leader = Leader(self.first_lead)

@@ -11,7 +11,8 @@ from cardcore.simulation.quick_tricks import QuickTable, quick_tricks
 from cardcore.testing import position
 from cardcore_bots.greedy import Greedy
 from cardcore_bots.heuristic import Heuristic
-from cardcore_bots.search import Search, without_kernel
+from cardcore_bots.search import Search
+from cardcore_bots.search.lookahead import without_kernel
 from declared_rules import declared_config
 
 EXAMPLES = Path(__file__).parents[3] / "docs/examples/rules"

@@ -12,11 +12,20 @@ from cardcore import InputError, State
 from cardcore.simulation.kernel import encode_view
 from cardcore.testing import position
 from cardcore_bots.policy import Policy
-from cardcore_bots.search import Search, large_network, network, ratings, slots, train, weights
-from cardcore_bots.search.policy import PASSING, POINTS
-from cardcore_bots.search.shortlist import PLAY_TEMPERATURE
+from cardcore_bots.search import Search
+from cardcore_bots.search.networks import network, weights
+from cardcore_bots.search.networks.basic import large_network, ratings, slots
+from cardcore_bots.search.networks.basic.scorer import PASSING, POINTS
+from cardcore_bots.search.networks.basic.shortlist import PLAY_TEMPERATURE
+from cardcore_bots.search.networks.index import SHIPPED_BASIC
+from cardcore_bots.search.training import command as train
+from cardcore_bots.search.training.basic import course
 from cardcore_tournaments import compare
 from runs import flags, rows
+
+
+def shipped_weights():
+    return weights.load_weights(SHIPPED_BASIC).basic
 
 
 def forward(own, situation, moves):
@@ -26,7 +35,7 @@ def forward(own, situation, moves):
 
 
 def test_the_compiled_networks_are_the_ones_that_were_trained():
-    view, shipped = position("9S 9H 4C", turned="2S", bids=[1, 0, 2, 0]), weights.load_weights()
+    view, shipped = position("9S 9H 4C", turned="2S", bids=[1, 0, 2, 0]), shipped_weights()
     listed = ratings.rated(encode_view(view, random.Random(1)), shipped).shortlist
     situation, moves = listed.situation, listed.inputs[: listed.size]
     small = forward(
@@ -75,22 +84,24 @@ def test_policy_plays_its_best_move_and_the_same_when_it_is_given_whole_states(p
 
 
 def test_weights_come_back_as_they_were_saved(tmp_path):
-    weights.save_weights(shipped := weights.load_weights(), tmp_path / "copy")
-    for saved, own in zip(weights.load_weights(tmp_path / "copy"), shipped, strict=True):
+    weights.save_weights(shipped := weights.load_weights(SHIPPED_BASIC), tmp_path / "copy")
+    for saved, own in zip(
+        weights.load_weights(tmp_path / "copy").basic, shipped.basic, strict=True
+    ):
         assert saved.tobytes() == own.tobytes()
 
 
 def test_the_format_of_weights_is_the_released_one():
     """Users keep such files. Another header needs a reader for this one, and a test of that."""
-    with np.load(weights.SHIPPED) as file:
+    with np.load(SHIPPED_BASIC) as file:
         assert sha256(str(file["header"]).encode()).hexdigest()[:16] == "7628a0ac2178adea"
 
 
 def test_both_bots_take_a_file_of_weights(cli, write):
-    contrary = weights.Weights.zeros()
-    contrary.small[:] = weights.load_weights().small
+    contrary = weights.BasicWeights.zeros()
+    contrary.small[:] = shipped_weights().small
     contrary.small["output"] *= -1
-    weights.save_weights(contrary, write("mine.npz", ""))
+    weights.save_weights(weights.Weights(contrary, []), write("mine.npz", ""))
     view = position("AS KS QS", turned="2S")
     for bot in (Policy, Search):
         assert (bot().bid(view), bot(weights="mine.npz").bid(view) < 3) == (3, True)
@@ -102,7 +113,7 @@ def test_both_bots_take_a_file_of_weights(cli, write):
 
 @pytest.mark.parametrize(("key", "value"), [("version", 0), ("shapes", {}), ("features", {})])
 def test_weights_for_another_policy_are_refused(tmp_path, key, value):
-    with np.load(weights.SHIPPED) as file:
+    with np.load(SHIPPED_BASIC) as file:
         header = json.loads(str(file["header"])) | {key: value}
         np.savez(tmp_path / "other.npz", **{**file, "header": json.dumps(header)})
     with pytest.raises(InputError, match=rf"other\.npz .* in their {key}\. Train them again"):
@@ -112,7 +123,7 @@ def test_weights_for_another_policy_are_refused(tmp_path, key, value):
 def test_a_file_that_is_not_weights_is_refused(tmp_path):
     np.save(tmp_path / "bare.npy", np.zeros(3))
     (tmp_path / "empty").touch()
-    (tmp_path / "cut").write_bytes(weights.SHIPPED.read_bytes()[:999])
+    (tmp_path / "cut").write_bytes(SHIPPED_BASIC.read_bytes()[:999])
     for name in ("bare.npy", "empty", "cut"):
         with pytest.raises(InputError, match="cannot be read as a file of weights"):
             weights.load_weights(tmp_path / name)
@@ -126,7 +137,7 @@ def trained(*words, status=0):
 
 def test_training_takes_a_plugin_file(write, monkeypatch):
     monkeypatch.setattr(train, "find_spec", lambda name: True)
-    monkeypatch.setattr(train, "train", lambda *_: [1])
+    monkeypatch.setattr(course, "train", lambda *_: [1])
     write("own.py", "from cardcore import Section\nclass Own(Section):\n    key = 'own'")
     write("own.yaml", "extends: whist\nown: true")
     command = "--game", "own.yaml", "--rounds", "1", "--out", "own.npz"
@@ -140,22 +151,22 @@ def test_training_replaces_only_the_weights_that_it_goes_on_from(write, monkeypa
         yield 0.0
 
     monkeypatch.setattr(train, "find_spec", lambda name: True)
-    monkeypatch.setattr(train, "train", learn)
-    file = write("mine.npz", before := weights.SHIPPED.read_bytes())
+    monkeypatch.setattr(course, "train", learn)
+    file = write("mine.npz", before := SHIPPED_BASIC.read_bytes())
     write("other.npz", before)
     command = "--game", "whist", "--rounds", "1", "--out", "mine.npz"
     for more in [], ["--start", "other.npz"], ["--start", "mine.npz", "--anew", "all"]:
         assert "already holds weights" in trained(*command, *more, status=2)
         assert file.read_bytes() == before
     trained(*command, "--start", str(file))
-    assert (weights.load_weights(file).large["output"] == 1).all()
+    assert (weights.load_weights(file).basic.large["output"] == 1).all()
 
 
 @pytest.mark.slow
 @pytest.mark.data_science
 def test_training_adapts_the_policy_to_a_variant_and_repeats(write, monkeypatch):
     pytest.importorskip("torch")
-    monkeypatch.setattr(train, "_TASKS", 40)
+    monkeypatch.setattr(course, "_TASKS", 40)
     write("mine.yaml", "extends: oh-hell\ndeals: 1..2\nscoring: {exact: 10 + 90 * bid, miss: 0}")
     for out in ("a.npz", "b.npz"):
         said = trained("--game", "mine.yaml", "--rounds", "20", "--out", out)
@@ -165,7 +176,7 @@ def test_training_adapts_the_policy_to_a_variant_and_repeats(write, monkeypatch)
     first, second = (weights.load_weights(out).layers() for out in ("a.npz", "b.npz"))
     assert all(np.array_equal(first[name], second[name]) for name in first)
     assert compare("policy:weights=a.npz", "policy", game="mine.yaml", seed=1).verdict == "better"
-    assert "the kernel does not" in trained("--game", "euchre", "--out", "c.npz", status=2)
+    assert "the kernel does not" in trained("--game", "durak", "--out", "c.npz", status=2)
 
 
 @pytest.mark.slow
@@ -173,8 +184,8 @@ def test_training_adapts_the_policy_to_a_variant_and_repeats(write, monkeypatch)
 @pytest.mark.data_science
 def test_training_anew_changes_the_networks_that_the_game_uses(write, monkeypatch, anew):
     pytest.importorskip("torch")
-    monkeypatch.setattr(train, "_TASKS", 8)
+    monkeypatch.setattr(course, "_TASKS", 8)
     trained("--game", "hearts", "--anew", anew, "--rounds", "2", "--out", "new.npz")
-    new, shipped = weights.load_weights("new.npz"), weights.load_weights()
+    new, shipped = weights.load_weights("new.npz").basic, shipped_weights()
     assert new.large["output"].any(1).nonzero()[0].tolist() == [POINTS, PASSING]
     assert (new.small.tobytes() == shipped.small.tobytes()) == (anew == "large")

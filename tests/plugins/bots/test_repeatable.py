@@ -13,9 +13,9 @@ from cardcore_bots.search import Search
 CASES = [
     (Heuristic, "oh-well", 10, "ff88ecd8e004cf62"),
     (Heuristic, "joker", 1, "63e3b9d1fe16b298"),
-    (Heuristic, "hearts", 1, "6e54749d6809ea3f"),
+    (Heuristic, "hearts", 1, "7a92c3cb5797951e"),
     (Greedy, "oh-well", 2, "f91be97e31e368cb"),
-    (Search, "oh-well", 1, "423233ebd49e2e7b"),
+    (Search, "oh-well", 1, "2b53a30c731228a4"),
 ]
 
 

@@ -3,7 +3,6 @@ import random
 from collections import Counter
 from statistics import fmean
 
-import numpy as np
 import pytest
 
 from cardcore import Card, Registry, State, load_game, play_game
@@ -11,9 +10,9 @@ from cardcore.simulation.kernel import encode_view
 from cardcore.testing import position
 from cardcore_bots.policy import Policy
 from cardcore_bots.random_bot import Random
-from cardcore_bots.search import Search, weights
-from cardcore_bots.search.monte_carlo import NO_MOVE
-from cardcore_bots.search.sampling import sample_outcomes
+from cardcore_bots.search import Search
+from cardcore_bots.search.lookahead.sampling import sample_outcomes
+from cardcore_bots.search.networks.guides import guide_for
 from runs import flags, rows
 
 
@@ -120,7 +119,9 @@ def test_it_reads_the_plays():
     between = {encoded.rules.bits[Card(f"{rank}H")][0] for rank in "456789TJ"}
     holders = Counter()
     for _ in range(400):
-        sample_outcomes(encoded, np.array([NO_MOVE]), 4, weights.load_weights(), rng)
+        sample_outcomes(
+            encoded, guide_for(view.rules, view.deal, None), encoded.options()[1][:1], 4, rng
+        )
         holders.update(
             int(o)
             for o, card in zip(encoded.hidden.owners, encoded.hidden.cards, strict=True)

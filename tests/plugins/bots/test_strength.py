@@ -34,7 +34,7 @@ def test_it_beats_heuristic(bot):
         ("tarneeb", 1, Heuristic, Random, 20, 10),
         ("pirates", 8, Search, Heuristic, 8, 1),
         ("sueca", 1, Search, Heuristic, 50, 0.05),
-        ("tarneeb", 1, Search, Heuristic, 30, 0.3),
+        ("tarneeb", 1, Search, Heuristic, 100, 1),
     ],
 )
 def test_each_bot_beats_the_one_below_where_the_score_reads_the_outcome(

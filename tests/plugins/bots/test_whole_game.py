@@ -11,7 +11,8 @@ from cardcore.engine.log import Memory
 from cardcore.engine.view import context_of, news_of
 from cardcore.testing import position
 from cardcore_bots.policy import Policy
-from cardcore_bots.search import Search, stakes
+from cardcore_bots.search import Search
+from cardcore_bots.search.lookahead import stakes
 
 
 def choices(view, bot=Search, seeds=10):

@@ -11,6 +11,7 @@ from cardcore_bots.heuristic import Heuristic
 from own_decks import DECKS, own_game
 from random_rules import random_config, with_own_deck
 from rule_helpers import REGISTRY, cards, finish, game_of, make, rules_of, stacked
+from twins import play_game_in_both
 
 SIX = "deck: {suits: [red, orange, yellow, green, blue, purple], ranks: 15..0}\n"
 TINY = "deck: {suits: red blue, ranks: 3..0}\nplayers: 4\ndeals: 2\n"
@@ -143,10 +144,13 @@ def test_a_climbing_game_refuses_them(write, deck):
 
 
 @pytest.mark.parametrize("deck", [*DECKS, "named"])
-def test_they_conform_and_the_kernel_declines_them(deck):
+def test_they_conform_and_the_kernel_plays_those_that_fit(deck):
     rules = own_game(deck, deals=3).rules()
     check_rules(rules, games=1, moves=8)
-    assert isinstance(tables_of(rules, rules.deals[0]), str)
+    if len(rules.deck.ranking) > 63:
+        assert "too large" in tables_of(rules, rules.deals[0])
+    else:
+        assert play_game_in_both(rules, 1, most_deals=3)
 
 
 @pytest.mark.slow

@@ -97,7 +97,10 @@ def test_the_short_spellings_are_the_same_rules_as_the_long():
     short = "{deck: {ranks: A..9}, deals: 3, jokers: 2}"
     assert game_of(long).describe() == game_of(short).describe()
     rules = rules_of(long)
-    assert tables_of(rules, rules.deals[0]).called == {Card.special("joker")}
+    tables, usual = (tables_of(own, own.deals[0]) for own in (rules, rules_of(short)))
+    assert tables.is_basic
+    assert tables.faces.keys() == usual.faces.keys() == {(Card.special("joker"), n) for n in (0, 1)}
+    assert tables.calls == usual.calls
     bowers, top = (game_of(text) for text in ("bowers: true", "top_trumps: trump-J colour-J"))
     assert bowers.describe() == top.describe()
 

@@ -195,19 +195,20 @@ def test_an_installed_copy_is_hidden_under_each_of_its_paths(cli, write, tmp_pat
 
 def test_the_users_own_packages_are_masked_though_python_does_not_use_them(write):
     packages = write("site-packages/cardcore_bots/greedy.py", "").parents[1]
-    write("site-packages/cardcore_bots/search/weights.npz", "")
+    write("site-packages/cardcore_bots/search/networks/weights.npz", "")
     masks = masks_for((str(packages),), AllowedBots(["greedy"]))
     assert masks == ((str(packages / "cardcore_bots"), ("greedy.py",)),)
 
 
 def test_caches_that_are_kept_elsewhere_are_hidden_too(write, tmp_path, monkeypatch):
-    compiled = write("share/numba/search_0a1b/network.nbc", "").parent
+    names = "lookahead", "networks", "search", "training"
+    compiled = [write(f"share/numba/{name}_0a1b/code.nbc", "").parent for name in names]
     write("share/numba/kernel_2c3d/step.nbc", "")
     bytecode = write(Path("share/bytecode", *PACKAGE.resolve().parts[1:], "policy.pyc"), "").parent
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(compiled.parent))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(compiled[0].parent))
     monkeypatch.setattr(sys, "pycache_prefix", str(tmp_path / "share/bytecode"))
     masks = masks_for((str(tmp_path / "share"),), AllowedBots(["greedy"]))
-    assert masks == ((str(bytecode), ()), (str(compiled), ()))
+    assert masks == tuple((str(folder), ()) for folder in (bytecode, *compiled))
 
 
 @pytest.mark.sandbox

@@ -188,7 +188,8 @@ def test_a_mistake_is_priced_by_policy_and_replayed_at_its_move(league, site, op
 def test_search_prices_what_policy_cannot_and_other_deals_show_their_end(
     new_league, write, open_page
 ):
-    write("game.yaml", "{extends: euchre, end: {max_deals: 4}}")
+    # No network was trained on this scoring.
+    write("game.yaml", "{extends: euchre, makers: {euchred: 3}, end: {max_deals: 4}}")
     league = new_league(games="game.yaml")
     league.add("<img src alert(1)>=random")
     league.play(4, workers=1)

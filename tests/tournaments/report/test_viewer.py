@@ -149,6 +149,8 @@ def test_hearts_shows_the_pass_and_the_penalties(write, open_page):
         assert f" {points} penalty point" in plate(page, seat)
     go(page, 0, 64)
     assert f"{max(stored.record.totals)} penalty points" in page.inner_text("#rotations")
+    # The last bot is sure to have played this deal worse than another did.
+    page.select_option("#bot-choice", "4")
     assert not re.search(r"\+\d", page.inner_text("#viewer") + page.inner_text("#bot ol"))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cardcore import Game, InputError
 from cardcore.engine.record import Fault
+from cardcore.loading.registry import find_offer
 from cardcore.model.wording import counted
 from cardcore_tournaments.entries.entrants import BotError, Entrant
 from cardcore_tournaments.hosting.pools.cluster import ClusterPool
@@ -16,6 +17,7 @@ from cardcore_tournaments.hosting.pools.foreground import ForegroundPool
 from cardcore_tournaments.hosting.pools.local import LocalPool
 from cardcore_tournaments.hosting.pools.pool import Pool, cores
 from cardcore_tournaments.hosting.processes.watchdog import Limits
+from cardcore_tournaments.hosting.runtime.loader import registry
 from cardcore_tournaments.hosting.workers.job import Job
 from cardcore_tournaments.planning.limits import Isolation
 from cardcore_tournaments.planning.run_spec import Entry, PluginRecord, RunSpec
@@ -167,6 +169,13 @@ def _check_bots(
     return replace(spec, bots=tuple(bots))
 
 
+def _caveat_of(entrant: Entrant, tournament: Tournament) -> str:
+    """What an installed bot has to say of how it plays this game. No hand-in's code runs here."""
+    offer = find_offer(registry(), "bot", entrant.target) if entrant.kind == "plugin" else None
+    caveat = offer and getattr(offer.value, "_caveat_", None)
+    return caveat(tournament.game.rules(tournament.players), entrant.options) if caveat else ""
+
+
 @contextmanager
 def open_run(
     tournament: Tournament,
@@ -211,6 +220,8 @@ def open_run(
         for entrant in job.entrants:
             if entrant.warning:
                 listener.say(entrant.warning)
+            if caveat := _caveat_of(entrant, tournament):
+                listener.say(f"{entrant.name} {caveat}.")
         yield runner
 
 

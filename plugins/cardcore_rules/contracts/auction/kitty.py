@@ -20,7 +20,7 @@ from cardcore import (
     Table,
     hookimpl,
 )
-from cardcore.rulekit import Maybe, counted, truth
+from cardcore.rulekit import Maybe, Tables, counted, truth
 from cardcore_rules.contracts.auction.phases import FindPartner
 from cardcore_rules.contracts.declarer import (
     AFTER_NAMING,
@@ -43,10 +43,14 @@ class LayKitty(Phase):
     size: int
     counts_for: str
     order = 5
+    standard_observations = True
 
     def start(self, state: State) -> None:
         state.move("stock", KITTY, self.size)
         state.end_phase()
+
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step("lay kitty", kitty_size=self.size)
 
 
 def kitty_cards(state: State) -> tuple[Card, ...]:
@@ -63,6 +67,7 @@ class TakeKitty(Phase):
     shown: bool
     optional: bool
     order: int
+    standard_observations = True
 
     @property
     def questions(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]
@@ -95,6 +100,9 @@ class TakeKitty(Phase):
             state.ask(declarer, DISCARD, dict.fromkeys(state.pile(declarer)))
         else:
             state.end_phase()
+
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step("take kitty", kitty_shown=self.shown, kitty_optional=self.optional)
 
 
 class Kitty(Section):

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from cardcore import Card, Phase, State, View
+from cardcore.rulekit import Contract, Tables
 from cardcore_rules.contracts.auction.offers import DOUBLE, REDOUBLE, AuctionBid, AuctionState
 from cardcore_rules.contracts.declarer import (
     AT_AUCTION,
@@ -52,6 +53,7 @@ class RaiseOrPass(Phase):
     order = AT_AUCTION
     replaceable = True
     finds_declarer = True
+    standard_observations = True
 
     @cached_property
     def questions(self) -> Mapping[str, Sequence[int | str]]:  # type: ignore[override]
@@ -132,6 +134,33 @@ class RaiseOrPass(Phase):
             state.sitting_out = (*state.sitting_out, *(s for s in side if s != now.holder))
         state.end_phase()
 
+    def tabulate(self, tables: Tables) -> bool:
+        heights = sorted({b.height for bid in self.bids for b in (bid, bid.after or bid)})
+        contracts = [
+            Contract(
+                bid.move,
+                heights.index(bid.height),
+                bid.level,
+                heights.index(bid.after.height) if bid.after else None,
+                bid.names_trump,
+                bid.trump,
+                bid.value or 0,
+                bid.alone,
+                bid.open,
+            )
+            for bid in self.bids
+        ]
+        return self.all_pass != "again" and tables.add_step(
+            "auction",
+            contracts=contracts,
+            first_caller=self.first,
+            rounds=self.rounds,
+            pass_is_final=self.pass_is_final,
+            dealer_may_match=self.dealer_may_match,
+            doubling=self.doubling,
+            all_pass=self.all_pass,
+        )
+
 
 def winning_bid(table: State | View) -> AuctionBid | None:
     """The bid that won the built-in auction, once it is over."""
@@ -160,6 +189,10 @@ class OpenDeclarersHand:
     def __call__(self, state: State) -> None:
         if len(state.tricks) == 1 and (bid := winning_bid(state)) and bid.open:
             state.expose(state.details[DECLARER])
+
+    def tabulate(self, tables: Tables) -> bool:
+        """The auction says which of its contracts are open."""
+        return True
 
 
 @dataclass(frozen=True)
@@ -228,6 +261,7 @@ class FindPartner(Phase):
     card: Card | None
     is_called: bool
     order = AT_PARTNER
+    standard_observations = True
 
     @property
     def is_secret(self) -> bool:
@@ -254,3 +288,6 @@ class FindPartner(Phase):
     def apply(self, state: State, move: Card) -> None:
         state.call_partners([state.actor], [move])
         state.end_phase()
+
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step("partner", partner_card=self.card, partner_is_called=self.is_called)

@@ -1,12 +1,13 @@
 """`makers`: a side makes trump, and must then take most of the tricks."""
 
 from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from cardcore import Deal, DealRules, Phase, RuleError, Rules, Section, State, Table, View, hookimpl
-from cardcore.rulekit import Maybe, counted
+from cardcore.rulekit import Maybe, Tables, counted
 from cardcore_rules.common.answers import Scoring
 from cardcore_rules.common.bounds import Sum
 from cardcore_rules.common.values import Whole
@@ -15,6 +16,35 @@ from cardcore_rules.contracts.declarer import FillHands, first_hands
 from cardcore_rules.contracts.makers.advice import advise
 from cardcore_rules.contracts.makers.auction import MakeTrump
 from cardcore_rules.dealing.passing import PassCards
+
+
+@dataclass(frozen=True)
+class MakersScores:
+    """Scores the makers by their share of the tricks, or else the defenders."""
+
+    majority: int
+    march: int
+    lone_march: int
+    euchred: int
+
+    def __call__(self, state: State) -> list[int]:
+        seats = range(state.rules.players)
+        if (maker := state.details.get("maker")) is None:
+            return [0 for _ in seats]
+        makers = next(side for side in state.sides if maker in side)
+        taken, tricks = sum(state.won[seat] for seat in makers), len(state.tricks)
+        if 2 * taken <= tricks:
+            return [self.euchred * (seat not in makers) for seat in seats]
+        march = self.lone_march if state.sitting_out else self.march
+        return [(march if taken == tricks else self.majority) * (seat in makers) for seat in seats]
+
+    def tabulate(self, tables: Tables) -> bool:
+        march = f"({self.lone_march} if alone else {self.march})"
+        tables.formula = (
+            f"declarer * ({march} if tricks == tricks_played else {self.majority}) "
+            f"if 2 * declarer_tricks > tricks_played else defending * {self.euchred}"
+        )
+        return True
 
 
 class Makers(Section):
@@ -59,18 +89,8 @@ class Makers(Section):
         other = yield
         if not self.scores:
             return other
-        return self._score if other is None else Sum((self._score, other))
-
-    def _score(self, state: State) -> list[int]:
-        seats = range(state.rules.players)
-        if (maker := state.details.get("maker")) is None:
-            return [0 for _ in seats]
-        makers = next(side for side in state.sides if maker in side)
-        taken, tricks = sum(state.won[seat] for seat in makers), len(state.tricks)
-        if 2 * taken <= tricks:
-            return [self.euchred * (seat not in makers) for seat in seats]
-        march = self.lone_march if state.sitting_out else self.march
-        return [(march if taken == tricks else self.majority) * (seat in makers) for seat in seats]
+        own = MakersScores(self.majority, self.march, self.lone_march, self.euchred)
+        return own if other is None else Sum((own, other))
 
     @hookimpl
     def cardcore_rule_of_thumb(self) -> Callable[[View], Any]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardcore import Card, Suit, View
-from cardcore.rulekit import Undertaking, forecast, sensible_play
+from cardcore.rulekit import Undertaking, forecast, sensible_play, sparing_partners
 from cardcore_rules.contracts.makers.auction import ALONE, ORDER, PASS, TOGETHER, MakeTrump
 from cardcore_rules.contracts.prospects import Prospect, best_discard, impatience
 
@@ -55,7 +55,7 @@ def _play(view: View) -> Card:
     assert play
     ranking = deck.ranking
     cards: list[Card] = sorted(
-        view.legal, key=lambda c: (ranking[c].suit == trump, ranking[c].rank)
+        sparing_partners(view), key=lambda c: (ranking[c].suit == trump, ranking[c].rank)
     )
     gone = {*view.hand, *view.aside, *(card for trick in view.tricks for card in trick.cards)}
 

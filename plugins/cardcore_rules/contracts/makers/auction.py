@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardcore import Phase, State, Suit
+from cardcore.rulekit import Tables
 from cardcore_rules.contracts.declarer import auction_of
 
 ORDER, PASS, ALONE, TOGETHER = "order", "pass", "alone", "together"
@@ -84,6 +85,15 @@ class MakeTrump(Phase):
             state.ask(state.details["maker"], "alone", (TOGETHER, ALONE))
         else:
             state.end_phase()
+
+    def tabulate(self, tables: Tables) -> bool:
+        return tables.add_step(
+            "makers",
+            stick_the_dealer=self.stick_the_dealer,
+            discard_turned=self.discard_turned,
+            may_go_alone=self.may_go_alone,
+            turned_to_maker=self.to_maker,
+        )
 
 
 def has_declarer(phases: Sequence[Phase]) -> bool:

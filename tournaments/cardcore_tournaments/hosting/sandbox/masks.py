@@ -63,5 +63,6 @@ def _caches_elsewhere(package: Path) -> Iterator[Path]:
     folders = [Path(sys.pycache_prefix, *package.parts[1:])] if sys.pycache_prefix else []
     if compiled := os.environ.get("NUMBA_CACHE_DIR"):
         # Numba names a folder of its cache after that of the source.
-        folders += Path(compiled).glob("search_*")
+        sources = {file.parent.name for file in package.glob("search/**/*.py")}
+        folders += (found for name in sources for found in Path(compiled).glob(f"{name}_*"))
     return (folder.resolve() for folder in folders if os.path.isdir(folder))

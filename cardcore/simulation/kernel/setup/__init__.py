@@ -1,0 +1,1 @@
+"""Fills the kernel's records from a deal's tables."""

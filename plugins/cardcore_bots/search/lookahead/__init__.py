@@ -1,0 +1,1 @@
+"""Samples the hidden cards, and plays moves out to compare them."""

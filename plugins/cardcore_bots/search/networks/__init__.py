@@ -1,0 +1,1 @@
+"""The learned networks, their inputs and their weights. Nothing here samples or looks ahead."""

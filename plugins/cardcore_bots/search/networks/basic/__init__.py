@@ -1,0 +1,1 @@
+"""Small and large networks for games like Oh Hell, Hearts and Spades, which share them."""

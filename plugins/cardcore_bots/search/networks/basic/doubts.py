@@ -1,0 +1,45 @@
+"""Says where the shipped basic networks can be trusted: in games like those that they learned.
+
+The limits lie where `policy` stopped beating `heuristic`, in duplicate matches of odd variants.
+"""
+
+from collections.abc import Sequence
+
+from cardcore import DealRules, Rules
+from cardcore.model.tables import Tables
+from cardcore.model.wording import counted
+
+_FEWEST_CARDS, _FEWEST_SUITS = 12, 2
+
+
+def doubt(rules: Rules, deal: DealRules, tables: Tables) -> str:
+    """A clause on why the shipped networks are not to be trusted in this deal, or else ""."""
+    deck = rules.deck
+    if len(deck.cards) < _FEWEST_CARDS:
+        size = counted(len(deck.cards), "card")
+        return f"its deck of {size} is far smaller than any that the networks were trained on"
+    if sum(bool(deck.suited(suit)) for suit in deck.suits) < _FEWEST_SUITS:
+        return "its deck has only one suit, and the networks were trained on four"
+    return _doubt_of_scoring(rules, deal, tables)
+
+
+def _doubt_of_scoring(rules: Rules, deal: DealRules, tables: Tables) -> str:
+    if not tables.scores:
+        is_usual = rules.lowest_wins and sum(tables.card_points.values()) > 0
+        return "" if is_usual else "the networks know card points only as penalties that add up"
+    if tables.first_bidder is None:
+        return ""
+    sign = -1 if rules.lowest_wins else 1
+    rows = [[sign * points for points in row[: deal.hand_size + 1]] for row in tables.scores]
+    if any(tables.nil) and len(rules.sides) < rules.players:
+        if all(row[bid] <= row[bid + 1] for bid, row in enumerate(rows[: deal.hand_size])):
+            return ""
+        return "the networks know a nil in partnerships only where an extra trick is no miss"
+    if all(_is_peak(row, bid) for bid, row in enumerate(rows[: deal.hand_size + 1])):
+        return ""
+    return "the networks know bids only as exact ones, or in partnerships with a nil"
+
+
+def _is_peak(row: Sequence[int], bid: int) -> bool:
+    """Whether the bid's own number of tricks pays at least as well as one more or one fewer."""
+    return row[bid] == max(row[max(bid - 1, 0) : bid + 2])

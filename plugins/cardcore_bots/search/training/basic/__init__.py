@@ -1,0 +1,1 @@
+"""Trains the basic networks by self-play, with PyTorch."""
