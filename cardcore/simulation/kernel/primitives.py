@@ -7,13 +7,10 @@ from cardcore.simulation.kernel.deal.cards import (
     copies_beyond_two,
     discarded_by,
     give,
-    set_trump,
     stock_size,
-    strongest_of,
     take,
     take_out,
 )
-from cardcore.simulation.kernel.deal.honours import honours_of
 from cardcore.simulation.kernel.deal.scoring import carried_after, margin, score, worth
 from cardcore.simulation.kernel.deal.seats import (
     everybody,
@@ -31,7 +28,6 @@ from cardcore.simulation.kernel.deal.tricks import (
     first_leader,
     is_among,
     is_high,
-    is_unwon_after,
     legal_cards,
     named_suit,
     split,
@@ -102,10 +98,9 @@ __all__ = [
     "RulesRecord", "StateRecord", "apply", "bags", "barred_bid", "beaters_of", "below", "bids_of",
     "calls_for", "captured_points", "cards_at", "carried_after", "compiled", "copies_beyond_two",
     "copy", "count", "deal", "discarded_by", "everybody", "face_of", "first_leader", "give",
-    "helps_bid", "highest", "highest_bid", "highest_bidder", "honours_of", "inlined", "is_among",
-    "is_exact", "is_high", "is_unwon_after", "keeps_nil", "known_team", "legal_cards",
-    "legal_moves", "linked", "lowest", "margin", "named_suit", "new_deal", "new_rng",
-    "next_playing", "next_seat", "next_step", "nth", "points_of", "score", "set_trump", "shuffle",
-    "shuffle_stock", "split", "start_play", "stock_size", "strongest_of", "swap", "take",
-    "take_out", "takes_lead", "team_of", "tricks_of", "winner_after", "worth",
+    "helps_bid", "highest", "highest_bid", "highest_bidder", "inlined", "is_among", "is_exact",
+    "is_high", "keeps_nil", "known_team", "legal_cards", "legal_moves", "linked", "lowest",
+    "margin", "named_suit", "new_deal", "new_rng", "next_playing", "next_seat", "next_step", "nth",
+    "points_of", "score", "shuffle", "shuffle_stock", "split", "start_play", "stock_size", "swap",
+    "take", "take_out", "takes_lead", "team_of", "tricks_of", "winner_after", "worth",
 ]  # fmt: skip
