@@ -38,16 +38,17 @@ def timeline(
     for step in steps_of(events) if whole else [events]:
         told = step if whole else [event for event in step if isinstance(event, _LASTING)]
         said = captions.of(step) if whole else []
-        steps.append([*_entries(told, details, players, moves), *sights.after(step), *said])
+        steps.append([*entries(told, details, players, moves), *sights.after(step), *said])
     adjusted = (event for event in deal.events if isinstance(event, ev.Adjusted))
     adjustments = [(printable(event.name) or "an adjustment", event.points) for event in adjusted]
     flags = {"omitted": not whole, "countsStock": sights.counts_stock}
     return {"start": steps[0], "steps": steps[1:], "adjustments": adjustments, **flags}
 
 
-def _entries(
+def entries(
     events: Sequence[ev.Event], details: dict[str, Any], players: int, moves: Sequence[Any]
 ) -> Iterator[Any]:
+    """Yield the entry of each event that the page draws, and keep `details` up to date."""
     for event in events:
         match event:
             case ev.CardPlayed(seen_by, seat, _, card, owner):

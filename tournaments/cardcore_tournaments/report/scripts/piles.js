@@ -24,7 +24,7 @@ function drawPile(shown, pile) {
   const button = html("button", { type: "button", class: "chip", "aria-expanded": `${spread}`, title: "Show or hide all its cards" }, label);
   button.onclick = () => {
     spreadPile = spread ? null : pile;
-    go({});
+    shown.redraw();
     byId("stage").focus({ preventScroll: true });
   };
   // The top card is drawn last, so that it lies on top.

@@ -17,18 +17,20 @@ function sheetKey(event, deals) {
   return !played.every((deal) => deal.points) ? "tricks" : event.lowestWins ? "penalty points" : "score";
 }
 
-function drawSheet({ event, game, scene, names, fullNames }) {
+/** `dealLink` gives the address of a deal by its number, on a page where deals have one. */
+function drawSheet({ event, game, deal: current, scene, names, fullNames, dealLink }) {
+  const now = game.deals.indexOf(current);
   const seats = range(event.players);
-  const done = game.deals.slice(0, place.deal + scene.ended);
+  const done = game.deals.slice(0, now + scene.ended);
   const rows = game.deals.flatMap((deal, number) => {
     const figures = (seat) => [html("small", {}, record(event, deal, seat), hadFault(deal, seat) && "†"), " ", html("b", {}, deal.totals[seat])];
-    const cells = seats.map((seat) => html("td", {}, number < done.length ? figures(seat) : number === place.deal && "…"));
-    const link = html("a", { href: linkTo({ ...place, deal: number, move: 0 }) }, number + 1);
+    const cells = seats.map((seat) => html("td", {}, number < done.length ? figures(seat) : number === now && "…"));
+    const link = dealLink ? html("a", { href: dealLink(number) }, number + 1) : number + 1;
     const adjustments = (number < done.length ? deal.adjustments : []).map(([name, added]) => {
       const gainers = seats.filter((seat) => added[seat]).map((seat) => `${names[seat]} ${scoreText(event, added[seat])}`);
       return html("tr", { class: "adjustment" }, html("td", { colspan: seats.length + 1 }, `For ${name}: ${gainers.join(", ")}`));
     });
-    return [html("tr", { class: number === place.deal && "now" }, html("td", {}, link), cells), ...adjustments];
+    return [html("tr", { class: number === now && "now" }, html("td", {}, link), cells), ...adjustments];
   });
   const headings = seats.map((seat) => html("th", { title: fullNames[seat] }, html("span", {}, names[seat])));
   const faulty = done.some((deal) => seats.some((seat) => hadFault(deal, seat)));

@@ -73,9 +73,9 @@ function trumpText(deal, { trump, next, trick, ended }) {
   return next?.question === "trump" ? "Trump to be chosen" : settled ? "No trump" : "No trump so far";
 }
 
-function drawInfo({ game, deal, scene, names }, piles) {
+function drawInfo({ game, deal, dealCount, scene, names }, piles) {
   const chips = [
-    `Deal ${game.deals.indexOf(deal) + 1} of ${game.deals.length}`,
+    `Deal ${game.deals.indexOf(deal) + 1}${dealCount ? ` of ${dealCount}` : ""}`,
     deal.cards,
     isVoid(scene) ? "Void deal" : trumpText(deal, scene),
     scene.finished && scene.winners.at(-1) === null && "Nobody takes the trick",

@@ -35,7 +35,10 @@ function shownAt(at) {
   const game = block[at.game];
   const deal = game.deals[at.deal];
   const scene = sceneAt(deal, at.move, at.seat);
-  return { event: eventNamed(at.event), block, game, deal, scene, viewer: at.seat, names: game.short, fullNames: withSeats(game.seats) };
+  return {
+    event: eventNamed(at.event), block, game, deal, scene, viewer: at.seat, names: game.short, fullNames: withSeats(game.seats),
+    dealCount: game.deals.length, dealLink: (number) => linkTo({ ...at, deal: number, move: 0 }), redraw: () => go({}),
+  };
 }
 
 function drawControls({ game, deal, scene, names }) {
