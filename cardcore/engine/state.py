@@ -240,6 +240,11 @@ class State(Facts):
         if not self.legal:
             raise ValueError(f"the question '{question}' has no legal answer")
 
+    @property
+    def asks_openly(self) -> bool:
+        """Whether the pending question was asked `openly`, so that every seat sees its answer."""
+        return self._openly
+
     def end_phase(self) -> None:
         self.phase, self.legal, phases = self.phase + 1, _NO_MOVES, self.deal.phases
         if self.phase >= len(phases):

@@ -54,7 +54,7 @@ class Rounds(Phase):
         state.to_beat, state.leader = None, seat
         if self._barred(state):
             state.note(_BARRED, ())
-        state.ask(seat, CLIMB, self._plays(state, hand))
+        state.ask(seat, CLIMB, self._plays(state, hand), openly=True)
 
     def _plays(self, state: State, cards: Iterable[Card]) -> list[Combination]:
         hand, target = self.combinations.bits.hand(cards), state.to_beat
@@ -82,7 +82,7 @@ class Rounds(Phase):
         barred = self._barred(state)
         while (seat := (seat + 1) % players) != state.to_beat.seat:
             if seat not in barred and (hand := state.pile(seat)):
-                return state.ask(seat, CLIMB, [*self._plays(state, hand), PASS])
+                return state.ask(seat, CLIMB, [*self._plays(state, hand), PASS], openly=True)
         return self._lead(state, seat)
 
     def _end(self, state: State, last: Sequence[int]) -> None:

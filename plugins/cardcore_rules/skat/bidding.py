@@ -39,11 +39,16 @@ class BidOrHold(Phase):
         seats = ((state.dealer + turn) % 3 for turn in (1, 2, 3))
         left = [seat for seat in seats if seat not in passed]
         if len(left) > 1 and state.plays and state.plays[-1].move == bid:
-            state.ask(left[0], AUCTION, (PASS, HOLD))
+            state.ask(left[0], AUCTION, (PASS, HOLD), openly=True)
         elif len(left) > 1:
-            state.ask(left[1], AUCTION, (PASS, *(higher for higher in self.bids if higher > bid)))
+            state.ask(
+                left[1],
+                AUCTION,
+                (PASS, *(higher for higher in self.bids if higher > bid)),
+                openly=True,
+            )
         elif left and not bid:
-            state.ask(left[0], AUCTION, (PASS, self.bids[0]))
+            state.ask(left[0], AUCTION, (PASS, self.bids[0]), openly=True)
         else:
             state.keep(DECLARER, left[0] if left else None)
             state.keep(CONTRACT, bid or None)

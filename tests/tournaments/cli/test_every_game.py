@@ -10,7 +10,7 @@ import pytest
 from cardcore import TrickPlay, load_game
 from cardcore.model.moves import cards_of
 from cardcore_tournaments import Results
-from cardcore_tournaments.terminal.session import Session
+from cardcore_tournaments.terminal.game import TerminalGame
 from declared_games import DECLARED
 from outside_games import TOYS
 from pages import CARD, cards_in, moves_of, spelt
@@ -191,17 +191,16 @@ def test_a_run_is_exported_replayed_and_reported_truly(cli, open_page, monkeypat
 
 
 def test_a_person_is_shown_every_open_card_and_no_hidden_one(cli, monkeypatch, name):
-    step, steps = Session._step, []
+    step, steps = TerminalGame.step, []
 
-    def watched(session, referee):
-        before = referee.state.copy()
-        console = session.screen.console
-        with console.capture() as shown:
-            step(session, referee)
-        steps.append((before, " ".join(shown.get().split()), referee.state.view(0)))
+    def watched(game):
+        before = game.session.state.copy()
+        with game.screen.console.capture() as shown:
+            step(game)
+        steps.append((before, " ".join(shown.get().split()), game.session.state.view(0)))
         print(steps[-1][1])
 
-    monkeypatch.setattr(Session, "_step", watched)
+    monkeypatch.setattr(TerminalGame, "step", watched)
     screen = cli(
         "play", "--game", "game.yaml", "--seed", 1, "--bot", "random", input="1\n0\npass\n" * 200
     )

@@ -10,8 +10,9 @@ from rich.console import Console
 from cardcore import Bot, Card, Phase, Section, hookimpl
 from cardcore.engine.referee import Referee
 from cardcore.engine.state import next_cards
+from cardcore_tournaments.playing.session import Session
+from cardcore_tournaments.terminal.game import TerminalGame
 from cardcore_tournaments.terminal.screen import Screen
-from cardcore_tournaments.terminal.session import Session
 from declared_games import DECLARED
 from installed_games import RULE_FILES
 from outside_games import TOYS, toy
@@ -23,8 +24,8 @@ pytestmark = pytest.mark.slow
 NAMES = ["You", "Ann", "Ben", "Cleo", "Dan", "Eve"]
 
 
-class Table(Session):
-    """A session with no keyboard, in which `choose` makes every seat's moves."""
+class Table(TerminalGame):
+    """A game with no keyboard, in which `choose` makes every seat's moves."""
 
     def __init__(self, rules, choose, seed=1, deck=None):
         self.out, self.choose = io.StringIO(), choose
@@ -33,8 +34,9 @@ class Table(Session):
         bot = Bot()
         bot.choose = bot.bid = bot.play = choose
         self.referee.bots = [bot] * rules.players
+        self.session = Session(self.referee, NAMES[: rules.players], [0])
 
-    def _ask_person(self, view):
+    def ask(self, view):
         self.screen.turn(view, everything=True)
         self.screen.say(self.screen.prompt(view))
         return self.choose(view)
@@ -42,7 +44,7 @@ class Table(Session):
     def shown(self, steps=10_000):
         """What is printed in so many steps of the first deal."""
         while steps and not self.referee.state.history:
-            self._step(self.referee)
+            self.step()
             steps -= 1
         return self.out.getvalue().translate(str.maketrans("♣♦♥♠", "CDHS"))
 

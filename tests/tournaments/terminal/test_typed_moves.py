@@ -7,9 +7,9 @@ import pytest
 from rich.console import Console
 
 from cardcore import Card, Combination, InputError, Suit
+from cardcore_tournaments.terminal.game import TerminalGame
 from cardcore_tournaments.terminal.move_input import read_move
 from cardcore_tournaments.terminal.screen import Screen
-from cardcore_tournaments.terminal.session import Session
 from pile_games import pile_game
 from rule_helpers import cards, dealt, finish, rules_of, stacked
 
@@ -103,7 +103,6 @@ def test_in_tricks_a_numbered_card_is_picked_by_its_own_number():
 
 @pytest.mark.parametrize("word", ["score", "exit", "help", "q"])
 def test_a_move_that_is_spelt_like_a_command_is_the_move(monkeypatch, word):
-    session = Session.__new__(Session)
-    session.screen = Screen(Console(file=io.StringIO()), "ABCD", TRICKS.deck)
+    game = TerminalGame(None, None, Screen(Console(file=io.StringIO()), "ABCD", TRICKS.deck))
     monkeypatch.setattr("sys.stdin", io.StringIO(f"{word}\n"))
-    assert session._ask_person(asked("next", ["stay", word])) == word
+    assert game.ask(asked("next", ["stay", word])) == word

@@ -41,6 +41,10 @@ class Captions:
         is_shared = len(watchers) == 1
         return [("said", None if is_shared else w, text) for text, w in watchers.items() if text]
 
+    def for_seat(self, seat: int, step: Step) -> list[Any]:
+        """Return the `said` entry of a step for one seat, if it has a caption."""
+        return [("said", None, text)] if (text := self._caption(seat, step)) else []
+
     def _caption(self, watcher: int, step: Step) -> str:
         seen = step if watcher == ALL_OPEN else [event.as_seen_by(watcher) for event in step]
         told = self._tellers[watcher].tell([e for e in seen if e and not _is_title(e)])

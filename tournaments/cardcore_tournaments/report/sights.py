@@ -29,6 +29,17 @@ def held_words(cards: Sequence[Card], deck: Deck | None, in_tricks: bool) -> str
     return hand_words(cards, deck if is_ranked else None, in_tricks) if cards else ""
 
 
+def pile_words(
+    cards: Sequence[Card | None], is_hand: bool, deck: Deck | None, in_tricks: bool
+) -> str:
+    """Return a pile as text, with `?` for each unknown card."""
+    if not is_hand:
+        return " ".join(_UNKNOWN if card is None else str(card) for card in cards)
+    # Known cards come last, so that their places in the hand give nothing away.
+    known = [card for card in cards if card is not None]
+    return (f"{_UNKNOWN} " * (len(cards) - len(known)) + held_words(known, deck, in_tricks)).strip()
+
+
 class Sights:
     """Reads a deal's events, and says what has changed for each watcher since it last said so.
 

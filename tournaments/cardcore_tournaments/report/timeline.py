@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import shorten
 from typing import Any
 
-from cardcore import Combination, Deck, GameRecord
+from cardcore import Combination, DealResult, Deck, GameRecord
 from cardcore.model import events as ev
 from cardcore.model.wording import counted
 from cardcore_tournaments.output.details import may_number_seats, seats_in, with_names
@@ -43,6 +43,19 @@ def timeline(
     adjustments = [(printable(event.name) or "an adjustment", event.points) for event in adjusted]
     flags = {"omitted": not whole, "countsStock": sights.counts_stock}
     return {"start": steps[0], "steps": steps[1:], "adjustments": adjustments, **flags}
+
+
+def carried_over(earlier: Sequence[DealResult]) -> list[ev.Event]:
+    """Return events for the details that the previous deal passes on to this one."""
+    # Bags add up over the game, but are recorded only when a deal is scored.
+    details = earlier[-1].details if earlier else {}
+    return [ev.Kept(None, key, details[key]) for key in ["bags"] if key in details]
+
+
+def adjustments_in(events: Sequence[ev.Event]) -> list[tuple[str, tuple[int, ...]]]:
+    """Return the name of each adjustment to a deal's scores, with its points by seat."""
+    adjusted = (event for event in events if isinstance(event, ev.Adjusted))
+    return [(printable(event.name) or "an adjustment", event.points) for event in adjusted]
 
 
 def entries(

@@ -38,6 +38,8 @@ class Purpose(Enum):
     """All named files and commands are the user's, as in `compare` and `tune`."""
     CHECKING = auto()
     """Every bot is to meet what it would meet in a league."""
+    SERVING = auto()
+    """As in a contest, but no bot runs inside the web server, which it could then freeze."""
 
 
 class Isolated(NamedTuple):
@@ -85,9 +87,11 @@ def isolate(
     sources = {(e.folder, e.target) for e in playing if e.kind != "plugin"}
 
     def by_default(entrant: Entrant) -> Isolation:
-        is_rival = purpose is Purpose.CONTEST and entrant.kind != "plugin" and len(sources) > 1
+        is_contest = purpose in (Purpose.CONTEST, Purpose.SERVING)
+        is_rival = is_contest and entrant.kind != "plugin" and len(sources) > 1
         is_confined = entrant.is_hand_in or is_rival or purpose is Purpose.CHECKING
-        return "sandbox" if is_confined else "worker"
+        unconfined: Isolation = "process" if purpose is Purpose.SERVING else "worker"
+        return "sandbox" if is_confined else unconfined
 
     placed = [_placed(entrant, chosen or by_default(entrant)) for entrant in entrants]
     confined = [e for e in placed if e.isolation == "sandbox" and not e.problem]

@@ -24,6 +24,7 @@ from cardcore_tournaments.output.phrases import (
 from cardcore_tournaments.output.teller import PASSING_NOTES
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.words import KITTY, Words, capitalised, kind_of
+from cardcore_tournaments.playing.prompts import climbs, hint_text, prompt_text, result_text
 from cardcore_tournaments.terminal.auction_bids import bids_text
 from cardcore_tournaments.terminal.card_style import CardStyle
 from cardcore_tournaments.terminal.menu import menu
@@ -34,9 +35,6 @@ YOU = 0
 _RECENT_DEALS, _MOST_LISTED, _MOST_OF_A_PILE = 8, 40, 6
 # These are shown in their own ways.
 _NOT_LISTED = (piles.HAND, piles.TRICK, piles.UNDER_STOCK, piles.STOCK, piles.TAKEN)
-_PROMPTS = {"bid": "Your bid", "play": "Your card", "pass": "A card to pass", "call": "Your call"}
-_IN_BOUTS = {"attack": "Your attack", "defend": "Your defence", "throw in": "A card to throw in"}
-_PROMPTS |= {AUCTION: "Your bid", "partner": "The card that your partner holds"}
 _UNSHOWN_NOTES = (*PASSING_NOTES, "auction_start")
 
 
@@ -52,10 +50,6 @@ def _bids_allowed(view: View) -> str:
         return str(most)
     barred = [bid for bid in range(least, most + 1) if bid not in view.legal]
     return f"{least} to {most}{f', not {listing(barred)}' if barred else ''}"
-
-
-def _climbs(view: View) -> bool:
-    return bool(view.to_beat) or any(isinstance(move, Combination) for move in view.legal)
 
 
 def _stock_matters(view: View) -> bool:
@@ -140,7 +134,7 @@ class Screen:
         """A line for each pile that is in use."""
         words, top = self._words, view.pile(piles.STOCK)[:1]
         seers = piles.audiences(view.deal.piles, view.players) | view.knowledge.exposed
-        unlisted: tuple[str, ...] = (*_NOT_LISTED, piles.PLAYED) if _climbs(view) else _NOT_LISTED
+        unlisted: tuple[str, ...] = (*_NOT_LISTED, piles.PLAYED) if climbs(view) else _NOT_LISTED
         if _stock_matters(view):
             known = f", {words.cards(top)} on top" if any(top) else ""
             under = f", ending in {words.cards(view.under_stock)}" if view.under_stock else ""
@@ -232,23 +226,10 @@ class Screen:
 
     def prompt(self, view: View) -> str:
         choices = f" ({_bids_allowed(view)})" if bids_tricks(view) else ""
-        if view.question == "pass" and {"pass_step", "pass_count"} <= (notes := view.notes).keys():
-            taker = self.names[(view.seat + notes["pass_step"]) % view.players]
-            choices = f" to {taker} ({len(notes.get('passed', ())) + 1} of {notes['pass_count']})"
-        asked = _PROMPTS.get(view.question, f"Your move ({printable(view.question)})")
-        if not view.deal.play and (view.question == "play" or _climbs(view)):
-            asked = "Your play"
-        asked = _IN_BOUTS.get(view.question, asked)
-        return f"{asked}{choices}> "
+        return f"{prompt_text(view, self.names)}{choices}> "
 
-    def hint(self, view: View, worth: Mapping[Any, float | None]) -> None:
-        best, *others = sorted(worth, key=lambda move: -(worth[move] or 0))
-        line = f"Hint: {self._words.move(best)}."
-        for move in others[:2]:
-            cost = (worth[best] or 0) - (worth[move] or 0)
-            verdict = f"would cost about {cost:.1f} points" if round(cost, 1) else "is as good"
-            line += f" {self._words.move(move)} {verdict}."
-        self._line(line)
+    def hint(self, worth: Mapping[Any, float]) -> None:
+        self._line(hint_text(worth, self._words.move))
 
     def score_sheet(self, history: Sequence[DealResult], everything: bool = False) -> None:
         if not history:
@@ -266,6 +247,4 @@ class Screen:
         self.console.print(sheet)
 
     def final(self, view: View, totals: Sequence[int]) -> None:
-        best = (min if view.rules.lowest_wins else max)(totals)
-        winners = [seat for seat, total in enumerate(totals) if total == best]
-        self.say(f"Game over. {self._words.does(winners, 'win')} with {best}.", "bold")
+        self.say(result_text(view.rules, totals, self._words), "bold")

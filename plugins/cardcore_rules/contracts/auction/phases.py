@@ -91,7 +91,7 @@ class RaiseOrPass(Phase):
                 break
             if seat not in out and (moves := self._moves(state, now, seat)):
                 is_forced = self.all_pass == "forced" and not now.bid and len(out) == players - 1
-                return state.ask(seat, AUCTION, moves if is_forced else [PASS, *moves])
+                return state.ask(seat, AUCTION, moves if is_forced else [PASS, *moves], openly=True)
         self._close(state, now)
 
     def _moves(self, state: State, now: AuctionState, seat: int) -> list[int | str]:

@@ -38,11 +38,11 @@ class MakeTrump(Phase):
         seat %= state.rules.players
         suits = [suit for suit in state.rules.deck.suits if suit != state.notes(seat)["proposed"]]
         if question == "order":
-            state.ask(seat, question, (PASS, ORDER))
+            state.ask(seat, question, (PASS, ORDER), openly=True)
         elif self.stick_the_dealer and seat == state.dealer and suits:
-            state.ask(seat, question, suits)
+            state.ask(seat, question, suits, openly=True)
         else:
-            state.ask(seat, question, (PASS, *suits))
+            state.ask(seat, question, (PASS, *suits), openly=True)
 
     def apply(self, state: State, move: Any) -> None:
         seat, question = state.actor, state.question
@@ -82,7 +82,7 @@ class MakeTrump(Phase):
 
     def _offer_alone(self, state: State) -> None:
         if self.may_go_alone and len(state.rules.sides) < state.rules.players:
-            state.ask(state.details["maker"], "alone", (TOGETHER, ALONE))
+            state.ask(state.details["maker"], "alone", (TOGETHER, ALONE), openly=True)
         else:
             state.end_phase()
 

@@ -1,0 +1,1 @@
+"""What the terminal and the browser share when people play: the session, hints and saving."""

@@ -1,0 +1,67 @@
+"""Saves a game that people have played in a results file of its own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from cardcore import Game, InputError
+from cardcore.engine.referee import Referee
+from cardcore_tournaments.entries.entrants import Entrant
+from cardcore_tournaments.hosting.processes.watchdog import Limits
+from cardcore_tournaments.output.text import command
+from cardcore_tournaments.planning.run_spec import SINGLE_GAME, Entry, RunSpec
+from cardcore_tournaments.running.start import spec_for
+from cardcore_tournaments.storage.blocks import TimedGame, pack_block
+from cardcore_tournaments.storage.store import RunTarget, Store
+
+
+@contextmanager
+def saving(
+    path: Path,
+    game: Game,
+    names: Sequence[str],
+    bots: Mapping[int, Entrant],
+    referee: Referee,
+    limits: Limits,
+) -> Iterator[None]:
+    """Store the deals that are finished when the block ends. If there are none, leave no file.
+
+    The file is created first, so that a bad path is refused before the game and not after it.
+    `names` is read again at the end, because a person may choose a name during the game.
+    """
+    players = len(names)
+    spec = spec_for(game, players, referee.state.seed, [*bots.values()], SINGLE_GAME, ())
+    entries = dict(zip(bots, spec.bots, strict=True))
+
+    def named() -> RunSpec:
+        person = Entry("", "person", "", "", "", {})
+        seated = (replace(entries.get(seat, person), name=name) for seat, name in enumerate(names))
+        return replace(spec, bots=tuple(seated))
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot create {path}: {error}.") from None
+    with Store.create(path, named()) as store:
+        try:
+            yield
+        finally:
+            if (record := referee.record()).deals:
+                untimed = TimedGame(record, [0] * players, [0] * players)
+                store.pending.append(
+                    pack_block(0, [*range(players)], referee.state.rules, [untimed])
+                )
+                plan = RunTarget(1, limits.move_time, limits.memory, referee.state.over)
+                store.commit(run=plan._asdict(), terms=asdict(named()))
+            else:
+                store.close()
+                path.unlink()
+
+
+def saved_text(path: Path, name: str) -> str:
+    """Say whether a game was saved, and how to review the moves of the person called `name`."""
+    if not path.exists():
+        return f"No deal was finished, so {path} was not written."
+    review = command("cardcore", "replay", path, 0, "--ask", "search", "--seat", name)
+    return f"The game is saved. To review it: {review}"

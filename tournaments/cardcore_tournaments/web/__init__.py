@@ -1,0 +1,1 @@
+"""Serves a live card table to browsers, for `cardcore play --web`."""

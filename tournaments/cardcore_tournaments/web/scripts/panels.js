@@ -1,0 +1,37 @@
+// Fills the windows that open over the table, and the review at the end of a game.
+
+function drawHistory(shown, { lastTrick }) {
+  const { deal, names } = shown;
+  const played = lastTrick?.seats.map((seat, place) =>
+    html("figure", { class: seat === lastTrick.winner && "best" }, drawCard(lastTrick.cards[place]), html("figcaption", {}, html("bdi", {}, names[seat]), seat === lastTrick.winner && " wins")));
+  const told = range(deal.steps.length + 1).map((moves) => caption({ ...shown, scene: { ...sceneAt(deal, moves, data.seat), ended: false } }));
+  show(
+    "history",
+    deal.inTricks && [html("h3", {}, "The last trick"), played ? html("div", { class: "trick" }, played) : html("p", {}, "No trick has been finished yet.")],
+    html("h3", {}, "The moves, latest first"),
+    html("ol", { reversed: "" }, told.reverse().map((text) => html("li", {}, text))),
+  );
+}
+
+function drawScores(shown, { sheet }) {
+  if (sheet.length) drawSheet(shown);
+  else show("sheet", html("p", {}, "No deal has been scored yet."));
+}
+
+function verdict(costly) {
+  const [played, better] = [costly.played, costly.better].map((choice) => choiceText(costly.deal, costly.question, choice));
+  const when = `Deal ${costly.number + 1}${costly.trick ? `, trick ${costly.trick}` : costly.deal.inTricks ? `, ${costly.question}` : ""}`;
+  return `${when}: you chose ${played}. ${capitalised(better)} was better by about ${costly.cost.toFixed(1)} points.`;
+}
+
+/** Return a button for each costly move. `visit` puts one of them, or with null the end of the game, on the table. */
+function reviewButtons(moves, visited, visit) {
+  return moves.map((costly, place) => button(`costly ${place}`, () => visit(place === visited ? null : place), { class: "costly", "aria-pressed": `${place === visited}` }, verdict(costly)));
+}
+
+function reviewText({ pending, text, moves }) {
+  if (pending) return "The search bot is going through your moves…";
+  if (text) return text;
+  if (!moves.length) return "The search bot found no move of yours that clearly cost points.";
+  return "These moves cost most, judged from what you could see. Tap one to see it: your move is dashed, and the better one is outlined.";
+}
