@@ -1,6 +1,6 @@
 """A bot of this checkout against a release's `search`, in duplicate.
 
-    python duel.py 970f316 search hook:200 hearts:20
+    python duel.py COMMIT search hook:200 hearts:20
 
 Each game is named with its number of pairs, and perhaps its players, as in `briscola:200:2`. The
 two bots take alternate seats, and each set of cards is played again with the seats swapped. The

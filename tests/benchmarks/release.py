@@ -1,4 +1,4 @@
-"""This checkout's time as a ratio to a release's: `python release.py 970f316`.
+"""This checkout's time as a ratio to a release's: `python release.py COMMIT`.
 
 The two take turns, each in a process of its own, with the same installed libraries.
 """

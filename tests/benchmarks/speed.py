@@ -1,6 +1,6 @@
 """The referee and the runner, beside OpenSpiel. Each ratio is from runs made back to back.
 
-The engine is measured compiled and then from source, each in a process of its own.
+The referee is measured compiled and then from source, each in a process of its own.
 """
 
 import os
@@ -26,7 +26,7 @@ def referee():
     for preset in ("oh-hell-hook", "oh-hell", "oh-well", "up-and-down"):
         config = yaml.safe_load(TEN_DEALS) | {"extends": preset, "end": {"target": "none"}}
         rules, ratios, rates = load_game(config).rules(4), [], []
-        for _ in range(40):
+        for _ in range(20):
             peer, started = openspiel_rate(500), time.perf_counter()
             for _ in range(50):
                 play_game(rules, [Random] * 4, next(seeds))
@@ -39,7 +39,7 @@ def runner(folder):
     Path(folder, "ten.yaml").write_text(TEN_DEALS)
     game = ["--game", "ten.yaml", *FOUR_RANDOM, "--games", GAMES]
     whole, doubled, memory = [], [], []
-    for _ in range(5):
+    for _ in range(3):
         before = openspiel_rate(30_000)
         one, peak = timed_run(*game, "--workers", 1, folder=folder)
         peer = (before + openspiel_rate(30_000)) / 2
@@ -72,10 +72,10 @@ def loading():
 if __name__ == "__main__":
     print(extension.status(), flush=True)
     referee()
-    loading()
-    with scratch() as folder:
-        runner(folder)
     if not extension.WHY_NOT_COMPILED:
+        loading()
+        with scratch() as folder:
+            runner(folder)
         subprocess.run(
             [sys.executable, __file__], env={**os.environ, "CARDCORE_COMPILED": "0"}, check=True
         )

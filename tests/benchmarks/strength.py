@@ -17,9 +17,10 @@ from cardcore_tournaments.rating.stats import Moments
 
 GAMES = {
     "hook": {"extends": "oh-hell", "deals": "1..10", "bidding": {"hook": True}},
-    "bids": {"extends": "oh-hell", "deals": ["1 x 10", "2..10"], "bidding": {"hook": True}},
     "openspiel": {"extends": "oh-hell-hook", "deals": "1..10"},
 }
+# The games with basic networks, each with its pairs of games for `policy` and for `search`.
+BASIC = [("hook", 200, 80), ("hearts", 60, 12), ("spades", 40, 10)]
 # The presets that take no kernel, each with its players, and its pairs of games for `search`.
 WITHOUT_KERNEL = [
     ("zheng-shangyou", 4, 24),
@@ -136,30 +137,13 @@ def duel(pool, name, one, other, pairs):
     )
 
 
-def made_bids(bot, seed):
-    results = [deal.result for deal in play_game(rules_of("bids"), [bot] * 4, seed).deals]
-    shares = [fmean(map(int.__eq__, result.bids, result.won)) for result in results]
-    return fmean(shares[:10]), fmean(shares[10:13]), fmean(shares[13:])
-
-
-def self_play(pool, bot, games):
-    columns = zip(*pool.map(partial(made_bids, bot), range(games), chunksize=5), strict=True)
-    for label, shares in zip(("1 card", "2–4", "5–10"), columns, strict=True):
-        made = Moments()
-        for share in shares:
-            made.add(share)
-        print(f"{bot.__name__} makes {made.mean:.1%} ±{made.radius:.1%} of its bids with {label}")
-
-
 def main(parts):
     with ProcessPoolExecutor() as pool:
-        if "bids" in parts:
-            self_play(pool, Heuristic, 500)
-            self_play(pool, Search, 150)
-        if "heuristic" in parts:
-            duel(pool, "hook", Search, Heuristic, 80)
+        for name, *pairs in BASIC if "basic" in parts else ():
+            duel(pool, name, Policy, Heuristic, pairs[0])
+            duel(pool, name, Search, Heuristic, pairs[1])
         if "ismcts" in parts:
-            duel(pool, "openspiel", Search, Ismcts, 50)
+            duel(pool, "openspiel", Search, Ismcts, 30)
         for name in Registry().offered("game") if "presets" in parts else ():
             if name in (other for other, *_ in WITHOUT_KERNEL + GENERAL):
                 continue
@@ -174,4 +158,4 @@ def main(parts):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["bids", "heuristic", "ismcts", "presets", "slower", "general"])
+    main(sys.argv[1:] or ["basic", "ismcts", "presets", "slower", "general"])
