@@ -161,7 +161,7 @@ def test_only_a_league_has_a_kit(cli):
 def test_it_names_the_plugin_that_its_rules_need(write, outside_games):
     write("toy.yaml", f"{{{TOYS['soloist'][1]}, soloist: true}}")
     League.new("league", games="toy.yaml", isolation="process").kit("kit")
-    assert ", with toys. Install the same." in Path("kit/README.md").read_text()
+    assert ", with toys. Install the same versions." in Path("kit/README.md").read_text()
 
 
 @pytest.mark.slow
