@@ -1,4 +1,4 @@
-"""A bot's options as text: `k=v,k=v`, or a JSON object for the values that this cannot hold."""
+"""Converts a bot's options to and from text: `k=v,k=v`, or JSON for values that need it."""
 
 import json
 import os
@@ -10,12 +10,12 @@ from cardcore import InputError
 from cardcore.loading.bot_settings import typed
 
 _KINDS = (bool, int, float, str, type(None))
-# What a spec would take for a separator, or for the end of a bot's own file.
+# This matches what a spec would misread as a separator, or as the end of a bot's file name.
 _NOT_PLAIN = re.compile(r"(?i)[^\w./+-]|\.(py|zip|ipynb)$")
 
 
 def checked(options: Mapping[Any, Any]) -> dict[str, Any]:
-    """The options in the order of their names, with paths and numpy's scalars made plain."""
+    """Validate options and sort them by name. Paths and numpy scalars become plain values."""
     plain = {}
     for key, given in options.items():
         if not (isinstance(key, str) and key.isidentifier()):
@@ -31,7 +31,7 @@ def checked(options: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def as_text(options: Mapping[str, Any]) -> str:
-    """Text that reads back as exactly these options."""
+    """Return text that parses back to exactly these options."""
 
     def is_plain(value: Any) -> bool:
         return not _NOT_PLAIN.search(str(value)) and repr(typed(str(value))) == repr(value)
@@ -43,7 +43,7 @@ def as_text(options: Mapping[str, Any]) -> str:
 
 
 def split_json(spec: str) -> tuple[str, dict[str, Any]]:
-    """A spec without the JSON object at its end, if it has one, and that object."""
+    """Split a spec into the part before its trailing JSON object, and that object (or `{}`)."""
     for found in re.finditer(r':(?=\{\s*")', spec):
         try:
             options = json.loads(spec[found.end() :])

@@ -22,12 +22,12 @@ def split(line: str) -> list[str]:
 
 
 def named_files(line: str, folder: Path) -> list[str]:
-    """The words of a command line that name files."""
+    """Return the words of a command line that name files."""
     return [word for word in split(line) if os.path.isfile(folder / word)]
 
 
 def named_paths(line: str, folder: Path) -> list[Path]:
-    """The files and folders of a command line, with those in `-cp a.jar:lib` or `--model=a.bin`."""
+    """Return the paths in a command line, including those in `-cp a.jar:lib` or `--model=a.bin`."""
     parts = [part for word in split(line) for part in (word, *re.split("[=:]", word)) if part]
     paths = [folder / part.removesuffix("/*") for part in parts]
     # `java Bot` needs the classes beside Bot.class, and `python -m bot` needs bot.py.
@@ -41,13 +41,13 @@ def named_paths(line: str, folder: Path) -> list[Path]:
 
 
 def main_file(line: str, folder: Path) -> Path | None:
-    """The last file of code that a command line names, unless it is an installed program."""
+    """Return the last code file in a command line that is not an installed program."""
     files = (path for path in named_paths(line, folder) if path.is_file() and is_code(path))
     return next((file for file in reversed([*files]) if not _is_installed(str(file))), None)
 
 
 def _is_installed(word: str) -> bool:
-    """Whether it is a program on the user's PATH."""
+    """Return whether a word names a program on the user's PATH."""
     is_on_path = os.path.dirname(word) in ("", *filter(os.path.isabs, os.get_exec_path()))
     return is_on_path and shutil.which(word) is not None
 
@@ -102,7 +102,10 @@ def _environments_programs(script: Path, folder: Path) -> set[Path]:
 
 
 def _is_in_environment_of(program: Path, folder: Path) -> bool:
-    """Only the link to Python may lead out of the folder, as another could be to a secret."""
+    """Return whether a program is in a virtual environment that lies wholly inside the folder.
+
+    Only the link to Python may lead outside, since any other link could expose a secret.
+    """
     environment, top = program.parent.parent, os.path.realpath(folder)
     if not (environment / "pyvenv.cfg").is_file():
         return False
@@ -113,14 +116,14 @@ def _is_in_environment_of(program: Path, folder: Path) -> bool:
 
 
 def _shell_commands(script: Path, text: str) -> str:
-    """The whole of a shell script, and the `#!` line of any other."""
+    """Return all of a shell script, or only the `#!` line of any other script."""
     if re.match(r"#!.*sh\b", text) or script.suffix in (".sh", ".bash"):
         return text
     return text.partition("\n")[0] if text.startswith("#!") else ""
 
 
 def _meanings(word: str, script: Path, folder: Path) -> set[Path]:
-    """The files that a word may mean: `$here/bot.js`, `./helper` or `helper`, for instance."""
+    """Return the files that a word such as `$here/bot.js`, `./helper` or `helper` may refer to."""
     tails = {word, word.partition("/")[2]} - {""}
     names = {
         tail + suffix for tail in tails for suffix in ("", script.suffix, f"/index{script.suffix}")

@@ -23,7 +23,7 @@ from cardcore_tournaments.planning.limits import Isolation
 
 
 class BotError(InputError):
-    """Says that a bot cannot be entered or loaded, through no fault of the run."""
+    """Raised when a bot cannot be entered or loaded because of a problem in the bot itself."""
 
 
 @dataclass(frozen=True)
@@ -36,16 +36,16 @@ class Entrant:
     target: str
     """The plugin's name, the file's path, or the command line."""
     settings: str = ""
-    """What followed the target: `Class:k=v,k=v` or `Class:{JSON}`, either part optional."""
+    """The text after the target: `Class:k=v,k=v` or `Class:{JSON}`. Either part is optional."""
     folder: str = ""
     """Where a file's helpers are, or where a command runs."""
     code: dict[str, bytes] = field(default_factory=dict, repr=False)
     """A file bot's modules as they were when the run began, by path within `folder`."""
     digests: dict[str, str] = field(default_factory=dict, repr=False)
-    """What shows whether it has changed, by file."""
+    """A digest for each file, which shows whether the bot has changed."""
     named: bool = False
     optional: bool = False
-    """Whether the run goes on without it if it does not load, as for one of a folder."""
+    """Whether the run continues without it if it fails to load, as for a bot from a folder."""
     warning: str = ""
     problem: str = ""
     """Why a hand-in cannot play, if that is known before it is loaded."""
@@ -57,7 +57,7 @@ class Entrant:
     is_hand_in: bool = False
     """Whether it came from a folder, a zip or a league, and so is somebody else's code."""
     handed_in: str = ""
-    """The file or folder that it was unpacked from, if it does not run as it lies."""
+    """The file or folder that it was unpacked from, if it does not run in place."""
     option_files: dict[str, str] = field(default_factory=dict, repr=False)
     """By option, the full path of each file that it is given, as in `policy:weights=mine.npz`."""
     files: tuple[str, ...] = field(default=(), repr=False)
@@ -101,14 +101,14 @@ class Entrant:
         return options_in(self.settings, self.spec)
 
     def with_options(self, options: Mapping[str, Any]) -> "Entrant":
-        """The same bot, with these options added to its own or in their place."""
+        """Return the same bot with these options, which override any of the same name."""
         if self.kind == "cmd":
             raise InputError(f"'{self.spec}' takes no options. Write them in its command line.")
         text = bot_options.as_text({**self.options, **options})
         return self.with_settings(":".join(filter(None, [self.class_name, text])))
 
     def with_options_from_anywhere(self) -> "Entrant":
-        """The same bot, with a full path for each file that it would not find otherwise."""
+        """Return the same bot, with absolute paths for the option files that it would not find."""
         working = self.folder if self.isolation == "sandbox" else os.curdir
         working = "" if self.is_notebook else working
         lost = {
@@ -125,7 +125,7 @@ class Entrant:
         return Path(self.handed_in) if is_loose else None
 
     def with_settings(self, settings: str) -> "Entrant":
-        """The same bot with other settings, whose paths count from the working folder."""
+        """Return the same bot with other settings, whose paths start from the working folder."""
         texts = replace(self, settings=settings).options.items()
         paths = {key: os.path.expanduser(text) for key, text in texts if type(text) is str}
         # A plain word may happen to name a file, so only a suffix shows that one is meant.
@@ -190,7 +190,7 @@ def tidy_name(name: str) -> str:
 
 
 def without_replaced(entrants: Sequence[Entrant]) -> list[Entrant]:
-    """A bot of a folder gives way to an entry that says, under its name, which file or class."""
+    """Drop each bot of a folder that an explicit entry of the same name replaces."""
     by_hand = {e.name: e for e in entrants if not e.optional and (e.named or e.class_name)}
 
     def is_replaced(entrant: Entrant) -> bool:
@@ -202,7 +202,7 @@ def without_replaced(entrants: Sequence[Entrant]) -> list[Entrant]:
 
 
 def name_apart(entrants: Iterable[Entrant]) -> list[Entrant]:
-    """Give bots that share a default name their options, or a number, to tell them apart."""
+    """Make the names unique, by adding options or a number to default names that are shared."""
     entrants = list(entrants)
     counts = Counter(entrant.name for entrant in entrants)
     chosen = Counter(entrant.name for entrant in entrants if entrant.named)

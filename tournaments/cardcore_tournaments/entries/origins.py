@@ -1,4 +1,4 @@
-"""Recognises other people's code by where it lies, even when it is named file by file."""
+"""Recognises other people's code by its location, even when the user names a single file."""
 
 import os
 from dataclasses import replace
@@ -15,7 +15,7 @@ OPTION_FILES = "_options"
 
 
 def unpacked_hand_ins() -> Path:
-    """Give the folder into which a run unpacks what cannot be run as it lies."""
+    """Return the folder into which a run unpacks the hand-ins that cannot run in place."""
     return platformdirs.user_cache_path("cardcore") / "hand-ins"
 
 
@@ -44,7 +44,7 @@ def _is_league_copy(folder: Path) -> bool:
 
 
 def as_league_copy(entrant: Entrant, home: Path) -> Entrant:
-    """Give it the whole copy, and point its options at the files that the league has kept."""
+    """Make a league's copy the entrant's home, and point its options at the copied files."""
     kept = {
         file.stem: file for file in (home / OPTION_FILES).glob("*") if file.stem in entrant.options
     }

@@ -1,8 +1,8 @@
 """Decides which files are a bot's own.
 
-They are its folder or, for a loose file, that file, the files named after it and the helper modules
-that it imports. The sandbox shows this set, a league copies it, a cluster is sent it, and a resumed
-run checks it.
+A bot's own files are its folder or, for a loose file, that file, the files named after it and the
+helper modules that it imports. These are the files that the sandbox exposes, a league copies, a
+cluster receives, and a resumed run checks for changes.
 """
 
 import os
@@ -24,8 +24,11 @@ from cardcore_tournaments.entries.finding import hand_ins
 from cardcore_tournaments.storage.store import is_results_file
 
 MOST_FILES = 20_000
-"""For a sandbox, a folder is listed only until it is past this. For any other bot, the limit is
-that of a hand-in, so that a large folder of training data does not slow its author's runs."""
+"""The most files that are listed for a sandboxed bot.
+
+Any other bot has the lower limit of a hand-in, so that a large folder of training data does not
+slow its author's runs.
+"""
 _FOR_NODE = ("package.json", "node_modules")
 _BESIDE_RESULTS = ("-journal", ".lock")
 
@@ -33,16 +36,16 @@ _BESIDE_RESULTS = ("-journal", ".lock")
 def with_own_files(
     entrants: Sequence[Entrant], private: Iterable[Path] = (), others: Sequence[Entrant] = ()
 ) -> list[Entrant]:
-    """Fill in each bot's `files`. No bot gets a `private` path, or what is another's.
+    """Fill in each bot's `files`, leaving out `private` paths and other bots' files.
 
-    `others` are further bots of the same run, whose own files are not needed.
+    `others` are further bots of the same run, whose own files need not be listed.
     """
     field = _Field([*entrants, *others], private)
     return [replace(entrant, files=field.files_of(entrant)) for entrant in entrants]
 
 
 def without_foreign_code(entrant: Entrant) -> Entrant:
-    """Drop the modules that it imports but that are not among its own files."""
+    """Drop the imported modules that are not among an entrant's own files."""
     own = {entrant.target, *entrant.files}
     code = {n: text for n, text in entrant.code.items() if str(Path(entrant.folder, n)) in own}
     return replace(entrant, code=code)
@@ -61,7 +64,7 @@ def _most_files(entrant: Entrant) -> int:
 
 
 class _Field:
-    """Knows where all the bots of a run lie, and so what belongs to each."""
+    """Holds the locations of all the bots of a run, and works out which files belong to each."""
 
     def __init__(self, entrants: Sequence[Entrant], private: Iterable[Path]) -> None:
         self._private = {*map(_real, private)}
@@ -93,12 +96,12 @@ class _Field:
         private = self._private - {*_real(entrant.main_file or Path()).parents}
         listings = (_files_in(path, private) for path in claim | given | helpers)
         files = {file for own in listings for file in islice(own, _most_files(entrant) + 1)}
-        # A hand-in's own folder holds nothing of whoever runs it.
+        # Everything in a hand-in's own folder is the student's, so none of it is filtered out.
         at_home = {file for file in files if entrant.home and file.is_relative_to(entrant.home)}
         return tuple(sorted(map(str, at_home | _without_records(files - at_home))))
 
     def _claim(self, entrant: Entrant) -> set[Path]:
-        """Give the files and folders that are one bot's and no other's."""
+        """Return the files and folders that belong to this bot alone."""
         if entrant.home:
             source = entrant.loose_source
             return {Path(entrant.home), *(self._named_after(source) if source else ())}
@@ -110,7 +113,7 @@ class _Field:
         return {main, *self._named_after(main)}
 
     def _named_after(self, main: Path) -> Iterator[Path]:
-        """Give such files as `ann.npy` and `ann_openings.json`, beside `ann.py`."""
+        """Yield the files named after a bot: `ann.npy` and `ann_openings.json` for `ann.py`."""
         if (names := self._listings.get(main.parent)) is None:
             names = self._listings[main.parent] = sorted(p.name for p in main.parent.glob("*"))
         near = (names[place] for place in range(bisect_left(names, main.stem), len(names)))
@@ -126,7 +129,7 @@ class _Field:
 
 
 def _is_script(entrant: Entrant) -> bool:
-    """Tell whether a folder's file was entered only on the chance that it is a bot."""
+    """Return whether a folder's file was entered only on the chance that it is a bot."""
     source = entrant.code.get(os.path.basename(entrant.target))
     is_beside_bot = os.path.isfile(os.path.join(entrant.folder, "bot.py"))
     return bool(entrant.optional and is_beside_bot and source and not looks_like_bot(source))
@@ -146,7 +149,7 @@ def _lies_in(path: Path, places: Collection[Path]) -> bool:
 
 
 def _is_general(folder: Path) -> bool:
-    """Tell whether it is, or holds, a folder where people keep all sorts of things."""
+    """Return whether a folder is, or contains, a general one such as home or Downloads."""
     general = (
         os.path.expanduser("~"),
         tempfile.gettempdir(),
@@ -158,7 +161,7 @@ def _is_general(folder: Path) -> bool:
 
 
 def named_by_user(entrant: Entrant) -> Iterator[Path]:
-    """Give the files and folders that the user has named in a command, but not its interpreter."""
+    """Yield the files and folders that the user named in a command, except its interpreter."""
     folder = Path(entrant.folder)
     for path in commands.named_paths(entrant.target, folder) if entrant.kind == "cmd" else ():
         is_interpreter = path.parent.name in ("bin", "Scripts") and path == entrant.program
@@ -168,7 +171,7 @@ def named_by_user(entrant: Entrant) -> Iterator[Path]:
 
 
 def _script_helpers(entrant: Entrant) -> set[Path]:
-    """Give the code that a command's scripts load or start, within their own folders."""
+    """Return the code that a command's scripts load or start, within their own folders."""
     found = set()
     for script in filter(Path.is_file, named_by_user(entrant)):
         helpers = commands.helpers_of(script, Path(entrant.folder))
@@ -192,7 +195,7 @@ def _inside(folder: Path, paths: Iterable[Path]) -> set[Path]:
 
 
 def _files_in(path: Path, private: Collection[Path]) -> Iterator[Path]:
-    """List a file, or the files of a folder, without documents and without what is private."""
+    """List a file, or the files in a folder, except documents and private paths."""
     real = _real(path)
     if not _lies_in(real, private):
         hidden = {path / other.relative_to(real) for other in private if real in other.parents}

@@ -32,7 +32,7 @@ _COMMAND = re.compile(r"(?i)([^:/\\=]+=\s*)?cmd:")
 def read_spec(
     spec: str, folder: Path, registry: Registry, read_folder: ReadFolder | None = None
 ) -> list[Entrant]:
-    """The bots that one spec names. Paths count from `folder`."""
+    """Return the bots that one spec names. Paths are relative to `folder`."""
     spec, name = spec.strip(), ""
     spec, options = (spec, {}) if _COMMAND.match(spec) else bot_options.split_json(spec)
     found = re.fullmatch(r"([^:/\\=]+)=(.+)", spec, re.S)
@@ -59,7 +59,7 @@ def read_spec(
 def with_checked_options(
     entrant: Entrant, options: Mapping[str, Any], registry: Registry
 ) -> Entrant:
-    """Only an installed bot's options can be checked before it is loaded."""
+    """Add options to a bot. They are validated only for an installed bot, whose class is loaded."""
     entrant = entrant.with_options(options)
     if entrant.kind == "plugin":
         check_options(require_offer(registry, "bot", entrant.target).value, entrant)
@@ -67,7 +67,7 @@ def with_checked_options(
 
 
 def is_pair(given: object) -> TypeGuard[tuple[object, Mapping[Any, Any]]]:
-    """Whether it is a bot and its options, as Python may give them."""
+    """Return whether a value is a `(bot, options)` pair, as the Python API accepts."""
     return isinstance(given, tuple | list) and len(given) == 2 and isinstance(given[1], Mapping)
 
 

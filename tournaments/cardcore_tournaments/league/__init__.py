@@ -1,1 +1,1 @@
-"""A league: versions of bots that come over weeks, rated in several events on one scale."""
+"""Runs leagues, which rate successive versions of bots in several events on one scale."""

@@ -1,4 +1,4 @@
-"""Gives a league's verdict on a hand-in, by entering it in a temporary league of the same terms."""
+"""Checks a hand-in by playing it in a temporary league with the same rules and limits."""
 
 import hashlib
 import os
@@ -30,7 +30,8 @@ from cardcore_tournaments.planning.limits import Isolation
 from cardcore_tournaments.running.isolation import Purpose, isolate
 from cardcore_tournaments.storage.stored_run import StoredRun
 
-# A league's own anchors may be private. These have names that no hand-in will clash with.
+# The league's own anchors may be private, so the check uses these opponents instead. Their names
+# are unlikely to clash with a hand-in's.
 _OPPONENTS = {"First opponent": "random", "Second opponent": "heuristic"}
 _OF_A_KIT = (KIT_FILE, "README.md", "rules", PLUGINS)
 _WITHOUT_SANDBOX = (
@@ -48,7 +49,11 @@ def check_for_league(
     registry: Registry,
     say: Callable[[str], None],
 ) -> bool:
-    """Tell whether the league of a kit or folder would enter every bot, and find no fault."""
+    """Check the bots that `spec` names against the league or kit in `folder`.
+
+    The findings are passed to `say`. Returns whether the league would enter every bot, and none had
+    a fault.
+    """
     terms, path = Terms.read(folder, registry), Path(os.path.abspath(os.path.expanduser(spec)))
     is_packed = bool(spec) and (path.is_dir() or (archives.is_zip(path) and path.is_file()))
     with tempfile.TemporaryDirectory(prefix="cardcore-") as temporary:
@@ -75,9 +80,9 @@ def check_for_league(
         rows, events = _rows(league), league.folder
         if any(row.faults for row in rows):
             events = _keep(league.folder, f"{os.getcwd()} {spec} {folder.resolve()}")
-        # A named file is tried again as it is then, so that its author can see a fix work.
+        # `reproduce` should run a named file's current code, so that its author can test a fix.
         flags = ["--bot", spec] if len(rows) == 1 and not is_hand_in else []
-        # Tracebacks name the files of the temporary league's copies.
+        # Tracebacks have paths into the temporary league, which are removed from the reports.
         roots = (league.folder / root / LEAGUE_COPIES for root in ("", SCRATCH))
         copy = rf"(?:{'|'.join(re.escape(str(root)) for root in roots)})[/\\][^/\\]+[/\\]"
         for row in rows:
@@ -95,7 +100,7 @@ def check_for_league(
 def _isolation(
     terms: Terms, chosen: Isolation | None, is_hand_in: bool, say: Callable[[str], None]
 ) -> Isolation:
-    """Choose the league's isolation if that can be had, and say what differs if it is not used."""
+    """Choose the isolation for the check, and say how it differs from the league's."""
     usual = terms.settings.isolation
     bot = Entrant("", "file", "", is_hand_in=is_hand_in, shipped_bots=terms.settings.shipped_bots)
     isolated = isolate([bot], chosen or (None if usual == "sandbox" else usual), Purpose.CHECKING)
@@ -109,7 +114,7 @@ def _isolation(
 
 
 def _files_beside(entrant: Entrant, kit: Path, scratch: Path) -> list[str]:
-    """Name the files that a league would take with a named file, apart from the kit's own."""
+    """List the other files that a league would copy with a named file, except the kit's own."""
     (listed,) = with_own_files([entrant], [kit / name for name in _OF_A_KIT])
     files = (Path(file) for file in listed.files if Path(file) != entrant.main_file)
     return [
@@ -118,10 +123,10 @@ def _files_beside(entrant: Entrant, kit: Path, scratch: Path) -> list[str]:
 
 
 def _is_several(path: Path, found: Sequence[Entrant], terms: Terms) -> bool:
-    """Tell whether a folder or a zip holds several people's hand-ins.
+    """Return whether a folder or a zip holds several people's hand-ins.
 
-    Unless it is an export, nothing in it tells a class from one person's rival bots. A kit is a
-    student's, so it takes them for the second.
+    Only an export says so for certain. Otherwise several bots could be a class's or one student's.
+    A kit is used by students, so with a kit they count as one student's.
     """
     if any(entrant.receipt.platform_id for entrant in found):
         return True
@@ -130,7 +135,7 @@ def _is_several(path: Path, found: Sequence[Entrant], terms: Terms) -> bool:
 
 
 def _as_an_export(path: Path, export: Path) -> Path:
-    """Copy a folder or a zip to where a platform would put it, so that it is one hand-in."""
+    """Copy a folder or a zip into a Moodle-style export, so that it is read as one hand-in."""
     own = export / f"{path.name if path.is_dir() else path.stem}_1_assignsubmission_file"
     if path.is_dir():
         archives.check_limits(files := archives.in_folder(path))
@@ -142,7 +147,10 @@ def _as_an_export(path: Path, export: Path) -> Path:
 
 
 def _league_like(terms: Terms, folder: Path, isolation: Isolation) -> League:
-    """Its seed is fixed, so that a fixed bot meets the cards on which it failed."""
+    """Create a temporary league with these terms.
+
+    Its seed is fixed, so that a corrected bot is dealt the cards on which it failed.
+    """
     anchors = [f"{name}={bot}" for name, bot in _OPPONENTS.items()]
     league = League.new(folder, anchors=anchors, seed=1, isolation=isolation)
     for name, data in terms.files(FILE, anchors=[*_OPPONENTS], isolation=isolation).items():
@@ -156,9 +164,10 @@ def _rows(league: League) -> list[LeagueStanding]:
 
 
 def _keep(league: Path, check: str) -> Path:
-    """Keep a league for `reproduce`, in place of the one that the same check kept before.
+    """Save the temporary league for `reproduce`, replacing the one from the same check.
 
-    It goes to the cache, as in the working folder it would become part of the hand-in.
+    It is saved in the cache folder, because in the working folder it could become part of the
+    student's hand-in.
     """
     name = hashlib.sha256(os.fsencode(check)).hexdigest()[:8]
     kept = platformdirs.user_cache_path("cardcore") / "checks" / name
@@ -184,7 +193,7 @@ def _findings(row: LeagueStanding) -> Iterator[str]:
 def _fault_reports(
     row: LeagueStanding, terms: Terms, league: Path, flags: Sequence[str]
 ) -> Iterator[str]:
-    """Report the first event in which it has faults. The others' are nearly always the same."""
+    """Report a bot's faults in the first event that has any. Other events usually repeat them."""
     faulty = {own["event"] for own in row.events if own["faults"]}
     for event in [event for event in terms.games if event.name in faulty][:1]:
         yield f"\nIn {printable(event.name)}:"

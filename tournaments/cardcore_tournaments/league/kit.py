@@ -25,15 +25,15 @@ from cardcore_tournaments.output.rulebook import in_english
 from cardcore_tournaments.output.text import command
 
 _RECORD = ".kit.json"
-"""Has the digest of each file as it was written, which tells ours from the user's."""
+"""This file records each written file's digest, so that the user's edits can be detected."""
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
 def write_kit(folder: Path, out: Path) -> list[str]:
     """Write or update the kit of the league in `folder`.
 
-    A file that the user has made or edited is never overwritten. Gives those that stand in the
-    place of the kit's own.
+    A file that the user has created or edited is never overwritten. Returns the kit's files that
+    were left as they are for that reason.
     """
     if not (folder / FILE).is_file():
         raise InputError(f"{folder} is not a league: it has no {FILE}.")
@@ -52,7 +52,7 @@ def write_kit(folder: Path, out: Path) -> list[str]:
         return is_plain and _digest(path.read_bytes()) in (record.get(name), digests.get(name))
 
     kept = [name for name in files if os.path.lexists(out / name) and not is_ours(name)]
-    # With other rules or limits than the league's, the kit would give wrong verdicts.
+    # If its rules or limits differed from the league's, the kit's checks would be wrong.
     if in_the_way := [name for name in kept if name in binding]:
         raise InputError(
             f"Nothing was written, as a file that you have made or edited is never overwritten. "
@@ -80,14 +80,14 @@ def _check_place(folder: Path, out: Path) -> None:
 
 
 def _check_folders(out: Path, names: Iterable[str]) -> None:
-    """Refuse whatever lies where one of the kit's files needs a folder."""
+    """Raise InputError if a file, a link or a league is where the kit needs a subfolder."""
     for own in sorted({out / folder for name in names for folder in Path(name).parents[:-1]}):
         if own.is_symlink() or own.is_file() or (own / FILE).exists():
             raise InputError(f"Nothing was written, as {own} is in the way. Rename it.")
 
 
 def _guides(terms: Terms, registry: Registry) -> dict[str, str]:
-    """Give the files that no verdict depends on: the README, the starter and the rules in words."""
+    """Return the files that do not affect a check: the README, the starter and the rule texts."""
     settings, allowed = terms.settings, AllowedBots(terms.settings.shipped_bots)
     packages = {
         plugin.package
@@ -121,7 +121,7 @@ def _template(name: str) -> str:
 
 
 def _digest(data: bytes) -> str:
-    # Git may change line ends on the way to another machine.
+    # Git may convert line endings when the kit is copied to another machine.
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
@@ -129,5 +129,5 @@ def _read_record(out: Path) -> dict[str, str]:
     try:
         return TypeAdapter(dict[str, str]).validate_json((out / _RECORD).read_bytes())
     except (FileNotFoundError, ValidationError):
-        # Every file that differs then counts as the user's.
+        # Without a record, every file that differs from the new kit counts as the user's.
         return {}

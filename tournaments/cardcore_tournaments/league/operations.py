@@ -1,4 +1,4 @@
-"""What changes a league: making it, adding and correcting, and playing. One writer at a time."""
+"""Creates and changes a league. A lock allows only one command to change it at a time."""
 
 import os
 import shutil
@@ -57,7 +57,10 @@ def create(
     listener: Listener,
     plugins: GivenPlugins = (),
 ) -> None:
-    """Make a league. Its catalogue is written last, so no half-made folder passes for one."""
+    """Create a league in a new or empty folder.
+
+    The catalogue is written last, so that an incomplete folder is never mistaken for a league.
+    """
     given = from_flags({"seed": seed, "isolation": isolation})
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         what = "a league already" if (folder / catalogue_file.FILE).exists() else "not empty"
@@ -104,7 +107,7 @@ def _events(
     registry: Registry,
     listener: Listener,
 ) -> list[LeagueEvent]:
-    """An event for each game and size that fit. A user's rules are copied into the league."""
+    """Return an event for each game and allowed table size, and copy the user's rule files."""
     events = []
     for given, game in games:
         sizes = [n for n in players if n in game.table_sizes] if players else [game.rules().players]
@@ -146,13 +149,13 @@ class LeagueWriter:
     """Changes a league under its lock. Each method does what the command of its name does."""
 
     def __init__(self, folder: Path, listener: Listener, tell: Callable[[str], None]) -> None:
-        """`listener` hears how a command is going, and `tell` gets each line of its result."""
+        """Send progress and warnings to `listener`, and each line of a result to `tell`."""
         self.folder, self._listener, self._tell = folder, listener, tell
 
     @contextmanager
     def _writing(self) -> Iterator[Ledger]:
         folder = self.folder
-        # Before the lock, so that nothing is written in a folder that is no league.
+        # Check before locking, so that no lock file is left in a folder that is not a league.
         read_ledger(folder)
         if not os.access(folder, os.W_OK):
             raise InputError(
@@ -160,7 +163,7 @@ class LeagueWriter:
             )
         busy = f"The league {folder} is in use by another command. Wait for it to end."
         with runner_lock(folder / "league", busy):
-            # A command that was killed leaves it behind.
+            # A command that was killed may have left its scratch folder behind.
             shutil.rmtree(folder / SCRATCH, ignore_errors=True)
             try:
                 yield read_ledger(folder)
@@ -174,14 +177,21 @@ class LeagueWriter:
         plugins: GivenPlugins = (),
         isolation: str | None = None,
     ) -> list[str]:
-        """Give the entrants that have a new version, or for which an earlier one stands again."""
+        """Add bots, folders of bots, or Moodle or Canvas exports to the league.
+
+        `roster` is a CSV file of the class, and `plugins` are plugin files to copy into the league.
+        `isolation` overrides the league's setting while the new bots are test-loaded.
+
+        Returns the names of the entrants that have a new version, or whose earlier version has
+        become current again.
+        """
         folder, listener, texts = self.folder, self._listener, [*map(as_spec, specs)]
         given, registry = from_flags({"isolation": isolation}), Registry()
         if sheet := next((spec for spec in texts if spec.lower().endswith(".csv")), None):
             raise InputError(f"{sheet} is no bot. Give a roster as: --roster {sheet}")
         file = None if roster is None else Path(roster)
         rule_files = read_plugins(plugins)
-        # One that does not load is refused before anything is written.
+        # Refuse a plugin that does not load, before anything is written.
         with_plugins(registry, rule_files)
         with self._writing() as ledger:
             for plugin in rule_files:
@@ -189,7 +199,7 @@ class LeagueWriter:
                     f"Kept {plugin.name} as {keep_copy(plugin, folder)}. A new event plays it if "
                     "its 'plugins' in league.yaml list that path."
                 )
-            # An anchor that was just written into the file may be the very bot to add.
+            # The anchors are not checked here, since this call may be adding a new one.
             settings, catalogue = read_settings(folder), ledger.catalogue
             registrar = Registrar(folder, ledger, settings.anchors, registry, listener.say)
             registrar.notice_upgrades()
@@ -224,6 +234,7 @@ class LeagueWriter:
         return [e.name for e, is_new in entrants if is_new or ledger.current(e).id not in stood]
 
     def retire(self, *names: str) -> None:
+        """Stop these entrants from playing. Their games are kept."""
         with self._writing() as ledger:
             anchors = read_settings(self.folder).anchors
             retired = [corrections.retire(ledger, name, anchors) for name in names]
@@ -231,12 +242,21 @@ class LeagueWriter:
         self._tell(f"Retired {listing(retired)}.")
 
     def assign(self, entrant: str, person: str) -> None:
+        """Give an entrant, or one version such as `"Ann Lee v2"`, to its owner.
+
+        `person` is a student's id or name, a group, or another entrant to merge with. Any other
+        name renames the entrant.
+        """
         with self._writing() as ledger:
             news = corrections.assign(ledger, entrant, person, read_settings(self.folder).anchors)
             write_ledger(ledger, self.folder)
         self._tell(news)
 
     def use(self, name: str, version: int) -> None:
+        """Make this version the entrant's current one, until a new hand-in arrives.
+
+        A benched version or a retired entrant plays again.
+        """
         with self._writing() as ledger:
             chosen = corrections.use(ledger, name, version)
             write_ledger(ledger, self.folder)
@@ -251,7 +271,11 @@ class LeagueWriter:
         cluster: str | None = None,
         isolation: str | None = None,
     ) -> int:
-        """Give the number of games that were played."""
+        """Play until every current version has at least `games` games in every event.
+
+        `workers` is the number of processes, `cluster` is the address of a Dask scheduler, and
+        `isolation` overrides the league's setting. Returns the number of games played.
+        """
         given = from_flags({"games": games, "workers": workers, "isolation": isolation})
         folder, listener, registry = self.folder, self._listener, Registry()
         with self._writing() as ledger:

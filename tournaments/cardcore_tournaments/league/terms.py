@@ -1,4 +1,4 @@
-"""What a league asks of a hand-in: its events' rules and its limits, and nothing private."""
+"""Describes a league's terms: the rules and limits that a hand-in plays under, all public."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ class Terms:
 
     settings: LeagueSettings
     games: Mapping[LeagueEvent, Game]
-    """Each event, with the paths that its rules and its plugins have in a kit."""
+    """The game of each event. The event's paths are those that its files have in a kit."""
     is_kit: bool
 
     @staticmethod
@@ -48,7 +48,10 @@ class Terms:
         return Terms(settings, games, is_kit)
 
     def files(self, name: str, **more: object) -> dict[str, bytes]:
-        """Give each event's rules and plugin files, and a settings file with these `more` keys."""
+        """Return each event's rule and plugin files, and a settings file called `name`, by path.
+
+        `more` adds keys to the settings file.
+        """
         keys: dict[str, object] = {"events": [event.as_options() for event in self.games]}
         keys |= {key: getattr(self.settings, key) for key in ("isolation", "move_time", "memory")}
         if (shipped := self.settings.shipped_bots) is not None:
@@ -60,7 +63,7 @@ class Terms:
 
 
 def _as_played(event: LeagueEvent, folder: Path, registry: Registry) -> tuple[Game, int]:
-    """Give an event's game and table size. Once it has begun, its results file decides them."""
+    """Return an event's game and table size, from its results file if the event has begun."""
     if not (folder / event.file).exists():
         game = load_rules(event.game, event.plugins, folder, registry)
         return game, game.rules(event.players).players

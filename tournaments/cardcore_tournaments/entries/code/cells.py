@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 SUFFIX = "_ipynb"
-"""Ends the name of such a file if another module has the notebook's own name."""
+"""This is added to the file's name if another module already has the notebook's name."""
 _HEADER = "# cardcore notebook, format 1\n"
 _BOT_FILE = "# Its bot is in the file that it writes as "
 _CELL = re.compile(r"# %% code cell (\d{1,9}), lines: (\d{1,9})")
@@ -18,7 +18,7 @@ class Cell(NamedTuple):
     """Holds one code cell, as Python."""
 
     number: int
-    """Counts the notebook's code cells from 1."""
+    """The cell's position among the notebook's code cells, from 1."""
     code: str
 
 
@@ -35,7 +35,7 @@ def is_notebook(source: bytes) -> bool:
 
 
 def notebook_name(file: str) -> str:
-    """Give the name of the notebook that a file stands for."""
+    """Return the name of the notebook that a file stands for."""
     return f"{file.removesuffix('.py').removesuffix(SUFFIX)}.ipynb"
 
 

@@ -1,4 +1,4 @@
-"""Works out which of some files define bots, and whose bot extends whose, without running them."""
+"""Works out which files define bots, and which bots extend which, without running any code."""
 
 import re
 from collections import defaultdict
@@ -25,9 +25,9 @@ class _Ancestry(NamedTuple):
     """Holds a class and all that it extends."""
 
     classes: list[Class]
-    """Those in the files, with the class itself first."""
+    """The classes that the files define, with the class itself first."""
     foreign: set[str]
-    """The names of the others."""
+    """The names of the bases that are defined elsewhere."""
 
     @property
     def is_shipped(self) -> bool:
@@ -50,11 +50,11 @@ class Lineage:
         self._ancestries: dict[Class, _Ancestry] = {}
 
     def may_hold_bot(self, file: PurePosixPath) -> bool:
-        """Tell whether a file defines a bot or a base for one, or would if it had no error."""
+        """Return whether a file defines a bot or a base for one, or would if it had no error."""
         return bool(self.bots(file) or _BOT_CLASS.search(self._code[file]))
 
     def bots(self, file: PurePosixPath) -> list[Class]:
-        """Give a file's classes that extend a bot, or that have moves and an unknown base."""
+        """Return a file's classes that extend a bot, or that have moves and an unknown base."""
 
         def may_be_bot(cls: Class) -> bool:
             ancestry = self._ancestry(cls)
@@ -65,18 +65,18 @@ class Lineage:
         return [*filter(may_be_bot, classes)]
 
     def final_bots(self, file: PurePosixPath) -> set[Class]:
-        """Give the bots that a file stands for: its most derived, or else those that it imports."""
+        """Return a file's most derived bots or, if it defines none, those that it imports."""
         if not (bots := {*self.bots(file)}):
             named = (self._find(file, name) for name in self._outlines[file].names.values())
             bots = {c for c in named if isinstance(c, Class) and self._ancestry(c).is_bot}
         return bots - {base for bot in bots for base in self._ancestry(bot).classes[1:]}
 
     def bases(self, file: PurePosixPath) -> set[Class]:
-        """Give the classes of other files that a file's bots extend."""
+        """Return the classes of other files that a file's bots extend."""
         return {c for bot in self.bots(file) for c in self._ancestry(bot).classes if c.file != file}
 
     def can_play(self, file: PurePosixPath) -> bool:
-        """Tell whether a file stands for a whole bot, and not for helpers or abstract bases."""
+        """Return whether a file provides a complete bot, and not only helpers or abstract bases."""
         return any(map(self._is_whole, self.final_bots(file)))
 
     def _is_whole(self, cls: Class) -> bool:
@@ -107,7 +107,7 @@ class Lineage:
         return self._ancestries[cls]
 
     def _find(self, file: PurePosixPath, reference: Reference) -> Class | str:
-        """Follow a name to its class, or else to the name that it has outside these files."""
+        """Resolve a name to a class in these files, or else to its dotted name outside them."""
         waiting, seen, last = [(file, reference)], {(file, reference)}, ""
         for place, name in waiting:
             if isinstance(name, int):
@@ -129,5 +129,5 @@ class Lineage:
 
 
 def looks_like_bot(source: bytes) -> bool:
-    """Tell whether some code, taken alone, defines a bot or would if it had no error."""
+    """Return whether some code, taken alone, defines a bot or would if it had no error."""
     return Lineage({PurePosixPath(): source}).may_hold_bot(PurePosixPath())

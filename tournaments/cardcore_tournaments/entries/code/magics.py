@@ -10,7 +10,7 @@ _COLAB = "/content/"
 
 
 def own_path(text: str) -> PurePosixPath:
-    """Give a path from the notebook's folder. Raise ValueError if it leads out of that."""
+    """Return a path relative to the notebook's folder. Raises ValueError if it leads outside."""
     path = PurePosixPath(posixpath.normpath(text.replace("\\", "/").removeprefix(_COLAB)))
     if ".." in path.parts or re.match(r"[/~]|[A-Za-z]:", str(path)):
         raise ValueError(f"{text} is outside the notebook's own folder")
@@ -22,7 +22,10 @@ def _words(arguments: str) -> list[str]:
 
 
 def written_file(arguments: str) -> tuple[PurePosixPath, bool]:
-    """Give the file that `%%writefile` writes, and whether it appends. Raises ValueError."""
+    """Return the file that `%%writefile` writes, and whether it appends.
+
+    Raises ValueError if the arguments are invalid.
+    """
     words = _words(arguments)
     if len(names := [word for word in words if word not in ("-a", "--append")]) != 1:
         raise ValueError("%%writefile takes the name of one file")
@@ -30,7 +33,10 @@ def written_file(arguments: str) -> tuple[PurePosixPath, bool]:
 
 
 def run_file(arguments: str) -> PurePosixPath:
-    """Give the Python file that `%run` runs, which may stand for a notebook. Raises ValueError."""
+    """Return the Python file that `%run` runs, which may be a converted notebook.
+
+    Raises ValueError if the arguments are invalid.
+    """
     if not (names := [word for word in _words(arguments) if not word.startswith("-")]):
         raise ValueError("%run takes the name of a file")
     return own_path(re.sub(r"(\.py|\.ipynb)?$", ".py", names[0], count=1))

@@ -20,11 +20,11 @@ _CELL_MAGIC = "get_ipython().run_cell_magic("
 _TIMED = re.compile(r"get_ipython\(\)\.run_line_magic\('(?:time|prun)', (['\"].*['\"])\)$", re.M)
 _ESCAPES = re.compile(r"^[ \t]*[%!?,;/]|=[ \t]*[%!]|\?$", re.M)
 _MOST_WORK = 5_000_000
-"""IPython reads a cell again for each of its magics, so the product of the two is limited."""
+"""IPython rescans a cell for each magic in it, so magics times cell length is limited."""
 
 
 def code_cells(data: bytes, name: str) -> list[Cell]:
-    """Give the cells that are to run, as their author wrote them."""
+    """Return the cells that are to run, as their author wrote them."""
     try:
         code = (cell for cell in json.loads(data)["cells"] if cell["cell_type"] == "code")
         texts = ("" if _is_skipped(cell) else "".join(cell.get("source") or "") for cell in code)
@@ -64,7 +64,7 @@ def _as_python(text: str) -> str:
     try:
         code = _transformer()(text)
     except Exception:
-        # Jupyter fails only this cell, and running it will say why.
+        # Jupyter would fail only this cell. Running the cell will report the error.
         return text
     lines = text.split("\n")
     blank = next(place for place, line in enumerate(lines) if line.strip())
@@ -75,7 +75,7 @@ def _as_python(text: str) -> str:
 
 
 def _aligned(translated: list[str], original: list[str]) -> Iterator[str]:
-    """Add a blank line for each that IPython has joined to a magic or a shell line."""
+    """Add a blank line for each continuation line that IPython joined to a magic or command."""
     source = iter(original)
     for line in translated:
         yield line
@@ -92,7 +92,7 @@ def _untimed(found: re.Match[str]) -> str:
 
 
 def _cell_magic(code: str) -> tuple[str, str, str] | None:
-    """Give the name, the arguments and the body of a translated cell magic."""
+    """Return the name, the arguments and the body of a translated cell magic."""
     if (code := code.strip()).startswith(_CELL_MAGIC):
         with suppress(ValueError, SyntaxError, TypeError):
             name, arguments, body = ast.literal_eval(code[len(_CELL_MAGIC) - 1 :])
@@ -103,9 +103,10 @@ def _cell_magic(code: str) -> tuple[str, str, str] | None:
 def written_modules(
     notebook: Notebook, before: Callable[[PurePosixPath], bytes]
 ) -> dict[PurePosixPath, bytes]:
-    """Give the `.py` files that a notebook writes, as they are at its end.
+    """Return the final contents of the `.py` files that a notebook writes.
 
-    `before` gives what a file held at its start. Any other file is written when its cell runs.
+    `before` returns a file's initial contents. Other kinds of file are written when their cell
+    runs.
     """
     modules: dict[PurePosixPath, bytes] = {}
     for name, arguments, body in filter(None, (_cell_magic(cell.code) for cell in notebook.cells)):

@@ -1,6 +1,6 @@
-"""Reads what some Python imports, names and defines, without running it.
+"""Reads the imports, names and classes of Python source, without running it.
 
-Nothing here recurses or raises, so no expression is too deep and no file too odd.
+Nothing here recurses or raises, so deeply nested or invalid code is safe to read.
 """
 
 import ast
@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from cardcore_tournaments.entries.code import cells, magics
 
-# Entering a bot asks several times what its files import and name.
+# Entering a bot reads each file's outline several times, so outlines are cached.
 _REMEMBERED_FILES = 4096
 _LONGEST_PARSED = 5_000_000
 """The syntax tree of a longer file, such as a table of weights, could fill the memory."""
@@ -23,7 +23,7 @@ _HEADS = re.compile(r"^(?:(class +\w+ *\([\w., ]*)|[ \t]*((?:from +\S+ +)?import
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 Reference = int | str
-"""The place of one of the file's own classes, or a dotted name from elsewhere."""
+"""The index of one of the file's own classes, or the dotted name of something imported."""
 
 
 class ClassOutline(NamedTuple):
@@ -50,15 +50,15 @@ class FileOutline:
     strings: set[str] = field(default_factory=set)
     classes: list[ClassOutline] = field(default_factory=list)
     names: dict[str, Reference] = field(default_factory=dict)
-    """What its top-level names stand for at its end, as far as that can be read."""
+    """What each top-level name refers to at the end of the file, where that can be determined."""
     stars: list[str] = field(default_factory=list)
-    """The modules of which it takes all names."""
+    """The modules that it imports with `*`."""
     is_broken: bool = False
-    """Whether it was not parsed, so that only its imports and its classes' bases are known."""
+    """Whether parsing failed, so that only its imports and its classes' bases are known."""
 
 
 def parse(source: str | bytes) -> ast.Module | None:
-    """Give None if it is not valid Python."""
+    """Parse source code, or return None if it is not valid Python."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
@@ -92,7 +92,7 @@ def _salvaged(source: str | bytes) -> ast.Module:
 
 
 def _top_level(body: list[ast.stmt]) -> Iterator[ast.AST]:
-    """Give in order the statements that run in a module's own scope."""
+    """Yield, in order, the statements that run in a module's own scope."""
     waiting: list[ast.AST] = [*reversed(body)]
     while waiting:
         yield (node := waiting.pop())
@@ -155,7 +155,7 @@ def _note_names(node: ast.AST, found: FileOutline) -> None:
 
 
 def _reference(node: ast.expr, found: FileOutline) -> Reference:
-    """Say what an expression stands for. An empty text means that this cannot be read."""
+    """Return what an expression refers to, or an empty string if that cannot be determined."""
     parts = []
     while isinstance(node, ast.Attribute | ast.Subscript):
         parts += [node.attr] if isinstance(node, ast.Attribute) else []

@@ -14,7 +14,7 @@ NOT_BOTS = ("_", ".", "test_", "conftest.py", "setup.py")
 
 
 def read(path: Path) -> bytes:
-    """Give a file's code or, if it cannot be read, code that says so."""
+    """Return a file's source or, if it cannot be read, source that raises the error."""
     try:
         return path.read_bytes()
     except OSError as error:
@@ -22,12 +22,12 @@ def read(path: Path) -> bytes:
 
 
 def imports(source: bytes) -> frozenset[str]:
-    """The full names of the modules that some code imports."""
+    """Return the full names of the modules that some code imports."""
     return frozenset(outline(source).imports)
 
 
 def top_imports(source: bytes) -> set[str]:
-    """The first part of each of those names."""
+    """Return the top-level packages and modules that some code imports."""
     return {name.partition(".")[0] for name in imports(source)}
 
 
@@ -38,21 +38,21 @@ def is_installed(name: str) -> bool:
 
 
 def is_namesake(file: Path) -> bool:
-    """Tell whether a file has an installed module's name, and is not meant to replace that."""
+    """Return whether a file has an installed module's name, but is not meant to replace it."""
     if file.stem in sys.stdlib_module_names:
         return True
     return os.path.isfile(file) and b"Bot" in read(file) and is_installed(file.stem)
 
 
 def gather(main: Path, shares_folder: bool, classmates: Collection[str] = ()) -> dict[str, bytes]:
-    """A bot's file and the modules beside it that it imports, directly or not."""
+    """Return a bot's file and the modules beside it that it imports, directly or indirectly."""
     return with_helpers({main.name: read(main)}, main.parent, shares_folder, classmates)
 
 
 def with_helpers(
     code: Mapping[str, bytes], folder: Path, shares_folder: bool, classmates: Collection[str]
 ) -> dict[str, bytes]:
-    """Add to some code the modules of a folder that it imports, but not the `classmates`."""
+    """Return `code` plus the modules of a folder that it imports, except the `classmates`."""
     found, waiting, seen = {**code}, [*code], set[str]()
     while waiting:
         source = found[waiting.pop()]
@@ -80,7 +80,7 @@ def with_helpers(
 
 
 def named_zips(code: Iterable[bytes]) -> set[str]:
-    """Give the zips that some code names, or loads by their stems, as libraries of models allow."""
+    """Return the zips that some code names. A model library's `load` may omit the suffix."""
     stems: list[bytes] = []
     for source in code:
         stems += re.findall(rb"""(?<=["'/])([^"'/\n]+)\.zip["']""", source)
@@ -90,7 +90,7 @@ def named_zips(code: Iterable[bytes]) -> set[str]:
 
 
 def passed_over(folder: Path, used: Collection[str]) -> list[str]:
-    """The files and subfolders that are not `used`, but may be bots under the wrong name."""
+    """Return the files and subfolders that are not `used`, but may be misnamed bots."""
 
     def suspect(path: Path) -> bool:
         if path.is_dir():
@@ -103,7 +103,7 @@ def passed_over(folder: Path, used: Collection[str]) -> list[str]:
 
 
 def named_paths(folder: Path, code: Mapping[str, bytes]) -> set[Path]:
-    """The files and subfolders of a folder that some code names."""
+    """Return the files and subfolders of a folder that appear as strings in some code."""
     return {
         folder / text
         for source in code.values()
@@ -114,7 +114,7 @@ def named_paths(folder: Path, code: Mapping[str, bytes]) -> set[Path]:
 
 
 def installed_files(cls: type) -> dict[str, Path]:
-    """Those of an installed bot, and of what it imports from its own top-level package."""
+    """Return an installed bot's files, and those that it imports from its top-level package."""
     top = cls.__module__.partition(".")[0]
     files = {file.name: file for file in of_class(cls)}
     if not (roots := getattr(sys.modules[top], "__path__", None)):
@@ -137,7 +137,7 @@ def installed_files(cls: type) -> dict[str, Path]:
 
 
 def of_class(cls: type) -> list[Path]:
-    """The file of an installed bot, or the files of its package."""
+    """Return an installed bot's file or, if it is a package, the package's files."""
     file = Path(getattr(sys.modules.get(cls.__module__), "__file__", None) or "")
     if file.name == "__init__.py":
         return sorted(path for path in file.parent.iterdir() if path.is_file())

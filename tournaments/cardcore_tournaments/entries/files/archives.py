@@ -1,4 +1,4 @@
-"""Lists the files of a folder or a zip alike, holds them to limits, and writes them out."""
+"""Lists the files of a folder or a zip in the same form, checks their limits, and writes them."""
 
 import hashlib
 import io
@@ -21,7 +21,7 @@ from cardcore.model.atomic import drafting
 from cardcore_tournaments.entries.files import platforms, zip_names
 
 MAX_FILES, MAX_MEGABYTES, MAX_NESTING = 2000, 200, 4
-"""For one hand-in: its files, their size once unpacked, and how deep its zips may lie in zips."""
+"""The limits for one hand-in: its file count, its unpacked size, and the nesting of its zips."""
 MAX_CLASS_MEGABYTES = 4000
 EMPTY_FOLDER = ".keep"
 """The name of the file that stands for an empty folder, such as one for a bot's logs."""
@@ -29,22 +29,26 @@ _LONGEST_NAME, _DEEPEST = 200, 30
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
 _ENCRYPTED = 0x1
 _NO_YEAR = 1980
-"""A zip's earliest year, which programs write when they have no time to give."""
+"""The earliest year that a zip can store. Programs write it when they have no time to record."""
 _TEXTS, _LONGEST_TEXT = (".py", ".ipynb", ".json", ".yaml", ".yml", ".toml"), 5_000_000
 
 
 class Unusable(InputError):
-    """Says why a hand-in cannot be entered, and what to do about it."""
+    """Raised with the reason why a hand-in cannot be entered, and what to do about it.
+
+    A league hashes this text into the digest of a refused hand-in. If the wording changes, adding
+    the same hand-in to a stored league again makes a new version.
+    """
 
 
 class File(NamedTuple):
-    """Gives the size of a file, and reads it only on demand."""
+    """Holds a file's size and metadata, and reads its contents on demand."""
 
     size: int
     read: Callable[[], bytes]
     mode: int = 0o644
     modified: float = 0
-    """In seconds since the epoch. It is 0 if that is unknown."""
+    """The modification time in seconds since the epoch, or 0 if it is unknown."""
     is_garbled: bool = False
     """Whether its path was in a zip's unknown code page, and so may have been misread."""
 
@@ -53,12 +57,12 @@ Files = dict[PurePosixPath, File]
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a system or a tool made this file or folder, and not a person."""
+    """Return whether a file or folder was made by a system or a tool, and not by a person."""
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
 def is_environment(names: Collection[str]) -> bool:
-    """Whether a folder with these entries is a Python environment, and nothing more."""
+    """Return whether a folder with these entries is a Python environment, and nothing more."""
     # `python -m venv .` makes one around the project's own files.
     has_code = any(name.lower().endswith((".py", ".ipynb")) for name in names)
     return "conda-meta" in names or ("pyvenv.cfg" in names and not has_code)
@@ -87,12 +91,12 @@ def holding(data: bytes) -> File:
 
 
 def is_text(path: PurePosixPath | Path) -> bool:
-    """Tell whether a path is valid UTF-8. What another program has unzipped may not be."""
+    """Return whether a path is valid UTF-8. What another program has unzipped may not be."""
     return not re.search("[\ud800-\udfff]", str(path))
 
 
 def with_text_names(files: Files) -> Files:
-    """Read any name that is not UTF-8 as one in a zip would be read."""
+    """Decode each name that is not valid UTF-8 as code page 437, as for a name in a zip."""
 
     def renamed(path: PurePosixPath) -> PurePosixPath:
         return PurePosixPath(os.fsencode(path).decode(zip_names.STANDARD_PAGE))
@@ -102,7 +106,7 @@ def with_text_names(files: Files) -> Files:
 
 
 def date_of(files: Iterable[File]) -> str:
-    """Give the local time of the newest file, or an empty text if that is unknown."""
+    """Return the local time of the newest file, or an empty string if it is unknown."""
     with suppress(OSError, OverflowError, ValueError):
         newest = time.localtime(max(file.modified for file in files))
         if newest.tm_year > _NO_YEAR:
@@ -111,7 +115,7 @@ def date_of(files: Iterable[File]) -> str:
 
 
 def walk(folder: Path) -> Iterator[Path]:
-    """List a folder's files without clutter, and without links, which could lead to anybody's."""
+    """List a folder's files, except clutter and links. A link could lead to anybody's files."""
     for parent, folders, names in os.walk(folder):
         if parent != str(folder) and is_environment([*folders, *names]):
             folders.clear()
@@ -134,7 +138,7 @@ def listed(files: Iterable[Path], folder: Path) -> Files:
 
 
 def in_folder(folder: Path) -> Files:
-    """List a folder's files, but only until there are too many for a hand-in."""
+    """List a folder's files, stopping once there are too many for a hand-in."""
     files = listed(islice(walk(folder), MAX_FILES + 1), folder)
     return files if len(files) > MAX_FILES else _without_stray_folders(files)
 
@@ -154,14 +158,14 @@ def _reading(name: str) -> Iterator[None]:
             "Zip it again with the usual method, Deflate."
         ) from None
     except Exception as error:
-        # Each method of packing has errors of its own.
+        # Each compression method raises its own kinds of exception.
         raise Unusable(f"{name} is damaged, or is no zip ({error}). Zip it again.") from None
 
 
 def in_zip(source: Path | File, name: str, words: Collection[str] = ()) -> Files:
-    """List a zip's files, without clutter and links. No path leads out of the zip.
+    """List a zip's files, except clutter and links. No resulting path leads outside the zip.
 
-    `words` are those of any code beside the zip, which may name its files.
+    `words` come from any code beside the zip, and help to detect the encoding of its file names.
     """
     packed = source if isinstance(source, Path) else io.BytesIO(source.read())
     with _reading(name):
@@ -170,7 +174,7 @@ def in_zip(source: Path | File, name: str, words: Collection[str] = ()) -> Files
     def read(member: zipfile.ZipInfo) -> bytes:
         if member.flag_bits & _ENCRYPTED:
             raise Unusable(f"{name} has a password. Zip it again without one.")
-        # With a size, no more is inflated than the zip has declared.
+        # Passing a size stops a zip from inflating to more than it declares.
         with _reading(name), archive.open(member) as file:
             return file.read(member.file_size)
 
@@ -221,7 +225,10 @@ def in_zip(source: Path | File, name: str, words: Collection[str] = ()) -> Files
 
 
 def _safe_parts(name: str, is_folder: bool = False) -> list[str]:
-    """The path of a file in a zip, or else of a folder, as names that every system takes."""
+    """Split a zip member's path into names that are safe on this system.
+
+    Returns an empty list for a folder's path or, with `is_folder`, for a file's.
+    """
     parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name))
     if bool(parts[-1]) == is_folder:
         return []
@@ -230,7 +237,7 @@ def _safe_parts(name: str, is_folder: bool = False) -> list[str]:
 
 
 def _shortened(name: str) -> str:
-    """Its two ends hold the person and the suffix."""
+    """Shorten a long name from the middle, since its ends hold the person and the suffix."""
     if len(data := name.encode()) <= _LONGEST_NAME:
         return name
     return (data[: _LONGEST_NAME // 2] + data[-_LONGEST_NAME // 2 :]).decode(errors="ignore")
@@ -264,7 +271,7 @@ def inside(files: Files, folder: PurePosixPath) -> Files:
 
 
 def without_shared_folders(files: Files) -> Files:
-    """Leave out of their paths the folders that hold all of them."""
+    """Remove from the paths the leading folders that all the files share."""
     shared = len(Path(os.path.commonpath([str(path.parent) for path in files] or [""])).parts)
     return {PurePosixPath(*path.parts[shared:]): file for path, file in files.items()}
 
@@ -277,7 +284,7 @@ def digest_of(files: Files) -> str:
 
 
 def write(files: Files, folder: Path, keep_times: bool = False) -> None:
-    """Make a folder of these files atomically, unless it is there."""
+    """Write these files as a new folder, atomically. Do nothing if the folder exists."""
     if folder.exists():
         return
     try:
@@ -290,6 +297,6 @@ def write(files: Files, folder: Path, keep_times: bool = False) -> None:
                 if keep_times:
                     os.utime(draft / path, (time.time(), file.modified))
     except OSError:
-        # Another process may have written the same meanwhile.
+        # Another process may have written the same folder in the meantime.
         if not folder.exists():
             raise

@@ -1,4 +1,4 @@
-"""Tells whose each file is, in a folder that Moodle or Canvas has exported."""
+"""Works out who owns each file in a Moodle or Canvas export."""
 
 import re
 from collections import defaultdict
@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 _MOODLE = re.compile(
     r"(?P<person>.*?)_(?:(?P<id>\d*)_)?assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)", re.DOTALL
 )
-# What blind marking calls everybody, perhaps after a group's name. A slash that is left in
-# `Teilnehmer/in` makes a folder of the first part, and leaves `in`.
+# This matches the placeholder names of blind marking, perhaps after a group's name. The slash in
+# `Teilnehmer/in` can turn the first part into a folder, which leaves only `in`.
 _PARTICIPANT = re.compile(
     r"(?:.*-)?(?:part[ie]cipante?(?:[\W_]*[ae]\W?)?|teilnehmer(?:[\W_]*in\W?)?|deelnemer"
     r"|delta[gk](?:er|are)|osallistuja|uczestnik|účastník|résztvevő|участник|учасник"
@@ -37,13 +37,15 @@ class Receipt:
     """Holds what an export or a folder says about one hand-in, apart from its files."""
 
     platform_id: str = ""
-    """Such as `canvas 4711`, `canvas-anonymous aB3xZ` or `moodle 123`. Empty if there is none.
-    Moodle's changes with the assignment, and Canvas's does not."""
+    """The sender's id, such as `canvas 4711`, `canvas-anonymous aB3xZ` or `moodle 123`.
+
+    It is empty if there is none. Moodle's id changes with each assignment, but Canvas's does not.
+    """
     is_anonymous: bool = False
     """Whether the platform has put a placeholder in place of the person's name."""
     is_late: bool = False
     upload: int = 0
-    """Canvas's highest id of its files, which grows with time. It is 0 elsewhere."""
+    """The highest Canvas id of its files, which grows over time. It is 0 outside Canvas."""
     date: str = ""
     """The time of its newest file, as `2026-03-01T17:05:00`. It is empty if that is unknown."""
 
@@ -57,16 +59,19 @@ class Upload:
     exported: set[str] = field(default_factory=set)
     """The names of the person's files and folders in the export."""
     parts: dict[str, str] = field(default_factory=dict)
-    """Those that count, each under the name that its author gave it. A folder has no other."""
+    """Maps the original name of each file that counts to its name in the export.
+
+    A folder has the same name in both.
+    """
 
 
 def submissions(names: Collection[str]) -> list[Upload]:
-    """List those among the top-level names of a folder. There are none if it is no export."""
+    """Group a folder's top-level names by person. The list is empty if it is not an export."""
     return in_moodle(names) or _in_canvas(names)
 
 
 def is_from_moodle(name: str) -> bool:
-    """Tell whether Moodle has named this file or folder. Such a name may start with a dot."""
+    """Return whether Moodle has named this file or folder. Such a name may start with a dot."""
     return "_assignsubmission_" in name and bool(_MOODLE.fullmatch(name))
 
 
@@ -128,7 +133,7 @@ def _is_late(match: re.Match[str]) -> bool:
 
 
 def _is_canvas(matches: list[re.Match[str]], names: Collection[str]) -> bool:
-    """Tell an export from names that fit by chance, such as bot_2024_01_final.py."""
+    """Return whether the names are a Canvas export, not lookalikes like bot_2024_01_final.py."""
     uploads = [match for match in matches if match["file"].lower().endswith(_UPLOADED)]
     people = {match["id"] for match in uploads if _upload_of(match) >= _LOWEST_FILE_ID}
     rest = {*names} - {match[0] for match in matches}
@@ -138,12 +143,15 @@ def _is_canvas(matches: list[re.Match[str]], names: Collection[str]) -> bool:
 
 
 def _latest_uploads(parts: dict[str, str]) -> dict[str, str]:
-    """Canvas calls a second upload of `bot.py` `bot-1.py`, and at last gives it a UUID."""
+    """Keep only the latest upload of each file, under its original name.
+
+    Canvas renames a second upload of `bot.py` to `bot-1.py`, and eventually adds a UUID instead.
+    """
     latest: dict[str, str] = {}
     uploads = [upload for name in parts if (upload := _UPLOAD.fullmatch(name))]
     for upload in sorted(
         uploads, key=lambda found: (bool(found["uuid"]), int(found["number"] or 0))
     ):
         latest[upload["stem"] + upload["suffix"]] = parts[upload[0]]
-    # The author may have named a file of data `model-1.npy`, so it goes by both names.
+    # The author may really have named a data file `model-1.npy`, so it keeps both names.
     return {n: part for n, part in parts.items() if PurePosixPath(n).suffix not in _CODE} | latest

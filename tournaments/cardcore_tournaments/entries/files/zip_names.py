@@ -17,7 +17,7 @@ _UTF_8, _UNICODE_PATH = 0x800, 0x7075
 
 
 def stated_name(member: zipfile.ZipInfo) -> str | None:
-    """Give a member's name, or None if it is in a code page."""
+    """Return a member's name, or None if it is in a code page."""
     if member.flag_bits & _UTF_8:
         return member.filename
     raw, extra = _raw_name(member), member.extra
@@ -42,7 +42,7 @@ def name_in(member: zipfile.ZipInfo, page: str) -> str:
 
 
 def words_in(texts: Iterable[bytes]) -> set[str]:
-    """Give the words of some code that are not ASCII."""
+    """Return the words of some code that are not ASCII."""
     escape = re.compile(r"\\u([0-9a-fA-F]{4})")
     decoded = (text.decode(errors="replace") for text in texts)
     return _words(escape.sub(lambda found: chr(int(found[1], 16)), text) for text in decoded)
@@ -54,7 +54,7 @@ def _words(texts: Iterable[str]) -> set[str]:
 
 
 def code_page(members: Collection[zipfile.ZipInfo], words: set[str]) -> str | None:
-    """Give the code page in which the members have the names that the bot's code uses, if any."""
+    """Return the code page in which the members have the names that the bot's code uses, if any."""
 
     def fit(page: str) -> int:
         return sum(map(len, words & _words(name_in(member, page) for member in members)))

@@ -1,4 +1,4 @@
-"""Tells a zip of a whole class from one person's, and groups its files by their owners."""
+"""Distinguishes a zip of a whole class from one person's, and groups its files by owner."""
 
 import re
 from collections import defaultdict
@@ -12,11 +12,11 @@ from cardcore_tournaments.entries.files.archives import Files, Unusable
 from cardcore_tournaments.entries.finding import hand_ins
 
 _MOST_READ = 20
-"""Megabytes of one file that are searched for a bot."""
+"""The size in megabytes from which a file is too large to be searched for a bot."""
 
 
 def unwrapped(files: Files) -> Files:
-    """Without any folders or zips that only hold the rest."""
+    """Return the files without any folders or zips that only wrap the rest."""
     zips = 0
     while len(tops := {path.parts[0] for path in files}) == 1 and not platforms.submissions(tops):
         if (top := PurePosixPath(*tops)) not in files:
@@ -30,7 +30,7 @@ def unwrapped(files: Files) -> Files:
 
 
 def holds_class(files: Files) -> bool:
-    """Whether a zip holds the hand-ins of several people, and not one."""
+    """Return whether a zip holds the hand-ins of several people, and not one."""
     if platforms.submissions({path.parts[0] for path in files}):
         return True
     if any(str(path).lower() == "bot.py" for path in files):
@@ -49,7 +49,7 @@ def holds_class(files: Files) -> bool:
     helpers = {name for own, text in loose.items() for name in sources.top_imports(text) - {own}}
     own = {path.parts[0] for path in bots} - sources.named_zips(loose.values())
     tops = {top.removesuffix(".py") for top in own}
-    # So does a starter to the notebook that imports it.
+    # Likewise, a starter belongs to the notebook that imports it.
     if len(last := tops - helpers) == 2 and (names := [t for t in last if t.endswith(".ipynb")]):
         text = files[PurePosixPath(names[0])].read().decode(errors="replace")
         last -= {*re.findall(r"(?:from|import|%run) +(\w+)", text)}
@@ -77,7 +77,7 @@ def _name_of(files: Files) -> str:
 
 
 def under_own_names(files: Files, submission: platforms.Upload) -> Files:
-    """Give the files that count, under the names that their author gave them."""
+    """Return the files that count, under the names that their author gave them."""
     names = {part: name for name, part in submission.parts.items()}
     return {
         PurePosixPath(names[path.parts[0]], *path.parts[1:]): file

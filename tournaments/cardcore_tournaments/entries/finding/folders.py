@@ -28,11 +28,11 @@ from cardcore_tournaments.entries.finding.shared_folders import SharedFolder
 
 _NOT_PEOPLE = {"results", "tests", "node_modules"}
 _NO_WRITING = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
-"""What stops this machine from unpacking anything, and is no hand-in's fault."""
+"""These errors mean that the machine cannot unpack anything, which is not a hand-in's fault."""
 
 
 def _guarded(name: str, path: Path, given: Files, read: Callable[[], Entrant]) -> Entrant:
-    """Read one hand-in, so that whatever goes wrong costs only its owner."""
+    """Read one hand-in, and turn any failure into its `problem`, so that others are unaffected."""
     try:
         return read()
     except Unusable as error:
@@ -49,10 +49,13 @@ def _guarded(name: str, path: Path, given: Files, read: Callable[[], Entrant]) -
 
 @dataclass(frozen=True)
 class FolderReader:
-    """Finds the plain bots of a folder or zip, and the bot of every other hand-in there."""
+    """Finds the bot of every hand-in in a folder or a zip.
+
+    A *plain* bot is a `*.py` or `*/bot.py` that can run in place. Other hand-ins are unpacked.
+    """
 
     unpacked: Path = field(default_factory=origins.unpacked_hand_ins)
-    """Where to put the files that cannot be run as they lie."""
+    """The folder for unpacking the hand-ins that cannot run in place."""
     by_person: bool = False
     """Whether entries from a platform are named after people, and not after their files."""
 
@@ -71,14 +74,14 @@ class FolderReader:
         return self._read_folder(_export_in(path))
 
     def _read_folder(self, folder: Path, absent: Collection[str] = ()) -> list[Entrant]:
-        """A bot that can run as it lies stays in place. Every other hand-in is unpacked.
+        """Return an entrant for each hand-in in a folder, unpacking those that need it.
 
-        `absent` has any further names of the export, whose files were refused.
+        `absent` holds the export's other top-level names, whose files were refused.
         """
         names = {*os.listdir(folder)}
         submissions = [s for s in platforms.submissions({*names, *absent}) if s.exported <= names]
         exported = {name for submission in submissions for name in submission.exported}
-        # A league reads an export's files under their own names, and never as they lie.
+        # A league always reads an export's files under their original names, never in place.
         shared = SharedFolder(folder, exported if self.by_person else ())
         if shared.is_one_hand_in:
             return [self._enter(folder.name, folder)]
@@ -106,11 +109,11 @@ class FolderReader:
         return _with_warning(entrants, folder, used)
 
     def _plain(self, file: Path, folder: Path, classmates: frozenset[str]) -> Entrant:
-        """Enter a `*.py` or a `*/bot.py` of a folder, as it lies if that is possible."""
+        """Enter a `*.py` or a `*/bot.py` of a folder, in place if possible."""
         top = folder / file.relative_to(folder).parts[0]
 
         def read() -> Entrant:
-            # A league judges every folder alike, so a differing `bot (1).py` is noticed there.
+            # A league inspects every subfolder fully, so it notices a differing `bot (1).py`.
             is_judged = top != file and (self.by_person or SharedFolder(top).has_starter)
             if is_judged or not archives.is_text(file.relative_to(folder)):
                 return self._enter(_stem(top), top)
@@ -123,7 +126,7 @@ class FolderReader:
     def _entries_of(
         self, submission: platforms.Upload, folder: Path, plain: list[Entrant]
     ) -> list[Entrant]:
-        """`plain` has those of the person's files that are bots as they lie."""
+        """Return the entries for one person's upload. `plain` holds its bots that run in place."""
 
         def files() -> Files:
             parts = (_listed(folder / part, name) for name, part in submission.parts.items())
@@ -147,7 +150,7 @@ class FolderReader:
         listed: Callable[[], Files] | None = None,
         classmates: Collection[str] = (),
     ) -> Entrant:
-        """The entry for one hand-in, which has a `problem` if it holds no clear bot."""
+        """Return the entry for one hand-in. It has a `problem` if no single bot can be found."""
         given = Files()
 
         def read() -> Entrant:
@@ -162,7 +165,7 @@ class FolderReader:
         return _guarded(name, path, given, read)
 
     def _placed(self, files: Files, main: PurePosixPath, given: Files, path: Path) -> Entrant:
-        """Enter a bot where it lies if it can run there, and otherwise unpack it."""
+        """Enter a bot in place if it can run there, and otherwise unpack it."""
         files = hand_ins.without_documents(files)
         top = hand_ins.top_folder(files, main)
         inner = archives.inside(files, top)
@@ -184,7 +187,7 @@ class FolderReader:
         if not is_class:
             entrant = self._enter(_stem(path), path, lambda: archives.in_zip(path, path.name))
             return [replace(entrant, optional=False)]
-        # What is past the limits, or cannot be read, is not unpacked, and gets its entry here.
+        # A hand-in that is too large or unreadable is not unpacked, so it gets its entry here.
         refused, kept, size = [], Files(), 0.0
         for submission, own in by_owner(files, self.by_person):
             try:
@@ -207,7 +210,7 @@ class FolderReader:
         with path.open("rb") as file:
             folder = self.unpacked / hashlib.file_digest(file, "sha256").hexdigest()[:16]
         archives.write(kept, folder, keep_times=True)
-        # Which names are a platform's, and which are placeholders, is told from all of them.
+        # Detecting the platform and blind marking needs all the names, even the refused ones.
         read = self._read_folder(folder, {inner.parts[0] for inner in files.keys() - kept.keys()})
         entrants = [*(replace(e, handed_in=e.handed_in or str(path)) for e in read), *refused]
         return _warned(entrants, _garbled_names(hand_ins.without_documents(files), path))
@@ -226,19 +229,19 @@ def _refused(name: str, path: Path, files: Files, problem: str) -> Entrant:
 
 
 def _signed(entrant: Entrant, submission: platforms.Upload) -> Entrant:
-    """Add to an entry's receipt what the platform says of it."""
+    """Add the platform's information to an entry's receipt."""
     return replace(entrant, receipt=replace(submission.receipt, date=entrant.receipt.date))
 
 
 def _helpers_beside(notebook: Path, files: Files, classmates: Collection[str]) -> Files:
-    """Give the modules in a loose notebook's folder that it imports."""
+    """Return the modules in a loose notebook's folder that it imports."""
     code = {str(path): file.read() for path, file in files.items()}
     found = sources.with_helpers(code, notebook.parent, True, classmates)
     return {PurePosixPath(name): archives.holding(text) for name, text in found.items()}
 
 
 def _export_in(folder: Path) -> Path:
-    """Give the Moodle export that is all that a folder holds, or else the folder."""
+    """Return the Moodle export if it is the folder's only content, or else the folder itself."""
     names = [n for n in os.listdir(folder) if platforms.is_from_moodle(n) or not is_clutter(n)]
     is_wrapper = len(names) == 1 and not platforms.is_from_moodle(names[0])
     if is_wrapper and any((folder / names[0]).glob("*_assignsubmission_*")):
@@ -247,7 +250,7 @@ def _export_in(folder: Path) -> Path:
 
 
 def _garbled_names(files: Files, source: Path) -> str:
-    """Give a warning if any of these names may have been misread."""
+    """Return a warning if any of these names may have been misread."""
     garbled = (path for path, file in files.items() if file.is_garbled)
     if not (names := sorted({part for p in garbled for part in p.parts if not part.isascii()})):
         return ""
@@ -259,7 +262,7 @@ def _garbled_names(files: Files, source: Path) -> str:
 
 
 def _warned(entrants: list[Entrant], warning: str) -> list[Entrant]:
-    """Have the first entry carry a warning about the whole folder or zip."""
+    """Attach a warning about the whole folder or zip to its first entry."""
     if not (entrants and warning):
         return entrants
     return [replace(entrants[0], warning=f"{entrants[0].warning} {warning}".strip()), *entrants[1:]]
@@ -272,7 +275,7 @@ def _stem(path: Path) -> str:
 
 
 def _listed(path: Path, name: str) -> Files:
-    """A file or a folder, under that name."""
+    """List a file, or a folder's files, with `name` as the first part of each path."""
     if path.is_dir():
         return {name / inner: file for inner, file in archives.in_folder(path).items()}
     return {PurePosixPath(name): archives.on_disk(path)} if path.is_file() else {}
@@ -290,7 +293,7 @@ def _may_be_hand_in(path: Path) -> bool:
 
 
 def _with_warning(entrants: list[Entrant], folder: Path, used: set[str]) -> list[Entrant]:
-    """The first entry also says which files look like bots, but were left out for their names."""
+    """Add a warning about the files that look like bots, but were left out for their names."""
     if not (entrants and (missed := sources.passed_over(folder, used))):
         return entrants
     warning = (
@@ -301,7 +304,7 @@ def _with_warning(entrants: list[Entrant], folder: Path, used: set[str]) -> list
 
 
 def _data_test(bots: list[Entrant], folder: Path) -> Callable[[Path], bool]:
-    """Give a test for the top-level paths that a plain bot names, or that are named after one."""
+    """Return a test for the top-level paths that a plain bot names, or that are named after one."""
     bots = [bot for bot in bots if bot.code and Path(bot.folder).is_relative_to(folder)]
     named = (path for bot in bots for path in sources.named_paths(Path(bot.folder), bot.code))
     tops = {path.relative_to(folder).parts[0] for path in named}

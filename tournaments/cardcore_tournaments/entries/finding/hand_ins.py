@@ -21,13 +21,13 @@ _LONGEST_SOURCE = 20_000_000
 
 
 def may_be_hand_in(name: str) -> bool:
-    """Whether a file that lies loose in a folder of bots may be somebody's whole hand-in."""
+    """Return whether a file that lies loose in a folder of bots may be somebody's whole hand-in."""
     suffixes = (".zip", ".ipynb", *_OTHER_ARCHIVES, *_DOCUMENTS)
     return name.lower().endswith(suffixes) or bool(_PYTHON.fullmatch(name))
 
 
 def holds_bot(path: PurePosixPath, file: File) -> bool:
-    """A quick look, which takes every zip for a bot."""
+    """Guess quickly whether a file holds a bot. Every zip is assumed to."""
     is_code = _PYTHON.fullmatch(path.name) or path.suffix.lower() == ".ipynb"
     if not is_code or _TEST.search(str(path)) or file.size > _LONGEST_SOURCE:
         return archives.is_zip(path)
@@ -53,7 +53,7 @@ def without_tests(paths: Iterable[PurePosixPath]) -> list[PurePosixPath]:
 
 
 def top_folder(files: Files, main: PurePosixPath) -> PurePosixPath:
-    """The innermost folder that holds all the files, and is no package that the bot imports."""
+    """Return the innermost folder that holds all the files and is not an imported package."""
     packages = sources.top_imports(files[main].read())
     modules = {path.name.removesuffix(".py") for path in files if path.suffix == ".py"}
     shared = (p for p in main.parents if all(p in other.parents for other in files))
@@ -61,7 +61,10 @@ def top_folder(files: Files, main: PurePosixPath) -> PurePosixPath:
 
 
 def prepare(files: Files) -> tuple[Files, PurePosixPath]:
-    """The files as the bot needs them, and which is its main file."""
+    """Unpack and convert a hand-in, and return its files and its main file.
+
+    Raises Unusable if it is over a limit, or if no single bot can be found.
+    """
     archives.check_limits(files)
     files = _with_python_names(_unzipped(archives.with_text_names(files)))
     converted = _Converted(files)
@@ -74,7 +77,7 @@ def prepare(files: Files) -> tuple[Files, PurePosixPath]:
 
 
 def digest_of(files: Files) -> str:
-    """Give a digest of a hand-in that cannot play, which is the same in every export."""
+    """Return a digest of a hand-in that cannot play, which is the same in every export."""
     try:
         archives.check_limits(files)
         with suppress(Unusable):
@@ -82,7 +85,7 @@ def digest_of(files: Files) -> str:
         files = {path: _without_outputs(path, file) for path, file in files.items()}
         return archives.digest_of(archives.without_shared_folders(files))
     except Exception:
-        # What is too large to read, or cannot be read, goes by its names and sizes.
+        # If the files are too large or unreadable, hash their names and sizes instead.
         sizes = {path: archives.holding(b"%d" % file.size) for path, file in files.items()}
         return archives.digest_of(archives.without_shared_folders(sizes))
 
@@ -95,7 +98,7 @@ def _without_outputs(path: PurePosixPath, file: File) -> File:
 
 
 def _unzipped(files: Files) -> Files:
-    """Each zip becomes a folder, unless the code names it, as it may a saved model."""
+    """Unpack each zip into a folder, unless the code names it, as it may a saved model."""
     for _ in range(MAX_NESTING + 1):
         if not (zips := [*filter(archives.is_zip, files)]):
             return files
@@ -127,13 +130,13 @@ def _with_python_names(files: Files) -> Files:
 
 
 class _Converted:
-    """Holds the modules that are made of a hand-in's notebooks."""
+    """Holds the modules that are converted from a hand-in's notebooks."""
 
     def __init__(self, files: Files) -> None:
         # A notebook's outputs change whenever it is run, and are no part of the bot.
         self._files = {path: file for path, file in files.items() if not _is_notebook(path)}
         self.code: dict[PurePosixPath, bytes] = {}
-        """A module for each notebook, and each that one writes and that is not there already."""
+        """A module for each notebook, and each new or changed module that a notebook writes."""
         self.errors: list[Unusable] = []
         self._writers: dict[PurePosixPath, PurePosixPath] = {}
         for path in sorted(filter(_is_notebook, files)):
@@ -161,7 +164,7 @@ class _Converted:
         self._writers |= dict.fromkeys(new, module)
 
     def files_for(self, main: PurePosixPath) -> tuple[Files, PurePosixPath]:
-        """Give the files that a bot needs, and its main one: any notebook that writes it."""
+        """Return a bot's files and its main file. If a notebook writes `main`, that is the main."""
         code = {**self.code}
         if writer := self._writers.get(main):
             bot_file = main.relative_to(writer.parent).as_posix()
@@ -198,12 +201,12 @@ def _main_file(code: Mapping[PurePosixPath, bytes]) -> PurePosixPath:
     def builds_on(path: PurePosixPath, other: PurePosixPath) -> bool:
         return bool(bases[path] & {*lineage.bots(other), *lineage.final_bots(other)})
 
-    # A notebook gives way to the file that was exported from it.
+    # A `.py` file that was exported from a notebook is preferred to the notebook.
     exported = {path: path.with_name(path.name.replace(cells.SUFFIX, "")) for path in bots}
     bots = [p for p, e in exported.items() if p == e or e not in bases or builds_on(p, e)]
     for own in sorted(path for path in bots if path.name.lower() == "bot.py"):
-        # The documented name settles it within its folder, but not against a copy such as bot (1),
-        # nor against a bot that extends it, as a student's does a starter.
+        # `bot.py` wins within its folder, except against a copy such as `bot (1).py`, or against a
+        # bot that extends it, as a student's bot extends a starter.
         beside = (p for p in bots if p.parent != own.parent or not _BOT.fullmatch(p.name))
         losers = {p for p in beside if own.parent in p.parents and not builds_on(p, own)}
         bots = [path for path in bots if path not in losers]
@@ -220,7 +223,7 @@ def _main_file(code: Mapping[PurePosixPath, bytes]) -> PurePosixPath:
 
 
 def _may_load(source: bytes, is_alone: bool) -> bool:
-    """Tell whether loading some code could show a bot, or the error that hides one."""
+    """Return whether loading some code could show a bot, or the error that hides one."""
     if not cells.is_notebook(source):
         return is_alone
     return outline(source).is_broken or any(cls.bases for cls in outline(source).classes)
@@ -239,7 +242,7 @@ def _why_no_code(files: Files) -> str:
 
 
 def _some(paths: Iterable[PurePosixPath]) -> str:
-    """A few of them, without the folders that all share."""
+    """List a few of the paths for a message, without the folders that they all share."""
     parts = [path.parts for path in sorted(paths)]
     while all(len(own) > 1 and own[0] == parts[0][0] for own in parts):
         parts = [own[1:] for own in parts]

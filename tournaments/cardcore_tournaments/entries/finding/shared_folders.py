@@ -1,4 +1,4 @@
-"""Tells the bots that lie loose in one folder from the helpers that they share."""
+"""Distinguishes the bots that lie side by side in one folder from their shared helpers."""
 
 import os
 from collections.abc import Collection
@@ -25,7 +25,7 @@ class SharedFolder:
         nested = [p for p in paths if not p.name.startswith(".") and os.path.isfile(p / _BOT)]
         self._code = loose | _notebooks(shown)
         imported = {n for p, own in self._code.items() for n in sources.top_imports(own) - {p.stem}}
-        # What lies beside a bot.py is that bot's own.
+        # The files beside a bot.py belong to that bot.
         packages = [p for p in paths if p.name in imported and p.is_dir() and _BOT not in loose]
         inner = _modules_in(packages, folder)
         lineage = Lineage(self._code | inner)
@@ -56,10 +56,10 @@ class SharedFolder:
         self.bot_files = sorted(files)
         helpers = (p for p in (*loose, *inner) if p.parts[0].removesuffix(".py") in imported)
         self.helpers = {path.parts[0] for path in helpers} - self.classmates
-        """The names of the files and folders that are imported, and so are no hand-ins."""
+        """The names of the files and folders that are imported, and so are not hand-ins."""
 
     def _root(self, bots: set[PurePosixPath]) -> PurePosixPath | None:
-        """Give the one of these files that imports all the others, directly or not."""
+        """Return the one of these files that imports all the others, directly or not."""
         imported = {n for path in bots for n in sources.top_imports(self._code[path]) - {path.stem}}
         for root in sorted(path for path in bots if path.stem not in imported) or [_BOT]:
             reached = [root]

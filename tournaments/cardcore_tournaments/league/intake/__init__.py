@@ -1,1 +1,1 @@
-"""Takes in rosters and hand-ins, and decides whose each hand-in is."""
+"""Records rosters and hand-ins, and decides who owns each hand-in."""

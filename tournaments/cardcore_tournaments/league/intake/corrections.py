@@ -1,4 +1,4 @@
-"""The teacher's own decisions: whose an entrant is, which version stands, and who has left."""
+"""Applies the teacher's decisions: `league assign`, `league use` and `league retire`."""
 
 import re
 import unicodedata
@@ -65,7 +65,7 @@ def _version_of(ledger: Ledger, entrant: LeagueEntrant, number: int) -> Version:
 
 
 def use(ledger: Ledger, name: str, number: int) -> Version:
-    """Make a version stand until a new hand-in comes, and give it a new chance if it is benched."""
+    """Make a version current until a new hand-in arrives, and let it play again if benched."""
     entrant = require_entrant(ledger, name)
     version = _version_of(ledger, entrant, number)
     entrant.chosen, entrant.chosen_after = version.id, len(ledger.submissions)
@@ -75,7 +75,7 @@ def use(ledger: Ledger, name: str, number: int) -> Version:
 
 
 def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -> str:
-    """Give an entrant, or one version of it, to its owner, and say what was done."""
+    """Assign an entrant, or one of its versions, to an owner. Return a message for the teacher."""
     source, moving = _chosen_submissions(ledger, _clean(subject))
     _refuse_anchor(source, anchors)
     if not (owner := _clean(owner)):
@@ -91,7 +91,7 @@ def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -
         submission.basis, submission.corrects = "teacher", ""
         name = submission.name
         is_unknown = not (any(directory.in_file_name(name)) or directory.group_named(name))
-        # The next export will use that name again, with a new number.
+        # Remember the name, because the next export will use it again with a new number.
         if person and is_unknown and is_lasting_name(submission):
             person.other_names = [*dict.fromkeys([*person.other_names, name])]
     ledger.move(moving, target)
@@ -100,7 +100,7 @@ def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -
         target.candidates, target.is_doubtful = [], False
         target.excluded = sorted({*target.excluded, *fitted})
         target.is_off_roster |= has_roster and target.is_named_by_teacher
-    # Names that it was wrongly given must not bring their next hand-ins back to it.
+    # The former owner forgets these names, or later hand-ins would be mismatched again.
     if source.person and target is not source and target.person:
         wrong = {s.name for s in moving} - {s.name for s in ledger.submissions_of(source)}
         former = ledger.people[source.person]
@@ -132,7 +132,7 @@ def _target(
     moving: list[Submission],
     owner: str,
 ) -> LeagueEntrant:
-    """Find or make the entrant that `owner` means. An unknown name renames."""
+    """Find or create the entrant that `owner` refers to. An unknown name renames the source."""
     if person := directory.person(owner):
         return entrant_for_owner(ledger, moving, person=person.id)
     if group := directory.group_named(owner):

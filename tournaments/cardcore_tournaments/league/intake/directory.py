@@ -10,23 +10,23 @@ from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.names import id_key, spellings
 
 _NUMBERED = re.compile(r"\d")
-# A shorter number in a file's name is more likely to count its drafts than to be an id.
+# A shorter number in a file name is more likely to be a draft number than an id.
 _SHORTEST_ID = 3
 _NEEDS_IDS = "Add a roster that has their ids, and give one of those."
 
 
 class Directory:
-    """Indexes the people as they are when it is made. Its sets hold the ids of people."""
+    """Indexes a snapshot of a league's people by id and name. Lookups return sets of person ids."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._by_id: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         self.by_canvas_id = {p.canvas_id: p.id for p in ledger.people.values() if p.canvas_id}
         self._groups: dict[str, dict[str, str]] = defaultdict(dict)
-        """By its folded name and then by its name in lower case, each group."""
+        """The groups, keyed by folded name and then by lower-case name."""
         self._people = ledger.people
         for person in ledger.people.values():
-            # Those who have left count too, since an old export may still be added.
+            # People who have left are indexed too, since an old export may still be added.
             for name in (person.name, *person.other_names):
                 for spelling in spellings(name):
                     self._by_name[spelling].add(person.id)
@@ -45,7 +45,7 @@ class Directory:
         return {*(found or ())} if text else set()
 
     def person(self, text: str) -> Person | None:
-        """Find somebody by an id, or by a name that nobody else has. Raises InputError for two."""
+        """Find a person by id or name. Raises InputError if more than one person matches."""
         people = self._people
         shown = {key for key, person in people.items() if text == person.roster_id}
         found = shown or self.with_id(text) or self.named(text)
@@ -56,7 +56,7 @@ class Directory:
         return people[min(found)] if found else None
 
     def group_named(self, name: str) -> str:
-        """Give the group that has this name, unless a person has it too.
+        """Return the group that has this name, unless a person has it too.
 
         Moodle may export a group's hand-in once for each member, as `Red-Ann Lee`.
         """
@@ -73,10 +73,10 @@ class Directory:
         return alike.get(name.casefold()) or (min(alike.values()) if len(alike) == 1 else "")
 
     def in_file_name(self, name: str) -> tuple[set[str], set[str], bool]:
-        """Read a name such as `Ann Lee 1234`.
+        """Match a file name such as `Ann Lee 1234` to people.
 
-        Give those whose ids it holds, those whose name the rest is, and whether it holds something
-        that looks like an id.
+        Returns the people whose ids it contains, the people whose name matches the rest, and
+        whether it contains anything that looks like an id.
         """
         if named := self.named(name):
             return set(), named, False
@@ -92,5 +92,5 @@ class Directory:
 
 
 def _without_marks(text: str) -> str:
-    """Give an id as a file's name may have it, such as `20991234` for `2099/1234`."""
+    """Strip an id's punctuation as a file name might, so `2099/1234` becomes `20991234`."""
     return id_key(fold(text)) or text

@@ -1,4 +1,4 @@
-"""Takes a roster into a league's people. Each keeps every id and name that they have had."""
+"""Updates a league's people from a roster. A person keeps every id and name ever given."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -15,26 +15,26 @@ from cardcore_tournaments.league.sheets.roster import Row
 
 
 class Enrolment(NamedTuple):
-    """Says what a roster has done."""
+    """Describes the effect of adding a roster."""
 
     people: list[Person | None]
-    """For each row. A row of a blind worksheet has none where the class is known by name."""
+    """The person for each row. A blind worksheet's row may have none, if the class has names."""
     is_new: bool
-    """Whether it has not been read before."""
+    """Whether the league had not read this roster before."""
     is_outdated: bool
     """Whether it is an earlier roster, which adds ids but changes no name, group or enrolment."""
     is_latest: bool
-    """Whether it is the roster that is in force."""
+    """Whether this is the roster that is in effect."""
     dropped: list[Person]
-    """Those who were enrolled, and are not on it."""
+    """The people who were enrolled, and are missing from this roster."""
 
 
 def enrol(
     ledger: Ledger, rows: Sequence[Row], export: HandIns, is_gradebook: bool = False
 ) -> Enrolment:
-    """Record a roster. `export` has the hand-ins that were given with it.
+    """Record a roster. `export` holds the hand-ins that were added with it.
 
-    A gradebook may list only some of the class, so nobody is dropped for it.
+    A gradebook may list only part of the class, so it never drops anybody.
     """
     catalogue, hand_ins = ledger.catalogue, [submission for submission, _ in export]
     rows = _with_groups(rows, [*catalogue.submissions, *hand_ins])
@@ -45,7 +45,7 @@ def enrol(
     is_repeated = not is_new and (is_gradebook or _was_added_before(ledger, export))
     is_outdated = is_repeated or _is_for_earlier_assignment(ledger, rows, sheet, hand_ins)
     is_blind = not any(row.name or row.ids for row in rows)
-    # Nameless people would take the place of the class that is known.
+    # A blind worksheet must not replace a class that is known by name with nameless people.
     is_passive = is_blind and any(person.name for person in ledger.people.values())
     people: list[Person | None] = []
     holders = {text: person for person in ledger.people.values() for text in person.ids}
@@ -87,9 +87,10 @@ def enrol(
 
 
 def _forget_mistyped(ledger: Ledger, dropped: Sequence[Person], newcomers: set[str]) -> None:
-    """Take the name from each who has given way to a namesake, and has left no trace.
+    """Clear the name of each dropped person who has no records and was replaced by a namesake.
 
-    The teacher has probably corrected their id, and two of one name would make every hand-in wait.
+    The teacher has probably corrected that person's id. Two people with the same name would make
+    every hand-in under that name ambiguous.
     """
     traces = {key for entrant in ledger.entered() for key in (entrant.person, *entrant.candidates)}
     traces |= {key for sheet in ledger.catalogue.worksheets for key in sheet.people.values()}
@@ -99,7 +100,7 @@ def _forget_mistyped(ledger: Ledger, dropped: Sequence[Person], newcomers: set[s
 
 
 def _add_ids(person: Person, row: Row, holders: dict[str, Person], is_outdated: bool) -> None:
-    """Give a person a row's ids. One that somebody else had goes by the later roster."""
+    """Add a row's ids to a person. If somebody else holds an id, the later roster decides."""
     for text in (text for text in row.ids if text not in person.ids):
         holder = holders.get(text)
         if not (holder and is_outdated):
@@ -115,7 +116,7 @@ def _update(person: Person, row: Row) -> None:
     if row.name:
         names = dict.fromkeys([*person.other_names, person.name])
         person.name, person.other_names = row.name, [n for n in names if n and n != row.name]
-    # A worksheet's number does not last, so it is shown only for want of another id.
+    # A worksheet's number changes with each assignment, so it is shown only as a last resort.
     if row.ids or not person.ids:
         person.roster_id = row.id or person.roster_id
     if row.group is not None and row.group != person.group:
@@ -124,7 +125,7 @@ def _update(person: Person, row: Row) -> None:
 
 
 def _with_groups(rows: Sequence[Row], submissions: Iterable[Submission]) -> Sequence[Row]:
-    """Let the hand-ins' names settle which column, or which name in a cell, is the group."""
+    """Use the hand-ins' names to decide which column, or which name in a cell, is the group."""
     names = {fold(submission.name) for submission in submissions if submission.platform}
     names -= {spelling for row in rows for spelling in spellings(row.name)}
 
@@ -142,7 +143,7 @@ def _with_groups(rows: Sequence[Row], submissions: Iterable[Submission]) -> Sequ
 
 
 def _was_added_before(ledger: Ledger, export: HandIns) -> bool:
-    """Tell whether hand-ins are those of an earlier export, perhaps with late ones among them."""
+    """Return whether hand-ins are those of an earlier export, perhaps with late ones among them."""
     known = {version.digest for version in ledger.versions.values()}
     replaced = known - {ledger.current(entrant).digest for entrant in ledger.entered()}
     digests = {copy.digest for _, copy in export}

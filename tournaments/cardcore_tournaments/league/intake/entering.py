@@ -1,4 +1,4 @@
-"""Adds bots to a league: records each submission once, and keeps a copy of each new version."""
+"""Adds bots to a league: records each submission once, and stores a copy of each new version."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ from cardcore_tournaments.league.records.settings import slug
 
 
 class Added(NamedTuple):
-    """Says what has become of one bot or hand-in."""
+    """Describes the result of adding one bot or hand-in."""
 
     submission: Submission
     is_new: bool = False
@@ -54,7 +54,7 @@ class Registrar:
             if not is_installed or entrant.is_retired:
                 continue
             digest = copies.installed_digest(old.target, old.settings, self._registry)
-            # What follows is the digest of its models.
+            # The rest of the old digest covers the files that its options name, such as models.
             digest += old.digest[len(digest) :]
             if digest != old.digest:
                 key = self._new_id(entrant.id, digest)
@@ -65,12 +65,12 @@ class Registrar:
                 self._say(f"The installed {entrant.name} has changed: it is now v{new.number}.")
 
     def _new_id(self, *facts: object) -> str:
-        """The same hand-in gets the same id in a restored backup, and so gets its games back."""
+        """Derive an id from the facts, so that a hand-in regains its games in a restored backup."""
         return unused_id(self._ledger.submissions, self._ledger.catalogue.seed, *facts)
 
     def enter(self, exports: Sequence[HandIns]) -> list[Added]:
-        """Record hand-ins. Those that are recorded already change nothing."""
-        # A correction that is given beside an export corrects that export, so it comes after it.
+        """Record hand-ins, and return the result for each. Those already recorded are ignored."""
+        # A file that is named beside an export corrects that export, so it is recorded afterwards.
         order = sorted(range(len(exports)), key=lambda n: all(s.is_direct for s, _ in exports[n]))
         added = {place: self._enter(exports[place]) for place in order}
         return [one for place in sorted(added) for one in added[place]]
@@ -80,7 +80,7 @@ class Registrar:
         senders = Senders(ledger, directory, self._folder)
         senders.identify(export)
         batch = max((own.batch for own in ledger.submissions.values()), default=0) + 1
-        # A shell's `week1/*` names many files, none of which the teacher has singled out.
+        # A shell pattern such as `week1/*` names many files, but singles none of them out.
         is_bulk = sum(_is_unnamed_file(copy) for _, copy in export) > 1
         known = [
             senders.recorded(s, copy)
@@ -115,7 +115,7 @@ class Registrar:
     def _named_entrant(
         self, submission: Submission, copy: Copy, directory: Directory
     ) -> LeagueEntrant | None:
-        """Give the entrant that the teacher means by a name, if that needs no matching."""
+        """Return the entrant that the teacher named directly, or None if matching is needed."""
         ledger, name = self._ledger, submission.name
         current, is_installed = ledger.current_of(name), copy.entrant.kind == "plugin"
         if not copy.entrant.named:
@@ -167,13 +167,13 @@ class Registrar:
         )
         ledger.add_submission(submission, version)
         entrant.is_retired &= ledger.current(entrant) is not version
-        # An `add` that was stopped may have written the copy already.
+        # An interrupted `add` may have written the copy already.
         if copies.damage_to(version, self._folder):
             copies.store(copy, version, self._folder)
         return Added(submission, is_new=True)
 
     def _repair(self, version: Version, copy: Copy) -> bool:
-        """Write a version's copy again if it is damaged, and tell whether it was."""
+        """Rewrite a version's copy if it is damaged, and return whether it was."""
         is_damaged = version.digest == copy.digest and bool(copies.damage_to(version, self._folder))
         if is_damaged:
             copies.store(copy, version, self._folder)

@@ -17,7 +17,7 @@ _NUMBER = re.compile(r" \(\d+\)$")
 
 
 def is_lasting_name(submission: Submission) -> bool:
-    """Tell whether a hand-in's name is likely to mean the same person the next time."""
+    """Return whether a hand-in's name is likely to mean the same person the next time."""
     is_shared = fold(submission.name) in _DEFAULT_GROUP or submission.receipt.is_anonymous
     return not (submission.is_direct or is_shared)
 
@@ -25,9 +25,10 @@ def is_lasting_name(submission: Submission) -> bool:
 def entrant_for_owner(
     ledger: Ledger, moving: Sequence[Submission], person: str = "", group: str = ""
 ) -> LeagueEntrant:
-    """Give the entrant of a person or a group, to whom these submissions are to go.
+    """Return the entrant of the person or group who is to receive these submissions.
 
-    If they have none, they take over one that holds nothing else, and so keep its alias.
+    An owner without an entrant takes over one that holds only these submissions, which preserves
+    its alias. Failing that, a new entrant is created.
     """
     if entrant := ledger.owned_by(person, group):
         return entrant
@@ -49,7 +50,7 @@ class Filer:
         self._ledger, self._anchors, self._matcher = ledger, anchors, Matcher(ledger)
         self._verdicts: dict[str, Verdict] = {}
         self._namesakes = Counter[str]()
-        # One version that the teacher has moved does not take its whole account along.
+        # Moving one version with `assign` must not redirect the sender's other hand-ins.
         by_teacher_first = sorted(self._matchable(), key=lambda own: own.basis != "teacher")
         self._by_sender = {submission.sender: submission for submission in by_teacher_first}
         self._by_name: dict[str, dict[str, None]] = defaultdict(dict)
@@ -69,12 +70,12 @@ class Filer:
         ]
 
     def expect(self, new: Sequence[Submission], names: Sequence[str]) -> None:
-        """Judge the new submissions of one export together. `names` has one for each hand-in."""
+        """Match one export's new submissions together. `names` has the name of each hand-in."""
         self._verdicts = self._matcher.judge([*self._matchable(), *new])
         self._namesakes = Counter(names)
 
     def entrant_for(self, submission: Submission) -> LeagueEntrant:
-        """Choose the entrant for a submission that was expected, and record the basis."""
+        """Choose the entrant for a submission that was passed to `expect`, and record the basis."""
         ledger, verdict = self._ledger, self._verdicts[submission.id]
         earlier = self._by_sender.get(submission.sender)
         self._by_sender[submission.sender] = submission
@@ -94,7 +95,10 @@ class Filer:
         return entrant
 
     def _entrant_for_stranger(self, submission: Submission, verdict: Verdict) -> LeagueEntrant:
-        """Choose the one earlier entrant of that name, if it is sure that there is no other."""
+        """Choose the entrant for a submission with no known owner.
+
+        This is the earlier entrant of the same name if that is unambiguous, or else a new one.
+        """
         ledger, name = self._ledger, submission.name
         known = (ledger.entrants.get(key) for key in self._by_name[name])
         namesakes = {e.id: e for e in (*known, ledger.named.get(name)) if e and self._may_be(e)}
@@ -111,7 +115,7 @@ class Filer:
         return not (entrant.person or entrant.group or self._is_fixed(entrant))
 
     def _is_another(self, entrant: LeagueEntrant, submission: Submission) -> bool:
-        """Tell whether an entrant has a hand-in from an account that must be another's."""
+        """Return whether an entrant has a hand-in from an account that must be somebody else's."""
         return any(
             own.batch == submission.batch or own.platform == "canvas"
             for own in self._ledger.submissions_of(entrant)
@@ -119,9 +123,10 @@ class Filer:
         )
 
     def refile(self, confirms_names: bool) -> list[str]:
-        """Move the submissions that have a better owner now, and give a line for each move.
+        """Move the submissions that now have a better match, and return a message for each move.
 
-        If a new roster `confirms_names`, a namesake who joins later does not put them in doubt.
+        `confirms_names` is set for a new roster. Matches by name then become confirmed, so that a
+        namesake who joins later does not put them in doubt.
         """
         ledger, matchable = self._ledger, self._matchable()
         verdicts = self._matcher.judge(matchable)
@@ -155,7 +160,7 @@ class Filer:
         return [f"{old} is now {new}." for old, new in news.items() if old != new]
 
     def _gives_way(self, submission: Submission, verdict: Verdict) -> bool:
-        """Tell whether a verdict overrules what has tied a submission to its entrant so far."""
+        """Return whether a verdict overrides the evidence that ties a submission to its entrant."""
         ledger, entrant = self._ledger, self._ledger.entrant_of(submission)
         if (
             verdict.group
@@ -163,7 +168,7 @@ class Filer:
             and ledger.people[entrant.person].group == verdict.group
         ):
             return True
-        # What the teacher has retired must not come to stand for somebody who plays.
+        # A retired hand-in must not become the current version of somebody who is playing.
         is_withdrawn = entrant.is_retired and not (entrant.person or entrant.group)
         if is_withdrawn and ledger.owned_by(verdict.person, verdict.group):
             return False
@@ -176,7 +181,7 @@ class Filer:
         return [*submissions, *(own for own in beside if own.corrects in keys)]
 
     def _file_merged(self, verdicts: dict[str, Verdict]) -> None:
-        """Pass each entrant that the teacher has named or merged, whole, to whom it fits."""
+        """Move each entrant that the teacher named or merged, whole, to the owner it matches."""
         ledger, directory = self._ledger, self._matcher.directory
         for entrant in ledger.entered():
             own = [s for s in ledger.submissions_of(entrant) if s.id in verdicts]
@@ -200,7 +205,7 @@ class Filer:
         ledger, first_senders = self._ledger, dict[str, str]()
         for sender, own in by_sender.items():
             entrant, verdict = ledger.entrant_of(own[-1]), verdicts[own[-1].id]
-            # Hand-ins that were joined by a name are parted once it is known to be shared.
+            # Hand-ins that were grouped by name are separated once several people have that name.
             is_shared = len(verdict.candidates) > 1
             is_second = first_senders.setdefault(entrant.id, sender) != sender
             if entrant.person or entrant.group or (is_shared and is_second):
@@ -209,7 +214,7 @@ class Filer:
             entrant.candidates = [*verdict.candidates]
 
     def name_entrants(self) -> None:
-        """Give an entrant its person's name, unless its own is a form of it or holds an id."""
+        """Rename each entrant after its owner, unless its name is a form of theirs or has an id."""
         ledger, directory = self._ledger, self._matcher.directory
         for entrant in ledger.entrants.values():
             if entrant.is_named_by_teacher or entrant.name in self._anchors:

@@ -1,4 +1,4 @@
-"""Decides whose each submission is: by an id first, and by name only where one person fits."""
+"""Decides who owns each submission: by id first, and by name only if one person matches."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -11,18 +11,18 @@ from cardcore_tournaments.league.records.ledger import Ledger
 
 
 class Verdict(NamedTuple):
-    """Says whose a submission is, or else whom it fits."""
+    """Holds a submission's owner or, if that is uncertain, the candidates."""
 
     person: str = ""
     group: str = ""
     basis: Basis = "none"
     candidates: tuple[str, ...] = ()
     is_late: bool = False
-    """Whether the worksheet that identified it says so."""
+    """Whether the worksheet that identified the owner marks the submission as late."""
 
 
 class _Numbering(NamedTuple):
-    """Holds one way to read a platform's numbers as people, and how well the names bear it out."""
+    """Holds one mapping from a platform's numbers to people, and how many names agree with it."""
 
     people: Callable[[str], set[str]]
     agreements: int
@@ -34,15 +34,15 @@ def _doubt(people: Iterable[str]) -> Verdict:
 
 
 class Matcher:
-    """Judges submissions by the people and worksheets of a league."""
+    """Matches submissions to owners, using a league's people and worksheets."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self.directory = ledger, Directory(ledger)
         self._numbered: dict[str, str] = {}
-        """By Moodle's number, the sender that has handed in with it under a known name."""
+        """Maps each Moodle number to the sender that used it under a known name."""
 
     def judge(self, submissions: Sequence[Submission]) -> dict[str, Verdict]:
-        """Give a verdict for each submission, by its id. They must be in the order of adding."""
+        """Return a verdict for each submission, keyed by id. Pass them in the order of adding."""
         verdicts, batches = {}, defaultdict(list)
         senders = {(s.batch, s.name, s.sender) for s in submissions if s.platform == "moodle"}
         folders = Counter((batch, name) for batch, name, _ in senders)
@@ -58,7 +58,7 @@ class Matcher:
                 verdicts[submission.id] = Verdict(group=group, basis="id")
             else:
                 batches[submission.batch].append(submission)
-        # An account has one owner, whatever names it has gone by.
+        # An account has one owner, even if its name has changed.
         by_sender: dict[str, Verdict] = {}
         latest: dict[str, Submission] = {}
         for _, batch in sorted(batches.items()):
@@ -73,9 +73,9 @@ class Matcher:
         return {s.id: verdicts.get(s.id) or by_sender[s.sender] for s in submissions}
 
     def _numberings(self, batch: Sequence[Submission]) -> list[_Numbering]:
-        """List the ways of reading a batch's numbers that its names do not contradict.
+        """List the mappings from a batch's numbers to people that its names do not contradict.
 
-        Moodle's numbers hold for one assignment, and a roster's ids need not be the platform's.
+        Moodle's numbers are valid for one assignment, and a roster's ids may not be the platform's.
         """
         people, directory = self._ledger.people, self.directory
         is_moodle = any(submission.platform == "moodle" for submission in batch)
@@ -108,7 +108,7 @@ class Matcher:
             by_id = {person for own in usable for person in own.people(number)}
             is_late = any(number in own.sheet.late for own in usable if own.sheet)
         if by_id:
-            # An id that belongs to one person, beside another's name, fits them both.
+            # One person's id beside another person's name makes both of them candidates.
             fitting = by_id & named or by_id | named
             # A group's number may by chance be one that a student has already handed in with.
             is_taken = self._numbered.get(number, submission.sender) != submission.sender
@@ -121,7 +121,7 @@ class Matcher:
         else:
             has_other_id = {key for key in named if has_id and people[key].roster_id}
         if submission.platform == "moodle" and number:
-            # The worksheet of this very assignment has another number for them.
+            # This assignment's worksheet gives these people a different number.
             sheets = (own.sheet for own in numberings if own.sheet and own.agreements)
             has_other_id |= {key for sheet in sheets for key in named & {*sheet.people.values()}}
         if len(fitting := named - has_other_id) == 1:
@@ -134,9 +134,9 @@ def _on_sheet(sheet: Worksheet, number: str) -> set[str]:
 
 
 def _doubt_rivals(verdicts: dict[str, Verdict], latest: dict[str, Submission]) -> None:
-    """Withdraw the verdicts of senders that cannot all be the one person whom they fit.
+    """Withdraw the verdicts that match several senders to the same person.
 
-    A person has one hand-in in an export, and one account on Canvas for good.
+    A person has only one hand-in in each export, and only one Canvas account.
     """
     claims = defaultdict(list)
     for sender, verdict in verdicts.items():

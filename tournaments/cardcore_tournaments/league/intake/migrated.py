@@ -1,4 +1,4 @@
-"""Recognises the hand-ins that a league took in under format 1, which kept no receipts."""
+"""Recognises the hand-ins that a league recorded in format 1, which stored no receipts."""
 
 import ast
 from collections.abc import Iterable, Sequence
@@ -27,7 +27,7 @@ class MigratedHandIns:
         return bool(kept) and kept == whole and self._has_same_data(version, copy)
 
     def is_outdated(self, sent: Sequence[Submission], new: Submission, copy: Copy) -> bool:
-        """Tell whether a hand-in is one that a later one had replaced before the migration."""
+        """Return whether a later hand-in had already replaced this one before the migration."""
         if not (migrated := [submission for submission in sent if submission.is_migrated]):
             return False
         last, platform_id = migrated[-1], new.receipt.platform_id

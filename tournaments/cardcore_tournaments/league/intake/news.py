@@ -1,4 +1,4 @@
-"""Tells the teacher what has become of the hand-ins and the roster that were added."""
+"""Reports the results of `league add` to the teacher."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,9 +10,9 @@ from cardcore_tournaments.league.records.reasons import why_not_entered
 
 
 def news_of_hand_ins(ledger: Ledger, added: Sequence[Added], stood: set[str]) -> Iterator[str]:
-    """Give a line for each version that is new or cannot play, and then a count.
+    """Yield a line for each version that is new or cannot play, and then the totals.
 
-    `stood` has the versions that were current before.
+    `stood` holds the ids of the versions that were current before these were added.
     """
     new = unchanged = refused = 0
     earlier = []

@@ -13,12 +13,12 @@ from cardcore_tournaments.league.sheets.roster import Row
 
 
 class Pairing:
-    """Pairs rows with people by ever weaker evidence: ids, a worksheet's numbers, and names."""
+    """Pairs rows with people, from the strongest evidence down: ids, Moodle's numbers, names."""
 
     def __init__(self, ledger: Ledger, rows: Sequence[Row]) -> None:
         self._ledger, self._rows = ledger, rows
         self.people: dict[int, Person] = {}
-        """By the place of their row."""
+        """The paired people, by the index of their row."""
         by_id, directory = defaultdict(set), Directory(ledger)
         for person in ledger.people.values():
             for text in person.ids:
@@ -46,7 +46,8 @@ class Pairing:
             )
             return {p.id for p in kept if is_same_class or p.id in listed or not _ids_clash(p, row)}
 
-        # An id that may only count the rows is trusted beside the name, or if no other has moved.
+        # An id that may be only a row number is trusted if the name agrees, or if every other row
+        # has kept its id.
         by_shown_id = {p.roster_id: {p.id} for p in ledger.people.values() if p.is_enrolled}
         counted = [
             set() if row.ids or row.participant or not row.id else by_shown_id.get(row.id, set())
@@ -56,7 +57,7 @@ class Pairing:
         self._pair(without_other_id)
         if self.people and all(rows[n].id == own.roster_id for n, own in self.people.items()):
             self._pair(lambda place: counted[place])
-        # Namesakes of whom nothing else is known can only be taken in the order of the rows.
+        # Namesakes with no other information can only be paired in the order of the rows.
         for place in self._open():
             if not (rows[place].ids or rows[place].participant):
                 free = named[place] - {person.id for person in self.people.values()}
@@ -68,7 +69,7 @@ class Pairing:
         return [place for place in range(len(self._rows)) if place not in self.people]
 
     def _pair(self, fitting: Callable[[int], set[str]]) -> None:
-        """Pair each open row that fits one free person, if that person fits no other row."""
+        """Pair each unpaired row that matches exactly one free person, who matches no other row."""
         taken = {person.id for person in self.people.values()}
         claims = {place: fitting(place) - taken for place in self._open()}
         counts = Counter(key for keys in claims.values() for key in keys)
@@ -80,7 +81,10 @@ class Pairing:
 def same_assignment(
     sheets: Sequence[Worksheet], rows: Sequence[Row], known: dict[int, Person], ledger: Ledger
 ) -> Worksheet | None:
-    """Find the worksheet that has some of these numbers, and none of them for somebody else."""
+    """Find the stored worksheet for the same assignment as these rows, if there is one.
+
+    It shares some participant numbers with the rows, and gives none of those to another person.
+    """
     for sheet in reversed(sheets):
         pairs = [
             (ledger.people[sheet.people[row.participant]], known.get(place), row)
@@ -96,13 +100,16 @@ def same_assignment(
 
 
 def _may_be(person: Person, row: Row) -> bool:
-    """Tell whether a row that no id has tied to anybody could be this person."""
+    """Return whether a row that no id has tied to anybody could be this person."""
     is_named_alike = fold(row.name) in spellings(person.name)
     return not (person.ids and row.ids) or (is_named_alike and not _ids_clash(person, row))
 
 
 def _ids_clash(person: Person, row: Row) -> bool:
-    """Tell whether a person and a row that share no id have ids of one kind, and so are two."""
+    """Return whether a person and a row with no id in common have ids of the same kind.
+
+    If they do, they must be different people.
+    """
 
     def kind(text: str) -> tuple[str, int]:
         if "@" in text or (digits := sum(map(str.isdigit, text))) < len(text) / 2:

@@ -1,4 +1,4 @@
-"""Reads what `league add` was given into submissions and their files, and records nothing."""
+"""Reads the arguments of `league add` into submissions and their files, without recording them."""
 
 import os
 import unicodedata
@@ -22,7 +22,7 @@ from cardcore_tournaments.league.records.copies import SCRATCH, Copy
 from cardcore_tournaments.league.records.ledger import Ledger
 
 HandIns = list[tuple[Submission, Copy]]
-"""What one export or folder holds, or all that was named directly. It is not recorded yet."""
+"""The hand-ins of one export or folder, or all the directly named bots, not yet recorded."""
 
 
 def read_hand_ins(
@@ -38,7 +38,7 @@ def read_hand_ins(
     exports: dict[str, list[Entrant]] = defaultdict(list)
     for spec, group in zip(specs, _with_names(groups, ledger), strict=True):
         path = Path(spec).expanduser()
-        # A shell's `export/*` names the folders of one export one by one.
+        # A shell pattern such as `export/*` names the folders of one export separately.
         path = path if group[0].optional or len(group) > 1 else path.parent
         exports["" if all(map(_is_direct, group)) else path_from(folder, path)] += group
     private, found = [folder, *map(folder.joinpath, ledger.catalogue.roster_files)], {}
@@ -54,18 +54,18 @@ def read_hand_ins(
 
 
 def _with_names(groups: list[list[Entrant]], ledger: Ledger) -> list[list[Entrant]]:
-    """As in a run, name a bot after its options if it is there with several."""
+    """Add a bot's options to its name if it is entered with different options, as a run does."""
     options = defaultdict(set)
     for entrant in chain.from_iterable(groups):
         options[entrant.name].add(entrant.settings)
 
     def renamed(entrant: Entrant) -> Entrant:
-        # A folder's name from macOS has its accents as letters of their own.
+        # macOS stores the accents in a folder's name as separate combining characters.
         name = unicodedata.normalize("NFC", entrant.name).strip() or "bot"
         if entrant.settings and not entrant.named:
             longer, known = tidy_name(f"{name}({entrant.settings})"), ledger.current_of(name)
             has_others = len(options[entrant.name]) > 1 or longer in ledger.named
-            # A class alone only says which bot of the file is meant.
+            # A class name without options only selects a bot in the file, so it does not rename.
             differs = entrant.options and known and known.settings != entrant.settings
             name = longer if has_others or differs else name
         return replace(entrant, name=name)
@@ -88,10 +88,10 @@ def _submission(entrant: Entrant, source: str) -> Submission:
 
 
 def path_from(folder: Path, file: Path) -> str:
-    """Give a file's path from the league, so that the two can be moved together."""
+    """Return a file's path relative to the league, so that the two can be moved together."""
     with suppress(ValueError):
         return os.path.relpath(os.path.realpath(file), os.path.realpath(folder))
-    # On Windows, no path leads from one drive to another.
+    # On Windows, there is no relative path between drives.
     return os.path.abspath(file)
 
 
@@ -109,7 +109,7 @@ def _refuse_two_of_one_name(found: Iterable[Copy]) -> None:
 
 
 def _one_for_each_sender(found: Iterable[Copy]) -> list[Copy]:
-    """Two different bots in one folder under one name, as `ann.py` and `ann.zip`, are ambiguous."""
+    """Keep one bot for each sender. Different bots, such as `ann.py` and `ann.zip`, are refused."""
     by_sender = defaultdict(list)
     for copy in found:
         by_sender[copy.entrant.name, copy.entrant.receipt.platform_id].append(copy)

@@ -1,4 +1,4 @@
-"""Recognises the accounts and names that hand-ins come from, and those already recorded."""
+"""Identifies each hand-in's sender (an account or a name), and spots hand-ins already recorded."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ class Senders:
         self._numbered: dict[str, list[Submission]] = defaultdict(list)
         self._migrated_names: dict[str, list[Submission]] = defaultdict(list)
         self._accounts: dict[str, dict[str, str]] = defaultdict(dict)
-        """By a platform's id and then by name, each sender."""
+        """The senders, keyed by platform id and then by name."""
         for platform_id, sender in ledger.catalogue.migrated_ids.items():
             self._accounts[platform_id][ledger.submissions[sender].name] = sender
         self._uploads = {
@@ -31,7 +31,7 @@ class Senders:
         }
         for submission in ledger.submissions.values():
             if submission.is_migrated and submission.platform != "canvas":
-                # Format 1 kept no id of its own for a group that Moodle does not number.
+                # Format 1 stored no id for a group that Moodle does not number.
                 self._accounts["moodle"][submission.name] = submission.sender
                 self._migrated_names[submission.name].append(submission)
             if not submission.corrects:
@@ -41,7 +41,7 @@ class Senders:
                 account.setdefault(submission.name, submission.sender)
 
     def identify(self, export: Sequence[tuple[Submission, Copy]]) -> None:
-        """Fill in the sender of each hand-in that comes from a known one."""
+        """Set the `sender` of each hand-in that comes from a known sender."""
         known = {name for accounts in self._accounts.values() for name in accounts}
         again = [s for s, _ in export if s.name in known]
         # Under a new number, a known name shows that this is another assignment.
@@ -54,7 +54,8 @@ class Senders:
                 old = self._sent[[*account.values()][-1]][-1]
                 has_same_files = self._digest(old) == copy.digest
                 is_borne_out = is_same_assignment and bool(again or has_same_files)
-                # Canvas's ids last. Moodle's hold for one assignment, so they need a further sign.
+                # Canvas's ids are permanent. Moodle's are valid for one assignment, so they need
+                # more evidence.
                 is_blind = new.receipt.is_anonymous or old.receipt.is_anonymous
                 is_renamed = is_borne_out and self._is_alike(new.name, old.name, common)
                 new.sender = (
@@ -71,7 +72,7 @@ class Senders:
         return self._ledger.versions[submission.version].digest
 
     def _is_reused(self, new: Submission) -> bool:
-        """Tell whether two worksheets have given an anonymous hand-in's number to two people."""
+        """Return whether two worksheets have given an anonymous hand-in's number to two people."""
         sheets = self._ledger.catalogue.worksheets if new.platform == "moodle" else ()
         people = {sheet.people[new.number] for sheet in sheets if new.number in sheet.people}
         return (
@@ -79,20 +80,20 @@ class Senders:
         )
 
     def _anonymous_twin(self, new: Submission, copy: Copy) -> Submission | None:
-        """Find the same upload to Canvas in an export that was anonymous, or that was not."""
+        """Find the same Canvas upload in another export, where just one of the two is anonymous."""
         old = self._uploads.get(new.receipt.upload)
         is_other_export = old and old.platform != new.platform
         is_twin = old and is_other_export and self._digest(old) == copy.digest
         return old if is_twin else None
 
     def _is_alike(self, new: str, old: str, common: set[str]) -> bool:
-        """Tell whether two names share a word that is not `common`, and are not two people's."""
+        """Return whether two names share a word outside `common`, and could be one person's."""
         shared = {*words_of(new)}.intersection(words_of(old)) - common
         is_another = self._directory.named(new) - self._directory.named(old)
         return bool(shared) and not (is_another and self._directory.named(old))
 
     def recorded(self, new: Submission, copy: Copy) -> Submission | None:
-        """Give the record of this very submission, if the league has one."""
+        """Return the league's existing record of this submission, if it has one."""
         sent, versions = self._sent[new.sender], self._ledger.versions
 
         def is_same(old: Submission) -> bool:
@@ -111,10 +112,10 @@ class Senders:
 
 
 def _is_reverted(new: Submission, last: Submission) -> bool:
-    """Tell whether files that came once before have been handed in again since the last ones."""
+    """Return whether earlier files have been handed in again after the latest submission."""
     if new.receipt.upload and last.receipt.upload:
         return new.receipt.upload > last.receipt.upload
-    # A time may be that of a download, so it counts only if the file was changed in its place.
+    # A file time may only be that of a download, so it counts only for a file edited in place.
     is_in_place = new.source == last.source and not new.source.lower().endswith(".zip")
     is_loose = not (new.platform or new.is_direct)
     return is_loose and is_in_place and new.receipt.date >= last.receipt.date

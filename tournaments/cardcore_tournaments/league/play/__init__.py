@@ -1,1 +1,1 @@
-"""Plays the games that a league lacks."""
+"""Plays a league's missing games."""

@@ -1,4 +1,4 @@
-"""Opens an event's results file, and plays the games that its versions lack."""
+"""Opens an event's results file, and plays its missing games."""
 
 import math
 from collections.abc import Sequence
@@ -24,10 +24,16 @@ from cardcore_tournaments.storage.store import RunTarget, Store
 
 
 class EventRun:
-    """Gives each version that should play a place among the bots of an event's file, and plays."""
+    """Plays one event.
+
+    Each version that should play has a *place*: its index among the bots of the event's file.
+    """
 
     def __init__(self, name: str, store: Store, lineup: Lineup) -> None:
-        """The caller must hold the league's lock, since an outdated checkpoint is rewritten."""
+        """Load the event's state, and add the current versions to its bots.
+
+        The caller must hold the league's lock, because an outdated checkpoint is rewritten.
+        """
         self.name, self._store, self._lineup = name, store, lineup
         self._state, self._plan, ledger = (
             load_state(store, repair=True),
@@ -49,9 +55,9 @@ class EventRun:
         }
 
     def _deserves_new_chance(self, place: int, entry: Entry, version: Version) -> bool:
-        """Tell whether a version is benched, and whatever caused its faults may have changed.
+        """Return whether a version is benched, but the cause of its faults may have changed.
 
-        It then starts afresh in a new place, so the moves that were made for it no longer count.
+        Such a version starts again in a new place, so that its fallback moves do not count.
         """
         if place not in self._state.benched:
             return False
@@ -76,9 +82,10 @@ class EventRun:
         return Field(active, anchors, seated(self._links(active, anchors)))
 
     def _links(self, active: list[int], anchors: list[int]) -> list[Version]:
-        """List the former versions that must sit in to connect the active ones to earlier games.
+        """List the former versions that must play to connect the active ones to earlier games.
 
-        There are none unless the anchors have been replaced, and so has everyone who met them.
+        The list is empty unless the anchors have been replaced, and so has every version that met
+        them.
         """
         earlier = takewhile({*anchors}.isdisjoint, self._state.tally.meetings.groups())
         played = sorted({*chain.from_iterable(earlier)})
@@ -87,7 +94,7 @@ class EventRun:
         return [*last.values()] if {*active}.isdisjoint(played) else []
 
     def versions(self) -> dict[int, Version]:
-        """Give the versions that may be seated, by their places."""
+        """Return the versions that may be seated, by their places."""
         field = self._field()
         return {place: self._versions[place] for place in (*field.active, *field.links)}
 
@@ -102,14 +109,14 @@ class EventRun:
         return self._schedule(self._field()).blocks_left(math.ceil(games / players)) * players
 
     def play(self, games: int, pool: Pool, job: Job, listener: Listener) -> int:
-        """Play until every version has `games`, and give the number of games played.
+        """Play until every version has `games` games, and return the number of games played.
 
-        Progress is reported in games of this call.
+        Progress counts only the games of this call.
         """
         spec, state, field = self.spec, self._state, self._field()
         first, target = state.blocks, math.ceil(games / spec.players)
         if not self._lineup.ledger.catalogue.seed_is_chosen:
-            # So a copy of the league, or a backup, never deals cards that have been posted.
+            # A fresh seed stops a copy or backup of the league from repeating published deals.
             earlier = (pair for pair in spec.later_seeds if pair[0] < first)
             spec = replace(spec, later_seeds=(*earlier, (first, draw_seed())))
 
@@ -127,7 +134,7 @@ class EventRun:
 
 
 def open_event(event: LeagueEvent, lineup: Lineup, listener: Listener) -> Store:
-    """Open or make the event's results file, and say if its rules have been edited since."""
+    """Open or create the event's results file, and say if its rules have changed since it began."""
     path, wanted = lineup.folder / event.file, lineup.new_spec(event)
     begun, name = lineup.ledger.catalogue.begun, event.file.stem
     if not path.exists():

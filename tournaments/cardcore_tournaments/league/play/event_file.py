@@ -1,4 +1,4 @@
-"""Ties the bots of an event's results file to the league's versions, by their ids."""
+"""Matches the bots in an event's results file to the league's versions, by version id."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,12 +14,12 @@ def _version_ids(bots: Sequence[Entry]) -> list[str]:
 
 
 def places_of(bots: Sequence[Entry]) -> dict[str, int]:
-    """Give each version's place. One that got a new chance has two, and the later counts."""
+    """Map each version's id to its place. A version that restarted has two; the later is used."""
     return {key: place for place, key in enumerate(_version_ids(bots))}
 
 
 def with_current_names(bots: Sequence[Entry], ledger: Ledger) -> list[Entry]:
-    """Give the bots their ids, and the names that their versions have now. No two are alike."""
+    """Return the bots with their version ids and their current names, which are made unique."""
     keys, places = _version_ids(bots), places_of(bots)
     names = {
         place: ledger.label(ledger.versions[key])

@@ -28,7 +28,7 @@ from cardcore_tournaments.running.start import open_pool, spec_for, why_not_load
 
 FOR_THE_WHOLE_LEAGUE = "For every command of the league, write `isolation: process` in league.yaml."
 _ABSENT = Entrant("", "file", "", problem="It does not play.")
-"""Fills the place of a version that does not play."""
+"""This placeholder fills the place of a version that does not play."""
 
 
 class Lineup:
@@ -42,17 +42,17 @@ class Lineup:
         registry: Registry,
         isolation: Isolation | None,
     ) -> None:
-        """`isolation` overrides that of the settings."""
+        """Set up the lineup. `isolation`, if given, overrides the league's setting."""
         self.folder, self.ledger, self.settings = folder, ledger, settings
         self._registry, self._isolation = registry, isolation or settings.isolation
-        # Outside the sandbox a bot could write to its files, so it gets a copy of the copy.
+        # Outside the sandbox a bot could change its files, so it plays from a temporary copy.
         self._root = folder if self._isolation == "sandbox" else folder / SCRATCH
         self._entrants: dict[str, Entrant] = {}
         self._checked: set[str] = set()
 
     @cached_property
     def current(self) -> list[Version]:
-        """The versions that stand for the entrants who take part, and that hold a bot."""
+        """The current version of each active entrant, unless that version contains no bot."""
         ledger = self.ledger
         taking_part = (e for e in ledger.entered() if not (e.is_retired or ledger.is_superseded(e)))
         return [version for version in map(ledger.current, taking_part) if not version.problem]
@@ -93,7 +93,7 @@ class Lineup:
     def prepare(
         self, versions: Iterable[Version], listener: Listener, on_cluster: bool = False
     ) -> None:
-        """Read these versions' files, and isolate them. Their copies must have been verified."""
+        """Read these versions' files, and set their isolation. Call `verify` on them first."""
         entrants = {}
         for version in (version for version in versions if not version.damage):
             if version.copy and not (copy := self._root / version.copy).exists():
@@ -115,13 +115,13 @@ class Lineup:
             isolated.announce(listener)
 
     def new_spec(self, event: LeagueEvent) -> RunSpec:
-        """Specify the event as it would be if it began now."""
+        """Return the run spec that the event would have if it began now."""
         catalogue = self.ledger.catalogue
-        # An event that is begun afresh must not deal the cards that have been posted.
+        # An event that is restarted must not repeat deals that may have been published.
         again = [*filter(None, [catalogue.begun.get(event.file.stem)])]
         seed = derive(catalogue.seed, "event", event.file.stem, *again) % 2**53
         game = self.game(event)
-        # The league may be moved, and its students are sent parts of the event's file.
+        # The paths are relative: the league may be moved, and students get excerpts of the file.
         plugins = tuple(PluginRecord(f"../{copy_path(file)}", file.digest) for file in game.plugins)
         return replace(spec_for(game, event.players, seed, (), "league", ()), plugins=plugins)
 
@@ -130,7 +130,7 @@ class Lineup:
         return load_rules(event.game, event.plugins, self.folder, self._registry)
 
     def job(self, spec: RunSpec, seated: Mapping[int, Version]) -> Job:
-        """Describe an event to its workers. `seated` has the versions that may play, by place."""
+        """Return the workers' job for an event. `seated` maps places to the versions in play."""
         entrants = [_ABSENT] * max(len(spec.bots), len(seated))
         for place, version in seated.items():
             entrants[place] = self._entrants.get(version.id, _ABSENT)
@@ -139,14 +139,14 @@ class Lineup:
         return Job(spec.rules, spec.players, tuple(entrants), limits, plugins)
 
     def check(self, pool: Pool, seated: Mapping[int, Version]) -> None:
-        """Load those of a job's versions that are untried, and record how that went."""
+        """Try to load each of the job's versions that is not yet checked, and record the result."""
         due = self._entrants.keys() - self._checked
         checks = [(v, pool.submit("check", place)) for place, v in seated.items() if v.id in due]
         for version, check in checks:
             fault, _, skipped = check.result()
             self._checked.add(version.id)
             error = why_not_loaded(self._entrants[version.id], fault) if fault else ""
-            # Paths count from the copy, since the league may be moved.
+            # Paths are made relative to the copy, since the league may be moved.
             home = f"{self._root.absolute() / version.copy}/"
             texts = error, fault.traceback if fault else "", *skipped
             version.error, version.traceback, *rest = (text.replace(home, "") for text in texts)
@@ -154,7 +154,7 @@ class Lineup:
         write_ledger(self.ledger, self.folder)
 
     def try_loading(self, versions: list[Version], listener: Listener) -> None:
-        """Check these versions without playing, so that whoever adds a bot learns its error."""
+        """Load these versions without playing, so that `league add` can report their errors."""
         self.verify(versions)
         self.prepare(versions, listener)
         seated = dict(enumerate(versions))

@@ -1,4 +1,4 @@
-"""Plays the games that a league lacks, event by event."""
+"""Plays a league's missing games, one event at a time."""
 
 from contextlib import ExitStack, closing
 
@@ -28,20 +28,23 @@ class _AcrossEvents(Listener):
 def play(
     lineup: Lineup, games: int, workers: int | None, cluster: str | None, listener: Listener
 ) -> int:
-    """Play until every current version has `games` in every event, and give the number played."""
+    """Play until every current version has `games` games in every event.
+
+    Returns the number of games played.
+    """
     with ExitStack() as stack:
         events = [
             EventRun(event.name, stack.enter_context(open_event(event, lineup, listener)), lineup)
             for event in lineup.settings.events
         ]
         failed = [version for version in lineup.current if version.error]
-        # What they lacked may have been installed since.
+        # Retry the versions that failed to load, since a missing package may have been installed.
         for version in failed:
             version.error = ""
         linking = (version for event in events for version in event.versions().values())
         lineup.verify({version.id: version for version in (*lineup.current, *linking)}.values())
         due = [event for event in events if event.games_left(games)]
-        # Trying them again takes some event's pool.
+        # Retrying them needs an event's pool of workers, even if no games are due.
         due = due or events[: bool(failed)]
         seated = {v.id: v for event in due for v in event.versions().values()}
         lineup.prepare(seated.values(), listener, bool(cluster))
@@ -64,7 +67,7 @@ def play(
 
 
 def _report_failures(lineup: Lineup, reported: set[str], listener: Listener) -> None:
-    """Name each version that cannot play, once. Without its anchors, a league does not play."""
+    """Report each version that cannot play, once. Raise InputError if it is an anchor."""
     for anchor in lineup.anchors:
         if why := why_not_entered(anchor, lineup.ledger):
             raise InputError(f"The anchor {lineup.ledger.label(anchor)} cannot play. {why}")

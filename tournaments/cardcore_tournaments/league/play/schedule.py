@@ -1,6 +1,7 @@
-"""Who meets whom in an event. Each table follows from the blocks before it, and from nothing else.
+"""Decides which versions meet in each block of an event.
 
-So play that was stopped goes on exactly, and playing to 40 games and then 80 is playing to 80.
+Each table depends only on the earlier blocks. Interrupted play therefore resumes exactly, and
+playing to 40 games and then to 80 gives the same tables as playing straight to 80.
 """
 
 from collections import Counter
@@ -18,18 +19,18 @@ class Field(NamedTuple):
     """Lists the versions that may be seated."""
 
     active: Sequence[int]
-    """Those that need games."""
+    """The current versions, which need games."""
     anchors: Sequence[int]
-    """Those among them that are anchors."""
+    """The active versions that are anchors."""
     links: Sequence[int] = ()
-    """Former versions that sit in, since nothing else would connect the active to earlier games."""
+    """Former versions that play as guests, to connect the active versions to earlier games."""
 
 
 class Schedule:
-    """Seats those with the fewest games, and at each table one guest who has played before.
+    """Seats the versions with the fewest games, and at each table one guest that has played.
 
-    The guest is by turns an anchor, and whoever has waited longest. So a newcomer is compared both
-    with the anchors and with the field, and every version is connected to every other.
+    The guest alternates between an anchor and the version that has waited longest. A newcomer is
+    thus compared with both the anchors and the field, and all versions stay connected.
     """
 
     def __init__(self, field: Field, sides: int, seed: int, played: Iterable[list[int]]) -> None:
@@ -61,7 +62,7 @@ class Schedule:
             self._priority[version] = blocks, -1 if is_new_anchor else luck, version
 
     def groups(self, blocks: int) -> Iterator[list[int]]:
-        """The versions of each further block, until every active one has played so many."""
+        """Yield the versions for each further block, until every active one has `blocks` blocks."""
         while len(self._priority) > 1:
             due = [version for *_, version in nsmallest(_CANDIDATES, self._priority.values())]
             if self.blocks[due[0]] >= blocks:
@@ -77,14 +78,14 @@ class Schedule:
         return sum([self._met.get((version, other), 0) for other in group])
 
     def _guest(self, first: int) -> list[int]:
-        """One, or none if nobody else has played yet."""
+        """Return a list of one guest, or an empty list if no other version has played yet."""
         anchors = [a for a in self._field.anchors if self.blocks[a] and a != first]
         anchors.sort(key=lambda anchor: (self._meetings(anchor, [first]), self.blocks[anchor]))
         waiting = next(([version] for version in self._waiting if version != first), [])
         return (waiting + anchors if self._number % 2 else anchors + waiting)[:1]
 
     def blocks_left(self, blocks: int) -> int:
-        """About how many `groups` will give."""
+        """Estimate how many blocks `groups` will yield."""
         missing = [max(blocks - self.blocks[version], 0) for version in self._field.active]
         if len(missing) < 2:
             return 0

@@ -1,1 +1,1 @@
-"""What a league stores beside its games: its settings, its catalogue and its copies of bots."""
+"""Stores everything in a league except its games: the settings, the catalogue and the bots."""

@@ -24,10 +24,10 @@ _TRIES_WITH_TWO_WORDS = 20
 
 
 def new_alias(entrant_id: str, taken: Container[str]) -> str:
-    """Draw an alias from an entrant's id.
+    """Derive an unused alias from an entrant's id.
 
-    A running number would betray the order of the export, which is alphabetical, and any digits
-    could be somebody's id.
+    Aliases have no digits. A running number would reveal the export's alphabetical order, and any
+    number could be mistaken for a student's id.
     """
 
     def draw(attempt: int) -> str:

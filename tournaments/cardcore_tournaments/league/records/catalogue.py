@@ -1,4 +1,4 @@
-"""The records of a league: its people, their submissions, and the versions of their bots."""
+"""Defines a league's records: its people, their submissions, and the versions of their bots."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -9,11 +9,11 @@ from cardcore_tournaments.entries.files.platforms import Receipt
 
 Kind = Literal["file", "cmd", "plugin"]
 Basis = Literal["none", "name", "confirmed name", "id", "teacher"]
-"""What ties a submission to its owner. A name is confirmed by a roster that has no namesake."""
+"""The evidence for a submission's owner. A name is confirmed by a roster that has no namesake."""
 
 
 def id_of(*facts: object) -> str:
-    """Make a record's id from facts about it, so that no other record can inherit that id."""
+    """Return a hash of these facts, for use as an id that no other record can inherit."""
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 
@@ -23,11 +23,11 @@ class Person:
 
     id: str
     name: str
-    """As the latest roster has it. It is empty for a row of a blind worksheet."""
+    """The name on the latest roster. It is empty for a row of a blind worksheet."""
     roster_id: str = ""
     """The id that the standings show."""
     ids: list[str] = field(default_factory=list)
-    """Every lasting id that any roster has given them."""
+    """Every permanent id that any roster has given this person."""
     canvas_id: str = ""
     other_names: list[str] = field(default_factory=list)
     group: str = ""
@@ -41,7 +41,7 @@ class Person:
 
     @property
     def described(self) -> str:
-        """Their name, with the id that tells them from a namesake."""
+        """The person's name with their id, which distinguishes them from a namesake."""
         return (
             f"{self.name} ({self.roster_id})" if self.name and self.roster_id else self.shown_name
         )
@@ -63,24 +63,24 @@ class LeagueEntrant:
 
     id: str
     name: str
-    """Unique in the league."""
+    """The entrant's name, which is unique in the league."""
     alias: str
     person: str = ""
     group: str = ""
     is_named_by_teacher: bool = False
     is_off_roster: bool = False
-    """Whether the teacher has said that it is nobody's on the roster."""
+    """Whether the teacher has said that the entrant belongs to nobody on the roster."""
     excluded: list[str] = field(default_factory=list)
-    """The people whom the teacher has taken it from."""
+    """The people whom the teacher has ruled out as its owner."""
     is_doubtful: bool = False
     """Whether it has the name of earlier entrants, and may be one of them."""
     candidates: list[str] = field(default_factory=list)
-    """The people whom it fits, if it could not be given to one."""
+    """The possible owners, if the entrant could not be matched to just one."""
     is_retired: bool = False
     chosen: str = ""
     """The version that `league use` chose."""
     chosen_after: int = 0
-    """How many submissions the league had then."""
+    """The number of submissions in the league when `chosen` was set."""
 
 
 @dataclass
@@ -95,10 +95,10 @@ class Version:
     """The installed bot's name, the main file's path within `copy`, or the command line."""
     settings: str
     copy: str
-    """The folder of its files, within the league; empty if it has none."""
+    """The folder of its files, relative to the league. It is empty if the version has no files."""
     digest: str
     added: str
-    """The date."""
+    """The date on which the league recorded it."""
     fingerprint: str = ""
     """A digest that ignores file names, line ends and notes, by which copied code is found."""
     problem: str = ""
@@ -111,7 +111,7 @@ class Version:
     skipped: list[str] = field(default_factory=list)
     """The statements of its notebook that raised an error."""
     retries: int = 0
-    """How often the teacher has asked for it again, which ends a benching."""
+    """How often the teacher has chosen or re-added it. Each retry ends a benching."""
 
     @property
     def spec(self) -> str:
@@ -126,26 +126,26 @@ class Submission:
     sender: str
     """The id of the first submission that came from the same account or under the same name."""
     name: str
-    """The name that it came under."""
+    """The name under which it was handed in."""
     version: str
     added: str
-    """The date on which the league took it in."""
+    """The date on which the league recorded it."""
     receipt: Receipt = field(default_factory=Receipt)
     source: str = ""
-    """The path of its export or folder, from the league."""
+    """The path of its export or folder, relative to the league."""
     batch: int = 0
-    """A number that it shares with the rest of the latest export that it was in."""
+    """A number that identifies the latest export in which it appeared."""
     is_direct: bool = False
     """Whether the teacher named it by itself, and not as part of an export or a folder."""
     is_outdated: bool = False
     """Whether it is known to be for an earlier assignment, although it has no date."""
     corrects: str = ""
-    """The submission that the teacher replaced by it, whose owner is also its owner."""
+    """The id of the submission that the teacher replaced with this one. They share an owner."""
     basis: Basis = "none"
 
     @property
     def is_migrated(self) -> bool:
-        """Whether it stands for a version of format 1, which recorded no source."""
+        """Whether it was converted from a version of format 1, which recorded no source."""
         return not (self.source or self.is_direct)
 
     @property
@@ -160,7 +160,7 @@ class Submission:
 
 @dataclass
 class Catalogue:
-    """Holds all that a league knows but its settings and its games."""
+    """Holds all of a league's records except its settings and its games."""
 
     seed: int
     seed_is_chosen: bool = False
@@ -169,16 +169,16 @@ class Catalogue:
     entrants: list[LeagueEntrant] = field(default_factory=list)
     versions: list[Version] = field(default_factory=list)
     submissions: list[Submission] = field(default_factory=list)
-    """In the order in which they were added."""
+    """The submissions, in the order in which they were added."""
     worksheets: list[Worksheet] = field(default_factory=list)
-    """The last is that of the latest assignment."""
+    """The Moodle worksheets. The last belongs to the latest assignment."""
     rosters: list[str] = field(default_factory=list)
-    """The digests of the rosters that have been read. The last is in force."""
+    """The digests of the rosters that have been read. The last is the roster in effect."""
     roster_files: list[str] = field(default_factory=list)
-    """The rosters' paths from the league. No bot gets those files, whatever it is named."""
+    """The rosters' paths, relative to the league. These files are never copied with a bot."""
     pages: dict[str, str] = field(default_factory=dict)
-    """The person or entrant that each name of a private page is reserved for."""
+    """Maps each private page's name to the person or entrant that it is reserved for."""
     begun: dict[str, int] = field(default_factory=dict)
-    """How often each event's file has been made."""
+    """How many times each event's file has been created."""
     migrated_ids: dict[str, str] = field(default_factory=dict)
-    """The sender for each platform's id that the league had in format 1, oldest first."""
+    """Maps each platform id from format 1 to its sender, oldest first."""

@@ -1,4 +1,4 @@
-"""Reads and writes `entrants.json`, and names any damage to it."""
+"""Reads, validates and writes `entrants.json`."""
 
 import json
 from collections import Counter
@@ -21,7 +21,7 @@ _RECORDS = TypeAdapter(Catalogue)
 
 
 def read_ledger(folder: Path) -> Ledger:
-    """Read a league's records. Those of format 1 are migrated, and saved by the next writer."""
+    """Read a league's records. Format 1 is converted in memory, and saved by the next writer."""
     path = folder / FILE
     try:
         data = json.loads(path.read_bytes())

@@ -1,4 +1,4 @@
-"""Copies a bot into a league, checks that copy, and makes an entrant of it again."""
+"""Copies a bot into a league, verifies the copy, and loads it as an entrant."""
 
 import hashlib
 import os
@@ -31,11 +31,11 @@ _MOST_STRAY_FILES = 20
 
 
 class Copy(NamedTuple):
-    """Holds what makes one version of a bot."""
+    """Holds the files and the digest of one version of a bot."""
 
     entrant: Entrant
     target: str
-    """As the version will have it."""
+    """The version's `target`: its main file, command line or installed name."""
     files: Files
     digest: str
 
@@ -54,7 +54,7 @@ def problem_copy(entrant: Entrant) -> Copy:
 
 
 def copy_of(entrant: Entrant, registry: Registry) -> Copy:
-    """The entrant's `files` must have been filled in."""
+    """Collect and hash a bot's files. The entrant's `files` must have been filled in."""
     if entrant.problem:
         return problem_copy(entrant)
     models = {
@@ -80,9 +80,12 @@ def _digest(kind: str, target: str, settings: str, files: Files) -> str:
 
 
 def installed_digest(name: str, settings: str, registry: Registry) -> str:
-    """Of its files, and not of its package's version, which changes with other bots too."""
+    """Return a digest of an installed bot's files and settings.
+
+    The package's version is left out, because it also changes when only other bots change.
+    """
     found = sources.installed_files(require_offer(registry, "bot", name).value)
-    # Git may change line ends on the way to another machine.
+    # Git may convert line endings when the files are copied to another machine.
     code = {n: file.read_bytes().replace(b"\r\n", b"\n") for n, file in sorted(found.items())}
     return id_of(name, settings, *(hashlib.sha256(data).hexdigest() for data in code.values()))
 
@@ -98,7 +101,11 @@ def _python_files(entrant: Entrant) -> tuple[str, Files]:
 
 
 def _command_files(entrant: Entrant) -> tuple[str, Files]:
-    """Files below the command's folder keep their paths. The line is rewritten for any others."""
+    """Return a `cmd:` bot's command line and files, as they will be in the league's copy.
+
+    Files inside the command's folder keep their paths. Others move to `files/`, and the command
+    line is rewritten to match.
+    """
     folder, words = Path(entrant.folder), commands.split(entrant.target)
     own = [Path(path) for path in entrant.files]
     if entrant.program.is_file() and entrant.program not in own:
@@ -124,7 +131,7 @@ def _command_files(entrant: Entrant) -> tuple[str, Files]:
 
 
 def files_of(version: Version, league: Path) -> list[str]:
-    """Give the paths of a version's files, from the folder that its spec counts from."""
+    """Return the paths of a version's files, relative to the folder of its main file or command."""
     home = league / version.copy
     folder = (home / version.target).parent if version.kind == "file" else home
     files = archives.walk(home) if version.copy else ()
@@ -132,7 +139,7 @@ def files_of(version: Version, league: Path) -> list[str]:
 
 
 def damage_to(version: Version, league: Path) -> str:
-    """Say how the league's copy of a version differs from what was handed in, if it does."""
+    """Return how the league's copy of a version is damaged, or an empty string if it is intact."""
     if not version.copy:
         return ""
     home = league / version.copy
@@ -153,7 +160,7 @@ def _has_digest(version: Version, files: Files) -> bool:
 
 
 def _possible_originals(home: Path) -> Iterator[Files]:
-    """Give a copy's files, and then those without what an unconfined bot may have written there."""
+    """Yield a copy's files, then subsets without data that an unsandboxed bot may have written."""
     files = archives.listed(archives.walk(home), home)
     yield files
     data = [p for p in files if p.suffix != ".py" and p.name != archives.EMPTY_FOLDER]
@@ -176,7 +183,7 @@ def store(copy: Copy, version: Version, league: Path) -> None:
 
 
 def entrant_of(version: Version, root: Path, registry: Registry) -> Entrant:
-    """Make an entrant of the copy below `root`. Raises InputError if it cannot be."""
+    """Return an entrant for a version's copy under `root`. Raises InputError if that fails."""
     if version.kind == "plugin":
         entrant = read_one(version.spec, registry)
         if not version.copy:

@@ -65,7 +65,7 @@ class _Catalogue:
 
 
 def version_id(place: int, entry: Entry) -> str:
-    """Give the id of a bot that an event recorded in format 1."""
+    """Return the id of a bot that an event recorded in format 1."""
     return _version_id(place, entry.name, entry.folder.removeprefix("../"))
 
 
@@ -75,7 +75,10 @@ def _version_id(place: int, label: str, copy: str) -> str:
 
 
 def migrate(text: str) -> Catalogue:
-    """Convert a catalogue. Every id and alias follows from it, so readers and writers agree."""
+    """Convert a catalogue of format 1.
+
+    The new ids and aliases are deterministic, so readers and writers agree before it is saved.
+    """
     old = TypeAdapter(_Catalogue).validate_json(text, strict=True)
     is_chosen = not is_drawn(old.seed) if old.seed_is_chosen is None else old.seed_is_chosen
     catalogue = Catalogue(old.seed, is_chosen, begun=old.begun, roster_files=old.roster_files)
@@ -95,12 +98,12 @@ def migrate(text: str) -> Catalogue:
 
 
 def _match_roster(old: _Catalogue, ledger: Ledger) -> None:
-    """Record which entrant each student has, which format 1 worked out at every reading."""
+    """Record each student's entrant, which format 1 did not store."""
     fitting, numbers, sheet = defaultdict(list), defaultdict(set), Worksheet()
     for place, student in enumerate(old.roster):
         person = Person(id_of(old.seed, "person", place), student.name, student.id)
         number = student.platform_number
-        # An id that ends in the number is Moodle's `Participant 7`, which does not last.
+        # An id that ends in the number is Moodle's `Participant 7`, which is not permanent.
         person.ids = [] if not student.id or student.id.endswith(f" {number}") else [student.id]
         ledger.add_person(person)
         if number and number != student.id:

@@ -1,4 +1,4 @@
-"""Looks up and changes a league's records, and works out which version stands for whom."""
+"""Looks up and changes a league's records, and works out each entrant's current version."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable
@@ -23,12 +23,12 @@ _SAME_TIME = timedelta(minutes=5)
 
 
 def is_older(one: Submission, other: Submission) -> bool:
-    """Tell whether the receipts show that one submission was made before the other."""
+    """Return whether the receipts show that one submission was made before the other."""
     if one.is_outdated or other.is_outdated:
         return not other.is_outdated
     if one.receipt.upload and other.receipt.upload and one.receipt.upload != other.receipt.upload:
         return one.receipt.upload < other.receipt.upload
-    # A missing date shows nothing.
+    # Without both dates, neither submission counts as older.
     with suppress(ValueError, TypeError):
         first, second = (datetime.fromisoformat(own.receipt.date) for own in (one, other))
         return one.platform == other.platform and second - first > _SAME_TIME
@@ -40,12 +40,12 @@ def unused_id(taken: Container[str], *facts: object) -> str:
 
 
 class Participant(NamedTuple):
-    """Stands for whoever has a row of the standings and a private page."""
+    """Represents a person or an unowned entrant that has a standings row and a private page."""
 
     name: str
     person: Person | None
     entrant: LeagueEntrant | None
-    """Their own or their group's. None if no hand-in is known to be theirs."""
+    """The person's own entrant or their group's. It is None if they have no known hand-in."""
     key: str
     """The id of the person if there is one, and otherwise that of the entrant."""
 
@@ -84,11 +84,11 @@ class Ledger:
         return f"{self.entrants[version.entrant].name} v{version.number}"
 
     def entered(self) -> list[LeagueEntrant]:
-        """List the entrants that have a version. A person keeps an empty one for its alias."""
+        """List the entrants that have a version. An empty entrant is stored only for its alias."""
         return [entrant for entrant in self.entrants.values() if self.submissions_of(entrant)]
 
     def standing(self, entrant: LeagueEntrant) -> Submission:
-        """Give the submission that stands for an entrant."""
+        """Return an entrant's current submission."""
         return self._standing(entrant)[0]
 
     def current(self, entrant: LeagueEntrant) -> Version:
@@ -99,7 +99,7 @@ class Ledger:
         return self.current(entrant) if entrant and self.submissions_of(entrant) else None
 
     def _standing(self, entrant: LeagueEntrant) -> tuple[Submission, float]:
-        """Give the submission that stands, and the place in the records since which it has."""
+        """Return an entrant's current submission, and the position at which it became current."""
         own = self.submissions_of(entrant)
         stands, latest = own[0], None
         for submission in own:
@@ -123,7 +123,7 @@ class Ledger:
         return self.versions[submission.version].digest
 
     def entrant_for(self, person: Person) -> LeagueEntrant | None:
-        """Give a person's own entrant or their group's, whichever has the later hand-in."""
+        """Return a person's own entrant or their group's, whichever has the later hand-in."""
         both = self.owned_by(person.id), self.owned_by(group=person.group)
         found = [entrant for entrant in both if entrant and self.submissions_of(entrant)]
         if len(found) < 2:
@@ -134,7 +134,7 @@ class Ledger:
         return earlier if is_older(second, first) and not is_by_teacher else later
 
     def is_superseded(self, entrant: LeagueEntrant) -> bool:
-        """Tell whether a person's own entrant has given way to their group's."""
+        """Return whether a person's own entrant has been superseded by their group's."""
         return bool(entrant.person) and self.entrant_for(self.people[entrant.person]) is not entrant
 
     def participants(self) -> list[Participant]:
@@ -153,7 +153,7 @@ class Ledger:
         return found + [Participant(p.shown_name, p, None, p.id) for p in absent]
 
     def is_installed_bot(self, entrant: LeagueEntrant) -> bool:
-        """Tell whether it is an installed bot under its own name, and so is nobody's hand-in."""
+        """Return whether an entrant is an installed bot under its own name, and not a hand-in."""
         version = self.current(entrant)
         return version.kind == "plugin" and entrant.name.partition("(")[0].strip() == version.target
 
@@ -169,7 +169,7 @@ class Ledger:
         ]
 
     def known_names(self) -> set[str]:
-        """Give every name that a person or a hand-in has had."""
+        """Return every name that a person or a hand-in has had."""
         people = (name for p in self.people.values() for name in (p.name, *p.other_names))
         return {*people, *(submission.name for submission in self.submissions.values())} - {""}
 
@@ -195,7 +195,7 @@ class Ledger:
         self.named[entrant.name] = entrant
 
     def set_owner(self, entrant: LeagueEntrant, person: str = "", group: str = "") -> None:
-        """Give an entrant without an owner to a person or a group that has no entrant."""
+        """Set the owner of an unowned entrant. The person or group must not have an entrant yet."""
         entrant.person, entrant.group = person, group
         entrant.candidates, entrant.is_doubtful = [], False
         self._owned[_owner_key(person, group)] = entrant
@@ -218,7 +218,7 @@ class Ledger:
             self.versions[version.id] = version
 
     def move(self, submissions: Iterable[Submission], target: LeagueEntrant) -> None:
-        """Give submissions to another entrant. Their versions keep their ids and games."""
+        """Move submissions to another entrant. Their versions keep their ids and games."""
         moving = [s for s in submissions if self.entrant_of(s) is not target]
         moving.sort(key=lambda submission: self._places[submission.id])
         sources = {self.entrant_of(submission).id for submission in moving}

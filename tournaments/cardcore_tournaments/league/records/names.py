@@ -14,13 +14,13 @@ def words_of(name: str) -> list[str]:
 
 
 def spellings(name: str) -> set[str]:
-    """Give the folded forms that a name may take. `Ann Mae Lee` is also Canvas's `leeannmae`."""
+    """Return the folded forms that a name may take. `Ann Mae Lee` is also Canvas's `leeannmae`."""
     words = words_of(name)
     turned = (words[turn:] + words[:turn] for turn in range(len(words)))
     return {*map("".join, permutations(words) if len(words) <= _MOST_PERMUTED else turned)} - {""}
 
 
 def id_key(text: str) -> str:
-    """Give an id without its letter case, and without the zeros that a spreadsheet drops."""
+    """Normalise an id: ignore letter case, and the leading zeros that a spreadsheet drops."""
     text = text.strip().casefold()
     return (text.lstrip("0") or "0") if text.isdigit() else text

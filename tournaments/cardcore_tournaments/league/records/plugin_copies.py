@@ -1,4 +1,4 @@
-"""The copies of plugin files that a league or a kit keeps, each in a folder named by its digest."""
+"""Stores copies of plugin files in a league or a kit, each in a folder named after its digest."""
 
 import re
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _RESTORE = (
 
 
 def copy_path(plugin: PluginFile | PluginRecord) -> str:
-    """Give the path of a plugin's copy, within a league or a kit."""
+    """Return the path of a plugin's copy, within a league or a kit."""
     return f"{PLUGINS}/{plugin.digest}/{plugin.name}"
 
 
@@ -39,12 +39,15 @@ def read_copy(path: str, folder: Path) -> PluginFile:
 
 
 def read_recorded(records: Iterable[PluginRecord], folder: Path) -> tuple[PluginFile, ...]:
-    """Read the copies that an event began with. Its file only chooses among the league's own."""
+    """Read the copies that an event began with. Only the league's own copies are ever read."""
     return tuple(_checked(folder, record.digest, copy_path(record)) for record in records)
 
 
 def _checked(folder: Path, digest: str, path: str) -> PluginFile:
-    """Another name will do, since a copy may have been restored from a file that was renamed."""
+    """Read the copy that has this digest. Raises InputError if it is missing or changed.
+
+    Any file name is accepted, since the copy may have been restored from a renamed file.
+    """
     files = [file for file in sorted(folder.glob(f"{PLUGINS}/*/*")) if file.parent.name == digest]
     files.sort(key=lambda file: file != folder / path)
     for copy in (PluginFile.read(file) for file in files if file.suffix.lower() == ".py"):

@@ -49,7 +49,7 @@ def why_absent(person: Person, ledger: Ledger, unassigned: Sequence[LeagueEntran
 
 
 def _may_have_theirs(other: Person, person: Person, ledger: Ledger) -> bool:
-    """Tell whether a namesake has a hand-in that only the name ties to them."""
+    """Return whether a namesake has a hand-in that only the name ties to them."""
     entrant = ledger.owned_by(other.id) if other.name == person.name else None
     own = ledger.submissions_of(entrant) if entrant else ()
     return any(s.basis != "teacher" and (s.basis != "id" or s.is_migrated) for s in own)

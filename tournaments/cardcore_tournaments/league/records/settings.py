@@ -1,4 +1,4 @@
-"""A league's `league.yaml`, which its owner may edit."""
+"""Reads and writes `league.yaml`, the settings file that the teacher may edit."""
 
 import re
 from collections.abc import Sequence
@@ -76,7 +76,7 @@ class LeagueEvent:
 
     name: str
     game: str
-    """A preset, or a file within the league."""
+    """A preset's name, or the path of a rule file relative to the league."""
     players: int
     weight: float
     plugins: tuple[str, ...] = ()
@@ -84,18 +84,18 @@ class LeagueEvent:
 
     @property
     def file(self) -> Path:
-        """Of its games, within the league."""
+        """The path of the event's results file, relative to the league."""
         return Path("events", f"{slug(self.name)}.db")
 
     def as_options(self) -> dict[str, Any]:
-        """Its keys in a settings file, without those that are empty."""
+        """Return the event's keys for a settings file, without the empty ones."""
         keys = asdict(self) | {"plugins": [*self.plugins]}
         return {key: value for key, value in keys.items() if value not in ("", [])}
 
 
 @dataclass(frozen=True)
 class LeagueSettings:
-    """Holds a checked `league.yaml`."""
+    """Holds the validated contents of `league.yaml`."""
 
     events: list[LeagueEvent]
     anchors: list[str]
@@ -104,7 +104,7 @@ class LeagueSettings:
     memory: int
     public_names: Literal["aliases", "real"]
     shipped_bots: tuple[str, ...] | None
-    """Those that a hand-in may import. None allows all of them."""
+    """The shipped bots that a hand-in may import. None allows all of them."""
 
 
 def load_rules(game: str, plugins: Sequence[str], folder: Path, registry: Registry) -> Game:
@@ -114,16 +114,17 @@ def load_rules(game: str, plugins: Sequence[str], folder: Path, registry: Regist
 
 
 def slug(name: str) -> str:
-    """A name for a file that is the same on every system."""
+    """Return a form of a name that is safe as a file name on every system."""
     return "-".join(filter(None, map(fold, re.split(r"[\W_]+", name))))[:60].strip("-") or "x"
 
 
 def read_settings(
     folder: Path, entrants: Sequence[str] | None = None, to_play: bool = False
 ) -> LeagueSettings:
-    """Read `league.yaml`. The anchors must be among `entrants`, if those are given.
+    """Read `league.yaml`. If `entrants` is given, the anchors must be among them.
 
-    Only `to_play` must every game load, so standings can be read where a plugin is missing.
+    Every game must load only if `to_play` is set, so that the standings can be read on a machine
+    that lacks a plugin.
     """
     return _read(folder / FILE, _LeagueOptions, entrants, to_play)
 

@@ -42,7 +42,7 @@ class Columns:
         """Whether this is Canvas's gradebook."""
         self.canvas_id = self._first(["id" if self.is_canvas else "canvasuserid"])
         self.ids = self._ids()
-        """In the order in which they are preferred as the id to show."""
+        """The id columns, in order of preference for the id that is shown."""
         self.lasting_ids = [
             n for n in self.ids if keys[n] != "id" or self.is_canvas or not self._is_counter(n)
         ]
@@ -54,14 +54,14 @@ class Columns:
         if self.group is None and len(groups := self._holding(values.is_group)) == 1:
             self.group = self._take(groups)[0]
         self.name = self._name()
-        """The parts of a name, each with the columns of which the first that is filled gives it."""
+        """For each part of a name, the columns that may hold it. The first filled one is used."""
         self.status = self._status()
         self.of_students = {n for part in self.name for n in part} | {
             *self._headed([*headings.PERSON, *headings.GROUP, *headings.SECTION]),
             *self.ids,
             *(n for n in (self.participant, self.group) if n is not None),
         }
-        """The columns that say who a student is."""
+        """The columns that identify a student."""
         self.others = [n for n in self._free if n != self.status]
 
     def _headed(self, known: Iterable[str]) -> list[int]:
@@ -139,7 +139,7 @@ class Columns:
             and not (self._is_counter(n) or headings.NEVER_ID.search(self._keys[n]))
         ]
         emails = [n for n in open_ if mostly(values.is_email, self._values[n])]
-        # A heading such as `Campus ID` or `Candidate number` vouches for shorter values.
+        # Under a heading such as `Campus ID` or `Candidate number`, shorter values count as ids.
         said = re.compile(r"(?i)\b(id|number|no|nr)\b|n[uú]mm?[eé]r|matri|login|user ?name")
         codes = [n for n in open_ if said.search(self._table.headings[n]) and self._is_codes(n, 3)]
         if not codes and all(mostly(values.is_email, self._values[n]) for n in known):
@@ -179,7 +179,7 @@ class Columns:
         return [given, before, family, after]
 
     def _includes(self, whole: int, part: int) -> bool:
-        """Whether the first column already holds the part of each name that the second has."""
+        """Return whether the `whole` column already contains the name part in the `part` column."""
         pairs = [(row.cell(whole), row.cell(part)) for row in self.rows if row.cell(part)]
         words = [({*map(key, long.split())}, {*map(key, short.split())}) for long, short in pairs]
         return 2 * sum(short < long for long, short in words) > len(words)
@@ -213,7 +213,7 @@ class Columns:
         return len({*self._values[column]})
 
     def _is_worksheet_name(self, column: int) -> bool:
-        """Tell names from what a blind worksheet has there: the status, or a word for `Hidden`."""
+        """Return whether a column holds names, and not a blind worksheet's status or `Hidden`."""
         cells, count = self._values[column], self._count(column)
         if mostly(lambda cell: values.is_full_name(cell) and cell != cell.lower(), cells):
             return True
@@ -223,7 +223,8 @@ class Columns:
     def _status(self) -> int | None:
         if (known := self._first(headings.STATUS)) is not None or not self.is_worksheet:
             return known
-        # It is the wordiest column before the grade that does not begin with a date or a number.
+        # The status is the column with the most text before the grade, apart from dates and
+        # numbers.
         texts = self._holding(lambda cell: not re.search(r"\d", cell.partition(" - ")[0]))
         before = [n for n in texts if self.grade is None or n < self.grade]
         return max(before, key=lambda n: sum(map(len, self._values[n])), default=None)

@@ -19,7 +19,8 @@ MAX_BYTES = 5_000_000
 _PAGES = [f"cp{page}" for page in (1252, 1250, 1251, *range(1253, 1258), 932, 936, 949, 950)]
 _ADVICE = "Save it as 'CSV UTF-8'."
 _VOWEL, _CONSONANT = "[aeiouáéíóúý]", "[bcdfghj-np-tv-z]"
-# Letters that the Latin code pages share, then the others where Western languages put them.
+# This matches the letters that the Latin code pages share, and other accented letters in the
+# positions where Western European languages use them.
 _WESTERN = re.compile(
     rf"[àáâäåçéëíîóôöúüß’´–]|ã[oe]|õe|ñ(?={_VOWEL})|(?<=[aeo])[ïû]|(?<!{_CONSONANT})[šž]|œu"
     rf"|(?<![aeou])[èê](?={_CONSONANT}{{1,3}}e|[as]\b|qu)|(?<={_CONSONANT})ò\b"
@@ -28,12 +29,12 @@ _WESTERN = re.compile(
 
 
 class Decoded(NamedTuple):
-    """Holds a file's text, with any byte order mark, so that encoding it gives the file back."""
+    """Holds a file's text, with any byte order mark, so that encoding it restores the file."""
 
     text: str
     encoding: str
     is_assumed: bool = False
-    """If so, `require_western` must pass before its names are used."""
+    """Whether the encoding is a guess. If so, names must pass `require_western` before use."""
 
 
 def read_text(path: Path, known_names: Iterable[str]) -> Decoded:
@@ -60,7 +61,7 @@ def _words(text: str) -> set[str]:
 
 
 def _in_code_page(raw: bytes, path: Path, known: set[str]) -> Decoded:
-    """Take the code page in which the file spells most of the known words."""
+    """Decode a file in the code page in which it spells the most known words."""
     pages: dict[str, str] = {}
     for page in _PAGES:
         with suppress(UnicodeDecodeError):

@@ -22,16 +22,19 @@ class Gradebook(Sheet):
     """Holds a platform's gradebook or worksheet, or a plain roster, to be filled with marks."""
 
     def heading(self, column: str | None) -> tuple[str, bool]:
-        """The heading of the column that `filled` fills, and whether that column is new."""
+        """Return the heading of the column that `filled` fills, and whether the column is new."""
         index = self._find(column)
         return (_wanted(column), True) if index is None else (self.table.headings[index], False)
 
     def maximum(self, column: str | None) -> float | None:
-        """Moodle's `Maximum Grade` or Canvas's `Points Possible`, if the file gives one."""
+        """Return Moodle's `Maximum Grade` or Canvas's `Points Possible`, if the file has one."""
         return number(self._maximum(self._find(column)))
 
     def filled(self, column: str | None, marks: Mapping[int, float | None]) -> bytes:
-        """The file with `marks`, by index in `rows`, in the column. None empties a cell."""
+        """Return the file with the column filled in.
+
+        `marks` maps an index in `rows` to a grade. A grade of None empties the cell.
+        """
         table, index = self.table, self._find(column)
         point = self._decimal_mark(index)
         texts = {self.records[n].line: _format(mark, point) for n, mark in marks.items()}
@@ -58,7 +61,7 @@ class Gradebook(Sheet):
             ) from None
 
     def _find(self, column: str | None) -> int | None:
-        """The index of the column to fill, or None if it is to be appended."""
+        """Return the index of the column to fill, or None if a new column is to be appended."""
         wanted, headings, columns = _wanted(column), self.table.headings, self.columns
         lower = wanted.casefold()
         fits = (
@@ -117,7 +120,7 @@ class Gradebook(Sheet):
         return columns.points.cell(index) if columns.points else ""
 
     def _decimal_mark(self, index: int | None) -> str:
-        """The mark in the column's maximum, else in the column, else elsewhere in the table."""
+        """Return the decimal separator of the column's maximum, its cells, or the other columns."""
         table, columns = self.table, self.columns
         rest = [n for n in range(len(table.headings)) if n not in columns.of_students]
         cells = (record.cell(n) for n in (index, *rest) for record in table.body)
@@ -134,13 +137,13 @@ def _wanted(column: str | None) -> str:
 
 
 def _titles(heading: str) -> list[str]:
-    """The `bot` of Canvas's `Bot (12345)` and of Moodle's `Assignment: Bot (Real)`."""
+    """Extract `bot` from Canvas's `Bot (12345)` or Moodle's `Assignment: Bot (Real)`."""
     found = re.fullmatch(r"(.+?) ?\(\d+\)|[^:]+: (.+) \([^()]+\)", narrow(heading).casefold())
     return [found[1] or found[2]] if found else []
 
 
 def _is_near(wanted: str, heading: str) -> bool:
-    """Whether one looks like a slip for the other. `Week 2` is no slip for `Week 1`."""
+    """Return whether `wanted` looks like a typo for a heading. Different numbers never do."""
     ours, theirs = (key([*_titles(text), text][0]) for text in (wanted, heading))
     numbers = [re.findall(r"\d+", text) for text in (ours, theirs)]
     if not theirs or (all(numbers) and numbers[0] != numbers[1]):

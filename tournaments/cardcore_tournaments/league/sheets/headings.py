@@ -13,7 +13,7 @@ def _keys(words: str) -> tuple[str, ...]:
 
 
 def key(heading: str) -> str:
-    """A heading without its case, accents, spaces and punctuation."""
+    """Return a heading without its case, accents, spaces and punctuation."""
     return fold(heading[:100])
 
 
@@ -35,7 +35,7 @@ FAMILY = _keys(
 )
 BEFORE_FAMILY = _keys("tussenvoegsel")
 AFTER_FAMILY = _keys("segundo_apellido apellido_2 apellido_materno")
-# In the order in which they are preferred as the id to show.
+# These are in order of preference for the id that is shown.
 ID = _keys(
     """student_id student_number id_number id sis_user_id username email_address email identifier
     student_no matrikelnummer matrikelnr matrikel matrnr id_nummer numéro_étudiant n_étudiant
@@ -68,4 +68,4 @@ NEVER_ID = re.compile(
     "|course|class|kurs|section|group|team|submission|assignment"
     "|tutor|teacher|advis|supervis|parent|guardian|partner"
 )
-"""Finds the keys of columns whose values may look like ids, but are not the student's."""
+"""Matches the keys of columns whose values may look like ids, but do not identify the student."""

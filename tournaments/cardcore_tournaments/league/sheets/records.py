@@ -14,7 +14,7 @@ _PLAIN_LINE = re.compile(r'([^"\r\n]*)(\r\n?|\n|\Z)')
 
 
 class SheetRow(NamedTuple):
-    """Holds one row of a file, both as it was written and as it reads."""
+    """Holds one row of a file, both as raw text and as cleaned cell values."""
 
     line: int
     written: list[str]
@@ -55,6 +55,6 @@ def split(text: str, delimiter: str) -> Iterator[SheetRow]:
 
 
 def tidy(text: str) -> str:
-    """Even out spaces and accents, and drop the marks that keep an id's zeros: `="007"`, `'007`."""
+    """Normalise spaces and accents, and unwrap ids that are written as `="007"` or `'007`."""
     text = " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
     return re.sub(r"""^="(.*)"$|^'(?=\d)""", r"\1", text) if text[:1] in "='" else text

@@ -19,16 +19,16 @@ class Row:
     """Holds what a sheet says about one student."""
 
     name: str = ""
-    """Given name first if there are two columns. It is empty on a blind worksheet."""
+    """The name, given name first if it has two columns. It is empty on a blind worksheet."""
     id: str = ""
-    """The id to show. It may be one that does not last, such as `Participant 12345`."""
+    """The id to show. It may be a temporary one, such as `Participant 12345`."""
     ids: tuple[str, ...] = ()
-    """Every lasting id: student numbers, Canvas's id, logins and e-mail addresses."""
+    """Every permanent id: student numbers, Canvas's id, logins and e-mail addresses."""
     participant: str = ""
     """Moodle's number for this student in this one assignment."""
     canvas_id: str = ""
     group: str | None = None
-    """None if the file has no column of groups, and empty if this student is in none."""
+    """The group. It is None if the file has no group column, and empty if the student has none."""
     is_late: bool = False
     others: tuple[tuple[str, str], ...] = ()
     """The heading and the value of each short cell in a column that was not recognised."""
@@ -56,7 +56,7 @@ class Sheet:
                 row.id or (row.name, row.participant, row.ids or place), place
             )
             self._check(record, row, found[first][1])
-        # What two students share, such as a family's e-mail address, identifies neither.
+        # An id that two students share, such as a family's e-mail address, identifies neither.
         distinct = [found[place][1] for place in places.values()]
         ids = Counter(id_ for row in distinct for id_ in row.ids)
         numbers = Counter(row.participant for row in distinct)
@@ -69,7 +69,7 @@ class Sheet:
             )
             for _, row in found
         ]
-        """One for each of `records`, so a repeated row is here twice."""
+        """A row for each of `records`, so a repeated row appears twice."""
         self.students = [self.rows[place] for place in places.values()]
 
     def _row(self, record: SheetRow) -> Row | None:
@@ -101,7 +101,7 @@ class Sheet:
         )
 
     def _check(self, record: SheetRow, row: Row, first: Row) -> None:
-        """`first` is the first row that has this row's id."""
+        """Raise InputError if a row is unreliable. `first` is the first row with the same id."""
         where = f"{self.path}, line {record.line}"
         if self.decoded.is_assumed:
             for text in (row.name, row.group or "", *row.ids):

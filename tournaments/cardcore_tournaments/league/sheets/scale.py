@@ -1,4 +1,4 @@
-"""Turns strengths into marks."""
+"""Converts strengths to grades."""
 
 import re
 from collections.abc import Callable
@@ -12,9 +12,9 @@ _NUMBER = r"[-+]?(?:\d{1,9}(?:\.\d*|,(?!\d{3}\b)\d+)?|\.\d+)"
 
 
 def parse_scale(text: str) -> Callable[[float], float]:
-    """Read points such as `0=50,100=90`, or with decimal commas `0=4,0; 100=1,0`.
+    """Parse a scale such as `0=50,100=90`, or with decimal commas `0=4,0; 100=1,0`.
 
-    The marks are linear between the points, and level beyond them.
+    Returns a function that interpolates linearly between the points, and is constant beyond them.
     """
     tidy = "=".join(side.strip() for side in text.replace("−", "-").split("=")).strip(" ,;")
     points: dict[float, float] = {}

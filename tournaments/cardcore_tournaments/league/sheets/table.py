@@ -15,7 +15,7 @@ from cardcore_tournaments.league.sheets.records import SheetRow, split
 ADVICE = "Head one 'Name', or two 'First name' and 'Last name', and the ids 'ID'."
 MAX_COLUMNS = 16_384
 _SAMPLE = 200
-# From the kind of value that is least like a heading.
+# These tests are ordered from the kind of value that is least like a heading.
 _KINDS = (
     values.is_email,
     values.is_participant,
@@ -34,7 +34,7 @@ class CsvTable:
     records: list[SheetRow]
     head: SheetRow | None
     headings: list[str]
-    """One for each column. They are empty if the file has none."""
+    """The heading of each column. They are empty strings if the file has no headings."""
     body: list[SheetRow]
     """The rows below the headings, without blank ones and repeated headings."""
 
@@ -82,13 +82,13 @@ def _cell_count(rows: list[SheetRow]) -> int:
 
 
 def _width(rows: list[SheetRow]) -> int:
-    """The commonest number of cells, leaving out rows of one cell if there are others."""
+    """Return the commonest number of cells in a row, ignoring one-cell rows if there are others."""
     counts = Counter(len(row.cells) for row in rows)
     return max(counts, key=lambda width: (width > 1, counts[width], width), default=1)
 
 
 def _commonest(samples: dict[str, list[SheetRow]]) -> str:
-    """The delimiter that parts most rows alike."""
+    """Return the delimiter that splits the most rows into the same number of cells."""
 
     def score(mark: str) -> tuple[float, int, bool]:
         rows, width = samples[mark], _width(samples[mark])
@@ -99,7 +99,7 @@ def _commonest(samples: dict[str, list[SheetRow]]) -> str:
 
 
 def _delimiter(samples: dict[str, list[SheetRow]]) -> str:
-    """The table's delimiter, or an empty string if it has one column."""
+    """Return the table's delimiter, or an empty string if it has one column."""
     mark = _commonest(samples)
     rows = samples[mark]
     parted = [row for row in rows if len(row.cells) > 1]
@@ -116,7 +116,7 @@ def _delimiter(samples: dict[str, list[SheetRow]]) -> str:
 def _known_headings(
     samples: dict[str, list[SheetRow]], delimiter: str
 ) -> Iterator[tuple[tuple[int, ...], str, SheetRow]]:
-    """Each row that may be the headings, with its rank and its delimiter."""
+    """Yield the rank, the delimiter and the row of each candidate for the heading row."""
     for mark, rows in samples.items():
         keyed = [tuple(map(key, row.cells)) for row in rows]
         seen = Counter(cell for keys in set(keyed) for cell in enumerate(keys))
@@ -134,7 +134,7 @@ def _known_headings(
 
 
 def _unknown_headings(rows: list[SheetRow], path: Path) -> tuple[SheetRow | None, int]:
-    """The headings and the first line below them, found by where a column's values begin."""
+    """Return the heading row and the first data line, judging by where a column's values begin."""
     width = _width(rows)
     wide = [row for row in rows if len(row.filled) > 1] if width > 1 else []
     is_list, wide = not wide, wide or rows

@@ -33,9 +33,9 @@ def print_standings(
 
 
 def _for_gradebook(row: LeagueStanding, results: LeagueResults) -> dict[str, Any]:
-    """One flat line, with the person first, and a column for the strength in each event."""
+    """Flatten a row for CSV: the person first, and a column for the strength in each event."""
     columns = {"name": row.name, "id": row.id, **vars(row)}
-    # These go last, so that a spreadsheet can rely on the places of the figures.
+    # These columns go last, so that a spreadsheet can rely on the positions of the figures.
     keys = [*columns]
     facts = {key: columns.pop(key) for key in keys[keys.index("events") :]}
     del facts["events"]
@@ -59,7 +59,7 @@ def _interval(row: LeagueStanding) -> str:
 def standings_columns(
     results: LeagueResults, rows: Sequence[LeagueStanding]
 ) -> dict[str, list[str]]:
-    """The table of standings by heading, for the terminal and the site alike."""
+    """Return the columns of the standings by heading, for both the terminal and the site."""
     columns = {
         "#": [str(row.rank or "") for row in rows],
         "Entrant": [row.name + " (anchor)" * row.anchor for row in rows],

@@ -1,4 +1,4 @@
-"""Rates the bots of one event, and gives their figures by the ids of the league's versions."""
+"""Rates the bots of one event, and returns their results by version id."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ from cardcore_tournaments.storage.store import Store
 
 
 class Figures(NamedTuple):
-    """Holds what one bot has done in one event."""
+    """Holds one bot's results in one event."""
 
     games: int = 0
     faults: int = 0
@@ -31,9 +31,9 @@ class EventResults(NamedTuple):
     games: int
     figures: dict[str, Figures]
     strengths: dict[str, Strength]
-    """Empty if the anchors give no scale."""
+    """The strengths by version id. It is empty if the anchors define no scale."""
     scale: tuple[str, ...] = ()
-    """The versions that stand at 0 and at 100, once games connect them."""
+    """The ids of the versions at 0 and at 100, once games connect them."""
     is_reversed: bool = False
 
     @property
@@ -41,7 +41,7 @@ class EventResults(NamedTuple):
         return bool(self.event.weight and self.strengths)
 
     def strength_of(self, version: Version) -> Strength | None:
-        """Give a version's strength, unless that would measure the moves that were made for it."""
+        """Return a version's strength, or None if it would only measure its fallback moves."""
         own = self.figures.get(version.id, Figures())
         return (
             None if own.benched or self.always_failed(version) else self.strengths.get(version.id)

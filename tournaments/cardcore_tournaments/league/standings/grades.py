@@ -32,7 +32,7 @@ _MOST_NAMED = 8
 def write_grades(
     folder: Path, out: Path, into: Path | None, column: str | None, scale: str | None
 ) -> list[str]:
-    """Write the grades, and give what the teacher should know. The league is only read."""
+    """Write the grades, and return messages for the teacher. The league is not changed."""
     to_mark = parse_scale(scale) if scale is not None else float
 
     def mark(row: LeagueStanding | None) -> float | None:

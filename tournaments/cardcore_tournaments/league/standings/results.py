@@ -1,4 +1,4 @@
-"""The standings of a league: a row for each participant, strongest first."""
+"""Computes a league's standings: a row for each participant, strongest first."""
 
 import math
 from collections import defaultdict
@@ -27,7 +27,7 @@ _MAY_HAVE_ANOTHER = (
 
 
 class LeagueResults:
-    """Reads a league as it stands, even while it plays."""
+    """Reads a league's current results, even while it is playing."""
 
     def __init__(self, folder: Path, ledger: Ledger | None = None) -> None:
         self.folder = folder
@@ -39,7 +39,7 @@ class LeagueResults:
         self.events = [read_event(event, folder, anchors) for event in self.settings.events]
         weighted = [own for own in self.events if own.event.weight]
         self._counted = [own for own in weighted if own.counts]
-        # Until some event has a scale, TrueSkill is all that there is to rank by.
+        # Until some event has a scale, entrants can only be ranked by TrueSkill.
         self._rated = self._counted or [own for own in weighted if own.games] or weighted
         self.unassigned = ledger.unassigned(self.settings.anchors)
         self._waiting = {entrant.id for entrant in self.unassigned}
@@ -47,7 +47,7 @@ class LeagueResults:
 
     @cached_property
     def ranked(self) -> dict[str, LeagueStanding]:
-        """By the entrant's id, the row of its current version, strongest first."""
+        """The row of each entrant's current version, by entrant id, strongest first."""
         rows = {key: self.row(version) for key, version in self.current.items()}
         rows = dict(sorted(rows.items(), key=lambda pair: _order(pair[1])))
         rated = [key for key, row in rows.items() if row.status == "rated"]
@@ -60,7 +60,7 @@ class LeagueResults:
         return rows
 
     def placed(self) -> list[tuple[Participant, LeagueStanding]]:
-        """Give each participant's row. The members of a group share its figures and its rank."""
+        """Return each participant's row. The members of a group share its figures and its rank."""
         found = []
         for participant in self.ledger.participants():
             name, person, entrant, _ = participant
@@ -87,7 +87,7 @@ class LeagueResults:
         return sorted(rows, key=_order)
 
     def row(self, version: Version) -> LeagueStanding:
-        """Give the row of one version, without its rank."""
+        """Return the row of one version, without its rank."""
         ledger = self.ledger
         entrant = ledger.entrants[version.entrant]
         is_current = self.current[entrant.id] is version
@@ -132,7 +132,7 @@ class LeagueResults:
         return average(strengths, [own.event.weight for own in events]) if is_complete else None
 
     def _trueskill(self, version: Version) -> tuple[float | None, float | None]:
-        """Give the weighted mean over the events that it has played."""
+        """Return a version's mu and sigma, as weighted means over the events that it has played."""
         key = version.id
         played = [(own.event.weight, own.figures[key]) for own in self._rated if key in own.figures]
         if not (whole := math.fsum(weight for weight, _ in played)):
@@ -158,7 +158,7 @@ class LeagueResults:
         current, key = self.current[entrant.id], version.id
         if version is current and entrant.is_retired:
             return "retired", "It was retired. Adding it again brings it back."
-        # The games that it has played were played by a sound copy.
+        # A damaged copy was intact when it played, so its games still count.
         has_played = version.damage and all(key in own.figures for own in self._rated)
         if (why := why_not_entered(version, self.ledger)) and not has_played:
             return "not-entered", why
@@ -187,7 +187,7 @@ class LeagueResults:
         return "rated", why or None
 
     def scale_notes(self) -> list[str]:
-        """Say what a reader should know about the scale. Only anchors are named."""
+        """Return notes about the scale. They name only anchors, so they can be published."""
         ledger, anchors, notes = self.ledger, self.settings.anchors, []
         if any(own.games for own in self.events):
             notes += [own.why_no_scale(anchors) for own in self.events if not own.strengths]
@@ -198,7 +198,7 @@ class LeagueResults:
         return [*dict.fromkeys(notes)]
 
     def notes(self) -> list[str]:
-        """Say what the teacher should know about the standings."""
+        """Return all the notes about the standings, for the teacher."""
         notes = self.scale_notes()
         played = {key for own in self.events for key in own.figures}
         if lost := played - self.ledger.versions.keys():
