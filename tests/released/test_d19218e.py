@@ -83,7 +83,7 @@ def test_the_league_knows_its_hand_ins_and_plays_on(cli):
     before = [exported(cli, file) for file in files]
     assert league.add("week2.zip", roster="roster.csv") == []
     assert league.play(40, workers=1) > 0
-    assert league.notes() == ["heuristic has changed. The scale keeps to heuristic v1."]
+    assert league.notes() == ["heuristic has changed. The scale still uses heuristic v1."]
     rated = [row for row in league.standings() if row.status == "rated" and not row.anchor]
     assert {row.name: row.version for row in rated} == {"Ann Lee": 2, "Ben Ode": 1, "Zoë Ruiz": 1}
     assert all(event["games"] >= 40 for row in rated for event in row.events)

@@ -196,7 +196,7 @@ def test_a_named_bot_takes_options(monkeypatch):
         ({1: "broken.py"}, "does not load: ZeroDivisionError"),
         ({1: "empty.py"}, "defines no bot"),
         ({1: (Greedy(), {"a": 1})}, "takes no options"),
-        ({1: 5}, "5 is no bot"),
+        ({1: 5}, "5 is not a bot"),
         ({4: "random"}, "seats from 0 to 3"),
         (["random"], "maps seats to bots"),
     ],

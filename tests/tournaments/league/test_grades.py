@@ -99,7 +99,7 @@ def test_grades_that_the_platform_would_refuse_are_pointed_out(league):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("--out league/entrants.json", "no table of grades"),
+        ("--out league/entrants.json", "not a table of grades"),
         ("--out sheet.csv", "a roster of this league"),
         ("--out grades.xlsx", "Name the file grades.csv"),
         ("--out league", "is a folder"),

@@ -122,7 +122,7 @@ def test_namesakes_wait_until_a_worksheet_or_the_teacher_says(cli, league, add):
     with pytest.raises(InputError, match=r"fits Sam Wu \(S1\) and Sam Wu \(S2\)\. Give an id"):
         league.assign("Sam Wu (3)", "Sam Wu")
     said = cli("league", "assign", "league", "Sam Wu (3)", "s1").stdout
-    assert said == "Sam Wu (3) belongs to Sam Wu (S1). Sam Wu v2 stands.\n"
+    assert said == "Sam Wu (3) belongs to Sam Wu (S1). The current version is Sam Wu v2.\n"
     add(roster=two.format(2, 2))
     assert tags_by_id(league) == {"S1": "Sam Wu_21", "S2": "Sam Wu_22"}
     assert len(league.standings()) == 4
@@ -212,7 +212,7 @@ def test_each_member_has_the_row_of_the_group(league, add, heading):
     assert tags_by_id(league)["S1"] == "Red_91"
     rows = {row.name: row.group for row in league.standings() if not row.anchor}
     assert rows == {"Ann Lee": "Red", "Ben Ode": "Blue", "Cleo Park": "Blue"}
-    with pytest.raises(InputError, match="that of the group 'Blue'"):
+    with pytest.raises(InputError, match="hand-in of the group 'Blue'"):
         league.retire("Ben Ode")
 
 

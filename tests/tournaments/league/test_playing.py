@@ -159,7 +159,7 @@ def test_the_csv_has_the_figures_of_the_json_and_names_stay_text(cli, new_league
         ("weight: 1", "wieght: 1", "line 5: .*Did you mean 'weight'"),
         ("weight: 1", "weight: 0", "Every weight is 0"),
         ("weight: 1", "weight: -1", "line 5: .*0 or more"),
-        ("- greedy", "- search", "The anchor 'search' is no entrant"),
+        ("- greedy", "- search", "The anchor 'search' is not an entrant"),
         ("- greedy", "- random", "listed twice"),
         ("events:", "events:\n- rules/short.yaml", "Two events are named 'short-4'"),
         ("players: 4", "players: 9", "not 9"),
@@ -179,8 +179,8 @@ def test_a_mistake_in_the_settings_is_named(new_league, old, new, message):
         ("new x --game whist --players 3", "No game is for 3 players"),
         ("new x --anchor random", "two different anchors"),
         ("new x --anchor random --anchor nobody", "nobody"),
-        ("add full greedy", "is no league"),
-        ("standings x", "is no league"),
+        ("add full greedy", "is not a league"),
+        ("standings x", "is not a league"),
     ],
 )
 def test_a_refused_command_leaves_nothing(cli, write, words, message):

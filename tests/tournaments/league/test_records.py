@@ -28,7 +28,7 @@ def by_name(league):
         (lambda d: d["entrants"].pop(), "it lacks the entrant"),
         (lambda d: d["submissions"].pop(), "it lacks a submission"),
         (lambda d: d["versions"].append(d["versions"][0]), "it has the version .* twice"),
-        (lambda d: d["versions"][0].update(copy="../x"), "the copy '../x' is no folder in bots"),
+        (lambda d: d["versions"][0].update(copy="../x"), "the copy '../x' is not a folder in bots"),
     ],
 )
 def test_damage_to_the_catalogue_is_named(intake_only, change, cause):

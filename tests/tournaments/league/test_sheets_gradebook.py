@@ -109,17 +109,17 @@ def test_a_code_page_is_kept(book):
         (PLAIN_CANVAS, "Bto", r"Did you mean 'Bot \(12345\)'"),
         (PLAIN_CANVAS, "Bot (12346)", r"Did you mean 'Bot \(12345\)'"),
         (PLAIN_CANVAS, "Quiz", r"fits the columns 'Quiz \(8\)' and 'Quiz \(9\)'"),
-        *((PLAIN_CANVAS, c, "who the students are") for c in ("Student", "id", "Section")),
+        *((PLAIN_CANVAS, c, "identifies the students") for c in ("Student", "id", "Section")),
         *((PLAIN_CANVAS, c, "is read-only") for c in ("Final Grade", "Rank")),
         *((PLAIN_CANVAS, c, "Choose another") for c in ("Current Score", "Email", "=A1", "")),
         (MOODLE, "Bot", "Moodle ignores new columns. Its grades go in 'Grade'"),
         (MOODLE, "Maximum Grade", "read-only"),
-        (MOODLE, "Identifier", "who the students are"),
+        (MOODLE, "Identifier", "identifies the students"),
         ("Identifier,Full name\nParticipant 1,Al", None, "Download the grading worksheet again"),
         ('Identifier,Grade,Scale\nParticipant 1,,"Fail\nPass"', None, "words of a scale"),
         ("Name,Grades\nAl,", None, "Did you mean 'Grades'"),
         ("Name,Course total (Real)\nAl,5", "Course total (Real)", "read-only"),
-        ("Vardas,Kodas\nAnn Lee,21001", "Kodas", "who the students are"),
+        ("Vardas,Kodas\nAnn Lee,21001", "Kodas", "identifies the students"),
     ],
 )
 def test_a_wrong_column_is_refused(book, text, column, message):
@@ -151,12 +151,12 @@ def test_a_scale_is_linear_and_clamped(text, marks):
     ("text", "message"),
     [
         ("0=50", "at least two points"),
-        ("0=50,0=60", "strength 0 two marks"),
-        ("0=50,5,100=90", "'5' is not STRENGTH=MARK.*decimals with a point"),
+        ("0=50,0=60", "strength 0 two grades"),
+        ("0=50,5,100=90", "'5' is not STRENGTH=GRADE.*a point for decimals"),
         ("0=0;100=1,000", "'100=1,000' is not"),
         ("0=F,100=A", "'0=F' is not"),
         ("0=nan,100=inf", "'0=nan' is not"),
-        ("", "is not STRENGTH=MARK"),
+        ("", "is not STRENGTH=GRADE"),
     ],
 )
 def test_an_unclear_scale_is_refused(text, message):

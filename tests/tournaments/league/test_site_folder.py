@@ -42,7 +42,7 @@ def test_a_site_is_replaced_and_other_files_are_kept(cli, write, new_league):
     assert "progress.html is not a page of an earlier site, so it is kept" in said
     assert files() == before
     assert "is a file" in cli("league", "report", "league", "--out", "roster.csv", status=2).stderr
-    assert "is no league" in cli("league", "report", "site", "--out", "other", status=2).stderr
+    assert "is not a league" in cli("league", "report", "site", "--out", "other", status=2).stderr
     assert not Path("other").exists()
 
 

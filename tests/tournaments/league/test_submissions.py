@@ -55,7 +55,7 @@ def test_the_later_hand_in_stands_in_whatever_order_exports_are_added(league, fi
 def test_canvas_s_file_ids_outweigh_the_time_of_a_download(cli, league):
     league.add(export(1, {"leeann_47_902_bot.py": "week 2"}))
     said = cli("league", "add", "league", export(9, {"leeann_47_901_bot.py": "week 1"})).stdout
-    assert "leeann v2 is entered. Version 1 stands, as it is later." in said
+    assert "leeann v2 is entered. The later version 1 stays current." in said
 
 
 def test_adding_an_export_again_leaves_the_records_as_they_are(league):
@@ -96,7 +96,7 @@ def test_an_old_export_that_is_downloaded_again_changes_nothing(cli, league, fil
     for day, tag in enumerate("ab", 1):
         league.add(export(day, {file: tag, file.replace("Ann Lee", "Ben Ode") + "x.py": tag}))
     again = export(9, {file: "a", file.replace("Ann Lee", "Ben Ode") + "x.py": "a"})
-    assert "the later ones still stand: Ann Lee v1" in cli("league", "add", "league", again).stdout
+    assert "the later ones stay current: Ann Lee v1" in cli("league", "add", "league", again).stdout
     assert tags_by_id(league)["47"] == "b"
 
 
@@ -127,16 +127,19 @@ def test_use_chooses_a_version_until_a_new_hand_in_comes(cli, league):
     weeks = [export(day, {in_moodle(day): f"week {day}"}) for day in (1, 2, 3)]
     league.add(*weeks[:2])
     said = cli("league", "use", "league", "47", "v1").stdout
-    assert said == "Ann Lee v1 stands until a new hand-in comes.\n"
+    assert said == "Ann Lee v1 is the current version until a new hand-in arrives.\n"
     league.add(*weeks[:2])
     assert tags_by_id(league) == {"47": "week 1"}
     second = next(row for row in league.standings(all_versions=True) if row.version == 2)
-    assert (second.status, second.reason) == ("retired", "Version 1 stands in its place.")
+    assert (second.status, second.reason) == (
+        "retired",
+        "Version 1 is the current version instead.",
+    )
     league.add(weeks[2])
     assert tags_by_id(league) == {"47": "week 3"}
     with pytest.raises(InputError, match="no version 4, only 1, 2 and 3"):
         league.use("Ann Lee", 4)
-    assert "is no version" in cli("league", "use", "league", "47", "last", status=2).stderr
+    assert "is not a version" in cli("league", "use", "league", "47", "last", status=2).stderr
 
 
 def test_lateness_comes_from_canvas_s_names_and_from_moodle_s_worksheet(league, write):

@@ -156,7 +156,7 @@ def test_the_scale_holds_when_an_anchor_is_upgraded(new_league, write_class, ins
     assert (rows["high"].version, rows["low"].version) == (2, 1 + all_change)
     assert rows["high"].strength_low > 120
     assert before.strength_low < rows["s0"].strength < before.strength_high
-    assert "high has changed. The scale keeps to high v1." in league.notes()
+    assert "high has changed. The scale still uses high v1." in league.notes()
 
 
 def test_a_bot_that_lacked_a_package_plays_once_it_is_installed(new_league, write, install):

@@ -1,4 +1,4 @@
-"""The commands of a league."""
+"""Defines the `cardcore league` commands."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from cardcore_tournaments.running.runner import Listener
 
 _folder = click.argument("folder", metavar="DIR", type=FILE)
-_isolation = isolation_option("that of league.yaml")
+_isolation = isolation_option("the setting in league.yaml")
 
 
 def _writer(folder: Path, listener: Listener | None = None) -> LeagueWriter:
@@ -40,7 +40,7 @@ def _writer(folder: Path, listener: Listener | None = None) -> LeagueWriter:
 
 @click.group(cls=Group)
 def league() -> None:
-    """Run a league over weeks: hand-ins, versions, and one scale for several games."""
+    """Run a league, which rates a class's bots week after week."""
 
 
 @league.command()
@@ -50,16 +50,22 @@ def league() -> None:
     "games",
     multiple=True,
     metavar="NAME|FILE",
-    help="A preset or a YAML file. Repeat it.  [default: oh-hell]",
+    help="A built-in game or a YAML file of rules. Can be repeated.  [default: oh-hell]",
 )
 @plugin_option
-@click.option("--players", multiple=True, type=int, help="A table size. Repeat it.  [default: 4]")
+@click.option(
+    "--players",
+    multiple=True,
+    type=int,
+    help="The number of players at a table. Can be repeated.  [default: 4]",
+)
 @click.option(
     "--anchor",
     "anchors",
     multiple=True,
     metavar="SPEC",
-    help="A bot that sets the scale: the first is 0, the last 100.  [default: random, heuristic]",
+    help="A reference bot for the rating scale. Give at least two: the first has strength 0, and "
+    "the last 100.  [default: random, heuristic]",
 )
 @seed_option
 @isolation_option("sandbox")
@@ -72,7 +78,10 @@ def new(
     seed: int | None,
     isolation: str | None,
 ) -> None:
-    """Make a league, with an event for each game and table size that fit."""
+    """Create a league in the folder DIR.
+
+    The league gets an event for each game at each table size that the game allows.
+    """
     from cardcore.model.wording import listing
     from cardcore_tournaments.league import operations
     from cardcore_tournaments.league.records import settings
@@ -82,20 +91,24 @@ def new(
     with progress_bar(live=False) as listener:
         operations.create(folder, games, players, anchors, seed, isolation, listener, plugins)
     events = listing(event.name for event in settings.read_settings(folder).events)
-    say(f"Made a league of {events}. Its settings are in {folder / settings.FILE}. Next:")
+    say(f"Made a league of {events}. Its settings are in {folder / settings.FILE}.")
+    say("Next, add the students' hand-ins:")
     say(f"  {command('cardcore', 'league', 'add', folder)} HAND-INS")
 
 
 @league.command()
 @_folder
 @click.argument("specs", metavar="SPEC...", nargs=-1)
-@click.option("--roster", type=FILE, metavar="FILE.csv", help="The names and ids of the class.")
+@click.option(
+    "--roster", type=FILE, metavar="FILE.csv", help="A CSV file of the students' names and ids."
+)
 @click.option(
     "--plugin",
     "plugins",
     multiple=True,
     metavar="FILE.py",
-    help="Keep a copy of this rule plugin, for events to name in league.yaml. Repeat it.",
+    help="Copy this plugin file into the league, for events in league.yaml to use. Can be "
+    "repeated.",
 )
 @_isolation
 def add(
@@ -105,10 +118,13 @@ def add(
     roster: Path | None,
     isolation: str | None,
 ) -> None:
-    """Enter bots, folders of them, or a Moodle or Canvas export.
+    """Add hand-ins or a roster to a league.
 
-    The league keeps a copy of each. Changed files make a new version, and a hand-in that was added
-    before changes nothing.
+    Each SPEC is a Moodle or Canvas export, a folder or zip of bots, or a single bot. Write
+    NAME=FILE to add a file for one student.
+
+    The league stores a copy of each bot. Changed files make a new version, and a hand-in that was
+    added before is ignored.
     """
     from cardcore_tournaments.running.progress import progress_bar
 
@@ -126,10 +142,10 @@ def add(
 @click.argument("entrant")
 @click.argument("person")
 def assign(folder: Path, entrant: str, person: str) -> None:
-    """Say whose an entrant is.
+    """Assign an entrant to a student, or merge or rename it.
 
-    PERSON is an id or a name of the roster, a group, or another entrant, with which it is merged.
-    Any other name renames it. ENTRANT may be one version, as in 'Ann Lee v2'.
+    PERSON is a student's id or name on the roster, a group, or another entrant to merge with. Any
+    other name renames the entrant. To move a single version, write ENTRANT as in 'Ann Lee v2'.
     """
     _writer(folder).assign(entrant, person)
 
@@ -139,12 +155,13 @@ def assign(folder: Path, entrant: str, person: str) -> None:
 @click.argument("name")
 @click.argument("version")
 def use(folder: Path, name: str, version: str) -> None:
-    """Choose the version that stands, until a new hand-in comes.
+    """Choose which of an entrant's versions plays and is graded.
 
-    NAME is an entrant, or an id of the roster. A version that was benched plays again.
+    NAME is an entrant's name or a student's id, and VERSION is a number. The choice lasts until a
+    new hand-in arrives. A version that was benched for its faults plays again.
     """
     if not (found := re.fullmatch(r"(?i)v?(\d{1,9})", version.strip())):
-        raise click.UsageError(f"'{version}' is no version. Give its number, such as 2.")
+        raise click.UsageError(f"'{version}' is not a version. Give its number, such as 2.")
     _writer(folder).use(name, int(found[1]))
 
 
@@ -152,14 +169,17 @@ def use(folder: Path, name: str, version: str) -> None:
 @_folder
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
 def retire(folder: Path, names: tuple[str, ...]) -> None:
-    """Take entrants out of play. Their games are kept."""
+    """Stop entrants from playing. Their games are kept."""
     _writer(folder).retire(*names)
 
 
 @league.command()
 @_folder
 @click.option(
-    "--games", default=100, show_default=True, help="For each current version, in each event."
+    "--games",
+    default=100,
+    show_default=True,
+    help="The number of games that each bot should have in each event.",
 )
 @workers_option
 @cluster_option
@@ -169,7 +189,7 @@ def play(
 ) -> None:
     """Play the games that are missing, and print the standings.
 
-    The same command goes on after it was stopped.
+    If it is interrupted, run the same command again to continue.
     """
     from cardcore_tournaments.league.standings import display
     from cardcore_tournaments.league.standings.results import LeagueResults
@@ -189,9 +209,9 @@ def play(
 @_folder
 @json_option
 @csv_options
-@click.option("--all-versions", is_flag=True, help="Show the versions that were replaced too.")
+@click.option("--all-versions", is_flag=True, help="Include the versions that were replaced.")
 def standings(folder: Path, as_json: bool, as_csv: bool, bom: bool, all_versions: bool) -> None:
-    """Print the standings of a league, even while it plays."""
+    """Print a league's standings, even while it is playing."""
     from cardcore_tournaments.league.standings import display
     from cardcore_tournaments.league.standings.results import LeagueResults
 
@@ -203,19 +223,22 @@ def standings(folder: Path, as_json: bool, as_csv: bool, bom: bool, all_versions
 @_folder
 @click.option("--out", required=True, type=FILE, metavar="FILE", help="The CSV file to write.")
 @click.option(
-    "--into", type=FILE, metavar="GRADEBOOK.csv", help="The platform's gradebook or worksheet."
+    "--into",
+    type=FILE,
+    metavar="GRADEBOOK.csv",
+    help="Fill in a copy of this gradebook or grading worksheet.",
 )
 @click.option("--column", metavar="NAME", help="The column for the grades.  [default: Grade]")
 @click.option(
     "--scale",
     metavar="0=50,100=90",
-    help="Strengths and their grades. Those between are linear, and those beyond are clamped."
-    "  [default: the strength itself]",
+    help="Convert strengths to grades, with STRENGTH=GRADE points. Grades are linear between the "
+    "points, and constant beyond them.  [default: the grade is the strength]",
 )
 def grades(
     folder: Path, out: Path, into: Path | None, column: str | None, scale: str | None
 ) -> None:
-    """Write each student's grade, in a new table or in a copy of the gradebook.
+    """Write the grades, as a new table or in a copy of a gradebook.
 
     A student whose current version is not rated gets an empty cell.
     """
@@ -229,31 +252,33 @@ def grades(
 @_folder
 @click.option("--out", required=True, type=FILE, metavar="SITE", help="The folder for the pages.")
 def report(folder: Path, out: Path) -> None:
-    """Write the league as static pages, in place of the earlier ones.
+    """Write the league's results as web pages.
 
-    SITE/public may be posted. SITE/private has a page for each entrant, to be sent to them alone.
+    SITE/public is safe to publish. SITE/private has a page for each student, to send only to that
+    student. Pages from an earlier report are replaced.
     """
     from cardcore.model.wording import counted
     from cardcore_tournaments.league.site.folder import PRIVATE, PUBLIC
     from cardcore_tournaments.league.site.writing import write_site
 
     pages = counted(write_site(folder, out), "page")
-    say(f"Wrote {out / PUBLIC / 'index.html'}, whose folder may be posted.")
-    say(f"Wrote {pages} in {out / PRIVATE}. Send each to its entrant alone.")
+    say(f"Wrote {out / PUBLIC / 'index.html'}, whose folder is safe to publish.")
+    say(f"Wrote {pages} in {out / PRIVATE}. Send each page only to its own student.")
 
 
 @league.command()
 @_folder
 @click.option("--out", required=True, type=FILE, metavar="FOLDER", help="The folder for the kit.")
 def kit(folder: Path, out: Path) -> None:
-    """Write what students need: the rules, the limits, a starter bot and a README.
+    """Write the students' kit.
 
-    Writing it again updates it. A file that you have made or edited is never overwritten.
+    The kit has the rules, the limits, a starter bot and a README. Run the command again to update
+    it. A file that you have created or edited is never overwritten.
     """
     from cardcore_tournaments.league.kit import write_kit
 
     installed()
     for name in write_kit(folder, out):
-        say(f"Kept your own {out / name}. To get the league's, remove it and write the kit again.")
-    say(f"Wrote the kit in {out}, which may be posted. Students check their bots with:")
+        say(f"Kept your own {out / name}. To replace it, remove it and write the kit again.")
+    say(f"Wrote the kit in {out}, which is safe to publish. Students check their bots with:")
     say(f"  {command('cardcore', 'bots', 'check', out / 'bot.py', '--league', out)}")

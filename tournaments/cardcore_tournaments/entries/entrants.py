@@ -208,7 +208,7 @@ def name_apart(entrants: Iterable[Entrant]) -> list[Entrant]:
     chosen = Counter(entrant.name for entrant in entrants if entrant.named)
     if twice := [name for name, count in chosen.items() if count > 1]:
         raise InputError(
-            f"Two bots are named '{twice[0]}'. Give each its own, as in 'name=bot.py'."
+            f"Two bots are named '{twice[0]}'. Give each its own name, as in 'name=bot.py'."
         )
     taken, result = set(chosen), []
     for entrant in entrants:

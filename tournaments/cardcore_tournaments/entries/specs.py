@@ -79,11 +79,13 @@ def as_spec(given: object) -> str:
         options = bot_options.checked({**own, **given[1]})
         return f"{spec}:{json.dumps(options)}" if options else spec
     if isinstance(given, Mapping):
-        raise InputError(f"{given!r} names no bot. Give options in a pair: ('search', {{...}}).")
+        raise InputError(
+            f"{given!r} does not name a bot. Give options in a pair: ('search', {{...}})."
+        )
     if not isinstance(given, str | os.PathLike):
         raise InputError(
-            f"{given!r} is no bot's name or path. Bots run in other processes, so save it in a "
-            "file and pass that. To play a class in this process, use cardcore.play_game."
+            f"{given!r} is not a bot's name or path. Bots run in other processes, so save it in a "
+            "file and pass the path. To play a class in this process, use cardcore.play_game."
         )
     return str(os.fspath(given))
 

@@ -35,9 +35,10 @@ from cardcore_tournaments.storage.stored_run import StoredRun
 _OPPONENTS = {"First opponent": "random", "Second opponent": "heuristic"}
 _OF_A_KIT = (KIT_FILE, "README.md", "rules", PLUGINS)
 _WITHOUT_SANDBOX = (
-    "The league runs bots in the sandbox. There a bot has no network and no files but its own, and "
-    "what it writes is discarded after each game. This check does not notice if it needs more. "
-    "There its relative paths count from its own folder, and here they count from this one."
+    "The league runs bots in the sandbox, where a bot has no network and only its own files, and "
+    "what it writes is discarded after each game. This check does not notice if a bot needs more. "
+    "In the sandbox, relative paths start from the bot's own folder; here they start from the "
+    "current folder."
 )
 
 
@@ -64,7 +65,7 @@ def check_for_league(
         mode = _isolation(terms, isolation, is_hand_in, say)
         if not is_packed and (files := _files_beside(found[0], folder, scratch)):
             shown = first_few(files)
-            say(printable(f"It is checked with {shown}. Hand in those that it uses too."))
+            say(printable(f"It is checked with {shown}. Hand in any that the bot needs too."))
         given = spec
         if is_packed and not _is_several(path, found, terms):
             try:

@@ -55,7 +55,7 @@ def write_kit(folder: Path, out: Path) -> list[str]:
     # If its rules or limits differed from the league's, the kit's checks would be wrong.
     if in_the_way := [name for name in kept if name in binding]:
         raise InputError(
-            f"Nothing was written, as a file that you have made or edited is never overwritten. "
+            "Nothing was written, because it would overwrite a file that you created or edited. "
             f"Rename or remove {listing(out / name for name in in_the_way)}."
         )
     for name in files.keys() - kept:
@@ -74,7 +74,7 @@ def _check_place(folder: Path, out: Path) -> None:
     copies = (above.parent for above in (kit, *kit.parents) if above.name == LEAGUE_COPIES)
     if league.is_relative_to(kit) or any((own / FILE).exists() for own in (kit, *copies)):
         raise InputError(
-            f"{out} holds a league or is part of one, and a league is not for posting. Give --out "
+            f"{out} holds a league or is part of one, and a league must stay private. Give --out "
             "a folder of its own."
         )
 
@@ -83,7 +83,7 @@ def _check_folders(out: Path, names: Iterable[str]) -> None:
     """Raise InputError if a file, a link or a league is where the kit needs a subfolder."""
     for own in sorted({out / folder for name in names for folder in Path(name).parents[:-1]}):
         if own.is_symlink() or own.is_file() or (own / FILE).exists():
-            raise InputError(f"Nothing was written, as {own} is in the way. Rename it.")
+            raise InputError(f"Nothing was written, because {own} is in the way. Rename it.")
 
 
 def _guides(terms: Terms, registry: Registry) -> dict[str, str]:

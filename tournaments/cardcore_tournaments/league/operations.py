@@ -80,7 +80,7 @@ def create(
             for file in dict.fromkeys([*files, *used]):
                 keep_copy(file, draft)
                 if file not in used:
-                    listener.warn(f"No game's rules name a section of the plugin {file.name}.")
+                    listener.warn(f"No game's rules use a section of the plugin {file.name}.")
             registrar = Registrar(draft, ledger, (), registry, listener.say)
             exports = read_hand_ins(anchors or ANCHORS, draft, ledger, registry, listener.say)
             names = _anchor_names(ledger, registrar.enter(exports))
@@ -123,12 +123,12 @@ def _events(
             (folder / "rules").mkdir(exist_ok=True)
             if (folder / source).exists() and (folder / source).read_text("utf-8") != text:
                 name = file.name if file else game.name
-                raise InputError(f"Two files of rules are named {name}. Rename one.")
+                raise InputError(f"Two rule files are named {name}. Rename one.")
             (folder / source).write_text(text, encoding="utf-8")
         plugins = tuple(map(copy_path, game.plugins))
         events += [LeagueEvent("", source, size, 1, plugins) for size in sizes]
     if not events:
-        raise InputError(f"No game is for {listing(players, 'or')} players. Choose another size.")
+        raise InputError(f"No game is for {listing(players, 'or')} players. Change --players.")
     return [*dict.fromkeys(events)]
 
 
@@ -188,7 +188,7 @@ class LeagueWriter:
         folder, listener, texts = self.folder, self._listener, [*map(as_spec, specs)]
         given, registry = from_flags({"isolation": isolation}), Registry()
         if sheet := next((spec for spec in texts if spec.lower().endswith(".csv")), None):
-            raise InputError(f"{sheet} is no bot. Give a roster as: --roster {sheet}")
+            raise InputError(f"{sheet} is not a bot. To add a roster, use: --roster {sheet}")
         file = None if roster is None else Path(roster)
         rule_files = read_plugins(plugins)
         # Refuse a plugin that does not load, before anything is written.
@@ -196,8 +196,8 @@ class LeagueWriter:
         with self._writing() as ledger:
             for plugin in rule_files:
                 self._tell(
-                    f"Kept {plugin.name} as {keep_copy(plugin, folder)}. A new event plays it if "
-                    "its 'plugins' in league.yaml list that path."
+                    f"Kept {plugin.name} as {keep_copy(plugin, folder)}. To use it, list that "
+                    "path under the 'plugins' of a new event in league.yaml."
                 )
             # The anchors are not checked here, since this call may be adding a new one.
             settings, catalogue = read_settings(folder), ledger.catalogue
@@ -261,7 +261,8 @@ class LeagueWriter:
             chosen = corrections.use(ledger, name, version)
             write_ledger(ledger, self.folder)
         why = why_not_entered(chosen, ledger)
-        self._tell(f"{ledger.label(chosen)} stands until a new hand-in comes. {why}".strip())
+        label = ledger.label(chosen)
+        self._tell(f"{label} is the current version until a new hand-in arrives. {why}".strip())
 
     def play(
         self,

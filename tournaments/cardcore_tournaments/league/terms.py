@@ -36,8 +36,7 @@ class Terms:
         is_kit = not (folder / FILE).is_file()
         if is_kit and not (folder / KIT_FILE).is_file():
             raise InputError(
-                f"{folder} is neither a league nor a kit: it is no folder with a {FILE} or a "
-                f"{KIT_FILE}."
+                f"{folder} is neither a league nor a kit: it has no {FILE} or {KIT_FILE}."
             )
         settings = read_kit_settings(folder) if is_kit else read_settings(folder)
         games = {}

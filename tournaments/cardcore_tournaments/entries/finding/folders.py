@@ -297,8 +297,8 @@ def _with_warning(entrants: list[Entrant], folder: Path, used: set[str]) -> list
     if not (entrants and (missed := sources.passed_over(folder, used))):
         return entrants
     warning = (
-        f"In {folder.name}, {listing(missed)} did not enter. A bot's name does not start with _ or "
-        "test_, and what lies beside a bot.py is that bot's own."
+        f"In {folder.name}, {listing(missed)} did not enter. A bot's name must not start with _ or "
+        "test_, and the files beside a bot.py belong to that bot."
     )
     return _warned(entrants, warning)
 

@@ -40,7 +40,7 @@ def require_entrant(ledger: Ledger, text: str) -> LeagueEntrant:
         return entrant
     if person := directory.person(_clean(text)):
         group = ledger.entrant_for(person)
-        advice = f" Their hand-in is that of the group '{group.name}'." if group else ""
+        advice = f" They use the hand-in of the group '{group.name}'." if group else ""
         raise InputError(f"{person.described} has no hand-in of their own.{advice}")
     names = (entrant.name for entrant in ledger.entered())
     raise InputError(f"There is no entrant '{text}'. {suggest(text, names)}"[:500])
@@ -48,7 +48,7 @@ def require_entrant(ledger: Ledger, text: str) -> LeagueEntrant:
 
 def _refuse_anchor(entrant: LeagueEntrant, anchors: Collection[str]) -> None:
     if entrant.name in anchors:
-        raise InputError(f"{entrant.name} is an anchor. Take it out of league.yaml first.")
+        raise InputError(f"{entrant.name} is an anchor. Remove it from league.yaml first.")
 
 
 def retire(ledger: Ledger, name: str, anchors: Collection[str]) -> str:
@@ -79,7 +79,7 @@ def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -
     source, moving = _chosen_submissions(ledger, _clean(subject))
     _refuse_anchor(source, anchors)
     if not (owner := _clean(owner)):
-        raise InputError("The person's name is empty. Give an id of the roster, or a name.")
+        raise InputError("The person's name is empty. Give a roster id or a name.")
     old = source.name if len(moving) == len(ledger.submissions_of(source)) else _clean(subject)
     fitted = [*filter(None, [source.person, *source.candidates])]
     directory = Directory(ledger)
@@ -106,7 +106,7 @@ def assign(ledger: Ledger, subject: str, owner: str, anchors: Collection[str]) -
         former = ledger.people[source.person]
         former.other_names = [name for name in former.other_names if name not in wrong]
     Filer(ledger, anchors).name_entrants()
-    stands = f"{ledger.label(ledger.current(target))} stands."
+    stands = f"The current version is {ledger.label(ledger.current(target))}."
     if target.group:
         return f"{old} belongs to the group {target.group}. {stands}"
     if person and not is_renamed:

@@ -12,7 +12,7 @@ from cardcore_tournaments.league.records.names import id_key, spellings
 _NUMBERED = re.compile(r"\d")
 # A shorter number in a file name is more likely to be a draft number than an id.
 _SHORTEST_ID = 3
-_NEEDS_IDS = "Add a roster that has their ids, and give one of those."
+_NEEDS_IDS = "Add a roster that has their ids, and then give an id."
 
 
 class Directory:

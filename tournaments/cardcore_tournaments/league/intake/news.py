@@ -19,7 +19,7 @@ def news_of_hand_ins(ledger: Ledger, added: Sequence[Added], stood: set[str]) ->
     for submission, is_new, is_repaired in added:
         version, entrant = ledger.versions[submission.version], ledger.entrant_of(submission)
         label, current = ledger.label(version), ledger.current(entrant)
-        instead = f" Version {current.number} stands, as it is later." * (current is not version)
+        instead = f" The later version {current.number} stays current." * (current is not version)
         if is_repaired:
             yield f"The league's copy of {label} was missing or damaged, and is restored."
         if (why := why_not_entered(version, ledger)) and (is_new or not instead):
@@ -33,11 +33,11 @@ def news_of_hand_ins(ledger: Ledger, added: Sequence[Added], stood: set[str]) ->
             if instead:
                 earlier.append(label)
             elif version.id not in stood:
-                yield f"{label} stands again."
+                yield f"{label} is the current version again."
         yield from (f"  Skipped: {line}" for line in version.skipped if is_new)
     if earlier:
         yield (
-            f"These are earlier versions, and the later ones still stand: {listing(earlier)}. "
+            f"These are earlier versions, and the later ones stay current: {listing(earlier)}. "
             "To go back to one, run: cardcore league use"
         )
     yield f"{counted(new, 'new version')}, {unchanged} unchanged, {refused} not entered."
@@ -48,8 +48,8 @@ def news_of_roster(enrolment: Enrolment) -> Iterator[str]:
     is_old = enrolment.is_outdated and not enrolment.is_latest
     yield (
         size
-        + " It is an earlier one, so names, groups and the class list stay as they are." * is_old
+        + " It is an earlier roster, so names, groups and the class list are unchanged." * is_old
     )
     if enrolment.dropped:
         who = listing(person.described for person in enrolment.dropped)
-        yield f"It no longer lists {who}. Any bots of theirs play on until you retire them."
+        yield f"It no longer lists {who}. Their bots keep playing until you retire them."

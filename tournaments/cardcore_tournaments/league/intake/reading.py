@@ -104,7 +104,7 @@ def _refuse_two_of_one_name(found: Iterable[Copy]) -> None:
     for copy in found:
         if digests.setdefault(name := copy.entrant.name, copy.digest) != copy.digest:
             raise InputError(
-                f"Two bots are named '{name}'. Give each its own, as in 'name=bot.py'."
+                f"Two bots are named '{name}'. Give each its own name, as in 'name=bot.py'."
             )
 
 

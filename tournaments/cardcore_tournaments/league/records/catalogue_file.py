@@ -41,7 +41,7 @@ def read_ledger(folder: Path) -> Ledger:
             return Ledger(catalogue)
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(
-            f"{folder} is no league: it has no {FILE}. Make one with: cardcore league new"
+            f"{folder} is not a league: it has no {FILE}. Create one with: cardcore league new"
         ) from None
     except InputError:
         raise
@@ -52,7 +52,7 @@ def read_ledger(folder: Path) -> Ledger:
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
     except (ValueError, RecursionError) as error:
         cause = str(error)
-    raise InputError(f"{path} is damaged ({cause}), and was left untouched. Restore a copy.")
+    raise InputError(f"{path} is damaged ({cause}), and was left untouched. Restore a backup.")
 
 
 def _inconsistencies(catalogue: Catalogue) -> Iterator[str]:
@@ -87,7 +87,7 @@ def _inconsistencies(catalogue: Catalogue) -> Iterator[str]:
             yield f"it lacks a submission of the version '{version.id}'"
         top, _, name = version.copy.partition("/")
         if version.copy and (top != LEAGUE_COPIES or Path(name).name != name or name in ("", "..")):
-            yield f"the copy '{version.copy}' is no folder in {LEAGUE_COPIES}"
+            yield f"the copy '{version.copy}' is not a folder in {LEAGUE_COPIES}"
 
 
 def write_ledger(ledger: Ledger, folder: Path) -> None:

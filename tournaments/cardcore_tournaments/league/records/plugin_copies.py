@@ -33,7 +33,7 @@ def read_copy(path: str, folder: Path) -> PluginFile:
     if not (found := re.fullmatch(rf"{PLUGINS}/([0-9a-f]{{16}})/[^/]+", path.replace("\\", "/"))):
         raise InputError(
             f"'{path}' is not one of the league's copies of a plugin. Make one with `cardcore "
-            "league add DIR --plugin FILE.py`, and write the path that it prints."
+            "league add DIR --plugin FILE.py`, and list the path that it prints."
         )
     return _checked(folder, found[1], path)
 

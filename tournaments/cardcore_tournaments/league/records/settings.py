@@ -24,14 +24,14 @@ FILE, KIT_FILE = LEAGUE_SETTINGS, "kit.yaml"
 _HEADINGS = {
     "events": "An event is one game at one table size. Add more, or change their weights.",
     "anchors": "Entrants that set the scale: strength is 0 for the first, and 100 for the last.",
-    "isolation": "sandbox, process or worker.",
-    "move_time": "Seconds for one move.",
-    "memory": "Megabytes for one bot.",
-    "public_names": "aliases, or real: what the public pages call the entrants.",
+    "isolation": "How bots run: sandbox, process or worker. Only sandbox protects your files.",
+    "move_time": "The time limit for one move, in seconds.",
+    "memory": "The memory limit for one bot, in megabytes.",
+    "public_names": "The names that the public pages use: aliases or real.",
     "shipped_bots": "The bots that come with cardcore and that a hand-in may import.",
 }
 _PLUGIN_ADVICE = (
-    "If a plugin file brings it, copy that in with `cardcore league add DIR --plugin FILE.py`, and "
+    "If it comes from a plugin file, add that with `cardcore league add DIR --plugin FILE.py`, and "
     "list the copy under the event's 'plugins'."
 )
 _SHIPPED_BY_DEFAULT = ("random", "greedy")
@@ -162,14 +162,14 @@ def _read(
         if events.setdefault(event.file, event) is not event:
             report(f"Two events are named '{event.name}'. Give one a 'name'.", "events", place)
     if not any(own.weight for own in options.events):
-        report("Every weight is 0. Give at least one event a weight above that.", "events")
+        report("Every weight is 0. Give at least one event a positive weight.", "events")
     for place, anchor in enumerate(options.anchors):
         if anchor in options.anchors[:place]:
             report(f"The anchor '{anchor}' is listed twice. Keep one.", "anchors", place)
         elif entrants is not None and anchor not in entrants:
             hint = suggest(anchor, entrants) if len(entrants) < 20 else ""
             advice = "Enter it first, with: cardcore league add"
-            report(f"The anchor '{anchor}' is no entrant. {hint} {advice}", "anchors", place)
+            report(f"The anchor '{anchor}' is not an entrant. {hint} {advice}", "anchors", place)
     for place, name in enumerate(options.shipped_bots or ()):
         if fold(name) not in shipped_bot_names():
             hint = suggest(name, shipped_bot_names())

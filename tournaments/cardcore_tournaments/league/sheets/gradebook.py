@@ -73,8 +73,8 @@ class Gradebook(Sheet):
         if len(fits) > 1:
             both = listing(f"'{headings[n]}'" for n in fits)
             raise InputError(
-                f"In {self.path}, '{wanted}' fits the columns {both}. Give one's whole heading, "
-                "or rename one."
+                f"In {self.path}, '{wanted}' fits the columns {both}. Give the whole heading, "
+                "or rename one of the columns."
             )
         if not fits:
             self._check_new(wanted)
@@ -86,14 +86,14 @@ class Gradebook(Sheet):
     def _why_closed(self, index: int) -> str:
         columns, heading = self.columns, self.table.headings[index]
         if index in columns.of_students:
-            return "says who the students are, so it cannot hold marks"
+            return "identifies the students, so it cannot hold grades"
         if columns.is_worksheet:
             if index != columns.grade:
                 return (
                     "" if _FEEDBACK.search(heading) else "is read-only: Moodle does not import it"
                 )
             if any(key(other) in SCALE for other in self.table.headings):
-                return "takes the words of a scale. Give the assignment a grade in points"
+                return "takes the words of a scale. Set the assignment to be graded in points"
         is_marked = columns.points is not None and columns.points.cell(index).startswith("(")
         is_total = columns.is_canvas and _CANVAS_TOTAL.search(heading)
         return "is read-only" if is_marked or is_total or _MOODLE_TOTAL.match(heading) else ""
@@ -110,7 +110,7 @@ class Gradebook(Sheet):
             raise InputError(f"{missing}, and Moodle ignores new columns. {advice}.")
         is_total = columns.is_canvas and _CANVAS_TOTAL.search(wanted)
         if is_total or key(wanted) in {*PERSON, ""} or wanted[0] in "=+-@":
-            raise InputError(f"{missing}, and marks cannot go under that heading. Choose another.")
+            raise InputError(f"{missing}, and grades cannot go under that heading. Choose another.")
 
     def _maximum(self, index: int | None) -> str:
         columns = self.columns
@@ -155,5 +155,5 @@ def _format(mark: float | None, point: str) -> str:
     if mark is None:
         return ""
     if not math.isfinite(mark):
-        raise ValueError(f"A mark must be a finite number, not {mark}.")
+        raise ValueError(f"A grade must be a finite number, not {mark}.")
     return f"{mark:z.2f}".rstrip("0").rstrip(".").replace(".", point)

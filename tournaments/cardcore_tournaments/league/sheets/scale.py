@@ -22,12 +22,12 @@ def parse_scale(text: str) -> Callable[[float], float]:
         for point in part.split(",") if part.count("=") > 1 else [part]:
             if not (found := re.fullmatch(f"({_NUMBER})=({_NUMBER})", point)):
                 raise InputError(
-                    f"In the scale '{text}', '{point}' is not STRENGTH=MARK in plain numbers. "
-                    "Write it as 0=50,100=90, and decimals with a point."
+                    f"In the scale '{text}', '{point}' is not STRENGTH=GRADE in plain numbers. "
+                    "Write it like 0=50,100=90, and use a point for decimals."
                 )
             strength, mark = (float(number.replace(",", ".")) for number in found.groups())
             if points.setdefault(strength, mark) != mark:
-                raise InputError(f"The scale '{text}' gives the strength {strength:g} two marks.")
+                raise InputError(f"The scale '{text}' gives the strength {strength:g} two grades.")
     if len(points) < 2:
         raise InputError(f"The scale '{text}' needs at least two points, such as 0=50,100=90.")
     strengths, marks = zip(*sorted(points.items()), strict=True)

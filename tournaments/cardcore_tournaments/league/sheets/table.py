@@ -12,7 +12,7 @@ from cardcore_tournaments.league.sheets import values
 from cardcore_tournaments.league.sheets.headings import ENGLISH_NAME, KNOWN, PERSON, key
 from cardcore_tournaments.league.sheets.records import SheetRow, split
 
-ADVICE = "Head one 'Name', or two 'First name' and 'Last name', and the ids 'ID'."
+ADVICE = "Use the headings 'Name' (or 'First name' and 'Last name') and 'ID'."
 MAX_COLUMNS = 16_384
 _SAMPLE = 200
 # These tests are ordered from the kind of value that is least like a heading.
@@ -156,4 +156,4 @@ def _unknown_headings(rows: list[SheetRow], path: Path) -> tuple[SheetRow | None
                         f"a student or a title, as the columns have no known headings. {ADVICE}"
                     )
             return None, start
-    raise InputError(f"{path} has no column of names that can be told by its values. {ADVICE}")
+    raise InputError(f"{path} has no column of names that can be recognised. {ADVICE}")

@@ -81,7 +81,7 @@ def standings_columns(
 
 def scale_note(results: LeagueResults) -> str:
     first, *_, last = results.settings.anchors
-    return f"Strength: 0 is {first}, and 100 is {last}. Ranks: the places that the data allow."
+    return f"Strength: 0 is {first}, and 100 is {last}. Ranks: the range that the intervals allow."
 
 
 def _print_table(results: LeagueResults, rows: Sequence[LeagueStanding]) -> None:
@@ -96,7 +96,7 @@ def _print_table(results: LeagueResults, rows: Sequence[LeagueStanding]) -> None
     print_rows([*map(printable, columns)], zip(*columns.values(), strict=True), numeric, title)
     lines = ["", scale_note(results)]
     if any(row.status == "waiting" for row in rows):
-        lines.append("Those that are waiting need games. Run: cardcore league play")
+        lines.append("The waiting entrants need games. Run: cardcore league play")
     troubled = [row for row in rows if row.status in ("benched", "not-entered")]
     troubled += [row for row in rows if row.status == "rated" and row.strength and row.reason]
     lines += [f"{row.name}: {row.reason}" for row in troubled]

@@ -63,7 +63,7 @@ class EventResults(NamedTuple):
             )
         return (
             f"In {name} the anchors {first} and {last} cannot be told apart after "
-            f"{counted(self.games, 'game')}, {left_out}. Play more, or choose others."
+            f"{counted(self.games, 'game')}, {left_out}. Play more, or choose other anchors."
         )
 
 

@@ -57,7 +57,7 @@ def _check_target(folder: Path, out: Path, into: Path | None) -> None:
         raise InputError(f"{out} is a folder. Give --out a file, such as {out / 'grades.csv'}.")
     is_roster = os.path.realpath(out) in rosters - {os.path.realpath(into or folder)}
     if out.is_file() and (is_roster or out.suffix.lower() not in _TABLES):
-        what = "a roster of this league" if is_roster else "no table of grades"
+        what = "a roster of this league" if is_roster else "not a table of grades"
         raise InputError(f"{out} is {what}, and was left untouched. Choose another --out.")
 
 
@@ -146,7 +146,7 @@ def _warnings(
     yield from (f"{name} has no grade. {row.reason}" for name, row in students if mark(row) is None)
     if waiting := [entrant.name for entrant in results.unassigned]:
         yield (
-            f"It is not known whose these are, so a grade may be missing or out of date: "
-            f"{first_few(waiting, _MOST_NAMED)}. Say so with: cardcore league assign"
+            "The owners of these hand-ins are unknown, so a grade may be missing or out of date: "
+            f"{first_few(waiting, _MOST_NAMED)}. Assign them with: cardcore league assign"
         )
     yield from results.notes()

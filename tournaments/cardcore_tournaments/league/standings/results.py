@@ -164,7 +164,7 @@ class LeagueResults:
             return "not-entered", why
         if version is not current:
             if version.number > current.number:
-                return "retired", f"Version {current.number} stands in its place."
+                return "retired", f"Version {current.number} is the current version instead."
             later = (own.number for own in self.ledger.versions_of(entrant))
             successor = next(number for number in later if number > version.number)
             return "retired", f"It was replaced by version {successor}."
@@ -194,7 +194,7 @@ class LeagueResults:
         for anchor in (ledger.versions[key] for own in self.events for key in own.scale):
             if self.current[anchor.entrant] is not anchor:
                 name = ledger.entrants[anchor.entrant].name
-                notes.append(f"{name} has changed. The scale keeps to {ledger.label(anchor)}.")
+                notes.append(f"{name} has changed. The scale still uses {ledger.label(anchor)}.")
         return [*dict.fromkeys(notes)]
 
     def notes(self) -> list[str]:
@@ -203,8 +203,8 @@ class LeagueResults:
         played = {key for own in self.events for key in own.figures}
         if lost := played - self.ledger.versions.keys():
             notes.append(
-                f"The events hold games of {counted(len(lost), 'version')} that {FILE} lacks, as "
-                "after an older copy of it is restored. Add those hand-ins again."
+                f"The events hold games of {counted(len(lost), 'version')} that {FILE} lacks, "
+                "perhaps because an older copy of it was restored. Add those hand-ins again."
             )
         return notes
 
