@@ -34,7 +34,7 @@ scoring:
     else 162 + carried)
   bonuses:
     - {when: tricks = 8, add: 90}
-  # In a tie, the takers' points go to the winners of the next deal.
+  # In a tie, the points of the side that chose trump go to the winners of the next deal.
   carry: carried + points if declarer and points + honours = their_points + their_honours else 0
 end:
   target: 501

@@ -14,7 +14,7 @@ deals:
 auction:
   bids: 4..13
   denominations: [clubs, diamonds, hearts, spades, no-trump]
-  opt_out: 2  # A dash call.
+  opt_out: 2  # Up to two players may bid zero before the auction (a "dash call").
   all_pass: redeal
 bidding:
   first: declarer
@@ -23,19 +23,19 @@ bidding:
   hook: true
 play:
   first_lead: declarer
-scoring:  # Circles differ on these amounts.
+scoring:  # These amounts vary from one group of players to another.
   exact: 10 + bid
   zero: (33 if total_bid < 13 else 25) if opted_out else 10
   miss: -(33 if total_bid < 13 else 25) if opted_out else -off
   bonuses:
-    # The caller, and whoever bids as many.
+    # The declarer, and anybody who bids as many tricks, wins or loses 10 more.
     - {when: bid = highest_bid, add: 10 if off = 0 else -10}
-    # The last bidder's risk.
+    # The last bidder wins or loses 10 for every two tricks between the total bid and 13.
     - when: last_bidder
       add: (10 if off = 0 else -10) * (abs(total_bid - 13) // 2)
-    # The only winner, and the only loser.
+    # The only player to make a bid wins 10, and the only player to miss loses 10.
     - {when: off = 0 and exact_count = 1, add: 10}
     - {when: off > 0 and exact_count = 3, add: -10}
-  # If all miss, the deal scores nothing and the next counts double.
+  # If everybody misses, the deal scores nothing and the next deal counts double.
   multiplier: 0 if exact_count = 0 else max(2 * carried, 1)
   carry: carried + 1 if exact_count = 0 else 0

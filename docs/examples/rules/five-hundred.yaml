@@ -5,7 +5,7 @@ deck:
   ranks: A..4
   remove: [4S, 4C]
 special_cards:
-  # With no trump the joker wins any trick, but it may follow only where a trump could.
+  # With no trump, the joker wins any trick. A player who can follow suit may not play it.
   joker: {beats: suits, playable: when-void, led: names-suit}
 top_trumps: [joker, right-bower, left-bower]
 seating:
@@ -24,10 +24,10 @@ play:
   first_lead: declarer
 scoring:
   declarer: (1 if made else -1) * (value + 100 * max(contract - 6, 0))
-  # The defenders' tricks cannot take them past 490, so the game is won by making a contract.
+  # Defenders cannot score past 490, so a side can win the game only by making a contract.
   defenders: 0 if contract = 0 else min(10 * tricks, max(490 - total, 0))
   bonuses:
-    # All ten tricks are worth at least 250.
+    # Taking all ten tricks scores at least 250.
     - when: declarer and tricks = 10 and contract > 0
       add: max(250 - value - 100 * (contract - 6), 0)
 end:

@@ -6,7 +6,7 @@ auction:
   bids: 5..13
   denominations: [clubs, diamonds, hearts, spades, no-trump]
   pass_is_final: false
-  all_pass: pass-cards  # A frish. Some write 'redeal'.
+  all_pass: pass-cards  # This is called a "frish". Some groups use 'redeal' instead.
   retry_raises: true
 bidding:
   first: declarer

@@ -6,7 +6,7 @@ deck:
 top_trumps: QC QS QH QD JC JS JH JD
 deals: 6 x 10
 auction:
-  bids: 61  # To bid is to pick.
+  bids: 61  # There is only one bid, so the first player to bid picks up the kitty.
   all_pass: forced
   partner: JD
 kitty: 2

@@ -29,7 +29,10 @@ _THROWERS = {
 
 
 class Bouts(Section):
-    """Replaces tricks with bouts of attack and defence, and the last to hold cards loses."""
+    """`bouts` replaces tricks with bouts of attack and defence, as in Durak.
+
+    The last player left with cards loses.
+    """
 
     key = "bouts"
     needs = ("deck", "seating", "trump", "play", "end")
@@ -47,13 +50,19 @@ class Bouts(Section):
         "all", description="Which of the defender's opponents may add cards to an attack."
     )
     limit: _Limit = Field(
-        6, description="The most cards in an attack; with `none`, as many as the defender holds."
+        6,
+        description="The largest number of cards in an attack. With `none`, the only limit is the "
+        "size of the defender's hand.",
     )
     first_limit: _Limit = Field(
-        None, description="A lower limit that holds until an attack has been beaten off: `5`."
+        None,
+        description="A lower limit, such as `5`, that applies until a defender has beaten off an "
+        "attack.",
     )
     transfer: bool = Field(
-        False, description="The defender may pass the attack on, by adding a card of its rank."
+        False,
+        description="If true, the defender may pass the attack to the next player by adding a "
+        "card of the same rank.",
     )
 
     @hookimpl

@@ -10,11 +10,18 @@ from cardcore_rules.contracts.trump import may_have_trump
 
 
 class Bowers(Section):
-    """Is short for `top_trumps: [right-bower, left-bower]`, below any others that are listed."""
+    """`bowers` promotes two jacks to top trumps, as in Euchre.
+
+    It is shorthand for `top_trumps: [right-bower, left-bower]`, and they rank below any other top
+    trumps.
+    """
 
     key = "bowers"
 
-    left: bool = Field(True, description="If false, only the jack of trumps is raised.")
+    left: bool = Field(
+        True,
+        description="If false, there is no left bower, and only the jack of trumps is promoted.",
+    )
 
     def short_for(self) -> Mapping[str, Any]:
         return {"top_trumps": {"below": ["right-bower", "left-bower"][: 1 + self.left]}}

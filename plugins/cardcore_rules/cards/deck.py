@@ -51,39 +51,53 @@ Ranks = Annotated[tuple[int, ...], read_by(read_ranks, "array", "string", "integ
 
 
 class DeckOptions(Section):
-    """Sets the cards. By default 52, ace high."""
+    """`deck` sets the cards in use. The default is the standard 52, with aces high."""
 
     key = "deck"
 
     ranks: Ranks = Field(
         tuple(range(14, 1, -1)),
         description=(
-            "The ranks, highest first: `A 3 K Q J 7`. They run from 0 to 99, where `J` to `A` are "
-            "11 to 14. In a range, such as `A..7` or `0..15`, the largest is highest."
+            "The ranks from highest to lowest, such as `A 3 K Q J 7`. A rank is a number "
+            "from 0 to 99, and `J`, `Q`, `K` and `A` mean 11 to 14. In a range, such as `A..7` or "
+            "`0..15`, the largest number ranks highest."
         ),
     )
     trump_ranks: Maybe[Ranks] = Field(
         None,
-        description="The order within the suit that is trump: `J 9 A 10 K Q 8 7`. Ranks that are "
-        "left out follow, in their usual order.",
+        description="The order of the ranks in the trump suit, such as `J 9 A 10 K Q 8 7`. Any "
+        "ranks that you leave out come below these, in their usual order.",
     )
     suits: Annotated[tuple[Suit, ...], words_of(read_suit)] = Field(
         tuple(Suit),
         max_length=MAX_SUITS,
-        description="Any of the standard four, and names of your own: `[S, H, stars]`.",
+        description="The suits, which may be standard ones or names of your own, such as "
+        "`[S, H, stars]`.",
     )
-    remove: Maybe[Cards] = Field(None, description="Cards taken out of each copy: `[6S, 6C]`.")
+    remove: Maybe[Cards] = Field(
+        None, description="The cards to remove from each copy of the deck, such as `[6S, 6C]`."
+    )
     copies: ByPlayers = Field(
-        ALWAYS, description="Decks shuffled together; a formula of `players`."
+        ALWAYS,
+        description="The number of decks that are shuffled together. It may be a formula of "
+        "`players`.",
     )
     size: Maybe[ByPlayers] = Field(
-        None, description="Keep only this many of the highest suited cards; a formula of `players`."
+        None,
+        description="The number of suited cards to use, counting from the highest. It may be a "
+        "formula of `players`.",
     )
     wizards: int = Field(
-        0, ge=0, le=MAX_COUNT, description="Short for so many special cards that beat the suits."
+        0,
+        ge=0,
+        le=MAX_COUNT,
+        description="The number of wizards, which are special cards that beat all the suits.",
     )
     jesters: int = Field(
-        0, ge=0, le=MAX_COUNT, description="Short for so many special cards that lose to them."
+        0,
+        ge=0,
+        le=MAX_COUNT,
+        description="The number of jesters, which are special cards that lose to all the suits.",
     )
 
     @model_validator(mode="before")

@@ -33,49 +33,71 @@ class SpecialCard(Options):
         1,
         ge=0,
         le=MAX_COUNT,
-        description="How many the deck has. With 0 it is only something to be `played_as`.",
+        description="The number of copies in the deck. With 0, the card exists only as a choice "
+        "in another card's `played_as`.",
     )
     beats: Names = Field(
         (),
-        description="Special cards, `suits` for every suited card, or `all`. It also beats "
-        "whatever those beat. With neither this nor `loses_to`, it loses to the suits.",
+        description="What this card beats: other special cards, `suits` for every suited card, or "
+        "`all`. It also beats whatever those cards beat. A card with neither `beats` nor "
+        "`loses_to` loses to the suits.",
     )
-    loses_to: Names = Field((), description="The same, the other way round.")
+    loses_to: Names = Field(
+        (), description="What beats this card, written in the same way as `beats`."
+    )
     catches: Names = Field(
-        (), description="If one of these would win the trick, it wins instead. This makes a circle."
+        (),
+        description="Special cards that this card captures. If one of them would win the trick, "
+        "this card wins instead, even if it ranks lower.",
     )
     equal_cards: Literal["first", "last"] | None = Field(
-        None, description="Which of two wins, if not as under `play`: `first` or `last`."
+        None,
+        description="Whether the `first` or the `last` of two copies in a trick wins. The default "
+        "is `play.equal_cards`.",
     )
-    played_as: Names = Field((), description="Its player chooses which of these it is.")
+    played_as: Names = Field(
+        (),
+        description="The special cards that this card can act as. Its player chooses one when "
+        "playing it.",
+    )
     playable: Literal["always", "when-void"] | None = Field(
         None,
-        description="`when-void` allows it only if its player cannot follow suit. By default it "
-        "may always be played, unless it is a top trump; `always` allows it even then.",
+        description="When the card may be played. With `when-void`, only a player who cannot "
+        "follow suit may play it. By default it may be played at any time, unless it is a top "
+        "trump. With `always`, that exception is lifted.",
     )
     led: Literal["any-card-follows", "next-card-leads", "names-suit"] | None = Field(
         None,
-        description="`any-card-follows`, the default for a card that beats the suits; "
-        "`next-card-leads`, the default for the others; or `names-suit`, as under `wild`.",
+        description="What happens when the card is led. With `any-card-follows`, there is no suit "
+        "to follow; this is the default for a card that beats the suits. With `next-card-leads`, "
+        "the next card sets the suit; this is the default for other cards. With `names-suit`, the "
+        "leader names a suit, as for a `wild` card.",
     )
     wild: bool = Field(
         False,
-        description="Its player names a suit. It is the highest card of that suit if it beats "
-        "the suits, and otherwise the lowest.",
+        description="If true, the player names a suit when playing the card. It counts as the "
+        "highest card of that suit if it beats the suits, and otherwise as the lowest.",
     )
     demands_highest: bool = Field(
-        False, description="When it is led and names a suit, all must play their highest of it."
+        False,
+        description="If true, and the card is led with a suit named, the others must play their "
+        "highest card of that suit.",
     )
     destroys_trick: bool = Field(
-        False, description="Nobody wins its trick. Whoever would have won it leads next."
+        False,
+        description="If true, nobody wins a trick that contains this card. The player who would "
+        "have won it leads next.",
     )
     sets_trump: Literal["turn-up", "chosen", "no-trump"] | None = Field(
         None,
-        description="Trump changes as it is played: `turn-up` turns cards until another suit "
-        "shows, `chosen` lets its player name one, and `no-trump` leaves none.",
+        description="How trump changes as soon as the card is played. `turn-up` turns cards until "
+        "a different suit shows, `chosen` lets the player name a suit, and `no-trump` leaves no "
+        "trump.",
     )
     then_trump: Maybe[Literal["turn-up", "no-trump"]] = Field(
-        None, description="Trump changes in that way when its trick is over."
+        None,
+        description="How trump changes after the trick that contains the card: `turn-up` or "
+        "`no-trump`.",
     )
 
     @model_validator(mode="before")

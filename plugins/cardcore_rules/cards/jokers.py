@@ -15,17 +15,21 @@ JOKER = Card.special("joker")
 
 
 class Jokers(Section):
-    """Is short for special cards that are played as `high` or `low`: `jokers: 2`."""
+    """`jokers` adds special cards that are played as either `high` or `low`, as in `jokers: 2`."""
 
     model_config = ConfigDict(json_schema_extra={"anyOf": [{"type": "integer", "minimum": 1}]})
     key = "jokers"
     synonyms: ClassVar = {"names-a-suit": "names-suit"}
 
     cards: Cards = Field(
-        (JOKER, JOKER), description="`joker` adds one to the deck; a card such as `7S` becomes one."
+        (JOKER, JOKER),
+        description="The jokers. Each `joker` adds a card to the deck. A card of the deck, such "
+        "as `7S`, acts as a joker instead of as itself.",
     )
     led: Literal["names-suit", "next-card-leads"] = Field(
-        "names-suit", description="A led joker names a suit, or the next card sets it."
+        "names-suit",
+        description="Whether a player who leads a joker names the suit to follow, or the next "
+        "card played sets that suit.",
     )
 
     @classmethod

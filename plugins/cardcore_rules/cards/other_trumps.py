@@ -40,21 +40,31 @@ class OtherTrump(Options):
     ranks: Annotated[
         tuple[int, ...], read_by(partial(read_ranks, as_written=True), "array", "string")
     ] = Field(
-        (), description="The order within every suit, highest first: `A..7`, or `2..A` if low wins."
+        (),
+        description="The order of the ranks in every suit, from highest to lowest, such as "
+        "`A..7`. Write `2..A` if low cards win.",
     )
     top_trumps: CardNames = Field(
-        (), max_length=MAX_TOP_TRUMPS, description="The highest trumps, as under `top_trumps`."
+        (),
+        max_length=MAX_TOP_TRUMPS,
+        description="The highest trumps, written as in the `top_trumps` section.",
     )
 
 
 class OtherTrumps(Section):
-    """Defines trumps that are not suits, by name, for `trump` and `auction` to offer."""
+    """`other_trumps` defines trumps that are not simply a suit, such as Skat's grand and null.
+
+    Each has a name, which you can use in `trump` and `auction`.
+    """
 
     model_config = ConfigDict(json_schema_extra={"anyOf": [{"type": "object"}]})
     key = "other_trumps"
 
     trumps: dict[str, OtherTrump] = Field(
-        min_length=1, max_length=MAX_SUITS, description="By name. This key may be left out."
+        min_length=1,
+        max_length=MAX_SUITS,
+        description="The trumps, by name. You may omit this key, and write them directly in the "
+        "section.",
     )
 
     @classmethod

@@ -43,13 +43,20 @@ _RESERVED = {SUITS, ALL, "pass", "trump", "rightbower", "leftbower"}
 
 
 class SpecialCards(Section):
-    """Declares cards with no suit, by name. A card of the deck, such as `7S`, loses its suit."""
+    """`special_cards` defines cards that belong to no suit.
+
+    Each key is the name of a card. If the name is a card of the deck, such as `7S`, that card loses
+    its suit.
+    """
 
     model_config = ConfigDict(json_schema_extra={"anyOf": [{"type": "object"}]})
     key = "special_cards"
 
     cards: dict[str, SpecialCard] = Field(
-        min_length=1, max_length=MAX_KINDS, description="By name. This key may be left out."
+        min_length=1,
+        max_length=MAX_KINDS,
+        description="The special cards, by name. You may omit this key, and write them directly "
+        "in the section.",
     )
 
     @classmethod

@@ -21,7 +21,10 @@ MAX_TOP_TRUMPS = 100
 
 
 class TopTrumps(Section):
-    """Makes some cards the highest trumps, whichever suit is trump: `[joker, JC, JS]`."""
+    """`top_trumps` makes certain cards the highest trumps, whichever suit is trump.
+
+    An example is `[joker, JC, JS]`.
+    """
 
     key = "top_trumps"
     shorthand = "cards"
@@ -29,14 +32,15 @@ class TopTrumps(Section):
     cards: CardNames = Field(
         (),
         max_length=MAX_TOP_TRUMPS,
-        description="Highest first. `trump-J` is the jack of trumps, and `colour-J` the other "
-        "jack of its colour; they may be written `right-bower` and `left-bower`. With no trump, "
-        "these cards rank as they otherwise would.",
+        description="The top trumps, from highest to lowest. `trump-J` or `right-bower` is the "
+        "jack of trumps. `colour-J` or `left-bower` is the other jack of the same colour. In a "
+        "deal with no trump, these cards have their ordinary ranks.",
     )
     below: CardNames = Field(
         (),
         max_length=MAX_TOP_TRUMPS,
-        description="More of them, which rank below `cards`. This is what `bowers` sets.",
+        description="Further top trumps, which rank below `cards`. The `bowers` section sets this "
+        "key.",
     )
 
     @model_validator(mode="after")

@@ -60,7 +60,10 @@ def _read_points(text: str) -> int:
 
 
 class Climb(Section):
-    """Replaces tricks with climbing: each play beats the last, and the first out of cards wins."""
+    """`climb` replaces tricks with a climbing game, in which each play must beat the last.
+
+    The first player to run out of cards wins.
+    """
 
     key = "climb"
     needs = ("deck", "seating", "play", "end")
@@ -77,39 +80,78 @@ class Climb(Section):
         "loser": "last-place",
     }
 
-    jokers: int = Field(2, ge=0, le=2, description="None, the black joker, or the red one too.")
+    jokers: int = Field(
+        2,
+        ge=0,
+        le=2,
+        description="The number of jokers: 0, 1 (the black joker) or 2 (the black and the higher "
+        "red one).",
+    )
     wild: Literal["none", "jokers", "jokers-and-twos"] = Field(
-        "none", description="A wild joker stands for any card; a wild two copies one in the play."
+        "none",
+        description="Which cards are wild. A wild joker stands for any card. A wild two "
+        "duplicates another card in the same combination.",
     )
     largest_set: Maybe[Annotated[int, Field(ge=1, le=10)]] = Field(
-        None, description="The most cards of one rank in a set. By default, any number."
+        None,
+        description="The largest number of cards of one rank that may be played as a set. By "
+        "default there is no limit.",
     )
     shortest_run: Maybe[Annotated[int, Field(ge=3, le=13)]] = Field(
-        3, description="The fewest cards in a plain run; `none` for no such runs."
+        3,
+        description="The length of the shortest run of single cards. With `none`, there are no "
+        "such runs.",
     )
     shortest_multiple_run: Maybe[Annotated[int, Field(ge=2, le=13)]] = Field(
-        3, description="The fewest ranks in a run of pairs or of triples; `none` for no such runs."
+        3,
+        description="The number of ranks in the shortest run of pairs or triples. With `none`, "
+        "there are no such runs.",
     )
-    suited_runs: bool = Field(True, description="A run in one suit beats any mixed run as long.")
-    full_house: bool = Field(False, description="A triple and a pair may be played together.")
-    bombs: bool = Field(False, description="Four natural cards of a rank beat any other kind.")
+    suited_runs: bool = Field(
+        True, description="If true, a run in one suit beats any mixed run of the same length."
+    )
+    full_house: bool = Field(
+        False, description="If true, a triple and a pair may be played together."
+    )
+    bombs: bool = Field(
+        False,
+        description="If true, four cards of a rank, without wild cards, beat every other kind of "
+        "combination.",
+    )
     suit_order: Maybe[Annotated[tuple[Suit, ...], words_of(Suit)]] = Field(
-        None, description="The suits, highest first, if they break ties: `S H C D`."
+        None,
+        description="The suits from highest to lowest, such as `S H C D`. If this is set, suits "
+        "break ties between equal ranks.",
     )
-    pass_bars: bool = Field(False, description="Whoever passes stays out until the next lead.")
+    pass_bars: bool = Field(
+        False, description="If true, a player who passes may not play again until the next lead."
+    )
     leader: Literal["dealer", "eldest", "first-place", "last-place"] = Field(
-        "dealer", description="Who leads first in a deal. Before there are places, the dealer."
+        "dealer",
+        description="Who leads first in each deal. A place refers to the previous deal, so in the "
+        "first deal the dealer leads instead.",
     )
     opening_card: Maybe[Annotated[Card, read_by(lambda text: Card(scalar(text)), "string")]] = (
-        Field(None, description="Its holder leads in the first deal instead, with any play.")
+        Field(
+            None,
+            description="A card whose holder leads in the first deal, instead of `leader`. The "
+            "lead "
+            "need not include the card.",
+        )
     )
     exchange: Literal["none", "one-card", "two-cards"] = Field(
-        "none", description="What the last of a deal trade with the first, in the next deal."
+        "none",
+        description="How many cards the losers of a deal exchange with its winners at the start "
+        "of the next deal.",
     )
     points: Annotated[tuple[int, ...], words_of(_read_points)] = Field(
-        (2, 1), description="The points by place, from the first out. Partners add theirs up."
+        (2, 1),
+        description="The points for each place, starting with the first player to go out. "
+        "Partners add their points together.",
     )
-    not_last: Whole = Field(0, description="For each side that does not have the last player.")
+    not_last: Whole = Field(
+        0, description="The points for each side that does not include the last player."
+    )
 
     @hookimpl(wrapper=True)
     def cardcore_cards(self) -> Generator[None, Sequence[Card], Sequence[Card]]:

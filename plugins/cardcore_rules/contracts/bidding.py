@@ -53,7 +53,7 @@ def _is_replaced(rules: Rules) -> bool:
 
 
 class Bidding(Section):
-    """Sets how the players say how many tricks they will take."""
+    """`bidding` sets the rules for ordinary bids, in which each player predicts their tricks."""
 
     key = "bidding"
     shorthand = "mode"
@@ -61,25 +61,39 @@ class Bidding(Section):
     synonyms: ClassVar = {"sealed": "simultaneous", "secret": "simultaneous"}
 
     mode: Literal["in-turn", "simultaneous", "none"] = Field(
-        "in-turn", description="One after another, sealed and shown together, or no bids."
+        "in-turn",
+        description="Whether the players bid one after another, bid in secret and reveal their "
+        "bids together, or do not bid.",
     )
     first: Literal["eldest", "dealer", "declarer"] = Field("eldest", description="Who bids first.")
-    min: Maybe[BidLimit] = Field(None, description="The lowest bid allowed; by default 0.")
-    max: Maybe[BidLimit] = Field(None, description="The highest bid allowed; by default `cards`.")
+    min: Maybe[BidLimit] = Field(
+        None, description="A formula for the lowest bid allowed. The default is 0."
+    )
+    max: Maybe[BidLimit] = Field(
+        None, description="A formula for the highest bid allowed. The default is `cards`."
+    )
     cap_sides: bool = Field(
-        False, description="Partners' bids may not add up to more than the cards."
+        False, description="If true, partners' bids may not add up to more than the hand size."
     )
     hook: Annotated[Formula, condition_of("cards", "players", *BY_STATE)] = Field(
         NEVER,
-        description="The last bidder may not make the bids add up to the cards. This and the next "
-        "two may be conditions, such as `cards > 3`.",
+        description="If true, the last bidder may not make the bids add up to the hand size. You "
+        "may also write a condition, such as `cards > 3`.",
     )
-    blind: DealCondition = Field(NEVER, description="Bids are made before any hand is seen.")
+    blind: DealCondition = Field(
+        NEVER,
+        description="If true, the players bid before seeing any cards. You may also write a "
+        "condition.",
+    )
     forehead: DealCondition = Field(
-        NEVER, description="While bidding, each player sees every hand but their own."
+        NEVER,
+        description="If true, each player bids while seeing every hand but their own. You may "
+        "also write a condition.",
     )
     announce: bool = Field(
-        True, description="The dealer says whether the bids are over, under or even."
+        True,
+        description="If true, the dealer announces whether the bids total more than, less than or "
+        "exactly the hand size.",
     )
 
     @classmethod

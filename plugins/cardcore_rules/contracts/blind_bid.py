@@ -66,16 +66,38 @@ def _look_first(view: View) -> str | None:
 
 
 class BlindBid(Section):
-    """Lets a player who is behind bid aloud before looking at the cards, for higher stakes."""
+    """`blind_bid` lets a player who is behind bid before looking at the cards, for higher stakes.
+
+    The other players hear the bid.
+    """
 
     key = "blind_bid"
     needs = ("bidding",)
 
-    behind: int = Field(0, ge=0, description="How far behind the leader the player must be.")
-    min: int = Field(0, ge=0, description="The lowest blind bid, where the hand allows it.")
-    gain: int = Field(2, ge=0, le=100, description="Multiplies the side's score, if it is a gain.")
-    loss: int = Field(2, ge=0, le=100, description="Multiplies it, if it is a loss.")
-    bonus: Whole = Field(0, description="Added to a gain, after that.")
+    behind: int = Field(
+        0, ge=0, description="How many points behind the leader a player must be to bid blind."
+    )
+    min: int = Field(
+        0,
+        ge=0,
+        description="The lowest blind bid. If no bid that high is legal, the player makes the "
+        "highest legal bid.",
+    )
+    gain: int = Field(
+        2,
+        ge=0,
+        le=100,
+        description="The factor by which a positive score is multiplied after a blind bid.",
+    )
+    loss: int = Field(
+        2,
+        ge=0,
+        le=100,
+        description="The factor by which a negative score is multiplied after a blind bid.",
+    )
+    bonus: Whole = Field(
+        0, description="The points added to a positive score after it has been multiplied."
+    )
 
     @hookimpl
     def cardcore_phases(self) -> Iterable[Phase]:

@@ -169,7 +169,7 @@ def _shows_a_passed_card(deal: DealRules) -> bool:
 
 
 class Trump(Section):
-    """Settles trump: `turn-up`, `none`, `spades`, `{cycle: [S, H, none]}` and so on."""
+    """`trump` says how trump is decided: `turn-up`, `none`, `spades` or `{cycle: [S, H, none]}`."""
 
     key = "trump"
     shorthand = "rule"
@@ -177,28 +177,33 @@ class Trump(Section):
 
     rule: Annotated[str, read_by(_read_rule, "string", "boolean", "null", "array")] = Field(
         "turn-up",
-        description="`turn-up`, `dealer-last-card`, `dealer-chooses`, `eldest-chooses`, "
-        "`highest-bidder-chooses`, `declarer-chooses`, `first-lead`, `called-card`, "
-        "a suit, or `none`.",
+        description="How trump is decided: `turn-up` (the next card is turned), "
+        "`dealer-last-card`, `dealer-chooses`, `eldest-chooses`, `highest-bidder-chooses`, "
+        "`declarer-chooses`, `first-lead` (the suit of the first card led), `called-card` (the "
+        "suit of the card called for a partner), a fixed suit, or `none`.",
     )
     when: Literal["before-bids", "after-bids"] = Field(
         "before-bids", description="When trump is turned or chosen."
     )
     cycle: Annotated[tuple[str, ...], words_of(_read_suit_or_none)] = Field(
-        (), description="Suits and `none`, taken in turn; instead of `rule`."
+        (),
+        description="A list of suits, which may include `none`. Each deal uses the next one as "
+        "trump. Use this instead of `rule`.",
     )
-    fallback: Rule = Field(NONE, description="The rule when no card is left to turn up.")
+    fallback: Rule = Field(NONE, description="The rule to use when no card is left to turn up.")
     if_turned: dict[str, Rule] = Field(
         {},
-        description="The rule when a card with no suit, or of some rank, is shown: "
+        description="The rule to use when a certain special card or rank is turned, such as "
         "`{wizard: dealer-chooses, K: none}`. `turn-up` turns the next card.",
     )
     after_cards: int | None = Field(
-        None, ge=1, description="Trump is chosen from the first so many cards of the hand."
+        None, ge=1, description="The number of cards that the chooser sees before choosing trump."
     )
-    allow_none: bool = Field(False, description="Whether the chooser may choose no trump.")
+    allow_none: bool = Field(False, description="If true, the chooser may choose to have no trump.")
     choices: Annotated[tuple[str, ...], words_of(str)] = Field(
-        (), description="What the chooser may choose, if not any suit; see `other_trumps`."
+        (),
+        description="The trumps that may be chosen, which may include names from `other_trumps`. "
+        "By default any suit may be chosen.",
     )
 
     @classmethod

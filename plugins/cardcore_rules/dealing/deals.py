@@ -79,13 +79,14 @@ class SegmentOptions(Options):
 
     cards: Annotated[tuple[Run, ...], read_by(_read_runs, "string", "integer", "array")] = Field(
         description=(
-            "Hand sizes: `5`, `1..max`, `1..7..1`, `8 x players`; formulas of `max` and `players`."
+            "The hand sizes, such as `5`, `1..max`, `1..7..1` or `8 x players`. Each "
+            "number may be a formula of `max` and `players`."
         )
     )
     times: Annotated[Formula, formula_of(*_VARIABLES)] = Field(
-        ALWAYS, description="How many times over they are played."
+        ALWAYS, description="How many times the segment's deals are played."
     )
-    name: str = Field("", description="What the players call these deals.")
+    name: str = Field("", description="The segment's name, which is shown to the players.")
 
     @model_validator(mode="wrap")
     @classmethod
@@ -102,7 +103,11 @@ def _hands(deal: DealRules) -> str:
 
 
 class Deals(Section):
-    """Sets the hand sizes: `1..max`, `5` (one deal), or a list of such runs and of segments."""
+    """`deals` sets the hand size of each deal.
+
+    Write `5` for one deal, a range such as `1..max`, or a list of segments. A segment has the keys
+    below, and may also contain sections that override the game's rules in its deals.
+    """
 
     key = "deals"
     shorthand = "segments"
@@ -114,7 +119,7 @@ class Deals(Section):
             lambda value: value if isinstance(value, list) else [value],
             json_schema_input_type=list[SegmentOptions] | SegmentOptions,
         ),
-    ] = Field(min_length=1, description="The segments, in order.")
+    ] = Field(min_length=1, description="The segments, in the order in which they are played.")
 
     @classmethod
     def expand(cls, value: Any) -> Any:

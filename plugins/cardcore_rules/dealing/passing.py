@@ -76,14 +76,16 @@ class PassCards(Phase):
 
 
 class Passing(Section):
-    """Has each player pass cards face down, after trump is settled and before any bids."""
+    """`passing` makes players pass cards face down, after trump is set and before any bids."""
 
     key = "passing"
     per_deal = True
 
     cards: int = Field(3, ge=1, description="How many cards each player passes.")
     to: Annotated[tuple[str, ...], words_of(_read_way)] = Field(
-        ("left",), description="`left`, `right`, `across` or `none`, taken in turn, deal by deal."
+        ("left",),
+        description="The direction of the pass: `left`, `right`, `across` or `none`. With a list, "
+        "each deal uses the next direction.",
     )
 
     @hookimpl

@@ -30,13 +30,14 @@ def _read_sizes(value: object) -> tuple[int, ...]:
 
 
 class Players(Section):
-    """Sets how many may play: `4`, `3..6` or `[4, 6]`."""
+    """`players` sets the number of players: `4`, `3..6` or `[4, 6]`."""
 
     key = "players"
     shorthand = "sizes"
 
     sizes: Annotated[tuple[int, ...], read_by(_read_sizes, "integer", "string", "array")] = Field(
-        description="The table sizes allowed. An inherited range narrows to those that fit."
+        description="The numbers of players allowed. An inherited range is narrowed to the sizes "
+        "at which the rules work."
     )
 
     @hookimpl

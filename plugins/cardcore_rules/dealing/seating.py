@@ -88,7 +88,7 @@ class DealerUntilWin:
 
 
 class Seating(Section):
-    """Sets who sits with whom, and who deals."""
+    """`seating` sets the direction of play, the partnerships, and who deals."""
 
     key = "seating"
     synonyms: ClassVar = {"counterclockwise": "anticlockwise", "next": "in-turn"}
@@ -97,7 +97,8 @@ class Seating(Section):
         "clockwise", description="The direction of dealing, bidding and play."
     )
     first_dealer: Literal["cut", "last-seat"] = Field(
-        "cut", description="The highest cut deals first, or the last seat does."
+        "cut",
+        description="Who deals first: the player who cuts the highest card, or the last seat.",
     )
     next_dealer: Literal[
         "in-turn",
@@ -110,11 +111,14 @@ class Seating(Section):
         "last-place",
     ] = Field(
         "in-turn",
-        description="Who deals next. With `after-win` the deal passes only when the dealer has "
-        "scored the most. Places are those of `climb` or `bouts`.",
+        description="Who deals next. With `after-win`, the deal passes on only when the dealer "
+        "has the best score in it. The choices that name a place need `climb`, except that "
+        "`last-place` also works with `bouts`.",
     )
     sides: Maybe[int] = Field(
-        None, description="The number of partnerships, seated alternately. By default, none."
+        None,
+        description="The number of partnerships. Their players sit alternately. By default there "
+        "are no partners.",
     )
 
     @hookimpl

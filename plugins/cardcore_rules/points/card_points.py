@@ -48,9 +48,13 @@ Name = Annotated[str, read_by(lambda value: name_of(scalar(value)), "string")]
 class Capture(Options):
     """Adds points when one card wins a trick that holds another."""
 
-    card: Name = Field(description="The card that is captured, or what it was played as.")
-    by: Name = Field(description="The card that wins the trick, or what it was played as.")
-    points: Whole = Field(description="For each one that is captured.")
+    card: Name = Field(
+        description="The card that is captured. This may be a name from `played_as`."
+    )
+    by: Name = Field(
+        description="The card that wins the trick. This may be a name from `played_as`."
+    )
+    points: Whole = Field(description="The points for each card that is captured.")
 
 
 def _uses(scoring: Scoring | None, *names: str) -> bool:
@@ -62,7 +66,10 @@ def _uses(scoring: Scoring | None, *names: str) -> bool:
 
 
 class RankPoints(Section):
-    """Scores the cards in the tricks that a side takes: `card_points: {A: 11, K: 4}`."""
+    """`card_points` scores the cards in the tricks that a side takes.
+
+    You may write ranks and cards directly in the section, as in `card_points: {A: 11, K: 4}`.
+    """
 
     model_config = ConfigDict(
         json_schema_extra={"anyOf": [{"additionalProperties": {"type": "integer"}}]}
@@ -70,19 +77,27 @@ class RankPoints(Section):
     key = "card_points"
     per_deal = True
 
-    ranks: dict[str, Whole] = Field({}, description="Points for each card of a rank.")
-    trump: dict[str, Whole] = Field({}, description="Instead, for a trump of that rank.")
+    ranks: dict[str, Whole] = Field(
+        {}, description="The points for each card of a rank, such as `{A: 11, K: 4}`."
+    )
+    trump: dict[str, Whole] = Field(
+        {}, description="The points for a trump of a rank. These override `ranks`."
+    )
     cards: dict[str, Whole] = Field(
         {},
-        description="Instead of either, for suits and single cards: `{H: 1, QS: 13, joker: 20}`.",
+        description="The points for each card of a suit, or for particular cards, such as "
+        "`{H: 1, QS: 13, joker: 20}`. These override `ranks` and `trump`.",
     )
-    last_trick: Whole = Field(0, description="For winning the last trick.")
+    last_trick: Whole = Field(0, description="The points for winning the last trick.")
     carry_over: CarryOver = False
     captures: Annotated[list[Capture], list_of(Capture)] = Field(
-        [], max_length=50, description="Points for taking one card with another."
+        [], max_length=50, description="A list of bonuses for capturing one card with another."
     )
     honours: Annotated[list[Honour], list_of(Honour)] = Field(
-        [], max_length=50, description="Points for sets of cards, counted apart from the others."
+        [],
+        max_length=50,
+        description="A list of bonuses for holding or taking certain cards. Formulas read their "
+        "sum as `honours`, separately from `points`.",
     )
 
     @classmethod

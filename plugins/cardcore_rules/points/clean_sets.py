@@ -13,16 +13,19 @@ from cardcore_rules.contracts.bids import made, require_bids
 
 
 class CleanSets(Section):
-    """Adds a bonus for making every bid of a set. Each item of `deals` is one set."""
+    """`clean_sets` adds a bonus for making every bid in a set of deals.
+
+    Each item of `deals` is one set.
+    """
 
     key = "clean_sets"
 
-    bonus: Whole = Field(0, description="Points added for a clean set.")
+    bonus: Whole = Field(0, description="The points added for a clean set.")
     best_deal: int = Field(
         1,
         ge=0,
         le=100,
-        description="How many times the player's best deal of the set is added again.",
+        description="How many extra times the player's best score of the set is added.",
     )
 
     @hookimpl

@@ -78,28 +78,42 @@ def _may_lose_points(rules: Rules) -> bool:
 
 
 class End(Section):
-    """Ends the game. By default the schedule is played once, and the highest total wins."""
+    """`end` says when the game ends and who wins.
+
+    By default the deals are played once, and the highest total wins.
+    """
 
     key = "end"
     synonyms: ClassVar = {"high": "highest", "low": "lowest", "shared": "share"}
 
     target: Maybe[Annotated[int, Field(ge=1, le=MAX_NUMBER)]] = Field(
-        None, description="The deals repeat until somebody has this many."
+        None,
+        description="The total that ends the game. The deals are repeated until somebody reaches "
+        "it.",
     )
     floor: Maybe[Annotated[int, Field(ge=-MAX_NUMBER, le=-1)]] = Field(
-        None, description="The game also ends when a total falls this low: `-200`."
+        None,
+        description="A negative total, such as `-200`. The game also ends when somebody falls to "
+        "it.",
     )
-    winner: Literal["highest", "lowest"] = Field("highest", description="Which total wins.")
+    winner: Literal["highest", "lowest"] = Field(
+        "highest", description="Whether the highest or the lowest total wins."
+    )
     ties: Literal["share", "play-on"] = Field(
-        "share", description="Equal totals share their place, or deals go on until one leads."
+        "share",
+        description="Whether players with equal totals share a place, or play extra deals until "
+        "one of them leads.",
     )
     tiebreak_cards: Maybe[Annotated[Formula, formula_of("max", "players")]] = Field(
         None,
-        description="With `play-on`: the hand size of the deals after the last scheduled one. "
-        "By default the schedule starts again.",
+        description="With `play-on`, the hand size of the extra deals. By default the deals start "
+        "again from the first.",
     )
     max_deals: int = Field(
-        MAX_DEALS, ge=1, le=MAX_DEALS, description="The game stops here, whatever the totals."
+        MAX_DEALS,
+        ge=1,
+        le=MAX_DEALS,
+        description="The number of deals after which the game ends, whatever the totals.",
     )
     _checker: FormulaChecker = PrivateAttr(default_factory=FormulaChecker)
 

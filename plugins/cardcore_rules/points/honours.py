@@ -44,12 +44,17 @@ class Honour(Options):
     held: Parts = Field(
         (),
         max_length=52,
-        description="Cards that one player must have played, such as `trump-K trump-Q`. Bare "
-        "ranks are in any one suit, and count for each suit. `highest-trump` and `lowest-trump` "
-        "are those of the deal.",
+        description="Cards that must all have been played by one player, such as "
+        "`trump-K trump-Q`. Ranks alone, such as `K Q`, must be in one suit, and score once for "
+        "each such suit. `highest-trump` and `lowest-trump` are the highest and lowest trumps "
+        "played in the deal.",
     )
-    taken: Parts = Field((), max_length=52, description="Cards that one side must have taken.")
-    points: Whole = Field(description="What they are worth to that side.")
+    taken: Parts = Field(
+        (),
+        max_length=52,
+        description="Cards that one side must have taken in its tricks. Use either this or `held`.",
+    )
+    points: Whole = Field(description="The points that the side scores for these cards.")
 
     @model_validator(mode="after")
     def _has_one_set(self) -> Self:

@@ -97,19 +97,23 @@ class OfferBlindNil(Phase):
 
 
 class Nil(Section):
-    """Makes a bid of zero a promise of that player alone, which is scored beside the side's bid."""
+    """`nil` turns a bid of zero into that player's own promise to take no trick, as in Spades.
+
+    It is scored in addition to the side's bid.
+    """
 
     key = "nil"
     needs = ("scoring",)
 
-    made: Whole = Field(100, description="Added if the bidder takes no trick.")
-    failed: Whole = Field(-100, description="Added otherwise.")
+    made: Whole = Field(100, description="The points added if the nil bidder takes no trick.")
+    failed: Whole = Field(-100, description="The points added if the nil bidder takes a trick.")
     tricks_count: bool = Field(
-        True, description="Whether a failed nil's tricks help to make the side's bid."
+        True, description="If true, the tricks of a failed nil count towards the side's bid."
     )
     blind: Maybe[Annotated[int, Field(ge=0)]] = Field(
         None,
-        description="A player this far behind may bid nil unseen, for twice the points.",
+        description="A player who is this many points behind the leader may bid nil before "
+        "looking at the cards, for twice the points.",
     )
 
     @hookimpl(wrapper=True)
@@ -160,13 +164,19 @@ def _look_first(view: View) -> str | None:
 
 
 class Bags(Section):
-    """Counts the tricks that a side takes over its bids, and charges for every so many."""
+    """`bags` counts the tricks that a side takes over its bids, and charges a penalty as they
+    mount.
+    """
 
     key = "bags"
     needs = ("scoring",)
 
-    limit: int = Field(10, ge=1, le=1000, description="How many bags bring the penalty.")
-    penalty: Whole = Field(-100, description="Added each time, in the deal where that happens.")
+    limit: int = Field(10, ge=1, le=1000, description="The number of bags that incurs the penalty.")
+    penalty: Whole = Field(
+        -100,
+        description="The points added in each deal in which a side's bags reach a multiple of "
+        "`limit`.",
+    )
 
     @hookimpl(wrapper=True)
     def cardcore_scoring(self) -> Generator[None, Scoring | None, Scoring]:

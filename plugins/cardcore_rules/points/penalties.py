@@ -91,24 +91,33 @@ def _meaning(name: str) -> Card | Suit | None:
 
 
 class Penalties(Section):
-    """Scores the cards in the tricks taken, on top of any other `scoring`."""
+    """`penalties` scores penalty cards in the tricks that a player takes, as in Hearts.
+
+    The points are added to any other `scoring`.
+    """
 
     key = "penalties"
     per_deal = True
 
     cards: dict[str, Whole] = Field(
         min_length=1,
-        description="Points for each card of a suit, or for one card: `{H: 1, QS: 13}`.",
+        description="The points for each card of a suit, or for particular cards, such as "
+        "`{H: 1, QS: 13}`.",
     )
     first_trick: bool = Field(
-        True, description="If false, they may not be played to the first trick while another may."
+        True,
+        description="If false, a player who has any other legal card may not play a penalty card "
+        "to the first trick.",
     )
     must_break: bool = Field(
         False,
-        description="A suit named in `cards` may not be led until it or a counting card falls.",
+        description="If true, a suit named in `cards` may not be led until a card of that suit, "
+        "or any penalty card, has been played.",
     )
     moon: bool = Field(
-        False, description="A player who takes them all scores nothing, and the others the lot."
+        False,
+        description="If true, a player who takes every penalty card scores nothing for them, and "
+        "each opponent scores them all.",
     )
     carry_over: CarryOver = False
 

@@ -93,10 +93,14 @@ def _cases(players: int, cards: int, bid: int) -> Iterator[dict[str, int]]:
 class Slams(Options):
     """Adds points for bidding and making every trick, or all but one."""
 
-    small: Whole = Field(25, description="Added for bidding and making all tricks but one.")
-    grand: Whole = Field(50, description="Added for bidding and making every trick.")
-    small_min_cards: int = Field(6, ge=1, description="The smallest hand that pays a small slam.")
-    grand_min_cards: int = Field(6, ge=1, description="The smallest hand that pays a grand slam.")
+    small: Whole = Field(25, description="The bonus for bidding and taking all the tricks but one.")
+    grand: Whole = Field(50, description="The bonus for bidding and taking every trick.")
+    small_min_cards: int = Field(
+        6, ge=1, description="The smallest hand size at which a small slam earns its bonus."
+    )
+    grand_min_cards: int = Field(
+        6, ge=1, description="The smallest hand size at which a grand slam earns its bonus."
+    )
 
     def bonus(self, cards: int, made: int) -> int:
         if made == cards >= self.grand_min_cards:
@@ -107,44 +111,74 @@ class Slams(Options):
 class Bonus(Options):
     """Adds points when a condition holds."""
 
-    when: Annotated[Formula, condition_of(*_VARIABLES)] = Field(description="A condition.")
-    add: Points = Field(description="The points added when it holds; negative for a penalty.")
+    when: Annotated[Formula, condition_of(*_VARIABLES)] = Field(
+        description="The condition under which the bonus applies."
+    )
+    add: Points = Field(description="The points to add. Use a negative number for a penalty.")
 
 
 class Scores(Section):
-    """Scores by formulas of `bid`, `tricks`, `cards`, `off` (|bid − tricks|) and more."""
+    """`scoring` scores each deal with formulas of `bid`, `tricks`, `off` and other variables."""
 
     key = "scoring"
     needs = ("bidding",)
     per_deal = True
 
-    exact: Maybe[Points] = Field(None, description="For taking exactly the bid.")
-    zero: Maybe[Points] = Field(None, description="For a made bid of zero; by default `exact`.")
-    miss: Points | None = Field(None, description="For any other number of tricks.")
-    over: Points | None = Field(None, description="For too many tricks; by default `miss`.")
-    under: Points | None = Field(None, description="For too few tricks; by default `miss`.")
+    exact: Maybe[Points] = Field(
+        None, description="The score for taking exactly the number of tricks bid."
+    )
+    zero: Maybe[Points] = Field(
+        None, description="The score for bidding zero and taking no trick. The default is `exact`."
+    )
+    miss: Points | None = Field(
+        None, description="The score for taking more or fewer tricks than were bid."
+    )
+    over: Points | None = Field(
+        None, description="The score for taking more tricks than were bid. The default is `miss`."
+    )
+    under: Points | None = Field(
+        None, description="The score for taking fewer tricks than were bid. The default is `miss`."
+    )
     no_bid: Maybe[Points] = Field(
-        None, description="For deals with no bids. By default they score as a bid of zero."
+        None,
+        description="The score in a deal without bids. By default such a deal is scored as if "
+        "everybody had bid zero.",
     )
     declarer: MaybePoints = Field(
-        None, description="For the side of the declarer, or of the maker, instead of those above."
+        None,
+        description="The score of the declarer's side, or the maker's. For that side it replaces "
+        "the keys from `exact` to `no_bid`.",
     )
-    defenders: MaybePoints = Field(None, description="The same, for each other side.")
+    defenders: MaybePoints = Field(
+        None,
+        description="The score of each side that opposes the declarer or the maker. For those "
+        "sides it replaces the keys from `exact` to `no_bid`.",
+    )
     made_when: Annotated[Formula, condition_of(*(v for v in _VARIABLES if v != "made"))] | None = (
         Field(
             None,
-            description="When the declarer's side has `made` its contract. By default, when it has "
-            "that many tricks or points; for a maker, more than half of them.",
+            description="The condition under which the declarer's side has made its contract, "
+            "which "
+            "formulas read as `made`. By default the side needs the tricks or card points that it "
+            "bid, or more than half of them under `makers`.",
         )
     )
     carry: MaybePoints = Field(
-        None, description="The highest that this gives for any side is `carried` in the next deal."
+        None,
+        description="An amount to carry to the next deal, where formulas read it as `carried`. It "
+        "is evaluated for each side, and the highest result is carried.",
     )
-    slams: Maybe[Slams] = Field(None, description="`true`, or the amounts and thresholds.")
+    slams: Maybe[Slams] = Field(
+        None, description="Bonuses for slams. Write `true` for the defaults, or set the keys below."
+    )
     bonuses: Annotated[list[Bonus], list_of(Bonus)] = Field(
-        [], max_length=50, description="Conditional points, each added to the score."
+        [],
+        max_length=50,
+        description="A list of bonuses. Each is added to the score when its condition holds.",
     )
-    multiplier: MaybePoints = Field(None, description="Multiplies the score, bonuses included.")
+    multiplier: MaybePoints = Field(
+        None, description="A factor by which the whole score is multiplied, including bonuses."
+    )
     # Most tables serve every table size.
     _tables: dict[tuple[int, ...], tuple[tuple[int, ...], ...]] = PrivateAttr(default_factory=dict)
     _checker: FormulaChecker = PrivateAttr(default_factory=FormulaChecker)

@@ -13,15 +13,22 @@ from cardcore_rules.contracts.bids import made, require_bids
 
 
 class Streaks(Section):
-    """Adds points for a run of made bids, or of missed ones. The count then starts again."""
+    """`streaks` adds points for making, or for missing, several bids in a row.
+
+    The count starts again after each streak.
+    """
 
     key = "streaks"
 
-    length: int = Field(5, ge=1, le=MAX_DEALS, description="How many deals running.")
-    made: Whole = Field(10, description="Added for a run of made bids.")
-    missed: Whole = Field(-10, description="Added for a run of missed bids.")
+    length: int = Field(
+        5, ge=1, le=MAX_DEALS, description="The number of consecutive deals that make a streak."
+    )
+    made: Whole = Field(10, description="The points added for a streak of made bids.")
+    missed: Whole = Field(-10, description="The points added for a streak of missed bids.")
     when: DealCondition = Field(
-        ALWAYS, description="The deals that count. Others neither lengthen nor break a run."
+        ALWAYS,
+        description="A condition that selects the deals that count. Other deals neither extend "
+        "nor break a streak.",
     )
 
     @hookimpl

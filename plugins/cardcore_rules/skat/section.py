@@ -27,7 +27,10 @@ Phases = list[Iterable[Phase]]
 
 
 class Skat(Section):
-    """Bids, announces and values games as in Skat. `auction` gives it the possible bids."""
+    """`skat` adds Skat's bidding, announcements and game values.
+
+    It takes the possible bids from `auction`.
+    """
 
     key = "skat"
     excludes = (

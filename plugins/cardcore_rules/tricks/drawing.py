@@ -58,7 +58,10 @@ class DrawAfterTrick:
 
 
 class Drawing(Section):
-    """Has all draw a card after each trick while the stock lasts. A turned card is drawn last."""
+    """`drawing` makes every player draw a card after each trick, while the stock lasts.
+
+    A card that was turned for trump is drawn last.
+    """
 
     key = "drawing"
     per_deal = True

@@ -131,7 +131,7 @@ def _read_leader(value: object) -> str | Card:
 
 
 class PlaySection(Section):
-    """Sets the rules of a trick."""
+    """`play` sets who leads, which cards may be played to a trick, and how ties are decided."""
 
     key = "play"
     per_deal = True
@@ -139,42 +139,60 @@ class PlaySection(Section):
 
     first_lead: Annotated[str | Card, read_by(_read_leader, "string")] = Field(
         "eldest",
-        description="`eldest`, `dealer`, `first-bidder`, `highest-bidder`, `declarer`, "
-        "`after-declarer`, or a card that its holder must lead.",
+        description="Who leads to the first trick: `eldest`, `dealer`, `first-bidder`, "
+        "`highest-bidder`, `declarer` or `after-declarer`. If you name a card, such as `2C`, its "
+        "holder must lead it.",
     )
-    must_follow: bool = Field(True, description="If false, there is no duty to follow suit.")
-    must_trump: bool = Field(False, description="A player who cannot follow must trump if able.")
-    may_trump: bool = Field(False, description="A player who could follow may trump instead.")
+    must_follow: bool = Field(True, description="If false, players need not follow suit.")
+    must_trump: bool = Field(
+        False, description="If true, a player who cannot follow suit must play a trump if possible."
+    )
+    may_trump: bool = Field(
+        False, description="If true, a player who could follow suit may play a trump instead."
+    )
     must_undertrump: bool = Field(
-        True, description="With `must_trump`: even when no trump in hand beats the trick."
+        True,
+        description="If false, `must_trump` does not apply to a player whose trumps cannot beat "
+        "the trick.",
     )
     may_undertrump: bool = Field(
-        True, description="If false, undertrumping is barred while any other card is held."
+        True,
+        description="If false, a player who has any other card may not play a lower trump on a "
+        "trick that has been trumped.",
     )
     exempt: CardNames = Field(
-        (), description="Cards that never have to be played to follow or to trump: `trump-J`."
+        (),
+        description="Cards that a player may hold back when required to follow suit or to trump, "
+        "such as `trump-J`.",
     )
     must_beat: bool = Field(
-        False, description="Of the cards allowed, one that beats the trick must be played."
+        False,
+        description="If true, a player must beat the best card in the trick, if any legal card "
+        "does.",
     )
     must_overtrump: bool = Field(
-        False, description="As `must_beat`, but only for a player who plays a trump."
+        False,
+        description="If true, a player who plays a trump must choose one that beats the trick, if "
+        "possible.",
     )
     partner_excuses: bool = Field(
         False,
-        description="A player who cannot follow may play any card while a partner is winning.",
+        description="If true, a player who cannot follow suit may play any card while a partner "
+        "is winning the trick.",
     )
     must_break_trump: bool = Field(
         False,
-        description="No trump lead until one has been played, unless the hand holds nothing else.",
+        description="If true, a trump may not be led until one has been played, unless the leader "
+        "has nothing else.",
     )
     equal_cards: Literal["first", "last", "cancel"] = Field(
         "first",
-        description="Which of two identical cards wins, or whether neither counts. If no card "
-        "that could win is left, nobody wins the trick and its leader leads again.",
+        description="Which of two identical cards in a trick wins. With `cancel`, neither counts. "
+        "If that leaves no card that could win, nobody wins the trick, and the same player leads "
+        "again.",
     )
     ends_at: Maybe[Annotated[int, Field(ge=1)]] = Field(
-        None, description="The deal ends as soon as a side has this many tricks."
+        None, description="The deal ends as soon as a side has taken this many tricks."
     )
 
     @model_validator(mode="after")

@@ -19,7 +19,7 @@ from cardcore.loading import compiler, yaml_reader
 from cardcore.loading.game import MAX_EXTENDS, Heading
 from cardcore.loading.hooks import PluginHooks, RuleHooks
 from cardcore.model import limits as model_limits
-from cardcore.model.wording import span
+from cardcore.model.wording import listing, span
 from cardcore.testing import check_rules
 from cardcore_rules.cards import deck, declared, special_cards
 from cardcore_rules.cards.declared import SpecialCard
@@ -89,7 +89,7 @@ def key_rows(model, prefix=""):
     for key, field in model.model_fields.items():
         assert field.description, key
         words = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
-        choices = f" One of {', '.join(f'`{word}`' for word in words)}." if words else ""
+        choices = f" Write {listing((f'`{word}`' for word in words), 'or')}." if words else ""
         yield f"`{prefix}{key}`", default_of(key, field), field.description + choices
         if key in nested:
             yield from key_rows(nested[key], f"{key}.NAME." if key == "special_bids" else f"{key}.")
@@ -97,14 +97,14 @@ def key_rows(model, prefix=""):
 
 def keys():
     heading = ("Key", "Default", "Meaning")
-    lines = [Heading.__doc__, "", *table(heading, *key_rows(Heading))]
+    lines = table(heading, *key_rows(Heading))
     for key, section in REGISTRY.offered("section").items():
         if section.__module__.startswith("cardcore_rules."):
             by_name = {"special_cards": SpecialCard, "other_trumps": OtherTrump}
             model = {"deals": deals.SegmentOptions, **by_name}.get(key, section)
-            bare = f" A bare value sets `{model.shorthand}`." if model.shorthand else ""
-            bare += " A segment may override it." * section.per_deal
-            lines += ["", f"### `{key}`", "", section.__doc__ + bare, ""]
+            bare = f" Its main key is `{model.shorthand}`." if model.shorthand else ""
+            bare += " A segment may override this section." * section.per_deal
+            lines += ["", f"### `{key}`", "", " ".join(section.__doc__.split()) + bare, ""]
             lines += table(heading, *key_rows(model, "NAME." * (key in by_name)))
     return lines
 
@@ -113,8 +113,8 @@ def limits():
     most = {
         "Bytes in a file": yaml_reader.MAX_BYTES,
         "Levels of nesting": yaml_reader.MAX_DEPTH,
-        "Aliases": yaml_reader.MAX_ALIASES,
-        "Values, with aliases written out": yaml_reader.MAX_VALUES,
+        "YAML aliases": yaml_reader.MAX_ALIASES,
+        "Values in a file, with aliases expanded": yaml_reader.MAX_VALUES,
         "Files in a chain of `extends`": MAX_EXTENDS,
         "Players": model_limits.MAX_PLAYERS,
         "Cards in a hand": model_limits.MAX_HAND,
@@ -127,15 +127,15 @@ def limits():
         "Copies of a special card": declared.MAX_COUNT,
         "Different bids in an auction": auction_keys.MAX_BIDS,
         "Deals in a game": model_limits.MAX_DEALS,
-        "Characters of hand sizes": deals.MAX_LETTERS,
+        "Characters in the hand sizes of `deals`": deals.MAX_LETTERS,
         "Segments with rules of their own": compiler.MAX_SPECIAL_SEGMENTS,
-        "Hand sizes, counted for each segment and table size": compiler.MAX_KINDS_OF_DEAL,
-        "Entries in all score tables; long formulas count several times": compiler.MAX_CASES,
-        "Cases tried for a scoring that has no table and may fail": varying.MAX_TRIED,
+        "Combinations of hand size, segment and table size": compiler.MAX_KINDS_OF_DEAL,
+        "Entries in all score tables (long formulas count several times)": compiler.MAX_CASES,
+        "Cases tested when checking formulas that have no score table": varying.MAX_TRIED,
         "Characters in a formula": formula.MAX_LENGTH,
-        "Size of a number or a score": formula.MAX_NUMBER,
+        "Absolute value of a number or a score": formula.MAX_NUMBER,
     }
-    return table(("What", "At most"), *((what, f"{limit:,}") for what, limit in most.items()))
+    return table(("Quantity", "Maximum"), *((what, f"{limit:,}") for what, limit in most.items()))
 
 
 def hooks():

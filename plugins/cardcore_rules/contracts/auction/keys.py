@@ -101,18 +101,31 @@ class SpecialBid(Options):
     """Declares a bid that has a name, such as a misère."""
 
     above: Word = Field(
-        description="The bid that it comes just after: `7`, `7 hearts`, or another special bid."
+        description="The bid that ranks just below this one: a level such as `7`, a bid such as "
+        "`7 hearts`, or another special bid."
     )
     level: int = Field(
-        0, ge=0, le=10**6, description="Its `contract`. A contract of 0 is to take no trick."
+        0,
+        ge=0,
+        le=10**6,
+        description="The level of this bid, which scoring formulas read as `contract`. Level 0 is "
+        "a contract to take no trick.",
     )
     trump: Word | None = Field(
-        None, description="Its denomination. By default it names none, and `trump` settles that."
+        None,
+        description="The trump in which this bid is played. By default the `trump` section "
+        "decides.",
     )
-    value: Maybe[Whole] = Field(None, description="Its `value` in the scoring.")
-    alone: bool = Field(False, description="Whether the declarer's partners sit out.")
-    open: bool = Field(False, description="The declarer's hand lies face up after the first trick.")
-    after: Maybe[Word] = Field(None, description="It may be bid only over this bid or a higher.")
+    value: Maybe[Whole] = Field(
+        None, description="The value of this bid, which scoring formulas read as `value`."
+    )
+    alone: bool = Field(False, description="If true, the declarer's partners sit out.")
+    open: bool = Field(
+        False, description="If true, the declarer's hand is laid face up after the first trick."
+    )
+    after: Maybe[Word] = Field(
+        None, description="A bid that the auction must have reached before this one may be made."
+    )
 
     @classmethod
     def expand(cls, value: Any) -> Any:

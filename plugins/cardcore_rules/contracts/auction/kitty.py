@@ -106,7 +106,10 @@ class TakeKitty(Phase):
 
 
 class Kitty(Section):
-    """Sets cards aside, which the declarer takes before discarding as many: `kitty: 3`."""
+    """`kitty` sets cards aside for the winner of the auction, as in `kitty: 3`.
+
+    The declarer takes them, and then discards the same number.
+    """
 
     model_config = ConfigDict(json_schema_extra={"anyOf": [{"type": "integer", "minimum": 1}]})
     key = "kitty"
@@ -114,17 +117,25 @@ class Kitty(Section):
     synonyms: ClassVar = {"none": "nobody"}
 
     cards: Maybe[Annotated[int, Field(ge=1)]] = Field(
-        None, description="How many. By default, all that are not dealt."
+        None,
+        description="The number of cards in the kitty. By default it has all the cards that are "
+        "not dealt.",
     )
-    shown: bool = Field(False, description="Whether everybody sees the cards as they are taken.")
+    shown: bool = Field(
+        False, description="If true, everybody sees the cards when the declarer takes them."
+    )
     optional: bool = Field(
-        False, description="The declarer may `leave` it unseen, which sets `kitty_left`."
+        False,
+        description="If true, the declarer may `leave` the kitty unseen. Scoring formulas read "
+        "that as `kitty_left`.",
     )
     when: Literal["before-trump", "after-trump"] = Field(
-        "before-trump", description="Whether it is taken before the declarer chooses trump."
+        "before-trump",
+        description="Whether the declarer takes the kitty before or after choosing trump.",
     )
     counts_for: Literal["declarer", "defenders", "last-trick", "nobody"] = Field(
-        "declarer", description="Who gets the card points in it, or in the discards."
+        "declarer",
+        description="Who scores the card points in the discards, or in a kitty that was left.",
     )
 
     @classmethod

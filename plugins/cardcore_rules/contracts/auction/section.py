@@ -58,7 +58,10 @@ def _read_value(text: str) -> int:
 
 
 class Auction(Section):
-    """Has the players raise or pass in turn. The last bidder is the declarer."""
+    """`auction` adds an auction, in which the players raise or pass in turn.
+
+    The last bidder becomes the declarer, and the winning bid is the contract.
+    """
 
     key = "auction"
     per_deal = True
@@ -70,70 +73,102 @@ class Auction(Section):
 
     bids: Annotated[tuple[LevelRun, ...], read_by(read_levels, "string", "integer", "array")] = (
         Field(
-            description="The levels: `7..13`, `1..cards`, `80..160 by 10`, or a list of these; "
-            "formulas of `cards` and `players`."
+            description="The numbers that may be bid, called levels: `7..13`, `1..cards`, "
+            "`80..160 by 10`, or a list of such ranges. Each end of a range may be a formula of "
+            "`cards` and `players`."
         )
     )
     of: Literal["tricks", "points"] | None = Field(
         None,
-        description="Whether a level counts `tricks` or card `points`. By default tricks, unless "
-        "the lowest level is more than any hand of the segment could take.",
+        description="Whether players bid for `tricks` or for card `points`. The default is "
+        "tricks, unless even the lowest level is more than the segment's largest hand.",
     )
     book: int = Field(
         0,
         ge=0,
         le=100,
-        description="A level counts the tricks beyond this many. If a kitty counts as a trick, "
-        "write one less.",
+        description="The number of tricks that do not count towards a bid. With `book: 6`, a bid "
+        "of 1 needs seven tricks. If your game counts the kitty as a trick, write one less.",
     )
     denominations: Annotated[tuple[str, ...], words_of(str)] = Field(
         (),
-        description="From the lowest: suits, `no-trump`, and any of `other_trumps`. Each bid then "
-        "names one, which takes the place of the `trump` section. The denomination `suit` leaves "
-        "the choice for later, under `trump: declarer-chooses`.",
+        description="The trumps that a bid may name, from lowest to highest: suits, `no-trump`, "
+        "and names from `other_trumps`. The winning bid then sets trump, instead of the `trump` "
+        "section. The denomination `suit` lets the declarer choose later, and needs "
+        "`trump: declarer-chooses`.",
     )
     values: Annotated[tuple[int, ...], words_of(_read_value)] = Field(
-        (), description="A list with the `value` of each denomination, in the same order."
+        (),
+        description="The value of each denomination, in the same order. Scoring formulas read it "
+        "as `value`.",
     )
     raise_level: bool = Field(
-        False, description="If true, a higher denomination at the same level is no raise."
+        False,
+        description="If true, each bid must have a higher level than the last. A higher "
+        "denomination is not enough.",
     )
     special_bids: dict[str, SpecialBid] = Field(
-        {}, max_length=MAX_SPECIAL_BIDS, description="Bids with a name of their own, by that name."
+        {},
+        max_length=MAX_SPECIAL_BIDS,
+        description="Bids that have a name instead of a number, such as a misère. Each key is the "
+        "name of a bid.",
     )
-    first: Literal["eldest", "dealer"] = Field("eldest", description="Who speaks first.")
-    pass_is_final: bool = Field(True, description="If false, who has passed may bid again.")
+    first: Literal["eldest", "dealer"] = Field(
+        "eldest", description="Who has the first turn in the auction."
+    )
+    pass_is_final: bool = Field(
+        True, description="If false, a player who has passed may bid on a later turn."
+    )
     rounds: Maybe[Annotated[int, Field(ge=1, le=100)]] = Field(
-        None, description="How often each player may speak. By default, without limit."
+        None, description="The number of turns that each player gets. By default there is no limit."
     )
-    dealer_may_match: bool = Field(False, description="The dealer need only equal the last bid.")
+    dealer_may_match: bool = Field(
+        False, description="If true, the dealer may take over the last bid by equalling it."
+    )
     doubling: Literal["none", "open", "final"] = Field(
         "none",
-        description="An opponent may `double` the `stake`, and the bidder's side `redouble` it. "
-        "If it is `final`, no bid may follow.",
+        description="Whether an opponent may `double` a bid, after which the bidder's side may "
+        "`redouble`. Scoring formulas read the result as `stake`. With `open`, a higher bid may "
+        "follow and cancels the double. With `final`, no bid may follow.",
     )
     opt_out: int = Field(
-        0, ge=0, description="So many players may bid zero tricks first, and skip the auction."
+        0,
+        ge=0,
+        description="The number of players who may bid zero tricks before the auction, and take "
+        "no part in it.",
     )
     after_cards: Maybe[Annotated[int, Field(ge=1)]] = Field(
-        None, description="Only so many cards are dealt before the auction, and the rest after it."
+        None,
+        description="The number of cards that each player gets before the auction. The rest are "
+        "dealt after it.",
     )
     all_pass: Literal["void", "forced", "play", "redeal", "pass-cards"] = Field(
         "void",
-        description="If all pass, the deal is `void` and scores nothing; or the last to speak is "
-        "`forced` to bid; or all `play` with no declarer; or they bid again, after a `redeal` or "
-        "after they `pass-cards` to the left.",
+        description="What happens if everybody passes. With `void`, the deal scores nothing. With "
+        "`forced`, the last player must bid. With `play`, the deal is played without a declarer. "
+        "With `redeal` or `pass-cards`, the auction is held again after a new deal, or after "
+        "passing cards to the left.",
     )
     retries: int = Field(
-        3, ge=1, le=10, description="How often they may bid again before the deal is void."
+        3,
+        ge=1,
+        le=10,
+        description="With `redeal` or `pass-cards`, how many times the auction is held again "
+        "before the deal is void.",
     )
-    retry_raises: bool = Field(False, description="Each retry drops the lowest level.")
-    cards_passed: int = Field(3, ge=1, description="With `pass-cards`: how many each passes.")
+    retry_raises: bool = Field(
+        False,
+        description="If true, the lowest bid rises by one level each time that the auction is "
+        "held again.",
+    )
+    cards_passed: int = Field(
+        3, ge=1, description="With `pass-cards`, the number of cards that each player passes."
+    )
     partner: Annotated[str | Card, read_by(read_partner, "string", "boolean")] = Field(
         "side",
-        description="`side` keeps the sides of `seating`. With `none` the declarer plays against "
-        "all the others, and with a card, such as `JD`, its holder is a secret partner. With "
-        "`called`, the declarer names that card.",
+        description="Who plays with the declarer. `side` keeps the partnerships of `seating`. "
+        "With `none`, the declarer plays against all the others. With a card, such as `JD`, the "
+        "holder of that card is a secret partner. With `called`, the declarer names the card.",
     )
 
     @classmethod

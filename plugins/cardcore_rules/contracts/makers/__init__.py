@@ -48,31 +48,56 @@ class MakersScores:
 
 
 class Makers(Section):
-    """Lets the players take or refuse the turned trump, and scores the side that makes one."""
+    """`makers` lets the players accept the turned trump or name another, as in Euchre.
+
+    The player who chooses trump is the maker, whose side must take most of the tricks.
+    """
 
     key = "makers"
     per_deal = True
 
     stick_the_dealer: bool = Field(
-        True, description="The dealer must name a suit if all pass twice; or else the deal is void."
+        True,
+        description="If true, the dealer must name a suit when everybody else has passed twice. "
+        "If false, the dealer may pass too, and the deal is void.",
     )
     discard_turned: bool = Field(
-        False, description="Whether the dealer may discard the very card taken up."
+        False,
+        description="If true, the player who takes the turned card may discard that same card.",
     )
-    alone: bool = Field(True, description="Whether the maker may have the partner sit out.")
+    alone: bool = Field(
+        True, description="If true, the maker may play alone, while the partner sits out."
+    )
     turned_to: Literal["dealer", "maker"] = Field(
-        "dealer", description="Who takes the turned card. The maker takes it in either round."
+        "dealer",
+        description="Who takes the turned card. The dealer takes it only if its suit is accepted, "
+        "but the maker takes it even after naming another suit.",
     )
     after_cards: Maybe[Annotated[int, Field(ge=1)]] = Field(
-        None, description="Only so many cards are dealt before trump is made, and the rest after."
+        None,
+        description="The number of cards that each player gets before trump is chosen. The rest "
+        "are dealt afterwards.",
     )
     scores: bool = Field(
-        True, description="If false, the four keys below score nothing, and `scoring` must."
+        True,
+        description="If false, `majority`, `march`, `lone_march` and `euchred` are ignored, and "
+        "`scoring` must score the deal.",
     )
-    majority: Whole = Field(1, description="For the makers, if they take most of the tricks.")
-    march: Whole = Field(2, description="Instead, if they take every trick.")
-    lone_march: Whole = Field(4, description="Instead, if a maker who went alone does.")
-    euchred: Whole = Field(2, description="For each defender, if the makers fail.")
+    majority: Whole = Field(
+        1,
+        description="The score of the maker's side for taking more than half of the tricks, but "
+        "not all.",
+    )
+    march: Whole = Field(2, description="The score of the maker's side for taking every trick.")
+    lone_march: Whole = Field(
+        4,
+        description="The score of the maker's side if the maker plays alone and takes every trick.",
+    )
+    euchred: Whole = Field(
+        2,
+        description="The score of each defender if the maker's side does not take more than half "
+        "of the tricks.",
+    )
 
     @hookimpl
     def cardcore_hand_sizes(self, table: Table, deal: Deal) -> Sequence[int] | None:
