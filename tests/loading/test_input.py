@@ -160,7 +160,7 @@ MISTAKES = [
     ("scoring:\n  exact: 10 + bids", 3, "Unknown variable 'bids'", "Did you mean 'bid'?"),
     ("scoring:\n  exact: 10 + 2bid", 3, "Cannot read", "write 2 * bid"),
     ("scoring:\n  exact: 1:10", 3, "Cannot read '1:10'", "Use numbers"),
-    ("scoring:\n  exact: 10 / bid", 3, "divides by zero when cards = 1, bid = 0", "Treat that"),
+    ("scoring:\n  exact: 10 / bid", 3, "divides by zero when cards = 1, bid = 0", "Handle that"),
     ("scoring:\n  exact: bid / 2", 3, "fraction 1/2 when cards = 1, bid = 1", "floor()"),
     ("scoring:\n  miss: 0\n  over: 1\n  under: 2", 3, "leave nothing for 'miss'", "Remove one"),
     ("players: 4\ndeals: 1..14", 3, "14 cards for 4 players do not fit", "Deal 1 to 13"),

@@ -75,11 +75,13 @@ class Bouts(Section):
         if odd := [card for card, (suit, _) in deck.ranking.items() if not (suit and card.suit)]:
             name = str(odd[0]).lower()
             raise RuleError(
-                f"A {name} has no suit, so nothing says what it beats in a bout. Leave it out.",
+                f"A {name} has no suit, so it cannot be used in a bout. Remove it from the deck.",
                 *(("deck", f"{name}s") if name in ("wizard", "jester") else ("bouts",)),
             )
         if self.first_limit and self.limit and self.first_limit > self.limit:
-            message = f"That is above the 'limit' of {self.limit}. Lower it, or raise the limit."
+            message = (
+                f"This is above the 'limit' of {self.limit}. Lower 'first_limit', or raise 'limit'."
+            )
             raise RuleError(message, "bouts", "first_limit")
         limit = self.limit or len(deck.cards)
         turns = Turns(
@@ -103,7 +105,9 @@ class Bouts(Section):
 
     def check(self, rules: Rules) -> None:
         if any(deal.after_card or deal.after_trick or deal.play for deal in rules.deals):
-            message = "Another section needs tricks, which this one replaces. Keep one of them."
+            message = (
+                "Another section needs tricks, but 'bouts' replaces them. Remove one of the two."
+            )
             raise RuleError(message, "bouts")
 
     def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
@@ -111,7 +115,7 @@ class Bouts(Section):
         if opponents <= {"all": 0, "attacker": 1, "neighbours": 2}[self.throw_in]:
             yield "throw_in", "The defender has no other opponents."
         if self.first_limit and self.first_limit == self.limit:
-            yield "first_limit", "It is the same as the limit."
+            yield "first_limit", "It is the same as 'limit'."
         if self.transfer and self.limit == 1:
             yield "transfer", "An attack has only one card."
         if self.first_attacker != "eldest" and not may_have_trump(rules):

@@ -104,7 +104,10 @@ class DeckOptions(Section):
     @classmethod
     def _no_jokers(cls, data: object) -> object:
         if isinstance(data, dict) and "jokers" in data:
-            message = "Jokers have a section of their own. Write 'jokers: 2' with no indent."
+            message = (
+                "Jokers have a section of their own. Write 'jokers: 2' at the top level, not "
+                "under 'deck'."
+            )
             raise RuleError(message, "jokers")
         return data
 
@@ -112,14 +115,18 @@ class DeckOptions(Section):
     @classmethod
     def _each_once(cls, values: tuple[object, ...]) -> tuple[object, ...]:
         if not values or len(set(values)) < len(values):
-            raise ValueError("Name at least one, and each only once. For two decks, set 'copies'.")
+            raise ValueError(
+                "The list needs at least one item, and each only once. For two decks, set 'copies'."
+            )
         return values
 
     @model_validator(mode="after")
     def _trump_ranks_are_ranks(self) -> Self:
         own = self.trump_ranks or ()
         if len({*own}) < len(own) or {*own} - {*self.ranks}:
-            raise RuleError("Name only ranks that are in 'ranks', and each once.", "trump_ranks")
+            raise RuleError(
+                "Name only ranks that are in 'ranks', and name each once.", "trump_ranks"
+            )
         return self
 
     def short_for(self) -> Mapping[str, Any]:
@@ -154,12 +161,15 @@ class DeckOptions(Section):
         size = self.size({"players": players}, "deck", "size") if self.size else len(cards)
         if not 1 <= size <= len(cards):
             raise DoesNotFit(
-                f"{players} players would need {size} cards of {len(cards)}. "
-                "Change 'size' or 'players'.",
+                f"{players} players would need {size} cards, but the deck has {len(cards)}. Change "
+                "'size' or 'players'.",
                 *("deck", "size"),
             )
         if size > MAX_CARDS:
-            message = f"{size:,} suited cards are past the limit of {MAX_CARDS:,}. Use fewer."
+            message = (
+                f"{size:,} suited cards are past the limit of {MAX_CARDS:,}. Use fewer suits, "
+                "ranks or copies."
+            )
             raise RuleError(message, "deck")
         return cards[:size]
 

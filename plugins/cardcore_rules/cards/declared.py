@@ -111,11 +111,15 @@ class SpecialCard(Options):
     def _every_key_counts(self) -> Self:
         own = sorted(self.model_fields_set - {"count", "played_as", "playable"})
         if self.played_as and own:
-            raise RuleError("It takes this from the card that it is played as. Move it.", own[0])
+            raise RuleError(
+                "A card with 'played_as' takes this key from the card that it is played as. Move "
+                "the key to that card.",
+                own[0],
+            )
         if len({*self.played_as}) < len(self.played_as):
             raise RuleError("A name is repeated. Keep one.", "played_as")
         if self.wild and self.led:
-            raise RuleError("A wild card names a suit when it is led. Remove this.", "led")
+            raise RuleError("A wild card always names a suit when it is led. Remove 'led'.", "led")
         if self.demands_highest and not (self.wild or self.led == "names-suit"):
             raise RuleError("This needs 'led: names-suit' as well.", "demands_highest")
         return self
@@ -133,7 +137,10 @@ def _check_names(cards: Mapping[str, SpecialCard], paths: Mapping[str, tuple[str
                 elif other == name:
                     problem = "A card cannot name itself here. Remove it."
                 elif other in cards and (roles := cards[other].played_as):
-                    problem = f"'{other}' is played as another card. Name that: '{roles[0]}'."
+                    problem = (
+                        f"'{other}' is played as another card. Name that card instead, such as "
+                        f"'{roles[0]}'."
+                    )
                 else:
                     continue
                 raise RuleError(problem, *paths[name], key)
@@ -184,14 +191,17 @@ def ranks_of(
     except CycleError as error:
         circle = error.args[1][::-1]
         raise RuleError(
-            f"These make a circle: {' beats '.join(circle)}. On the card that wins when they all "
-            "meet, write 'catches' in place of 'beats'.",
+            f"These cards make a circle: {' beats '.join(circle)}. Choose the card that wins when "
+            "they are all in one trick, and give it 'catches' in place of 'beats'.",
             *paths[next(name for name in circle if name != SUITS)],
         ) from None
     ranks, losers = {SUITS: 0}, _below(beats, SUITS)
     for name in (name for name in rising if name != SUITS and name not in losers):
         if SUITS not in _below(beats, name):
-            message = "Say how it compares with suited cards: add 'suits' to 'beats' or 'loses_to'."
+            message = (
+                "Say how this card compares with suited cards: add 'suits' to 'beats' or "
+                "'loses_to'."
+            )
             raise RuleError(message, *paths[name])
         least = _RANK_OF_ALL * (ALL in cards[name].beats)
         ranks[name] = max(least, *(1 + ranks[other] for other in beats[name] - losers))

@@ -43,7 +43,10 @@ class Jokers(Section):
     def _are_cards(cls, cards: tuple[Card, ...]) -> tuple[Card, ...]:
         acting = [card for card in cards if card is not JOKER]
         if not cards or len(set(acting)) < len(acting) or not all(card.suit for card in acting):
-            raise ValueError("Write 'joker' for each one added, or cards such as 7S, each once.")
+            raise ValueError(
+                "Write 'joker' for each joker to add, or name cards of the deck such as 7S, each "
+                "once."
+            )
         if len(cards) > MAX_COUNT:
             raise ValueError(f"That is past the limit of {MAX_COUNT} jokers. Use fewer.")
         return cards

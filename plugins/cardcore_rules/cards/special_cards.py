@@ -76,7 +76,10 @@ class SpecialCards(Section):
             try:
                 card = read_any_card(key)
             except InputError:
-                message = f"'{key}' cannot name a card. Use three letters or more, or write 7S."
+                message = (
+                    f"'{key}' cannot name a card. Use a name of three letters or more, or a card "
+                    "of the deck such as 7S."
+                )
                 raise RuleError(message, "cards", key) from None
             if fold(key) in _RESERVED or truth(key) is not None:
                 problem = f"'{key}' has another meaning. Choose another name."

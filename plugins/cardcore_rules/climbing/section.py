@@ -157,16 +157,21 @@ class Climb(Section):
     def cardcore_cards(self) -> Generator[None, Sequence[Card], Sequence[Card]]:
         cards = yield
         if special := [card for card in cards if not card.suit]:
-            message = f"A {str(special[0]).lower()} has no rank to climb by. Leave it out."
+            message = (
+                f"A {str(special[0]).lower()} has no rank, so it cannot be used in a climbing "
+                "game. Remove it from the deck."
+            )
             raise RuleError(message, "deck", f"{str(special[0]).lower()}s")
         if own := next((card for card in cards if not is_standard(card)), None):
             raise RuleError(
                 f"A climbing game has only the four standard suits, from 2 to ace, and no {own}. "
-                "Use those, or remove 'climb'.",
+                "Use the standard cards, or remove 'climb'.",
                 *("deck", "ranks" if own.suit in [*Suit] else "suits"),
             )
         if len({*cards}) < len(cards):
-            raise RuleError("A climbing game has each card once. Use one deck.", "deck", "copies")
+            raise RuleError(
+                "A climbing game cannot have two copies of a card. Use one deck.", "deck", "copies"
+            )
         return [*cards, *JOKERS[: self.jokers]]
 
     @hookimpl(wrapper=True)
@@ -190,8 +195,8 @@ class Climb(Section):
     def cardcore_phases(self, table: Table) -> Iterable[Phase]:
         if self.exchange == "two-cards" and table.players < 4:
             raise DoesNotFit(
-                f"{table.players} players have no first two and last two. "
-                "Write 'one-card', or change 'players'.",
+                f"A two-card exchange needs at least 4 players, not {table.players}. Write "
+                "'one-card', or change 'players'.",
                 *("climb", "exchange"),
             )
         kind = {"one-card": OneCardExchange, "two-cards": TwoCardExchange}.get(self.exchange)
@@ -217,12 +222,16 @@ class Climb(Section):
         if len(self.points) > table.players:
             refusal = DoesNotFit if len(self.points) <= MAX_PLAYERS else RuleError
             raise refusal(
-                f"{table.players} players do not fill {len(self.points)} places. "
-                "List fewer, or change 'players'.",
+                f"{table.players} players do not fill {len(self.points)} places. List points for "
+                "fewer places, or change 'players'.",
                 *("climb", "points"),
             )
         if max((*self.points, self.not_last)) <= 0:
-            raise RuleError("No place scores. Give one of them points.", "climb", "points")
+            raise RuleError(
+                "No place scores any points. Give at least one place a positive score.",
+                "climb",
+                "points",
+            )
         return PlacePoints(self.points, self.not_last)
 
     @hookimpl
@@ -259,7 +268,9 @@ class Climb(Section):
 
     def check(self, rules: Rules) -> None:
         if any(deal.after_trick or deal.play for deal in rules.deals):
-            message = "Another section needs tricks, which this one replaces. Keep one of them."
+            message = (
+                "Another section needs tricks, but 'climb' replaces them. Remove one of the two."
+            )
             raise RuleError(message, "climb")
 
     def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:

@@ -104,7 +104,7 @@ class Formula:
             if result % 1:
                 raise ArithmeticError(f"gives the fraction {result}")
         except ZeroDivisionError:
-            trouble, hint = "divides by zero", "Treat that case apart, with 'if' and 'else'."
+            trouble, hint = "divides by zero", "Handle that case separately, with 'if' and 'else'."
         except ArithmeticError as error:
             trouble = str(error)
             hint = (

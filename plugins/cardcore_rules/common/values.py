@@ -79,8 +79,8 @@ def read_suit(text: str) -> Suit:
         raise InputError(f"A suit's name is past the limit of {MAX_SUIT_LETTERS} letters.")
     if close := get_close_matches(word, map(suit_name, Suit), n=1, cutoff=0.8):
         raise InputError(
-            f"'{text}' is not a suit. Did you mean '{close[0]}'? "
-            "A suit of your own needs a name that is less like it."
+            f"'{text}' is not a suit. Did you mean '{close[0]}'? A suit of your own needs a name "
+            "that is less like a standard suit's."
         )
     if word and {*word} <= {*"shdc"}:
         raise InputError(f"'{text}' is not a suit. Put commas between suits.")

@@ -109,12 +109,13 @@ class Bidding(Section):
             formula = getattr(self, key)
             if self.mode == "none" and formula and (formula.used or formula({})):
                 raise RuleError(
-                    "There are no bids, as 'mode' is none. Remove it, or set 'mode'.", key
+                    "There are no bids, because 'mode' is none. Remove this key, or set 'mode'.",
+                    key,
                 )
         if self.cap_sides and (self.mode != "in-turn" or self.hook.used or self.hook({})):
             raise RuleError(
-                "This needs bids in turn, and no hook, which might bar the only bid left. "
-                "Change those, or set 'cap_sides: false'.",
+                "This needs bids in turn and no hook, because the hook might forbid the only bid "
+                "left. Change 'mode' or 'hook', or set 'cap_sides: false'.",
                 "cap_sides",
             )
         if self.mode == "simultaneous" and (self.hook.used or self.hook({})):
@@ -158,14 +159,14 @@ class Bidding(Section):
         if not bids:
             raise DoesNotFit(
                 f"With hands of {counted(cards, 'card')} no bid is allowed: the lowest would be "
-                f"{bids.start} and the highest {bids.stop - 1}. Treat those deals apart, with "
-                "'if' and 'else'.",
+                f"{bids.start} and the highest {bids.stop - 1}. Handle those deals separately, "
+                "with 'if' and 'else'.",
                 *("bidding", "min" if bids.start else "max"),
             )
         if hook and len(bids) == 1 and bids.start * players == cards:
             raise DoesNotFit(
                 f"With hands of {counted(cards, 'card')} all {players} players must bid "
-                f"{bids.start}, which the hook forbids the last. Widen 'min' or 'max'.",
+                f"{bids.start}, but the hook forbids the last player to. Widen 'min' or 'max'.",
                 *("bidding", "min"),
             )
         return (CappedRange if self.cap_sides else BidRange)(tuple(bids), hook)
@@ -202,7 +203,7 @@ class Bidding(Section):
             if HideHands() in deal.phases and not isinstance(bids_of(deal.phases), Bids):
                 raise RuleError(
                     "A plugin takes the bids in its own way, so the hands would stay hidden. "
-                    "Remove this.",
+                    "Remove this key.",
                     *("bidding", "forehead" if ShowForeheads() in deal.phases else "blind"),
                 )
             if {HideHands, PassCards} <= set(map(type, deal.phases)):
@@ -220,7 +221,7 @@ class Bidding(Section):
                 and getattr(self, key).used
                 and not sizes_where(getattr(self, key), rules)
             ):
-                yield key, "Its condition holds in no deal."
+                yield key, "Its condition is not true in any deal."
         ranges = {}
         for cards in {
             deal.hand_size for deal in rules.deals if bids_of(deal.phases) and not varying
@@ -236,7 +237,7 @@ class Bidding(Section):
             yield from ((key, "There is no auction.") for key in self._follows_auction)
         is_fixed = not varying
         if is_fixed and self.min and self.min.used and all(0 in bids for bids in ranges.values()):
-            yield "min", "It is above 0 in no deal."
+            yield "min", "It is not above 0 in any deal."
         is_loose = is_fixed and all(cards in bids for cards, bids in ranges.items())
         if self.max and self.max.text != "cards" and is_loose:
             yield "max", "No hand has more cards than that."

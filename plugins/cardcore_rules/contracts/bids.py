@@ -143,7 +143,7 @@ def has_bids(rules: Rules) -> bool:
 def require_bids(rules: Rules, *path: str) -> None:
     if not has_bids(rules):
         raise RuleError(
-            "This depends on the bids, but no deal has any. Change one or the other.", *path
+            "This depends on the bids, but no deal has any. Remove it, or turn 'bidding' on.", *path
         )
 
 

@@ -138,9 +138,15 @@ class BlindBid(Section):
             raise RuleError("This needs the highest total to win. Change 'end'.", self.key)
         for deal in rules.deals:
             if auction_of(deal.phases):
-                raise RuleError("The auction comes before the bids. Remove one.", self.key)
+                raise RuleError(
+                    "The auction comes before the bids, so the players have seen their cards. "
+                    "Remove 'auction' or 'blind_bid'.",
+                    self.key,
+                )
             if any("blind nil" in phase.questions for phase in deal.phases):
-                raise RuleError("'nil' has a blind bid of its own. Keep one.", self.key)
+                raise RuleError(
+                    "'nil' has a blind bid of its own. Remove 'nil.blind' or 'blind_bid'.", self.key
+                )
 
     def describe(self, rules: Rules) -> Iterable[str]:
         who = f"A player who is {counted(self.behind, 'point')} or more behind the lead"

@@ -95,7 +95,7 @@ def _read_rule(value: object) -> str:
 
 def _read_suit_or_none(text: str) -> str:
     if not isinstance(rule := _read_rule(text), Suit) and rule != NONE:
-        raise ValueError(f"A cycle holds suits and 'none', not '{text}'.")
+        raise ValueError(f"A cycle may contain only suits and 'none', not '{text}'.")
     return rule
 
 
@@ -219,35 +219,55 @@ class Trump(Section):
     def _every_key_counts(self) -> Self:
         stated = self.model_fields_set
         if "cycle" in stated and (not self.cycle or len(stated) > 1):
-            raise RuleError("A cycle needs at least one suit, and no other key beside it.", "cycle")
+            raise RuleError(
+                "A cycle needs at least one suit, and 'trump' may have no other key beside it.",
+                "cycle",
+            )
         if "fallback" in stated and "turn-up" not in (self.rule, *self.if_turned.values()):
-            raise RuleError("Only 'turn-up' can need a fallback. Remove it.", "fallback")
+            raise RuleError("Only 'turn-up' can need a fallback. Remove 'fallback'.", "fallback")
         too_early = [DECLARER_CHOOSES, FIRST_LEAD, CALLED_CARD]
         too_early += [] if self._after_bids else ["highest-bidder-chooses"]
         if self.fallback in ("turn-up", *too_early):
             raise RuleError(f"'{self.fallback}' cannot be a fallback. Try 'none'.", "fallback")
         if self.if_turned and self.rule not in ("turn-up", "dealer-last-card"):
-            raise RuleError("No card is turned under this rule. Remove it.", "if_turned")
+            raise RuleError("No card is turned under this rule. Remove 'if_turned'.", "if_turned")
         if {"dealer-last-card", *too_early} & {*self.if_turned.values()}:
             raise RuleError(
                 "Use a suit, 'none', 'turn-up', 'dealer-chooses' or 'eldest-chooses'.", "if_turned"
             )
         if self.fallback == "dealer-last-card" and "turn-up" in self.if_turned.values():
-            message = "That card may call for another to be turned, when none is left. Try 'none'."
+            message = (
+                "If the dealer's last card called for another to be turned, no card would be "
+                "left. Try 'fallback: none'."
+            )
             raise RuleError(message, "fallback")
         if self.when == "after-bids" and (self.rule == NONE or isinstance(self.rule, Suit)):
-            raise RuleError("A fixed trump is known before the bids. Remove it.", "when")
+            raise RuleError("A fixed trump is known before the bids. Remove 'when'.", "when")
         if "when" in stated and self.when == "before-bids" and self._after_bids:
-            raise RuleError("The highest bidder is known only after the bids. Remove it.", "when")
+            raise RuleError(
+                "The highest bidder is known only after the bids. Remove 'when'.", "when"
+            )
         if self.when == "after-bids" and self.rule == FIRST_LEAD:
-            raise RuleError("The first lead comes after the bids anyway. Remove it.", "when")
+            raise RuleError("The first lead comes after the bids anyway. Remove 'when'.", "when")
         if self.after_cards and self.rule == DECLARER_CHOOSES:
-            raise RuleError("Move this under 'auction', which comes first.", "after_cards")
+            raise RuleError(
+                "The auction comes before the declarer chooses trump. Move 'after_cards' under "
+                "'auction'.",
+                "after_cards",
+            )
         for key in sorted({"after_cards", "allow_none", "choices"} & stated):
             if not any(rule.endswith("-chooses") for rule, _ in self._rules()):
-                raise RuleError("Nobody chooses trump. Remove it, or set a chooser.", key)
+                raise RuleError(
+                    "Nobody chooses trump. Remove this key, or set a rule such as "
+                    "'dealer-chooses'.",
+                    key,
+                )
         if self.after_cards and self._after_bids:
-            raise RuleError("The bidders have seen their whole hands. Remove it.", "after_cards")
+            raise RuleError(
+                "The bidders have seen their whole hands before trump is chosen. Remove "
+                "'after_cards'.",
+                "after_cards",
+            )
         return self
 
     @property
@@ -276,7 +296,7 @@ class Trump(Section):
             if not cards:
                 suitless = [str(card).lower() for card in deck.suited(None)]
                 hint = suggest(name, suitless) or "Name a rank, or remove it."
-                raise RuleError(f"The deck has no '{name}' without a suit. {hint}", *path)
+                raise RuleError(f"The deck has no special card '{name}'. {hint}", *path)
             if cards & seen:
                 raise RuleError("This rank is repeated. Keep one.", *path)
             seen |= cards

@@ -94,7 +94,8 @@ class Passing(Section):
             raise RuleError("The list is empty. Name a direction.", "passing", "to")
         if self.cards > deal.hand_size:
             message = (
-                f"A hand of {deal.hand_size} cannot pass {self.cards}. Pass fewer, or deal more."
+                f"A hand of {deal.hand_size} cannot pass {self.cards} cards. Pass fewer, or deal "
+                "more."
             )
             raise DoesNotFit(message, "passing", "cards")
         if "across" in self.to and table.players % 2:

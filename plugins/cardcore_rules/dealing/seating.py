@@ -130,8 +130,8 @@ class Seating(Section):
         sides = players if self.sides is None else self.sides
         if sides < 2 or players % sides:
             raise DoesNotFit(
-                f"{players} players cannot form {sides} equal, opposing sides. "
-                "Change 'sides' or 'players'.",
+                f"{players} players cannot form {sides} equal, opposing sides. Change 'sides' or "
+                "'players'.",
                 *("seating", "sides"),
             )
         return [range(side, players, sides) for side in range(sides)]

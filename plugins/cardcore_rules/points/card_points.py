@@ -151,7 +151,7 @@ class RankPoints(Section):
             else:
                 found, cards = singles, [_card_in(deck, name, *path)]
             if cards[0] in found:
-                raise RuleError("This is repeated. Keep one.", *path)
+                raise RuleError("This card or suit is repeated. Keep one.", *path)
             found.update(dict.fromkeys(cards, points))
         return by_suit | singles
 

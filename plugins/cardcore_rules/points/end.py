@@ -123,8 +123,8 @@ class End(Section):
             raise RuleError("This needs 'ties: play-on' as well.", "tiebreak_cards")
         if self.tiebreak_cards and self.target:
             raise RuleError(
-                "With a 'target' the schedule repeats until the game ends, so no deal comes after "
-                "it. Remove this, or write 'target: none'.",
+                "With a 'target' the schedule repeats until the game ends, so there are no "
+                "separate tie-break deals. Remove 'tiebreak_cards', or write 'target: none'.",
                 "tiebreak_cards",
             )
         return self
@@ -190,8 +190,8 @@ class End(Section):
                     self._checker.check(scoring, [number])
         except RuleError as error:
             raise RuleError(
-                f"The game may go on to deal {self.max_deals:,}, and the scoring does not last so "
-                f"long. Set a lower 'max_deals'. {error}",
+                f"The game may go on to deal {self.max_deals:,}, but a scoring formula fails "
+                f"before then. Set a lower 'max_deals'. {error}",
                 *("end", "target" if self.target else "ties"),
             ) from None
 

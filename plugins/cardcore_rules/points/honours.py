@@ -61,13 +61,18 @@ class Honour(Options):
         if bool(self.held) == bool(self.taken):
             raise ValueError("Name the cards under either 'held' or 'taken'.")
         if len({*map(_is_rank, self.held + self.taken)}) > 1:
-            raise ValueError("Write either bare ranks or cards, and not both.")
+            raise ValueError(
+                "Write either ranks, such as K Q, or cards, such as KS QS, and not both."
+            )
         return self
 
     def check(self, deck: Deck, *path: str | int) -> None:
         parts, copies = self.held + self.taken, max(map(deck.cards.count, deck.ranking))
         if max(map(parts.count, parts)) > copies:
-            message = "No suit has a card so many times. For one of each suit, write AS AH AD AC."
+            message = (
+                "The deck does not have that many copies of one card. For one card of each suit, "
+                "write AS AH AD AC."
+            )
             raise RuleError(message, *path)
         for part in parts:
             if isinstance(part, CardName):

@@ -65,7 +65,9 @@ def _extended(usual: Scoring | None, key: str) -> NilAndBags:
     if isinstance(usual, NilAndBags):
         return usual
     if type(usual) is not ScoreTable:
-        message = "This needs a 'scoring' whose points follow from a side's own bid and tricks."
+        message = (
+            "This needs a 'scoring' whose formulas depend only on a side's own bid and tricks."
+        )
         raise RuleError(message, key)
     return NilAndBags(usual.points, usual.sides)
 

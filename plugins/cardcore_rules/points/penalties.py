@@ -144,7 +144,9 @@ class Penalties(Section):
                 raise RuleError(f"{meaning} is repeated. Keep one.", "cards", name)
             seen.add(meaning)
         if self.must_break and not self._suits():
-            raise RuleError("No suit is named in 'cards'. Name one, or remove it.", "must_break")
+            raise RuleError(
+                "No suit is named in 'cards'. Name one, or remove 'must_break'.", "must_break"
+            )
         return self
 
     def _suits(self) -> dict[Suit, int]:

@@ -346,10 +346,13 @@ class Scores(Section):
         for name, lacking in lacking_sources(rules, bool(self.carry)):
             if name in used:
                 key = next((k for k, f in self if isinstance(f, Formula) and name in f.used), "")
-                message = f"A formula uses '{name}', but no deal has {lacking}. Change either."
+                message = (
+                    f"A formula uses '{name}', but no deal has {lacking}. Add that to the game, or "
+                    "change the formula."
+                )
                 raise RuleError(message, "scoring", *filter(None, [key]))
             if name == "declarer" and keys:
-                raise RuleError(f"No deal has {lacking}. Remove this.", "scoring", min(keys))
+                raise RuleError(f"No deal has {lacking}. Remove this key.", "scoring", min(keys))
 
     def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
         kinds = {(d.hand_size, _highest_bid(rules, d, d.phases)) for d in rules.deals}
@@ -375,7 +378,7 @@ class Scores(Section):
                 continue
             rows = (_cases(rules.players, n, bid) for n, most in kinds for bid in range(most + 1))
             if not any(_may_hold(bonus.when, values) for row in rows for values in row):
-                yield "bonuses", f"'{bonus.when}' holds in no deal."
+                yield "bonuses", f"'{bonus.when}' is not true in any deal."
 
     def describe(self, rules: Rules) -> Iterable[str]:
         return describe_scoring(self, rules)

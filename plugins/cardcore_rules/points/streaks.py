@@ -62,7 +62,7 @@ class Streaks(Section):
 
     def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
         if not sizes_where(self.when, rules):
-            yield "when", "It holds in no deal, so there are no streaks."
+            yield "when", "It is not true in any deal, so there are no streaks."
 
     def describe(self, rules: Rules) -> Iterable[str]:
         if not (sizes := sizes_where(self.when, rules)):

@@ -57,8 +57,8 @@ class FormulaChecker:
         """Note that so many more cases are tried, and raise if that is past the limit."""
         if self.tried > MAX_TRIED:
             raise RuleError(
-                f"The formulas are past the limit of {MAX_TRIED:,} cases to be tried. Divide "
-                "by numbers rather than by variables, or use fewer hand sizes or table sizes.",
+                f"Checking the formulas would go past the limit of {MAX_TRIED:,} cases. Divide by "
+                "numbers rather than by variables, or use fewer hand sizes or table sizes.",
                 "scoring",
             )
         self.tried += cases

@@ -35,7 +35,7 @@ def bids_among(phases: Sequence[Phase]) -> tuple[int, ...]:
         "after_cards": FillHands in kinds,
     }
     for key in filter(changed.__getitem__, changed):
-        raise RuleError("'skat' has its own manner of bidding. Remove this.", "auction", key)
+        raise RuleError("'skat' has its own way of bidding. Remove this key.", "auction", key)
     return tuple(bid.level for bid in auction.bids)
 
 
@@ -68,7 +68,10 @@ def check_deal(table: Table, deal: DealRules) -> None:
     if not isinstance(naming, NameGame):
         raise RuleError("In 'skat' the declarer names the game. Write 'declarer-chooses'.", "trump")
     if SkatTricks not in phases:
-        raise RuleError("Another section replaces the tricks that this one values.", "skat")
+        raise RuleError(
+            "Another section replaces the tricks, which 'skat' needs. Remove one of the two.",
+            "skat",
+        )
     _check_games(table, naming.choices)
 
 
@@ -81,4 +84,8 @@ def _check_games(table: Table, games: Sequence[str]) -> None:
             message = "In 'skat', grand has trumps and null has none."
             raise RuleError(message, "other_trumps", str(game))
     if {*games} == {NULL}:
-        raise RuleError("A high bid rules null out. Offer another game too.", "trump", "choices")
+        raise RuleError(
+            "A null game cannot be played after a high bid. Offer another game too.",
+            "trump",
+            "choices",
+        )

@@ -89,8 +89,9 @@ class Drawing(Section):
         scorings = (part for d in drawing for part in parts_of(d.scoring))
         if has_bids(rules) or any(isinstance(s, ScoreTable | VaryingScores) for s in scorings):
             raise RuleError(
-                "Bids and 'scoring' count on as many tricks as there are cards in a hand. Write "
-                "'bidding: none' and 'scoring: none', and score with 'card_points'.",
+                "Bids and 'scoring' assume as many tricks as there are cards in a hand, but "
+                "drawing makes more. Write 'bidding: none' and 'scoring: none', and score with "
+                "'card_points'.",
                 "drawing",
             )
 

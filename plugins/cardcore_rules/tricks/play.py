@@ -266,13 +266,22 @@ class PlaySection(Section):
 
     def check_deal(self, table: Table, deal: DealRules) -> None:
         if self.ends_at and any(isinstance(p, FindPartner) and p.is_secret for p in deal.phases):
-            message = "The end of the deal would give a secret partner away. Change one."
+            message = (
+                "Ending the deal early would give a secret partner away. Remove 'ends_at', or "
+                "change 'auction.partner'."
+            )
             raise RuleError(message, "play", "ends_at")
         if self.partner_excuses and any(map(_changes_seats, deal.phases)):
-            message = "This needs both partners to play, but a player may go alone. Change one."
+            message = (
+                "This needs both partners to play, but a player may go alone. Remove "
+                "'partner_excuses', or set 'alone: false'."
+            )
             raise RuleError(message, "play", "partner_excuses")
         if self.partner_excuses and deal.play and isinstance(deal.play.winner, SpecialWinner):
-            message = "This does not go with special cards that do more than rank. Remove one."
+            message = (
+                "This cannot be combined with special cards that do more than rank above or below "
+                "the suits. Remove 'partner_excuses', or simplify those cards."
+            )
             raise RuleError(message, "play", "partner_excuses")
 
     def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
@@ -300,14 +309,14 @@ class PlaySection(Section):
         if self.must_overtrump and (self.must_beat or not may_have_trump(rules)):
             yield (
                 "must_overtrump",
-                "'must_beat' says so." if self.must_beat else "No deal has a trump.",
+                "'must_beat' already requires it." if self.must_beat else "No deal has a trump.",
             )
         if self.partner_excuses and len(rules.sides) == rules.players:
             yield "partner_excuses", "There are no fixed partners."
         elif self.partner_excuses and not (
             self.must_trump or self.must_beat or self.must_overtrump
         ):
-            yield "partner_excuses", "A player who cannot follow has no duty anyway."
+            yield "partner_excuses", "A player who cannot follow suit may play any card anyway."
         if Leader(self.first_lead).uses_declarer and not any(
             has_declarer(d.phases) for d in rules.deals
         ):

@@ -233,7 +233,7 @@ def test_san_jia_xi_goes_on_while_the_sides_are_level(preset):
         ("deck: {copies: 2}", "Use one deck"),
         ("deck: {wizards: 2}", "A wizard has no rank"),
         ("deck: {ranks: A..2}", "Wild twos must be the highest rank"),
-        ("players: 3", "3 players have no first two and last two"),
+        ("players: 3", "exchange needs at least 4 players, not 3"),
         ("{players: 4, climb: {points: 5 4 3 2 1}}", "4 players do not fill 5 places"),
         ("climb: {points: [0]}", "No place scores"),
         ("climb: {points: [two]}", "'two' is not a whole number"),

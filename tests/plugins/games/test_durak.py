@@ -189,7 +189,7 @@ def test_cards_rank_as_they_do_under_the_trump(keys, beaters):
         ("special_cards: {pirate: {count: 1}}", "'special_cards' does not apply"),
         ("nil: true", "'nil' does not apply"),
         ("deck: {wizards: 1}", "deck.wizards: A wizard has no suit"),
-        ("bouts: {first_limit: 7}", "bouts.first_limit: That is above the 'limit' of 6"),
+        ("bouts: {first_limit: 7}", "bouts.first_limit: This is above the 'limit' of 6"),
         ("bouts: {limit: 0}", "bouts.limit"),
         ("seating: {next_dealer: first-place}", "Bouts have a loser, but no tricks or winner"),
         ("end: {target: 5}", "end.target: The game cannot end"),

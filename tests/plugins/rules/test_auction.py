@@ -201,7 +201,7 @@ def test_no_bid_replaces_the_inherited_formulas_for_the_declarer_and_defenders()
         ),
         ("bidding: in-turn", "nothing scores them"),
         ("scoring: {exact: 1, under: 0, defenders: 1}", "line 2: .*Nothing scores the declarer's"),
-        ("makers: true", "line 1: .*Both this and 'makers'"),
+        ("makers: true", "line 1: .*Both 'auction' and 'makers'"),
         ("auction: none\nscoring: {no_bid: 1}", "needs a declarer"),
         ("scoring:\n  declarer: points", "line 3: .*no deal has 'card_points'"),
         ("scoring:\n  declarer: 60 / contract", "line 3: .*gives the fraction"),

@@ -59,7 +59,7 @@ def read_levels(value: object) -> tuple[LevelRun, ...]:
     if len(items) == 1 and re.fullmatch(r"\d+( +\d+)+", scalar(items[0])):
         items = items[0].split()
     if not 1 <= len(items) <= MAX_RUNS:
-        raise ValueError(f"Name 1 to {MAX_RUNS} levels or ranges of them, such as 7..13.")
+        raise ValueError(f"List 1 to {MAX_RUNS} levels or ranges of levels, such as 7..13.")
     return tuple(LevelRun.read(scalar(item)) for item in items)
 
 

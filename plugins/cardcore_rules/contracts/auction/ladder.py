@@ -66,13 +66,18 @@ class _SpecialBids:
             path = "auction", "special_bids", name
             if twins := [b for b in bids.values() if b.height == bids[name].height][1:]:
                 message = (
-                    f"It comes just after the same bid as '{twins[0].move}'. Name either here."
+                    f"This bid comes just after the same bid as '{twins[0].move}'. Put one of the "
+                    "two 'above' the other."
                 )
                 raise RuleError(message, *path, "above")
             if own.after:
                 after = self._find(own.after, min, (), *path, "after")
                 if after.height >= bids[name].height:
-                    raise RuleError("That bid is not lower than this one.", *path, "after")
+                    raise RuleError(
+                        "The bid named in 'after' is not lower than this one. Name a lower bid.",
+                        *path,
+                        "after",
+                    )
                 bids[name] = replace(bids[name], after=after)
         return [*bids.values()]
 
@@ -81,9 +86,14 @@ class _SpecialBids:
             return self.placed[name]
         own, path = self.declared[name], ("auction", "special_bids", name)
         if name in waiting:
-            raise RuleError("These bids are each above the other. Name a level.", *path, "above")
+            raise RuleError(
+                "These special bids are each above the other. Put one of them 'above' a level, "
+                "such as 7.",
+                *path,
+                "above",
+            )
         if (word := name.replace("_", "-")) in self.ranks:
-            raise RuleError("This is a denomination too. Rename it.", *path)
+            raise RuleError("This name is a denomination too. Rename the special bid.", *path)
         level, rank, step = self._find(own.above, max, (*waiting, name), *path, "above").height
         trump = read_denomination(own.trump, self.deck, *path, "trump") if own.trump else None
         facts = bool(own.trump), trump, own.value, own.alone, own.open

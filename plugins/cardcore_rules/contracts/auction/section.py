@@ -53,7 +53,7 @@ _RETRYING = ("redeal", "pass-cards")
 
 def _read_value(text: str) -> int:
     if not re.fullmatch(r"-?\d+", number := ungrouped(text)) or abs(int(number)) > MAX_NUMBER:
-        raise ValueError(f"'{text}' is not a whole number, of at most {MAX_NUMBER:,}.")
+        raise ValueError(f"'{text}' is not a whole number of at most {MAX_NUMBER:,}.")
     return int(number)
 
 
@@ -181,13 +181,22 @@ class Auction(Section):
         if self.values and len(self.values) != len(self.denominations):
             raise RuleError("Give one value for each of the 'denominations'.", "values")
         if self.book and self.of == "points":
-            raise RuleError("A book counts tricks, and these bids are of points.", "book")
+            raise RuleError(
+                "A book counts tricks, but these bids are of points. Remove 'book'.", "book"
+            )
         for name in self.special_bids:
             if not re.fullmatch(r"[^\W\d_]\w*", name) or len(name) > MAX_NAME_LETTERS:
-                message = f"A bid's name begins with a letter, and has at most {MAX_NAME_LETTERS}."
+                message = (
+                    f"A bid's name begins with a letter, and has at most {MAX_NAME_LETTERS} "
+                    "characters."
+                )
                 raise RuleError(message, "special_bids", name)
             if fold(name) in (PASS, DOUBLE, REDOUBLE):
-                raise RuleError("This word has another meaning. Rename it.", "special_bids", name)
+                raise RuleError(
+                    "This word has another meaning in an auction. Rename the bid.",
+                    "special_bids",
+                    name,
+                )
         return self
 
     def _levels(self, table: Table, deal: Deal) -> tuple[list[int], str]:
@@ -247,7 +256,10 @@ class Auction(Section):
         if self.partner != "side":
             card = self.partner if isinstance(self.partner, Card) else None
             if len(table.sides) < table.players:
-                message = "The table has fixed partners. Write 'side', or 'seating: {sides: none}'."
+                message = (
+                    "The table has fixed partners, so the declarer cannot have others. Write "
+                    "'partner: side', or 'seating: {sides: none}'."
+                )
                 raise RuleError(message, "auction", "partner")
             if card:
                 require_card(card, table.deck.ranking, "auction", "partner")
@@ -257,7 +269,9 @@ class Auction(Section):
         if self.all_pass == "redeal":
             return DealAgain()
         if self.cards_passed > (held := min(self.after_cards or deal.hand_size, deal.hand_size)):
-            message = f"A hand of {held} cannot pass {self.cards_passed}. Pass fewer, or deal more."
+            message = (
+                f"A hand of {held} cannot pass {self.cards_passed} cards. Pass fewer, or deal more."
+            )
             raise DoesNotFit(message, "auction", "cards_passed")
         return PassAgain(self.cards_passed, (1 if table.clockwise else -1,))
 
@@ -283,7 +297,8 @@ class Auction(Section):
         top = max((b.level for p in auctions for b in p.bids if not b.height[2]), default=0)
         fixed = (run for run in self.bids if not (run.low.used or run.high.used))
         if top and any(max(run.levels({})) > top for run in fixed):
-            yield "bids", f"That is, above {top}: no hand takes more tricks. See 'of' and 'book'."
+            reason = f"This is true only of the bids above {top}, since no hand takes more tricks."
+            yield "bids", f"{reason} See 'of' and 'book'."
         if self.all_pass not in _RETRYING:
             for key in ("retries", "retry_raises"):
                 yield key, "Nobody bids again when all pass."

@@ -125,8 +125,8 @@ class Makers(Section):
         kinds = {*map(type, deal.phases)}
         if FillHands in kinds and (bids_of(deal.phases) or PassCards in kinds):
             raise RuleError(
-                "Bids and passing come before trump is made, when the hands are not yet whole. "
-                "Write 'bidding: none' and 'passing: none', or remove this.",
+                "Bids and passing come before trump is made, when the hands are not yet fully "
+                "dealt. Write 'bidding: none' and 'passing: none', or remove 'after_cards'.",
                 *("makers", "after_cards"),
             )
 
