@@ -1,4 +1,4 @@
-"""The built-in rule plugins, one module for each YAML section."""
+"""The built-in rule plugins, each of which implements one section of a rule file."""
 
 from cardcore import Section, hookimpl
 from cardcore_rules.beating.section import Bouts
@@ -30,13 +30,13 @@ from cardcore_rules.skat.section import Skat
 from cardcore_rules.tricks.drawing import Drawing
 from cardcore_rules.tricks.play import PlaySection
 
-# A user's plugin for one of these rules may well have this key, and then replaces ours.
+# A plugin's section with one of these keys replaces ours, instead of clashing with it.
 GIVES_WAY = ("auction", "kitty", "other_trumps", "blind_bid", "skat", "bouts")
 
 
 @hookimpl
 def cardcore_sections() -> list[type[Section]]:
-    # In the order in which one explains a game.
+    # `cardcore rules show` and the reference explain the sections in this order.
     return [
         *(Players, DeckOptions, Seating, Deals),
         *(Auction, Kitty, Trump, Makers, Bowers, TopTrumps, OtherTrumps),

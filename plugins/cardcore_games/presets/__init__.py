@@ -1,10 +1,10 @@
-"""The rest of the family, and the games from outside it."""
+"""Registers the other presets: the variants of Oh Hell, and the games of other families."""
 
 from pathlib import Path
 
 from cardcore import hookimpl
 
-# A user's plugin may well have a game of such a name, which then replaces ours.
+# A plugin's game with one of these names replaces the preset, instead of clashing with it.
 GIVES_WAY = ("pirates", "sueca", "tarneeb", "skat", "durak")
 
 

@@ -1,4 +1,4 @@
-"""The rule of thumb: the strategy's choice, as one of a view's legal moves."""
+"""The rule of thumb for bouts, which turns the strategy's choice into a legal move."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from cardcore_rules.beating.strategy import strategy_for
 
 
 def advise(view: View) -> Any:
-    """Advise on a bout, or on a card to pass before play."""
+    """Return a move in a bout, or a card to pass before play. Return None for other questions."""
     question, legal = view.question, view.legal
     cards = [move for move in legal if isinstance(move, Card)]
     if question not in (ATTACK, DEFEND, THROW_IN, TRANSFER, "pass"):
@@ -28,7 +28,7 @@ def advise(view: View) -> Any:
     cheapest = strategy.card.get(offered & -offered)
     if question in (TRANSFER, "pass"):
         return cheapest
-    # Search asks for the next best move by leaving out those that it has.
+    # Search asks for the next best move by removing the moves it already has from `view.legal`.
     if question == ATTACK:
         return strategy.card[strategy.lead(strategy.bits(c for c in view.hand if c in cards))]
     bout, hand, ranks = Bout.read(view.notes, view.pile), strategy.bits(view.hand), 0

@@ -1,4 +1,4 @@
-"""The names under which a bout is recorded, and the bout as they give it."""
+"""The names of a bout's questions, piles and notes, and a snapshot of a bout built from them."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 from cardcore import Card
 
 ATTACK, DEFEND, THROW_IN, TRANSFER = "attack", "defend", "throw in", "transfer"
-"""The questions. `attack` also names a pile, and `transfer` an answer to `defend`."""
+"""The names of the questions. `attack` is also a pile, and `transfer` an answer to `defend`."""
 TAKE, PASS = "take", "pass"
 DEFENCE, BEATEN = "defence", "beaten"
 ATTACKERS, DEFENDER, IDLE = "attackers", "defender", "idle_bouts"
@@ -28,7 +28,10 @@ class Bout(NamedTuple):
 
     @property
     def unbeaten(self) -> tuple[Card, ...]:
-        """If there are any when a seat is asked to throw in, the defender is taking."""
+        """The attacking cards that have not been beaten.
+
+        If there are any when a seat is asked to throw in, the defender has chosen to take.
+        """
         return self.attack[len(self.defence) :]
 
     @property

@@ -1,4 +1,4 @@
-"""The phase in which the cards are played, and what it scores."""
+"""The phase that plays the bouts of a deal, and the scoring of that deal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -98,7 +98,7 @@ class BoutPlay(Phase):
         return [card for card in dict.fromkeys(state.pile(seat)) if card.rank in ranks]
 
     def _has_room(self, state: State, bout: Bout, defender: int) -> bool:
-        """Whether this seat may be attacked with one more card."""
+        """Return whether the defender may be attacked with one more card."""
         limit = self.turns.limit if state.pile(BEATEN) else self.turns.first_limit
         return len(bout.attack) < limit and len(bout.unbeaten) < len(state.pile(defender))
 
@@ -141,7 +141,7 @@ class BoutPlay(Phase):
 
     def play_out(self, state: State) -> bool:
         deal = state.deal
-        # Only the losers are worked out, and another plugin may need more.
+        # This shortcut computes only the losers, which may not be enough for another plugin.
         if not (
             type(deal.scoring) is LoserPays
             and deal.phases[-1] is self

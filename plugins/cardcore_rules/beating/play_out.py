@@ -1,4 +1,4 @@
-"""Plays the rest of a deal by the strategy, on bit sets, for search."""
+"""Fast rollouts of bouts for search, played by the rule of thumb on bit sets."""
 
 from cardcore import State
 from cardcore_rules.beating.bout import BEATEN, THROW_IN, Bout
@@ -7,7 +7,7 @@ from cardcore_rules.beating.turns import Turns
 
 
 def last_holders(turns: Turns, state: State, bout: Bout) -> list[int]:
-    """The seats that are left with cards; none if the deal is drawn."""
+    """Play the deal to its end, and return the seats left with cards, or none for a draw."""
     strategy, seen, sets = strategy_for(state.rules.deck, state.trump), 0, []
     loose = (*bout.defence, *bout.attack, *state.stock)
     for cards in (*map(state.pile, range(state.rules.players)), *zip(loose)):

@@ -1,19 +1,21 @@
-"""A quick way to play: get rid of low cards, and keep trumps until the stock runs out."""
+"""A fast strategy for bouts: shed low cards, and save trumps until the stock runs out."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 
 from cardcore import Card, Deck, Suit
 
-# In heights, where an ace has 14. These were set by matches between versions of the strategy.
+# The first two are measured in card heights, where an ace is 14. All three were tuned by matches
+# between versions of the strategy.
 _PAIR_BONUS, _SAME_RANK_SLACK = 2, 4
 _SHORT_STOCK = 3
 
 
 class BoutStrategy:
-    """Chooses cards from bit sets, whose bits rise from the cheapest card to the best trump.
+    """Chooses cards from hands that are stored as bit sets.
 
-    A card is a set of one, and 0 stands for no card.
+    The bits are ordered from the cheapest card to the best trump. A single card is a set with one
+    bit, and 0 means no card.
     """
 
     def __init__(self, deck: Deck, trump: Suit | None) -> None:
@@ -26,14 +28,17 @@ class BoutStrategy:
         self._cost = {bit: deck.heights[c] + 20 * (c in trumps) for bit, c in self.card.items()}
         by_rank = {r: self.bits(c for c in cards if c.rank == r) for r in {c.rank for c in cards}}
         self.alike = {bit: by_rank[card.rank] for bit, card in self.card.items()}
-        """By card, all of its rank."""
+        """Maps each card to the set of all the cards of its rank."""
         self._beaters = {
             bit: self.bits(beating(deck, trump, card, cards)) for bit, card in self.card.items()
         }
         self.lead = lru_cache(maxsize=8192)(self._lead)
 
     def bits(self, cards: Iterable[Card], taken: int = 0) -> int:
-        """Identical cards have a bit each, of which those that are `taken` are passed over."""
+        """Return the cards as a bit set.
+
+        Each copy of a card has its own bit, and the bits in `taken` are skipped.
+        """
         found = 0
         for card in cards:
             bit = self._first_bit[card]
@@ -43,7 +48,7 @@ class BoutStrategy:
         return found
 
     def _lead(self, hand: int) -> int:
-        """A low card, and rather one of several alike, since the others can follow it."""
+        """Return a low card, preferring a rank with several cards, which can be thrown in next."""
         best, least, rest = 0, 99, (plain := hand & self._plain) or hand
         while rest:
             card = rest & -rest
@@ -54,7 +59,10 @@ class BoutStrategy:
         return best
 
     def defend(self, hand: int, unbeaten: list[int], ranks: int) -> int:
-        """The card for the first of those `unbeaten`. `ranks` has all of the ranks on the table."""
+        """Return the card with which to beat the first of `unbeaten`, or 0 to take.
+
+        `ranks` is the set of all cards whose rank is on the table.
+        """
         able = hand
         for attack in unbeaten[1:]:
             if not (others := able & self._beaters[attack]):
@@ -68,7 +76,10 @@ class BoutStrategy:
         return cheapest
 
     def throw_in(self, hand: int, ranks: int, stock: int, taking: bool) -> int:
-        """Trumps are kept while the stock is long, and from a defender who is taking."""
+        """Return the card to throw in, or 0 to pass.
+
+        Trumps are saved while the stock is long, and are not given to a defender who is taking.
+        """
         fitting = hand & ranks
         if stock > _SHORT_STOCK or (taking and fitting != hand):
             fitting &= self._plain
@@ -82,7 +93,7 @@ class BoutStrategy:
 
 
 def beating(deck: Deck, trump: Suit | None, attack: Card, cards: Iterable[Card]) -> list[Card]:
-    """Those of the cards that beat an attack: higher ones of its suit, and trumps."""
+    """Return those of `cards` that beat `attack`: higher cards of its suit, and trumps."""
     strength = deck.strength(trump, deck.under(trump).ranking[attack].suit)
     return [card for card in cards if strength[card] > strength[attack]]
 

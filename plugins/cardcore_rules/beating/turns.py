@@ -1,15 +1,15 @@
-"""Who attacks whom, and with how many cards."""
+"""The order of attack and defence in bouts, and the limits on an attack."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 Hands = Sequence[object]
-"""By seat, anything that is true while that seat holds cards."""
+"""One value for each seat, which is truthy while that seat holds cards."""
 
 
 @dataclass(frozen=True)
 class Turns:
-    """Holds the rules of a bout that depend on no card's suit or rank."""
+    """Holds the rules of a bout that do not depend on the suits or ranks of cards."""
 
     side_of: tuple[int, ...]
     hand_size: int
@@ -18,15 +18,18 @@ class Turns:
     first_limit: int
     transfer: bool
     most_idle: int
-    """The deal is drawn after so many bouts running that bring it no nearer to its end."""
+    """The number of consecutive bouts without progress after which the deal is a draw."""
 
     def _from(self, seat: int) -> range:
-        """Every seat in turn from this one, as indices that may be negative."""
+        """Return every seat in turn, starting with `seat`, as indices that may be negative."""
         players = len(self.side_of)
         return range(seat % players - players, seat % players)
 
     def attacker(self, hands: Hands, seat: int) -> int:
-        """Who attacks in this seat's turn: itself, or else a partner, or else the next side."""
+        """Return the seat that attacks when it is the turn of `seat`.
+
+        If that seat has no cards, a partner attacks, or failing that the next side.
+        """
         side_of = self.side_of
         return next(
             other % len(hands)
@@ -36,12 +39,12 @@ class Turns:
         )
 
     def opponents(self, hands: Hands, seat: int) -> list[int]:
-        """Those who hold cards, in turn from the next player. The first is the one it attacks."""
+        """Return the opponents of `seat` that hold cards, in turn order. It attacks the first."""
         side_of, side, players = self.side_of, self.side_of[seat], len(hands)
         return [s % players for s in self._from(seat) if hands[s] and side_of[s] != side]
 
     def attackers(self, hands: Hands, attacker: int, defender: int) -> tuple[int, ...]:
-        """Those who may throw in, in the order in which they are asked and draw."""
+        """Return the seats that may throw in, in the order in which they are asked and draw."""
         others = [seat for seat in self.opponents(hands, defender) if seat != attacker]
         return attacker, *others[: {"all": None, "neighbours": 1, "attacker": 0}[self.throw_in]]
 

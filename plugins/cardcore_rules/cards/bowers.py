@@ -1,4 +1,4 @@
-"""`bowers`: a short spelling of two top trumps."""
+"""`bowers`: shorthand for Euchre's two top trumps."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

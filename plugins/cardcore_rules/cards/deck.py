@@ -36,7 +36,10 @@ MAX_CARDS = 1000
 
 
 def read_ranks(value: object, as_written: bool = False) -> tuple[int, ...]:
-    """Ranks and ranges of them. A range falls, unless it is taken `as_written`."""
+    """Parse a list of ranks and ranges of ranks.
+
+    A range is expanded from high to low, unless `as_written` is true.
+    """
     text = "" if isinstance(value, list) else re.sub(r" ?(\.\.|[-–]|\bto\b) ?", "..", scalar(value))
     words = value if isinstance(value, list) else text.replace(",", " ").split()
     ranks: list[int] = []
@@ -142,7 +145,7 @@ class DeckOptions(Section):
 
     @hookimpl
     def cardcore_cards(self, players: int) -> Sequence[Card]:
-        # `size` cuts from the end.
+        # The cards are listed from the highest, because `size` drops cards from the end.
         standard = [suit for suit in reversed(Suit) if suit in self.suits]
         suits = dict.fromkeys([*standard, *self.suits])
         pack = [Card.of(rank, suit) for rank in self.ranks for suit in suits]
@@ -175,12 +178,13 @@ class DeckOptions(Section):
 
     @hookimpl
     def cardcore_ranking(self, cards: Sequence[Card]) -> Mapping[Card, Ranking]:
-        # The standard cards count down from the ace, whichever of them are used.
+        # Standard cards get heights that count down from the ace's 14, whichever ranks are in use.
         standard = all(is_standard(Card.of(r, suit)) for r in self.ranks for suit in self.suits)
         heights = range(14, 0, -1) if standard else sorted(self.ranks, reverse=True)
         order = dict(zip(self.ranks, heights, strict=False))
         if all(rank == height for rank, height in order.items()):
-            # Cards that a plugin adds, of other ranks, have an obvious place.
+            # The ranks are in their natural order, so cards of other ranks that a plugin adds can
+            # be ranked too.
             order = {card.rank: card.rank for card in cards}
         return {c: Ranking(c.suit, order[c.rank]) for c in cards if c.suit and c.rank in order}
 
@@ -196,7 +200,8 @@ class DeckOptions(Section):
 
     def describe(self, rules: Rules) -> Iterable[str]:
         deck = rules.deck
-        # Another plugin may have ranked the cards anew. A rank that is all jokers comes last.
+        # Another plugin may have changed the ranking. A rank whose cards are all jokers is listed
+        # last.
         heights = {c.rank: r.rank for c, r in deck.ranking.items() if c.suit and r.suit == c.suit}
         held = {card.rank for card in deck.ranking if card.suit}
         listed = dict.fromkeys([*(rank for rank in self.ranks if rank in held), *sorted(held)])

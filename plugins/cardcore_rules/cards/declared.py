@@ -1,4 +1,4 @@
-"""The keys that declare a special card, and the order that their `beats` and `loses_to` give."""
+"""The options of a special card, and the ranking that follows from `beats` and `loses_to`."""
 
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
@@ -12,12 +12,15 @@ from cardcore_rules.common.card_names import TWO_WORDS, names_of, read_any_card
 
 MAX_COUNT = 32
 SUITS, ALL = "suits", "all"
-# Above the cards that a plugin is likely to rank itself.
+# The rank of a card that beats `all`. It is higher than any rank that a plugin is likely to use.
 _RANK_OF_ALL = 100
 
 
 def name_of(text: str) -> str:
-    """The one spelling of a special card's name, which is also the call that plays a card as it."""
+    """Return the canonical spelling of a special card's name.
+
+    The same text is the call that plays another card as this one.
+    """
     return fold(text) if fold(text) in (SUITS, ALL) else str(read_any_card(text)).lower()
 
 
@@ -147,7 +150,7 @@ def _check_names(cards: Mapping[str, SpecialCard], paths: Mapping[str, tuple[str
 
 
 def _below(beats: Mapping[str, set[str]], name: str) -> set[str]:
-    """All that a card beats, directly or through others."""
+    """Return everything that a card beats, directly or transitively."""
     found, waiting = set[str](), [name]
     while waiting:
         waiting += beats[(top := waiting.pop())] - found
@@ -164,7 +167,11 @@ def _stated_wins(cards: Mapping[str, SpecialCard]) -> Iterator[tuple[str, str]]:
 def ranks_of(
     cards: Mapping[str, SpecialCard], paths: Mapping[str, tuple[str, ...]]
 ) -> dict[str, int]:
-    """The rank of each card that is played as itself: above 0 if it beats the suits."""
+    """Return the rank of each card that has no `played_as`.
+
+    A rank above 0 beats the suits. Raise `RuleError` for an unknown name, a cycle, or a card that
+    cannot be compared with the suits.
+    """
     _check_names(cards, paths)
     cards = {name: card for name, card in sorted(cards.items()) if not card.played_as}
     beats: dict[str, set[str]] = {name: set() for name in (SUITS, *cards)}

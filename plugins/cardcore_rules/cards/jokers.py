@@ -1,4 +1,4 @@
-"""`jokers`: a short spelling of special cards that are played as high or low."""
+"""`jokers`: shorthand for special cards that are played as high or low."""
 
 import re
 from collections import Counter

@@ -18,7 +18,7 @@ from cardcore_rules.contracts.trump_phases import CycleTrump, SettleTrump
 
 
 def _read_name(name: str) -> Suit:
-    # `null` is Skat's word, though it could not name a suit, as YAML reads it as nothing.
+    # `read_suit` rejects `null`, which YAML reads as no value, but Skat needs that name.
     word = fold(name) if name.isascii() else name
     return Suit.special(word) if word == "null" else read_suit(word)
 
@@ -32,7 +32,7 @@ def _offered(phase: Phase) -> Iterable[str | None]:
 
 
 class OtherTrump(Options):
-    """Says how the cards rank while it is trump. With no keys, nothing is a trump."""
+    """Defines how the cards rank under one named trump. With no keys, no card is a trump."""
 
     suit: Maybe[Annotated[Suit, read_by(lambda value: read_suit(scalar(value)), "string")]] = Field(
         None, description="The suit whose cards are trumps."

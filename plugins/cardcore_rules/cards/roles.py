@@ -30,7 +30,7 @@ class Role:
 
 
 def plain_role(name: str, rank: int) -> Role:
-    """The role of a card that does only what its `Ranking` says."""
+    """Return the role of a card that has no behaviour beyond its rank."""
     return Role(name, rank, "any-card-follows" if rank > 0 else "next-card-leads")
 
 
@@ -39,7 +39,7 @@ class Face(NamedTuple):
 
     role: Role
     suit: Suit | None = None
-    """The suit that it counts as."""
+    """The suit that the card counts as, if any."""
     named: Suit | None = None
 
     def as_data(self) -> CardFace:
@@ -55,7 +55,7 @@ class Face(NamedTuple):
 
 
 def _new_trump(how: str | None, named: Suit | None) -> str | None:
-    """A change of trump, in the words of the tables."""
+    """Translate a change of trump into the notation of `Tables`."""
     return {"chosen": named or "none", "no-trump": "none", "turn-up": "turn-up"}.get(how or "")
 
 
@@ -66,18 +66,18 @@ class Specials:
     deck: Deck
     roles: Mapping[Card, tuple[Role, ...]]
     playable: Mapping[Card, str]
-    """For the cards that state it: `always` or `when-void`."""
+    """Maps each card that sets `playable` to its value, `always` or `when-void`."""
 
     @cached_property
     def is_plain(self) -> bool:
-        """Whether the deck's rankings say all that the cards do in a trick."""
+        """Whether the special cards have no behaviour beyond their ranks in the deck."""
         ranks = self.deck.ranking
         plain = {card: (plain_role(str(card).lower(), ranks[card].rank),) for card in self.roles}
         return self.roles == plain and not self.playable
 
     @cached_property
     def calls(self) -> Mapping[tuple[Card, bool], Mapping[str, Face]]:
-        """By card and by whether it is led, the faces that it may show, by their calls."""
+        """The faces that each card can take, keyed by `(card, is_led)` and then by call."""
         found = {}
         for card, roles in self.roles.items():
             for is_led in (False, True):
@@ -91,7 +91,7 @@ class Specials:
         return found
 
     def faces(self, position: Position) -> list[Face | None]:
-        """For each card of the trick, its face, or None if it has a suit under this trump."""
+        """Return the face of each card in the trick, or None for a card that has a suit."""
         ranking, calls = self.deck.under(position.trump).ranking, dict(position.calls)
         faces: list[Face | None] = []
         for place, card in enumerate(position.trick):
@@ -100,7 +100,7 @@ class Specials:
             elif card not in self.roles:
                 faces.append(Face(plain_role(str(card).lower(), ranking[card].rank)))
             else:
-                # Until it is called, a card is the least that it can be.
+                # Until its call is made, a card counts as its lowest role.
                 face = self.calls[card, not place].get(calls.get(place, ""))
                 faces.append(face or Face(min(self.roles[card], key=lambda role: role.rank)))
         return faces
@@ -114,7 +114,8 @@ class Specials:
             frozenset(card for card in self.playable if self.playable[card] == when)
             for when in ("always", "when-void")
         )
-        # In the tables, which of two faces wins does not depend on the rest of the trick.
+        # `Tables` can express these rules only if the winner of any two faces does not depend on
+        # the rest of the trick.
         roles = [(card, role) for card, own in self.roles.items() for role in own]
         naming = [(card, role) for card, role in roles if role.counts_as_suit(True)]
         if any(role.catches for _, role in naming):
@@ -130,19 +131,19 @@ class Specials:
 
 
 def _choice(faces: Mapping[str, Face]) -> tuple[str, ...]:
-    """The calls of a card with these faces: none, if there is nothing to choose."""
+    """Return the calls for a card with these faces, or an empty tuple if there is no choice."""
     return tuple(faces) if len(faces) > 1 or any(f.named for f in faces.values()) else ()
 
 
 def _lead(faces: Sequence[Face | None]) -> int | None:
-    """The place of the card that sets the suit, or says that any card may follow."""
+    """Return the index of the card that sets the suit or lets any card follow, if there is one."""
     passing = (f and not f.suit and f.role.led != "any-card-follows" for f in faces)
     return next((place for place, passes in enumerate(passing) if not passes), None)
 
 
 @dataclass(frozen=True)
 class SpecialCalls:
-    """Gives the calls that may go with a card."""
+    """Lists the calls that a player may make with a card."""
 
     specials: Specials
 
@@ -163,7 +164,7 @@ class SpecialCalls:
 
 @dataclass(frozen=True)
 class SpecialPlays:
-    """Gives the cards that may be played, by the usual rule on the trick as it was called."""
+    """Lists the legal cards by applying the usual rule to the trick as its cards were called."""
 
     specials: Specials
     usual: LegalPlays
@@ -194,7 +195,7 @@ class SpecialPlays:
     def _as_called(
         position: Position, faces: Sequence[Face | None], lead: int, deck: Deck
     ) -> Position:
-        """The trick from its lead on, with a real card for a suit that was only named."""
+        """Return the trick from its effective lead, with a real card in place of a named suit."""
         trick, face = position.trick[lead:], faces[lead]
         if face and (suited := deck.suited(face.suit)):
             trick = (min(suited, key=lambda card: deck.ranking[card].rank), *trick[1:])
@@ -208,7 +209,7 @@ class SpecialPlays:
 
 @dataclass(frozen=True)
 class SpecialWinner:
-    """Gives the place of the winning card. The usual rule decides among the suited ones."""
+    """Finds the index of the winning card. The usual rule decides among suited cards."""
 
     specials: Specials
     usual: TrickWinner
@@ -220,7 +221,7 @@ class SpecialWinner:
         return self.strongest(position, faces)
 
     def strongest(self, position: Position, faces: Sequence[Face | None]) -> int | None:
-        """The card that wins, or would if the trick were not destroyed."""
+        """Return the index of the card that wins, ignoring `destroys_trick`."""
         if not any(faces):
             return self.usual(position)
         special = {place: face for place, face in enumerate(faces) if face}
@@ -230,7 +231,7 @@ class SpecialWinner:
         suitless = {place: face for place, face in special.items() if not face.suit}
         top = {place: face for place, face in suitless.items() if face.role.rank > 0}
         if (lead := special.get(0)) and lead.suit and not lead.role.wild:
-            # Naming a suit lets trumps beat it, but no special card that it outranks.
+            # A led card that names a suit can be trumped, but still beats lower special cards.
             top = {p: face for p, face in top.items() if self._highest({0: lead, p: face}) == p}
         best = self._highest(top)
         if best is None:
@@ -291,7 +292,7 @@ def _change_trump(state: State, how: str | None, named: Suit | None) -> None:
 
 @dataclass(frozen=True)
 class AfterSpecialCard:
-    """Changes trump, if the card that was just played does that."""
+    """Changes trump if the card that was just played has `sets_trump`."""
 
     specials: Specials
 
@@ -305,7 +306,7 @@ class AfterSpecialCard:
 
 @dataclass(frozen=True)
 class AfterSpecialTrick:
-    """Gives the lead after a trick that was destroyed, and changes trump if a card says so."""
+    """Sets the leader after a destroyed trick, and applies any `then_trump`."""
 
     specials: Specials
 
@@ -320,6 +321,7 @@ class AfterSpecialTrick:
             _change_trump(state, face.role.then_trump, None)
 
     def tabulate(self, tables: Tables) -> bool:
-        # In the tables, the lead is given before any cards are drawn.
+        # The kernel sets the leader before any cards are drawn, so it cannot combine drawing with
+        # destroyed tricks.
         destroys = any(role.destroys_trick for own in self.specials.roles.values() for role in own)
         return (tables.first_to_draw is None or not destroys) and tables.add(self.specials)

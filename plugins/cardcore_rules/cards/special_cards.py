@@ -65,7 +65,7 @@ class SpecialCards(Section):
             return value
         cards = value["cards"] if [*value] == ["cards"] else value
         if isinstance(cards, dict):
-            # So that `pirate: 3` keeps the other keys of a pirate that is inherited.
+            # Expanding here lets `pirate: 3` keep the other keys of an inherited pirate.
             cards = {name: SpecialCard.expand(keys) for name, keys in cards.items()}
         return {"cards": cards}
 
@@ -105,7 +105,7 @@ class SpecialCards(Section):
 
     @cached_property
     def _roles(self) -> dict[Card, tuple[Role, ...]]:
-        """By card, what it may be played as."""
+        """The roles that each card may be played as."""
         roles = {}
         for name, rank in ranks_of(self._declared, self._paths).items():
             card = self._declared[name]

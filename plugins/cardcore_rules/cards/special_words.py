@@ -1,4 +1,4 @@
-"""Puts the special cards of a deck into English."""
+"""Describes the special cards of a deck in English."""
 
 from collections.abc import Iterator
 from itertools import groupby

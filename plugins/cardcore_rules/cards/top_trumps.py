@@ -1,4 +1,4 @@
-"""`top_trumps`: cards that belong to the trump suit, whichever that is, and head it."""
+"""`top_trumps`: cards that are always the highest trumps, whichever suit is trump."""
 
 from collections.abc import Generator, Iterable
 from typing import Self

@@ -14,7 +14,7 @@ def suits_of(ranking: Rankings) -> list[Suit]:
 
 
 def reordered(ranking: Rankings, suit: Suit, ranks: Sequence[int]) -> dict[Card, Ranking]:
-    """The cards of a suit, with these ranks on top in this order, and the rest as they were."""
+    """Return the rankings of a suit with `ranks` moved to the top, in the order given."""
     cards = sorted((c for c in ranking if ranking[c].suit == suit), key=lambda c: -ranking[c].rank)
     order = sorted(cards, key=lambda c: ranks.index(c.rank) if c.rank in ranks else len(ranks))
     return {card: ranking[usual] for card, usual in zip(order, cards, strict=True)}
@@ -23,7 +23,10 @@ def reordered(ranking: Rankings, suit: Suit, ranks: Sequence[int]) -> dict[Card,
 def raised(
     ranking: Rankings, trump: Suit, names: Iterable[CardName], suit: Suit | None
 ) -> dict[Card, Ranking]:
-    """The cards named, as trumps above all others. A name that depends on trump reads `suit`."""
+    """Return rankings that make the named cards the highest trumps.
+
+    A name such as `trump-J` is resolved in `suit`.
+    """
     named = dict.fromkeys(card_under(name, suit) for name in names)
     cards = [card for card in named if card is not None and card in ranking]
     top = max((ranks.rank for ranks in ranking.values() if ranks.suit), default=0)

@@ -1,4 +1,4 @@
-"""The rule of thumb: the strategy's choice, as one of a view's legal moves."""
+"""The rule of thumb for climbing games, which turns the strategy's choice into a legal move."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -29,12 +29,12 @@ class Advice:
         return None
 
     def _trade(self, view: View) -> Card:
-        """The card that leaves the best hand, whether it is taken or given."""
+        """Return the card to give or take that leaves the best hand."""
         bit, burden = self.bits.bit, self.strategy.burden
         hand = self.bits.hand({*view.hand} - {*view.notes.get("passed", ())})
         cards: list[Card] = sorted(view.legal, key=bit.__getitem__, reverse=view.question == PICK)
         if view.question == RETURN and self._returns_to_partners(view):
-            # A low card would only be a partner's to get rid of, so give one from the middle.
+            # A partner would have to get rid of a low card, so give one from the middle.
             cards = cards[len(cards) // 3 :]
         return min(cards, key=lambda card: burden(hand ^ bit[card]))
 
@@ -61,7 +61,7 @@ class Advice:
             exact = (move for move in alike if self.bits.hand(move.cards) == group[3])
             if alike:
                 return next(exact, alike[0])
-        # Search asks for the next best move by leaving out those that it has.
+        # Search asks for the next best move by removing the moves it already has from `view.legal`.
         if PASS in view.legal:
             return PASS
         return min(plays, key=lambda move: strategy.burden(hand ^ self.bits.hand(move.cards)))

@@ -1,7 +1,7 @@
 """Lists the combinations in a hand.
 
-Every single and natural set is listed. Of the other plays that differ only in their suits or in
-which wild cards they use, one stands for all.
+Every single and every natural set is listed. Other plays that differ only in their suits, or in
+which wild cards they use, are represented by one move.
 """
 
 from collections.abc import Iterable, Iterator
@@ -35,20 +35,20 @@ from cardcore_rules.climbing.hands import (
 )
 
 Needs = list[tuple[int, int]]
-"""The levels of a play, each with its number of cards."""
+"""The `(level, number of cards)` pairs that a play needs."""
 BySize = tuple[tuple[Combination, ...], ...]
-"""Plays of one card, of two, and so on."""
+"""Plays grouped by size: those of one card, then those of two, and so on."""
 
 
 class Allowed(NamedTuple):
     """Says which combinations a game has."""
 
     places: tuple[tuple[Card, int], ...]
-    """Each card, with the place of its bit."""
+    """Each card, paired with the index of its bit."""
     wild: int
     largest_set: int
     shortest_runs: tuple[tuple[int, int], ...]
-    """Each number of cards to a rank that a run may have, with its fewest ranks."""
+    """A `(cards per rank, minimum number of ranks)` pair for each kind of run."""
     highest_in_run: int
     suited_runs: bool
     full_house: bool
@@ -66,8 +66,9 @@ class Combinations:
             (0xF << 4 * level, 0xF << 4 * level | allowed.wild >> 4 * level << 4 * level)
             for level in range(LEVELS)
         ]
-        """By level, its own cards, and all that may be in its sets."""
-        # Hands seldom recur, but their parts do, and making a play costs more than finding it.
+        """For each level, the mask of its own cards, and that mask plus the usable wild cards."""
+        # Whole hands seldom recur, but their parts do, and building a play costs more than a cache
+        # look-up.
         self._sets_in, self._set = cache(self._list_sets), cache(self._make_set)
         self._runs_in = lru_cache(maxsize=1 << 14)(self._list_runs)
 
@@ -98,7 +99,7 @@ class Combinations:
         return found
 
     def every(self) -> list[Combination]:
-        """One play for each action that any hand can have."""
+        """Return one play for each action that is possible in this game."""
         return self.leads(self.bits.deck)
 
     def natural_strength(self, cards: int) -> int:
@@ -106,13 +107,13 @@ class Combinations:
         return (top >> 2 << 3) + NATURAL + (top & 3 if self.allowed.suits_break_ties else 0)
 
     def _sets(self, hand: int, low: int) -> list[BySize]:
-        """The sets of each level that the hand has, from `low` up."""
+        """Return the hand's sets at each level from `low` upwards."""
         return [self._sets_in(hand & usable) for own, usable in self._set_cards[low:] if hand & own]
 
     def _list_sets(self, cards: int) -> BySize:
-        """The sets of one level's cards and of the wild cards above them.
+        """Return the sets that one level's cards can form with the wild cards above them.
 
-        A set is ranked by its lowest card, so only higher ones may join it.
+        A set ranks as its lowest card, so only higher wild cards may join it.
         """
         own, by_size = at_level(cards, level_of(cards & -cards)), []
         for size in range(1, min(self.allowed.largest_set, cards.bit_count()) + 1):
@@ -139,7 +140,7 @@ class Combinations:
         return [self._set(0xF * bit, BOMB) for bit in bits_of(fours)]
 
     def _runs(self, hand: int, width: int, shortest: int, longest: int) -> list[Combination]:
-        """The runs of `shortest` to `longest` ranks, with `width` cards to a rank."""
+        """Return the runs of `shortest` to `longest` ranks, with `width` cards of each rank."""
         # A wild two only copies a card, which is of no use in a plain run.
         wild = hand & self.allowed.wild & (JOKER_BITS if width == 1 else -1)
         usable, found = up_to(hand, width), list[Combination]()
@@ -150,7 +151,7 @@ class Combinations:
         for length in range(shortest, longest + 1):
             span = (1 << 4 * length) - 1
             least_ranks, least_cards = length - most_gaps, width * length - spare
-            # A stretch that cannot be filled stays so when it is lengthened.
+            # A range of ranks that cannot be filled cannot be filled when it is longer either.
             lows = [
                 low
                 for low in lows
@@ -165,7 +166,7 @@ class Combinations:
         return found
 
     def _list_runs(self, hand: int, width: int, low: int, length: int) -> tuple[Combination, ...]:
-        """The runs over one stretch of ranks."""
+        """Return the runs over one stretch of ranks."""
         allowed, names, levels = self.allowed, self.bits.rank_names, range(low, low + length)
         if any(level not in names for level in levels):
             return ()
@@ -194,7 +195,7 @@ class Combinations:
         return tuple(found)
 
     def _natural_runs(self, hand: int, needs: Needs, mixed: bool) -> Iterator[int]:
-        """The run of the lowest suits; where suits break ties, one for each top card."""
+        """Yield the run that uses the lowest suits, or one per top card if suits break ties."""
         *body, (top, width) = needs
         below = sum(lowest(at_level(hand, level), width) for level, _ in body)
         if below.bit_count() < width * len(body):
@@ -226,7 +227,10 @@ class Combinations:
     def _with_wild(
         self, hand: int, needs: Needs, kind: str, strength: int, action: str, suit: str = ""
     ) -> list[Combination]:
-        """The play with the fewest and lowest wild cards, but at least one, if there is any."""
+        """Return the play that uses the fewest and lowest wild cards, but at least one.
+
+        The list is empty if there is no such play.
+        """
         wild = self.allowed.wild
         if not hand & wild:
             return []
@@ -234,7 +238,8 @@ class Combinations:
         natural = sum(part for part in kept)
         spare = hand & wild & ~natural
         if size_of(natural) == sum(count for _, count in needs):
-            # The wild card frees a natural one, best of a rank that the hand has more of.
+            # The wild card replaces a natural card, preferably of a rank of which the hand has
+            # more.
             best, most = -1, -1
             for place, (level, count) in enumerate(needs):
                 more = size_of(at_level(hand & ~natural, level))

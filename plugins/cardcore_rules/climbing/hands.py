@@ -1,8 +1,8 @@
 """Hands as bit sets, and the numbers by which combinations are compared.
 
 A card is the bit `4 * level + suit`. Levels 0 to 12 are the deck's ranks from the lowest, and the
-jokers are 13 and 14. A play has a *shape*, which is its kind plus its size, and a *strength*. It
-beats a play of the same shape that has less strength.
+jokers are 13 and 14. A play has a *shape*, which is its kind plus its size, and a *strength*. A
+play beats any play that has the same shape and a lower strength.
 """
 
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ ONE_SUIT: Final = 0x1111111111111
 
 SET, RUN, DOUBLE_RUN, TRIPLE_RUN, FULL_HOUSE, BOMB = range(0, 6 * 64, 64)
 RUN_KINDS = {1: RUN, 2: DOUBLE_RUN, 3: TRIPLE_RUN}
-"""By the number of cards of each rank."""
+"""Maps the number of cards of each rank to the kind of run."""
 BOMB_SHAPE = BOMB + 4
 KIND_NAMES = {
     SET: "set",
@@ -31,7 +31,8 @@ KIND_NAMES = {
 }
 _KINDS = {name: kind for kind, name in KIND_NAMES.items()} | {"single": SET}
 
-# A strength is 8 times the level, plus these, plus the suit where suits break ties.
+# A strength is 8 times the level, plus whichever of these bonuses apply, plus the suit if suits
+# break ties.
 NATURAL, SUITED = 4, 128
 
 
@@ -40,7 +41,7 @@ def shape_of(move: Combination) -> int:
 
 
 def size_of(hand: int) -> int:
-    """The number of cards. Compiled, this is quicker for a few than a call of `int.bit_count`."""
+    """Return the number of cards. When compiled, this beats `int.bit_count` on small hands."""
     size = 0
     while hand:
         hand, size = hand & hand - 1, size + 1
@@ -48,14 +49,14 @@ def size_of(hand: int) -> int:
 
 
 def bits_of(hand: int) -> Iterator[int]:
-    """Each card of a hand as a hand of its own, from the lowest."""
+    """Yield each card of a hand as a set of one bit, from the lowest."""
     while hand:
         yield (bit := hand & -hand)
         hand ^= bit
 
 
 def lowest(hand: int, count: int) -> int:
-    """So many of the lowest cards, or all if there are fewer."""
+    """Return the lowest `count` cards, or all the cards if there are fewer."""
     rest = hand
     for _ in range(count):
         rest &= rest - 1
@@ -63,7 +64,7 @@ def lowest(hand: int, count: int) -> int:
 
 
 def up_to(hand: int, count: int) -> int:
-    """The lowest `count` cards of each rank, or all of a rank that has fewer. No jokers."""
+    """Return at most `count` cards of each rank, choosing the lowest. Jokers are left out."""
     rest = natural = hand & 0xF * ONE_SUIT
     for _ in range(count):
         # Only a level that has a card is counted down, so nothing is borrowed from the next.
@@ -76,7 +77,7 @@ def at_level(hand: int, level: int) -> int:
 
 
 def level_of(hand: int) -> int:
-    """The level of the highest card."""
+    """Return the level of the highest card."""
     return (hand.bit_length() - 1) >> 2
 
 
@@ -85,7 +86,7 @@ def in_one_suit(hand: int) -> bool:
 
 
 class CardBits:
-    """Turns cards into bit sets, and back."""
+    """Converts between cards and bit sets."""
 
     def __init__(self, places: Iterable[tuple[Card, int]]) -> None:
         self.bit = {card: 1 << place for card, place in places}

@@ -1,4 +1,4 @@
-"""Plays the rest of a deal by the strategy, on bit sets, for search."""
+"""Fast rollouts of climbing games for search, played by the rule of thumb on bit sets."""
 
 from collections.abc import Sequence
 
@@ -13,9 +13,10 @@ def finishing_order(
     target: tuple[int, int, int] | None,
     barred: set[int] | None,
 ) -> list[int]:
-    """The seats that hold cards, in the order in which they go out, when `seat` is to move.
+    """Play on from the turn of `seat`, and return the remaining seats in finishing order.
 
-    `target` is the seat, shape and strength to beat. `barred` is None unless a pass bars.
+    `target` is the seat, shape and strength of the play to beat. `barred` holds the seats that have
+    passed, or is None if players may play again after passing.
     """
     players, order, follow = len(hands), [], strategy.follow
     plans, held = [*map(strategy.plan, hands)], [hand.bit_count() for hand in hands]
@@ -51,7 +52,7 @@ def finishing_order(
 
 
 def neighbours(held: Sequence[int], side_of: Sequence[int], seat: int) -> tuple[int, int]:
-    """The size of the smallest opposing hand, and of the next hand if that is a partner's."""
+    """Return the size of the smallest opposing hand, and of the next hand if a partner holds it."""
     rival, partner, side = 99, -1, side_of[seat]
     for other in range(seat + 1 - len(held), seat):
         if count := held[other]:

@@ -1,4 +1,4 @@
-"""What the order of going out scores."""
+"""The scoring of climbing games, by finishing order."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from cardcore_rules.common.places import places_in, side_numbers
 
 @dataclass(frozen=True)
 class PlacePoints:
-    """Scores a deal by its places. Each partner scores what the side does."""
+    """Scores a deal by its finishing order. Each partner receives the side's score."""
 
     points: tuple[int, ...]
     not_last: int

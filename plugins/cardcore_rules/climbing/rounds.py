@@ -1,4 +1,4 @@
-"""The phase in which the cards are played."""
+"""The phase that plays the combinations of a climbing game."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,8 @@ class Rounds(Phase):
 
     @property
     def standard_observations(self) -> bool:
-        # A seat's latest word does not say whether it passed in this round or in an earlier one.
+        # The standard observation has each seat's latest move, which does not show whether a pass
+        # was made in this round or an earlier one.
         return not self.pass_bars
 
     @cached_property
@@ -95,7 +96,7 @@ class Rounds(Phase):
 
     def play_out(self, state: State) -> bool:
         deal, target = state.deal, state.to_beat
-        # Only the places are worked out, and another plugin may need more.
+        # This shortcut computes only the places, which may not be enough for another plugin.
         if not (
             type(deal.scoring) is PlacePoints
             and deal.phases[-1] is self

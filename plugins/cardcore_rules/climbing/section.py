@@ -181,14 +181,14 @@ class Climb(Section):
 
     @hookimpl
     def cardcore_hand_sizes(self, table: Table, deal: Deal) -> Sequence[int]:
-        """Hands of `max` take the whole deck."""
+        """Deal out the whole deck, unevenly if need be, when the hand size is `max`."""
         each, over = divmod(len(table.deck.cards), table.players)
         extra = over if deal.hand_size == each else 0
         return [deal.hand_size + (seat < extra) for seat in range(table.players)]
 
     @hookimpl(wrapper=True)
     def cardcore_trump(self) -> Generator[None, Phase | None, None]:
-        """Drops the trump that a game has by default."""
+        """Remove the trump phase that a game has by default."""
         yield
 
     @hookimpl

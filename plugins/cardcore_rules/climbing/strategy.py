@@ -1,4 +1,4 @@
-"""A quick way to play: split the hand into few combinations, and get rid of the low ones."""
+"""A fast strategy for climbing: split the hand into few combinations, and shed the low ones."""
 
 from functools import lru_cache
 
@@ -17,7 +17,7 @@ from cardcore_rules.climbing.hands import (
 )
 
 Group = tuple[int, int, int, int]
-"""A combination as its lowest level, shape, strength and cards. A bomb's level is past all."""
+"""A combination as `(lowest level, shape, strength, cards)`. A bomb's level is above all others."""
 
 _HIGH = TOP_LEVEL - 1
 """Cards from this level up are kept for winning rounds."""
@@ -26,7 +26,7 @@ _FEW_CARDS = 3
 
 
 class Strategy:
-    """Chooses plays from a plan, which is a hand's groups from the lowest."""
+    """Chooses plays from a *plan*, which is a hand split into groups and sorted from the lowest."""
 
     def __init__(self, combinations: Combinations) -> None:
         self.allowed, self._strength = combinations.allowed, combinations.natural_strength
@@ -66,7 +66,7 @@ class Strategy:
         return tuple(sorted(groups))
 
     def _best_run(self, counts: list[int], width: int, shortest: int) -> range | None:
-        """The levels of the run that saves most turns, if any saves one."""
+        """Return the levels of the run that saves the most turns, or None if no run saves any."""
         best, most, end = None, 10, self.allowed.highest_in_run + 1
         for low in range(end + 1 - shortest):
             gain, level = 0, low
@@ -82,7 +82,11 @@ class Strategy:
         return best
 
     def lead(self, plan: tuple[Group, ...], hand: int, rival: int, next_partner: int) -> Group:
-        """`rival` is the smallest opposing hand; `next_partner` a partner's, if it plays next."""
+        """Return the group to lead.
+
+        `rival` is the size of the smallest opposing hand. `next_partner` is the size of the next
+        hand if a partner holds it, and otherwise 0.
+        """
         first = plan[0]
         if len(plan) == 1:
             return first
@@ -106,7 +110,11 @@ class Strategy:
     def follow(
         self, plan: tuple[Group, ...], hand: int, shape: int, strength: int, held: int, friend: bool
     ) -> Group | None:
-        """The answer to a play, or None to pass. Its player still holds `held` cards."""
+        """Return the group with which to beat a play, or None to pass.
+
+        The player who made that play still holds `held` cards, and is a partner if `friend` is
+        true.
+        """
         for group in plan:
             if group[1] == shape and group[2] > strength:
                 if friend and len(plan) > 2 and (group[0] >= _MIDDLE or shape >= RUN):
@@ -124,7 +132,7 @@ class Strategy:
     def _make_set(
         self, plan: tuple[Group, ...], hand: int, size: int, strength: int, urgent: bool
     ) -> Group | None:
-        """Part of a larger set, or a smaller one with wild cards."""
+        """Make a set by splitting a larger set, or by adding wild cards to a smaller one."""
         wild = hand & self.allowed.wild
         for level, shape, own, cards in plan:
             if shape >= RUN or own <= strength:
@@ -141,5 +149,5 @@ class Strategy:
         return None
 
     def burden(self, hand: int) -> int:
-        """How hard a hand is to get rid of: low groups count against it, and high ones for it."""
+        """Estimate how hard a hand is to shed. The lower a group is, the more it adds."""
         return sum(_HIGH + 1 - min(group[0], LEVELS + 1) + 2 for group in self.plan(hand))

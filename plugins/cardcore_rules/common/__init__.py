@@ -1,1 +1,1 @@
-"""What several sections share: kinds of value, formulas, and the types of hooks' answers."""
+"""Code that several sections share: value parsers, formulas, and the types that hooks return."""

@@ -1,4 +1,4 @@
-"""The types of the functions with which hooks answer."""
+"""The types of the callbacks that hook implementations return."""
 
 from collections.abc import Callable, Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Scorings and adjustments that are made of parts, so that other sections can read them."""
+"""Scorings and adjustments whose structure other sections can inspect."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,14 +22,14 @@ class Sum:
 
 
 class BoundedScoring:
-    """Says, for a way of scoring that derives from it, what a seat can score in a deal."""
+    """Marks a scoring that knows the lowest and highest score that a seat can get in a deal."""
 
     lowest: int
     highest: int
 
 
 def parts_of(scoring: Scoring) -> list[Scoring]:
-    """The ways of scoring that it adds up."""
+    """Return the scorings that this one adds up, flattening any nested `Sum`."""
     if isinstance(scoring, Sum):
         return [part for whole in scoring.parts for part in parts_of(whole)]
     return [scoring]
@@ -41,11 +41,11 @@ class SeatBonus:
 
     points: Callable[[Sequence[DealResult], int], int]
     most: Callable[[int], int]
-    """From the best score of any deal to the most that this can add after one."""
+    """Maps the best score of any deal to an upper bound on what this bonus adds after a deal."""
     form: Mapping[str, object]
-    """The fields of `Tables.game` that express it, if any do."""
+    """The fields of `Tables.game` that express this bonus, or nothing if the kernel cannot."""
     name: str
-    """What a replay calls it."""
+    """The name shown for this bonus in replays."""
 
     def __call__(self, results: Sequence[DealResult]) -> list[int]:
         return [self.points(results, seat) for seat in range(len(results[-1].totals))]

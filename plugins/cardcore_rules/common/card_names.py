@@ -18,7 +18,7 @@ _BOWERS = {"rightbower": "trump-J", "leftbower": "colour-J"}
 
 
 def read_any_card(text: str) -> Card:
-    """A suited card, or a special one of any name. `Big Joker` names the card BIGJOKER."""
+    """Parse a suited card, or a special card of any name. `Big Joker` is the card BIGJOKER."""
     words = re.split(r"[-_ ]+", text.strip())
     if len(text) > 2 * MAX_NAME_LETTERS:
         raise InputError(f"A card's name is past the limit of {MAX_NAME_LETTERS} letters.")
@@ -27,7 +27,7 @@ def read_any_card(text: str) -> Card:
 
 
 def require_card(card: Card, cards: Collection[Card], *path: str | int) -> Card:
-    """The card, if it is among those of the deck."""
+    """Return `card`, or raise `DoesNotFit` if it is not among `cards`."""
     if card in cards:
         return card
     if card.suit:
@@ -65,7 +65,7 @@ CardName = Card | ByTrump
 
 
 def read_card_name(text: str) -> CardName:
-    """A card, or `trump-J`, `colour-J`, `right-bower` or `left-bower`."""
+    """Parse a card, or `trump-J`, `colour-J`, `right-bower` or `left-bower`."""
     text = _BOWERS.get(fold(text), text)
     if found := re.fullmatch(r"(?i)(trump|colou?r)[-_ ](\w+)", text):
         return ByTrump("trump" if fold(found[1]) == "trump" else "colour", read_rank(found[2]))
@@ -73,7 +73,10 @@ def read_card_name(text: str) -> CardName:
 
 
 def names_of(read: Callable[[str], T]) -> Any:
-    """A list of cards' names. A name of two words needs brackets or commas around it."""
+    """Return a validator for a list of card names.
+
+    A name of two words must be in a YAML list, or set off by commas.
+    """
 
     def read_all(value: object) -> tuple[T, ...]:
         if isinstance(value, list):
@@ -99,7 +102,7 @@ def check_name(name: CardName, cards: Collection[Card], *path: str | int) -> Non
 
 
 def card_under(name: CardName, trump: Suit | None) -> Card | None:
-    """The card that a name stands for while this is trump."""
+    """Return the card that `name` refers to under this trump."""
     return name if isinstance(name, Card) else name.card(trump)
 
 
@@ -111,5 +114,5 @@ def in_words(name: CardName, deck: Deck) -> str:
 
 
 def trump_named(text: str, deck: Deck) -> Suit | None:
-    """The trump of this name that the rules define besides the suits, such as `grand`."""
+    """Return the trump of this name from `other_trumps`, such as `grand`, or None."""
     return next((trump for trump in deck.other_trumps if fold(trump) == fold(text)), None)

@@ -1,4 +1,4 @@
-"""Arithmetic in rule files. Python's parser reads it, and only the nodes listed here are run."""
+"""Formulas in rule files. Python's parser reads them, and only the nodes listed here are run."""
 
 from __future__ import annotations
 
@@ -96,7 +96,10 @@ class Formula:
         return ast.unparse(self.tree)
 
     def __call__(self, values: Values, *path: str | int) -> int:
-        """The whole number that it gives. `path` says where to point if it gives none."""
+        """Evaluate the formula.
+
+        Raise `RuleError` at `path` unless the result is an integer within the limit.
+        """
         try:
             result = self._term(values)
             if not -MAX_NUMBER <= result <= MAX_NUMBER:
@@ -117,9 +120,9 @@ class Formula:
         raise RuleError(f"'{self}' {trouble}{f' when {case}' if case else ''}. {hint}", *path)
 
     def bound(self, limits: Values) -> float:
-        """A size that it cannot exceed, while no variable exceeds its limit.
+        """Return an upper bound on the absolute value, given a bound on each variable.
 
-        Infinite unless its form alone shows that it always gives a whole number.
+        The bound is infinite unless the syntax alone proves that the result is always an integer.
         """
         return _bound(self.tree, limits, whole=True)
 
@@ -173,7 +176,7 @@ class Formula:
 
 
 def _bound(node: ast.expr, limits: Values, whole: bool) -> float:
-    """`whole` says that a fraction here would make the whole formula one."""
+    """Bound a node's absolute value. `whole` is true where a fraction would reach the result."""
 
     def largest(*nodes: ast.expr, whole: bool = whole) -> float:
         return max(_bound(part, limits, whole) for part in nodes)

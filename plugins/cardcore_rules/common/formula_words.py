@@ -1,4 +1,4 @@
-"""Puts the parsed formulas of rule files into English."""
+"""Describes the parsed formulas of rule files in English."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -38,7 +38,7 @@ _AMOUNTS = {
     "total": "the total before the deal",
     "carried": "what was carried over",
 }
-# What a variable says when it is not 0, and when it is.
+# The wording of a variable as a condition: when it is not 0, and when it is 0.
 _TRUTHS = {
     "dealer": ("your side dealt", "your side did not deal"),
     "declarer": ("your side declared", "your side did not declare"),
@@ -58,7 +58,7 @@ _UNITS = {
     "off": "trick away from the bid",
     "total_bid": "trick bid by anybody",
 }
-# Each with how tightly it binds.
+# The wording of each operator, and its precedence.
 _OPERATORS: dict[type, tuple[str, int]] = {
     ast.Add: ("{} plus {}", 1),
     ast.Sub: ("{} minus {}", 1),
@@ -87,22 +87,22 @@ _TIGHTEST = 4
 
 
 def amount(node: ast.expr) -> str:
-    """`the number of cards minus 1`."""
+    """Describe a formula as an amount, such as `the number of cards minus 1`."""
     return _cases(node, lambda case: _phrase(case)[0])
 
 
 def quantity(node: ast.expr) -> str:
-    """An `amount` that can end a sentence such as `The limit is …`."""
+    """Describe a formula so that it can end a sentence such as `The limit is …`."""
     return f"this: {amount(node)}" if isinstance(node, ast.IfExp) else amount(node)
 
 
 def points(node: ast.expr) -> str:
-    """`10, plus 2 for each trick bid`."""
+    """Describe a formula as a score, such as `10, plus 2 for each trick bid`."""
     return _cases(node, _sum_of_points)
 
 
 def condition(node: ast.expr) -> str:
-    """`the bid is more than 3`."""
+    """Describe a formula as a condition, such as `the bid is more than 3`."""
     match node:
         case ast.Compare():
             sides = [_part(side, 1) for side in (node.left, *node.comparators)]
@@ -138,13 +138,13 @@ def _cases(node: ast.expr, say: Callable[[ast.expr], str]) -> str:
 
 
 def _part(node: ast.expr, least: int) -> str:
-    """In brackets, if it binds less tightly than `least`."""
+    """Describe a node, in parentheses if its precedence is lower than `least`."""
     text, binding = _phrase(node)
     return text if binding >= least else f"({text})"
 
 
 def _phrase(node: ast.expr) -> tuple[str, int]:
-    """The words, and how tightly they bind."""
+    """Return the description of a node, and its precedence."""
     match node:
         case ast.Constant():
             return str(node.value), _TIGHTEST
@@ -168,7 +168,7 @@ def _phrase(node: ast.expr) -> tuple[str, int]:
 
 
 def _terms(node: ast.expr, negative: bool = False) -> Iterator[tuple[bool, ast.expr]]:
-    """What a formula adds up, each with whether it is taken away."""
+    """Yield `(is_subtracted, term)` for each term of a sum."""
     match node:
         case ast.BinOp(op=ast.Add() | ast.Sub()):
             yield from _terms(node.left, negative)
@@ -182,7 +182,7 @@ def _terms(node: ast.expr, negative: bool = False) -> Iterator[tuple[bool, ast.e
 
 
 def _unit(node: ast.expr) -> str | None:
-    """What the formula counts, if it counts something that has a name."""
+    """Return the name of the unit that a node counts, such as `trick bid`, or None."""
     match node:
         case ast.Name():
             return _UNITS.get(node.id)
@@ -197,7 +197,7 @@ def _unit(node: ast.expr) -> str | None:
 
 
 def _rate(node: ast.expr) -> str | None:
-    """`2 for each trick bid`."""
+    """Describe a node as a rate, such as `2 for each trick bid`, or return None."""
     if unit := _unit(node):
         return f"1 for each {unit}"
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):

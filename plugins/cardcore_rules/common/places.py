@@ -1,4 +1,4 @@
-"""Who went out when, in games of getting rid of cards, as other sections read it."""
+"""The finishing order of climbing games and the losers of bouts, for other sections to read."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,19 +8,19 @@ from cardcore import Rules
 CLIMB = "climb"
 """The question that asks for a combination or a pass."""
 PLACES = "places"
-"""The key in a deal's details."""
+"""The key of the finishing order in a deal's details."""
 LOSERS = "losers"
-"""The key, in a game of bouts, of the seats that were left with cards."""
+"""The key in a deal's details of the seats that were left with cards, in a game of bouts."""
 PLACE_NUMBERS = {"first-place": 0, "third-place": 2, "last-place": -1}
 
 
 def places_in(details: Mapping[str, Any]) -> tuple[int, ...]:
-    """The seats that are out, from the first."""
+    """Return the seats that have gone out, in finishing order."""
     return tuple(details.get(PLACES, ()))
 
 
 def side_numbers(sides: Sequence[Sequence[int]]) -> list[int]:
-    """By seat, the number of its side."""
+    """Return the index of each seat's side."""
     numbers = [0] * sum(map(len, sides))
     for number, side in enumerate(sides):
         for seat in side:

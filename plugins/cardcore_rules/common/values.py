@@ -1,4 +1,4 @@
-"""The kinds of value that several sections share."""
+"""Parsers and wording for the kinds of value that several sections share."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ D = TypeVar("D", bound=Deal)
 SPECIALS = ("joker", "wizard", "jester")
 MAX_SUIT_LETTERS = 20
 MAX_CARRIED = 100_000
-"""`behind`, `total` and `carried` stop at this size, so that formulas can be tried there."""
+"""The cap on `behind`, `total` and `carried`, which lets formulas be tested at their extremes."""
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _RANK_NAMES = {str(rank): name for rank, name in enumerate(_NUMBERS) if rank > 1}
 _RANK_NAMES |= {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
@@ -49,7 +49,7 @@ def condition_of(*variables: str) -> Any:
 
 
 def words_of(read: Callable[[str], T]) -> Any:
-    """A list, written in brackets or simply as `A K Q`."""
+    """Return a validator for a list, written either in YAML's syntax or simply as `A K Q`."""
 
     def read_all(value: object) -> tuple[T, ...]:
         text = (
@@ -62,7 +62,10 @@ def words_of(read: Callable[[str], T]) -> Any:
 
 
 def list_of(model: Any) -> Any:
-    """For `Annotated`: a list of mappings, of which one may stand alone. `none` is an empty one."""
+    """Return a validator for a list of mappings.
+
+    It also accepts a single mapping, and `none` for an empty list.
+    """
 
     def read(value: Any) -> Any:
         return [value] if isinstance(value, dict) else [] if truth(value) is False else value
@@ -71,7 +74,7 @@ def list_of(model: Any) -> Any:
 
 
 def read_suit(text: str) -> Suit:
-    """A standard suit, or a name that may be one of the game's own."""
+    """Parse a standard suit, or a valid name for a custom suit."""
     with suppress(InputError):
         return Suit(text)
     word = fold(text)
@@ -99,13 +102,13 @@ def suit_name(suit: Suit) -> str:
 
 
 def rank_name(rank: int, deck: Deck) -> str:
-    """`seven` or `queen`; in a numbered deck, `7` or `12`."""
+    """Return a rank's name, such as `seven` or `queen`, or its number in a numbered deck."""
     text = deck.rank_text(rank)
     return _RANK_NAMES[text] if deck.rank_text(14) == "A" and text in _RANK_NAMES else text
 
 
 def card_name(card: Card, deck: Deck) -> str:
-    """`the two of clubs`, `the 7 of red`, or `a wizard`."""
+    """Return a card's name, such as `the two of clubs`, `the 7 of red` or `a wizard`."""
     if card.suit is None:
         name = str(card).lower()
         return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
@@ -113,12 +116,12 @@ def card_name(card: Card, deck: Deck) -> str:
 
 
 def scheduled(deals: Sequence[D]) -> Sequence[D]:
-    """The deals, without the one that is played only to break a tie."""
+    """Return the deals, without the one that is played only to break a tie."""
     return deals[:-1] if deals[-1].segment.extra else deals
 
 
 def sizes_where(condition: Formula, rules: Rules) -> set[int]:
-    """The hand sizes of the schedule at which a DealCondition holds."""
+    """Return the hand sizes of the schedule at which a DealCondition holds."""
     sizes = {deal.hand_size for deal in rules.deals}
     return {size for size in sizes if condition({"cards": size, "players": rules.players})}
 
@@ -128,7 +131,10 @@ def hands_of(sizes: set[int]) -> str:
 
 
 def when(condition: Formula, rules: Rules, sentence: str, otherwise: str = "") -> list[str]:
-    """`sentence`, with the deals that it holds for, or `otherwise` if there are none."""
+    """Return `sentence`, qualified by the hand sizes at which the condition holds.
+
+    If it never holds, return `otherwise` instead.
+    """
     if not (sizes := sizes_where(condition, rules)):
         return [otherwise] if otherwise else []
     if sizes == {deal.hand_size for deal in rules.deals}:

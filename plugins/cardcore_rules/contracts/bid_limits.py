@@ -21,9 +21,10 @@ _SOME = (*range(12), 50, 100, 1000, MAX_CARRIED)
 
 @dataclass(frozen=True)
 class VaryingRange:
-    """Allows the bids between two formulas, which are worked out for each bidder.
+    """Allows the bids between two formulas, which are evaluated for each bidder.
 
-    Limits that leave no bid give way to the lowest, and the hook gives way to the limits.
+    If the limits leave no bid, the lower limit is allowed. The hook is ignored if it could forbid
+    the only bid.
     """
 
     kind: type[BidRange]
@@ -48,7 +49,8 @@ class VaryingRange:
 
     def tabulate(self, tables: Tables) -> bool:
         def source(formula: Formula | None, usual: str) -> str:
-            # In the tables, `declarer` holds for a partner too.
+            # In `Tables`, `declarer` is also true for a partner, and `bidder` is the declarer
+            # alone.
             return re.sub(r"\bdeclarer\b", "bidder", formula.source) if formula else usual
 
         tables.bid_limits = (
@@ -60,7 +62,7 @@ class VaryingRange:
         return True
 
     def check(self, players: int, deal: DealRules) -> None:
-        """Raise now the error that a formula would raise in play, for a sample of its values."""
+        """Test the formulas on sample values, to raise at load time any error that play would."""
         domains: dict[str, Sequence[int]] = {
             "cards": [deal.hand_size],
             "players": [players],

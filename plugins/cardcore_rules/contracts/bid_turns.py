@@ -1,4 +1,8 @@
-"""Takes the bids of a deal in turn. It is compiled, while the phases stay open to subclasses."""
+"""The turn-taking of ordinary bids.
+
+These functions are separate from the phases so that mypyc can compile them, while plugins can still
+subclass the phases.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,7 +11,7 @@ from cardcore import State
 
 
 def without_hook(bids: tuple[int, ...], state: State) -> tuple[int, ...]:
-    """For the last bidder, a run of bids less the one that would make them add up to the cards."""
+    """Remove the bid that the hook forbids from a range of bids, if the actor bids last."""
     made = [bid for bid in state.bids if bid is not None]
     if len(made) + len(state.sitting_out) + 1 != len(state.bids):
         return bids
@@ -16,7 +20,10 @@ def without_hook(bids: tuple[int, ...], state: State) -> tuple[int, ...]:
 
 
 def take_bid(phase: Any, state: State, bid: Any) -> None:
-    """Enter the actor's bid, in `state.sealed` unless the phase asks `openly`, and go on."""
+    """Record the actor's bid and ask the next seat.
+
+    The bid goes in `state.sealed` unless the phase bids `openly`.
+    """
     bids = [*(state.bids if phase.openly else state.sealed or state.bids)]
     bids[state.actor] = bid
     if phase.openly:

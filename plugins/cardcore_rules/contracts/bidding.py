@@ -47,7 +47,7 @@ BidLimit = Annotated[Formula, formula_of("cards", "players", *BY_STATE)]
 
 
 def _is_replaced(rules: Rules) -> bool:
-    """Whether all the bids there are come from a plugin's phase."""
+    """Return whether the game has bids, and a plugin's phase takes all of them."""
     found = [bids_of(deal.phases) for deal in rules.deals]
     return any(found) and not any(isinstance(phase, Bids) for phase in found)
 
@@ -127,7 +127,7 @@ class Bidding(Section):
         return self
 
     def _using(self, variables: Iterable[str]) -> list[str]:
-        """The keys whose formulas use any of these variables."""
+        """Return the keys whose formulas use any of these variables."""
         formulas = {"min": self.min, "max": self.max, "hook": self.hook}
         return [key for key, it in formulas.items() if it and it.used.keys() & variables]
 

@@ -50,7 +50,10 @@ class ShowForeheads(Phase):
 
 @dataclass(frozen=True)
 class BidRange:
-    """Allows a run of bids. With the hook, the last may not make them add up to the cards."""
+    """Allows a range of bids.
+
+    With the hook, the last bid may not bring the total to the hand size.
+    """
 
     bids: tuple[int, ...]
     hook: bool
@@ -65,7 +68,7 @@ class BidRange:
 
 @dataclass(frozen=True)
 class CappedRange(BidRange):
-    """Keeps a side's bids from adding up to more than the cards, but allows the lowest bid."""
+    """Limits a side's combined bid to the hand size, but always allows the lowest bid."""
 
     def __call__(self, state: State) -> Sequence[int]:
         side = next(side for side in state.rules.sides if state.actor in side)
@@ -132,7 +135,7 @@ class SealedBids(Bids):
 
 
 def bids_of(phases: Iterable[Phase]) -> Phase | None:
-    """The phase that takes the bids, built in or not."""
+    """Return the phase that takes the bids, whether built in or from a plugin, or None."""
     return next((phase for phase in phases if "bid" in phase.questions), None)
 
 
@@ -153,14 +156,14 @@ def made(table: Table, result: DealResult, seat: int) -> bool:
 
 
 def first_bidder(state: State) -> int:
-    """Eldest, in a deal without the built-in bids."""
+    """Return the seat that bids first, or eldest if the deal has no built-in bids."""
     bids = bids_of(state.deal.phases)
     first = bids.first if isinstance(bids, Bids) else 1
     return declarer_or_eldest(state) if first is None else (state.dealer + first) % len(state.won)
 
 
 def highest_bidder(state: State) -> int:
-    """The declarer, in a deal whose only bids are those of an auction."""
+    """Return the first seat with the highest bid, or the declarer if only an auction was held."""
     if all(bid is None for bid in state.bids) and auction_of(state.deal.phases):
         return declarer_or_eldest(state)
     first, players = first_bidder(state), state.rules.players

@@ -24,7 +24,7 @@ from cardcore_rules.contracts.bids import Bids, HideHands, bids_of, require_bids
 from cardcore_rules.contracts.declarer import auction_of
 
 BLIND, LOOK = "blind", "look"
-"""`BLIND` is the question, its other answer, and the key of the seats that gave that."""
+"""`BLIND` names the question, the answer that accepts, and the details key of seats that did."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class OfferBlindBid(Phase):
 
 
 def _look_first(view: View) -> str | None:
-    """A blind bid fails more often than not."""
+    """Always look at the cards, because a blind bid fails more often than not."""
     return LOOK if view.question == BLIND else None
 
 

@@ -1,7 +1,7 @@
-"""What the sections need to know of an auction, whether it is the built-in one or a plugin's.
+"""The interface to an auction, whether it is the built-in one or a plugin's.
 
-A phase is an auction if its `finds_declarer` is true. It lists the question `auction`, and keeps
-`declarer` and `contract` in the deal's details, with None for both if all pass.
+A phase is an auction if its `finds_declarer` is true. It must list the question `auction`, and
+store `declarer` and `contract` in the deal's details. Both are None if all pass.
 """
 
 from collections.abc import Iterable, Mapping
@@ -40,7 +40,7 @@ def require_auction(rules: Rules, *path: str) -> None:
 
 
 def declarer_in(details: Mapping[str, Any]) -> int | None:
-    """The seat that won the auction, or that made trump under `makers`."""
+    """Return the seat that won the auction, or that made trump under `makers`."""
     seat: int | None = details.get(DECLARER, details.get("maker"))
     return seat
 
@@ -58,13 +58,13 @@ def throw_in(state: State) -> None:
 
 
 def first_hands(after_cards: int | None, players: int, deal: Deal) -> list[int] | None:
-    """The hand sizes before `FillHands`, or None if the whole hands are dealt at once."""
+    """Return the hand sizes before `FillHands`, or None if the hands are dealt all at once."""
     return [after_cards] * players if after_cards and after_cards < deal.hand_size else None
 
 
 @dataclass(frozen=True)
 class FillHands(Phase):
-    """Deals the rest of the hands, from eldest, where trump is settled on the first few cards."""
+    """Deals the rest of each hand, from eldest, after trump is decided on the first few cards."""
 
     order: int
     standard_observations = True

@@ -1,4 +1,4 @@
-"""What a contract is likely to bring, by the rules' own scoring, and the choices that follow."""
+"""Estimates a contract's score under the game's own rules, and chooses discards."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -28,16 +28,20 @@ class Prospect:
         details: Mapping[str, Any],
         **changes: Any,
     ) -> None:
-        """`details` would be kept, and `changes` are to the other fields of the `Outcome`."""
+        """Suppose that `declarer` plays in `trump`.
+
+        `details` are added to the deal's details, and `changes` replace other fields of the
+        `Outcome`.
+        """
         outcome = Outcome.so_far(view)._replace(details={**view.details, **details}, **changes)
         self.aims, self.declarer = Aims(view.deal, outcome, trump, view.rules.lowest_wins), declarer
         self.seat, counter = view.seat, view.deal.card_points
         honours = counter.honours if isinstance(counter, Counting) else ()
         self.honours = sum(h.points for h in honours if len(h.held + h.taken) == 1)
-        """The points for single cards, which somebody is likely to score."""
+        """The points for honours of a single card, which somebody is likely to score."""
 
     def worth(self, tricks: int, points: int) -> float:
-        """If the declarer's side takes so much."""
+        """Return the value to the viewer if the declarer's side takes these tricks and points."""
         outcome = self.aims.suppose(self.aims.outcome, self.declarer, tricks, points)
         if self.honours:
             own = round(self.honours * min(tricks / self.aims.tricks + _HONOURS_IN_HAND, 1))
@@ -48,7 +52,7 @@ class Prospect:
         return self.aims.worth(outcome, self.seat)
 
     def expected(self, forecast: Forecast, for_points: bool) -> float:
-        """The mean worth, if the share of the tricks, or else of the points, is as forecast."""
+        """Return the expected value under a forecast of the share of tricks, or of card points."""
         tricks, points, outcomes = self.aims.tricks, self.aims.points, Counter[tuple[int, int]]()
         for luck in _LUCK:
             share = min(max(forecast.shifted(luck).mean, 0), 1)
@@ -58,13 +62,20 @@ class Prospect:
 
 
 def impatience(view: View) -> float:
-    """How many standard deviations bolder to be after void deals, lest the game never end."""
+    """Return how much more boldly to bid after void deals, in standard deviations.
+
+    Without this, cautious bots might pass for ever.
+    """
     recent = [bool(result.tricks) for result in view.history[:-9:-1]]
     return 0.2 * [*recent, True].index(True)
 
 
 def best_discard(view: View, trump: Suit | None, to_lose: bool, banks: bool) -> Card:
-    """The card that a hand does best without. `banks` if its points then count for the seat."""
+    """Return the card that the hand will miss least.
+
+    `to_lose` is true in a contract to take no trick. `banks` is true if the discard's points count
+    for this seat.
+    """
     deck, counter = view.rules.deck.under(trump), view.deal.card_points
     points = counter.under(trump) if counter else {}
     per_point = view.hand_size / max(sum(map(abs, points.values())), 1) * (0.5 if banks else -0.1)

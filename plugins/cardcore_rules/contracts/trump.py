@@ -107,7 +107,7 @@ def _is_rank(name: str) -> bool:
 
 
 def _named(deck: Deck, name: str) -> set[Card]:
-    """The suited cards of a rank, or the suitless card of this name."""
+    """Return the suited cards of the rank `name`, or the special card of that name."""
     if _is_rank(name):
         return {card for card in deck.cards if card.rank == read_rank(name)} - deck.suited(None)
     return {card for card in deck.suited(None) if fold(str(card)) == fold(name)}
@@ -117,7 +117,7 @@ Rule = Annotated[str, read_by(_read_rule, "string", "boolean", "null")]
 
 
 def may_have_trump(rules: Rules) -> bool:
-    """False only where the built-in rules are sure of it."""
+    """Return False only if the built-in rules are certain that no deal has a trump."""
 
     def silent(phase: Phase) -> bool:
         if isinstance(phase, SettleTrump):
@@ -137,7 +137,7 @@ def _auction_bids(deals: Iterable[DealRules]) -> Iterable[AuctionBid]:
 
 
 def _is_named_by_bids(deal: DealRules) -> bool:
-    """Whether every bid of its auction names the trump."""
+    """Return whether every bid of the deal's auction names the trump."""
     return {bid.names_trump for bid in _auction_bids([deal])} == {True}
 
 
@@ -150,7 +150,7 @@ def _is_in_use(rules: Rules) -> bool:
 
 
 def _left_over(rules: Rules, deal: DealRules) -> int:
-    """How many cards are in the stock when trump is turned."""
+    """Return how many cards are in the stock when trump is turned."""
     kitty = sum(phase.size for phase in deal.phases if isinstance(phase, LayKitty))
     return len(rules.deck.cards) - (sum(deal.hand_sizes) or deal.hand_size * rules.players) - kitty
 
@@ -275,7 +275,7 @@ class Trump(Section):
         return self.when == "after-bids" or self.rule == "highest-bidder-chooses"
 
     def _rules(self) -> list[tuple[str, tuple[str, ...]]]:
-        """Each rule, with the keys under which it is written."""
+        """Return each rule, with the path of the key that states it."""
         return [
             (self.rule, ("rule",)),
             (self.fallback, ("fallback",)),
@@ -284,7 +284,7 @@ class Trump(Section):
         ]
 
     def _by_card(self, deck: Deck) -> dict[Card, str]:
-        """`if_turned`, for each card that it names."""
+        """Return the rule of `if_turned` for each card that it covers."""
         return {card: rule for name, rule in self.if_turned.items() for card in _named(deck, name)}
 
     def _check_names(self, deck: Deck) -> None:
@@ -353,7 +353,7 @@ class Trump(Section):
             )
 
     def _may_run_out(self, rules: Rules) -> bool:
-        """Whether some deal may have no card left to turn."""
+        """Return whether some deal may have no card left to turn."""
         again = [*map(self._by_card(rules.deck).get, rules.deck.cards)].count("turn-up")
         return min(_left_over(rules, deal) for deal in rules.deals) <= again
 

@@ -20,7 +20,7 @@ class SettleTrump(Phase):
     rule: str
     fallback: str
     if_turned: Mapping[Card, str]
-    """The cards that call for another rule, in place of making their own suit trump."""
+    """Maps a turned card to the rule that applies instead of making its suit trump."""
     choices: tuple[str, ...]
     after_cards: int | None
     order: int
@@ -29,7 +29,7 @@ class SettleTrump(Phase):
 
     @property
     def questions(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]
-        # Every game numbers the suits, and `none`.
+        # The suits and `none` are actions in every game, so only other trumps need listing.
         return {"trump": self.choices} if self.has_other_trumps else {}
 
     @property
@@ -70,7 +70,7 @@ class SettleTrump(Phase):
             seat = highest_bidder(state) if seat is None else seat
             state.ask(seat, "trump", self.choices, openly=True)
         else:
-            # With no suit of its own to set, it leaves any that a plugin has set.
+            # The rule `none` keeps any trump that a plugin has already set.
             state.trump = rule if isinstance(rule, Suit) else state.trump
             state.end_phase()
 
@@ -100,7 +100,7 @@ class TrumpFromLead:
     """Makes the suit of the deal's first card trump."""
 
     is_opening = True
-    """After that card, quick play may leave it out."""
+    """Only the first card matters, so fast rollouts may skip this afterwards."""
 
     def __call__(self, state: State) -> None:
         if not state.tricks and len(state.trick) == 1:
@@ -119,7 +119,10 @@ class CycleTrump(Phase):
 
     cycle: tuple[str, ...]
     segment_start: int | None
-    """Where a segment's own cycle starts. The game's cycle runs on when the schedule repeats."""
+    """The deal at which a segment's own cycle starts.
+
+    It is None for the game's cycle, which continues when the schedule repeats.
+    """
     order = BEFORE_BIDS
     standard_observations = True
 

@@ -22,7 +22,7 @@ _TOO_MANY = f"The schedule is past the limit of {MAX_DEALS:,} deals. Make it sho
 
 @dataclass(frozen=True)
 class Run:
-    """Gives hand sizes that step by one through each of `stops`, played `times` over."""
+    """Holds hand sizes that step by one through each of `stops`, repeated `times` times."""
 
     stops: tuple[Formula, ...]
     times: Formula
@@ -72,7 +72,7 @@ def _read_runs(value: object) -> tuple[Run, ...]:
 
 
 class SegmentOptions(Options):
-    """Groups some deals. Any other key is a section that overrides the game's own for them."""
+    """Defines a segment of deals. Any other key is a section that overrides the game's in them."""
 
     model_config = ConfigDict(extra="allow")
     shorthand = "cards"
@@ -91,7 +91,7 @@ class SegmentOptions(Options):
     @model_validator(mode="wrap")
     @classmethod
     def _keep_lines(cls, data: Any, handler: Callable[[Any], Self]) -> Self:
-        """Put back the keys as read, which know their lines: pydantic makes plain copies."""
+        """Restore the original keys, which carry line numbers that pydantic's copies lose."""
         segment = handler(data)
         if extra := segment.model_extra:
             extra.update({key: extra.pop(key) for key in data if key in extra})
@@ -128,7 +128,7 @@ class Deals(Section):
     @field_validator("segments", mode="before")
     @classmethod
     def _clear_and_short(cls, value: Any) -> Any:
-        """Lengths are checked before the formulas are parsed, which is what takes the time."""
+        """Reject an ambiguous or overlong schedule before the slow work of parsing its formulas."""
         items = value if isinstance(value, list) else [value]
         if isinstance(value, str) and (found := re.fullmatch(r"(?i)max ?[-–—] ?(\d+)", value)):
             raise ValueError(

@@ -18,7 +18,7 @@ _MOST_CUTS = 100
 
 @dataclass(frozen=True)
 class Cut:
-    """Gives the first dealer: the highest card deals, and those who tie for it cut again."""
+    """Chooses the first dealer by cutting. The highest card deals, and tied players cut again."""
 
     table: Table
 
@@ -42,7 +42,7 @@ class Cut:
 
 @dataclass(frozen=True)
 class FixedDealer:
-    """Gives the same first dealer, whatever the cards."""
+    """Chooses a fixed seat as the first dealer."""
 
     seat: int
 
@@ -55,7 +55,7 @@ class FixedDealer:
 
 @dataclass(frozen=True)
 class NextDealer:
-    """Gives the seat that deals after a deal, by a `rule` of the key `next_dealer`."""
+    """Chooses the next dealer by `rule`, which is a value of the key `next_dealer`."""
 
     rule: str
     players: int
@@ -80,7 +80,7 @@ class NextDealer:
 
 @dataclass(frozen=True)
 class DealerUntilWin:
-    """Gives the same dealer again, until the dealer has the best score of a deal."""
+    """Keeps the same dealer until that player has the best score in a deal."""
 
     def __call__(self, result: DealResult) -> int:
         scores, dealer = result.scores, result.dealer

@@ -8,14 +8,17 @@ from cardcore_rules.contracts.declarer import DECLARER
 
 
 def _chance_to_hold(view: View, card: Card, points: int) -> float:
-    """Roughly, that this card, now the best of a trick with so many points, stays the best."""
+    """Estimate the chance that the best card so far goes on to win a trick worth `points`."""
     if view.deck.ranking[card].suit == view.trump:
         return 0.85
     return 0.25 if points >= 10 else 0.55
 
 
 def take_points(view: View) -> Any:
-    """A play for the points, or None where they are only a bonus on a bid, or are to be avoided."""
+    """Return a move that plays for card points.
+
+    Return None if the points are only a bonus on a bid, or are to be avoided.
+    """
     play = view.deal.play
     if not play or view.rules.lowest_wins or any(bid is not None for bid in view.bids):
         return None
@@ -27,7 +30,7 @@ def take_points(view: View) -> Any:
 
 
 def _play_freely(view: View) -> Card:
-    """Weigh what the trick is likely to bring against what each card is worth if it is kept."""
+    """Choose a card by weighing the trick's likely points against the value of keeping the card."""
     play, partners, counter = view.deal.play, view.partners, view.deal.card_points
     assert play
     points = counter.under(view.trump) if counter else {}

@@ -58,7 +58,10 @@ class Capture(Options):
 
 
 def _uses(scoring: Scoring | None, *names: str) -> bool:
-    """Whether the formulas of a scoring count these, which are then not added again."""
+    """Return whether a scoring's formulas use any of these variables.
+
+    Such points are not added to the score a second time.
+    """
     formulas = (
         (part for part in parts_of(scoring) if isinstance(part, OutcomeFormulas)) if scoring else ()
     )
@@ -240,7 +243,7 @@ class RankPoints(Section):
 
 
 def _group_of(key: str) -> str:
-    """`ranks` or `cards` for a key that looks like one of those, and otherwise nothing."""
+    """Return `ranks` or `cards` if the key looks like a rank or a card, and otherwise ""."""
     with suppress(InputError):
         Card(key.replace("_", "-"))
         return "cards"

@@ -12,13 +12,13 @@ from cardcore_rules.points.honours import Honour
 
 @dataclass(frozen=True)
 class Counting(CardPoints):
-    """Counts the card points of a deal, and its honours. As a scoring, it pays the points."""
+    """Counts the card points and honours of a deal. Called as a scoring, it returns the points."""
 
     by_trump: Mapping[Suit | None, Mapping[Card, int]]
-    """For a trump, all the cards' points, if they differ under it."""
+    """The points of every card under each trump that changes them."""
     last_trick: int
     captures: Mapping[tuple[str, str], int]
-    """By the names of a winning card and of another card in its trick."""
+    """The bonus for each `(winning card, captured card)` pair of names."""
     kitty_for: str
     honours: tuple[Honour, ...]
 
@@ -29,7 +29,7 @@ class Counting(CardPoints):
         points = super().of_trick(trick, trump)
         if self.captures and trick.winner is not None:
             calls, best = dict(trick.calls), trick.seats.index(trick.winner)
-            # A card answers to its own name, and to what it was played as.
+            # A card matches both its own name and the name that it was played as.
             names = [
                 {str(card).lower(), calls.get(place, "").partition(" ")[0]}
                 for place, card in enumerate(trick.cards)
@@ -73,7 +73,7 @@ class Counting(CardPoints):
         )
 
     def honours_at_end(self, state: State) -> list[int]:
-        """By seat, what its honours are worth."""
+        """Return the points that each seat scores for honours."""
         points = [0] * len(state.won)
         for honour in self.honours:
             for seat in honour.scored(state):
@@ -96,14 +96,14 @@ class Counting(CardPoints):
 
 
 def by_side(state: State, values: Sequence[int]) -> list[int]:
-    """For each seat, the sum of these over its side."""
+    """Return, for each seat, the sum of `values` over its side."""
     sums = {seat: sum(values[s] for s in side) for side in state.sides for seat in side}
     return [sums[seat] for seat in range(len(values))]
 
 
 @dataclass(frozen=True)
 class HonourScores:
-    """Scores the honours, where no formula does."""
+    """Adds the honours to the score, in games whose formulas do not use them."""
 
     counting: Counting
 

@@ -38,7 +38,7 @@ class TieBreak(Segment):
 
 @dataclass(frozen=True)
 class GameOver:
-    """Says whether the game has ended, after a schedule of this `length`."""
+    """Decides whether the game has ended. `length` is the number of scheduled deals."""
 
     end: "End"
     sides: Sequence[Sequence[int]]
@@ -180,7 +180,7 @@ class End(Section):
             )
 
     def _check_later_rounds(self, rules: Rules) -> None:
-        """A formula of `round` must also hold in the deals that come after the schedule."""
+        """Check the formulas that use `round` in the deals that may follow the schedule."""
         repeating = rules.deals[-1:] if rules.deals[-1].segment.extra else rules.deals
         by_round = [[*filter(_depends_on_round, parts_of(deal.scoring))] for deal in repeating]
         rounds = range(len(rules.deals) + 1, self.max_deals + 1) if any(by_round) else ()

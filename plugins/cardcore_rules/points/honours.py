@@ -39,7 +39,7 @@ Parts = Annotated[tuple[Part, ...], words_of(_read_part)]
 
 
 class Honour(Options):
-    """Gives points for a set of cards."""
+    """Awards points for holding or taking a set of cards."""
 
     held: Parts = Field(
         (),
@@ -81,11 +81,11 @@ class Honour(Options):
                 check_name(read_card_name(f"trump-{part}"), deck.ranking, *path)
 
     def most(self, deck: Deck) -> int:
-        """How often it can count in one deal."""
+        """Return the most times that this honour can score in one deal."""
         return len(deck.suits) if _is_rank((self.held + self.taken)[0]) else 1
 
     def _named(self, deck: Deck, trump: Suit | None) -> Iterator[list[Card | None]]:
-        """Each set of its cards, but for the highest and the lowest trump."""
+        """Yield each set of cards that scores, leaving out the highest and the lowest trump."""
         parts = [part for part in self.held + self.taken if not isinstance(part, str)]
         for suit in (deck.suits or [*Suit])[: self.most(deck)]:
             yield [
@@ -102,7 +102,10 @@ class Honour(Options):
         return (cards + ends for cards in self._named(deck, state.trump))
 
     def tabulate(self, tables: Tables) -> bool:
-        """False if it may need two copies of one card, which the tables cannot say."""
+        """Add the honour to the tables.
+
+        Return False if it may need two copies of one card, which the tables cannot express.
+        """
         parts, honours = self.held + self.taken, {**tables.honours}
         ends = [part for part in parts if isinstance(part, str)]
         for trump, deck in tables.decks.items():
@@ -121,7 +124,7 @@ class Honour(Options):
         return True
 
     def scored(self, state: State) -> Iterator[int]:
-        """A seat for each time that it counts."""
+        """Yield the scoring seat once for each time that the honour scores."""
         cards: list[list[Card]] = [[] for _ in state.won]
         for trick in state.tricks:
             for seat, card in zip(trick.seats, trick.cards, strict=True):

@@ -56,7 +56,7 @@ class NilAndBags(ScoreTable):
 
 
 def _bags_after(results: Sequence[DealResult], players: int) -> Sequence[int]:
-    """By seat, all the bags that its side has taken in the game."""
+    """Return, for each seat, the number of bags that its side has taken in the game."""
     none = (0,) * players
     return results[-1].details.get(BAGS, none) if results else none
 
@@ -161,7 +161,7 @@ class Nil(Section):
 
 
 def _look_first(view: View) -> str | None:
-    """A blind nil fails more often than not."""
+    """Always look at the cards, because a blind nil fails more often than not."""
     return LOOK if view.question == BLIND_NIL else None
 
 

@@ -1,4 +1,4 @@
-"""Compiles a `scoring` whose formulas read a deal's outcome, and tries them in advance."""
+"""Compiles a `scoring` whose formulas read a deal's outcome, and tests them at load time."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def compile_formulas(
 
 
 def as_one_formula(scores: Scores, bidding: bool) -> str:
-    """A seat's score under all the keys, as a formula of the tables."""
+    """Combine all the keys into one formula for a seat's score, in the syntax of `Tables`."""
 
     def first_of(*keys: str) -> str:
         return next((f"({own.source})" for key in keys if (own := getattr(scores, key))), "0")

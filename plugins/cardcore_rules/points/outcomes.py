@@ -35,14 +35,14 @@ POINTS, HONOURS, CARRIED = "points", "honours", "carried"
 
 @dataclass(frozen=True)
 class Variables:
-    """Works out the variables of the formulas, for each seat of one kind of deal."""
+    """Computes each seat's values of the formula variables, for one kind of deal."""
 
     cards: int
     has_bids: bool
     first_bidder: int | None
-    """As in `Bids`."""
+    """The first bidder's offset from the dealer, or None for the declarer, as in `Bids.first`."""
     is_made: Callable[[Values], int]
-    """From the values of the declarer, but for `made`."""
+    """Decides whether the contract is made, from the declarer's other variables."""
 
     def __call__(self, outcome: Outcome) -> list[dict[str, int]]:
         details, players = outcome.details, len(outcome.won)
@@ -113,7 +113,7 @@ class Variables:
 
 
 def usual_made(phases: Sequence[Phase], card_points: CardPoints | None) -> Formula:
-    """Whether the declarer's side has done what it undertook, where no formula says."""
+    """Return the default formula for `made`, which applies when there is no `made_when`."""
     auction = auction_of(phases)
     if auction is None:
         text = "points > their_points" if card_points else "2 * tricks > cards"
@@ -124,13 +124,13 @@ def usual_made(phases: Sequence[Phase], card_points: CardPoints | None) -> Formu
 
 
 def counts_points(phases: Sequence[Phase]) -> bool:
-    """Whether card points, if there are any, decide whether a contract is made."""
+    """Return whether card points, if there are any, decide whether a contract is made."""
     auction = auction_of(phases)
     return auction is None or (isinstance(auction, RaiseOrPass) and auction.of == "points")
 
 
 def made_in_words(rules: Rules) -> str:
-    """What `usual_made` asks."""
+    """Describe the condition of `usual_made` in English."""
     auction = auction_of(phase for deal in rules.deals for phase in deal.phases)
     if auction is None:
         has_points = any(deal.card_points for deal in rules.deals)
@@ -150,7 +150,7 @@ def first_bidder_in(phases: Sequence[Phase]) -> int | None:
 
 @dataclass(frozen=True)
 class OutcomeFormulas(OutcomeScores):
-    """Scores each seat by the formulas of a `scoring`, and keeps what they have counted."""
+    """Scores each seat by the formulas of a `scoring`, and stores the counts in the details."""
 
     used: frozenset[str]
     """The variables of its formulas."""
@@ -159,7 +159,7 @@ class OutcomeFormulas(OutcomeScores):
     carry: Callable[[Values], int] | None
     situations: Situations
     texts: tuple[str, str, str]
-    """The score, whether the contract is made, and what is carried, as formulas of the tables."""
+    """The formulas for the score, `made` and `carry`, in the syntax of `Tables`."""
 
     def outcome(self, state: State) -> Outcome:
         outcome, counter = super().outcome(state), state.deal.card_points
@@ -191,7 +191,7 @@ def is_void(outcome: Outcome) -> bool:
 
 
 def scores_of(variables: Variables, points: Callable[[Values], int], outcome: Outcome) -> list[int]:
-    """By seat. A void deal scores nothing, and nor does a side that sat the bidding out."""
+    """Return each seat's score. A void deal scores nothing, nor does a side that sat out."""
     out = {s for side in outcome.sides if {*side} <= {*outcome.sitting_out} for s in side}
     if is_void(outcome):
         return [0] * len(outcome.won)

@@ -36,13 +36,13 @@ from cardcore_rules.common.values import (
 
 @dataclass(frozen=True)
 class PenaltyPlays:
-    """Keeps counting cards off the first trick, and suits from being led before they are broken."""
+    """Keeps penalty cards off the first trick, and stops suits being led before they are broken."""
 
     usual: LegalPlays
     counting: frozenset[Card]
     first_trick: bool
     held_back: frozenset[Card]
-    """Cards that may not be led until one of them, or a counting card, has been played."""
+    """Cards that may not be led until one of them, or a penalty card, has been played."""
 
     @cached_property
     def breakers(self) -> frozenset[Card]:

@@ -1,4 +1,4 @@
-"""The most that rules can pay, which tells whether a target can be reached."""
+"""Upper bounds on scores, which show whether a target can be reached."""
 
 from itertools import islice
 from math import inf
@@ -15,15 +15,16 @@ _MOST_CASES = 5000
 
 
 def best_score(rules: Rules, deal: DealRules, sign: int = 1, enough: float = inf) -> float:
-    """No seat can gain more in this deal, or with a `sign` of -1 lose more.
+    """Return an upper bound on what a seat can gain in a deal, or lose if `sign` is -1.
 
-    It is infinite for a scoring that is not built in, and may be for one that can pay `enough`.
+    The bound is infinite for a scoring that is not built in. It may also be infinite once a score
+    of `enough` is found.
     """
     return sum(_best(part, rules, deal, sign, enough) for part in parts_of(deal.scoring))
 
 
 def _side_bids(rules: Rules, deal: DealRules) -> range | None:
-    """What a side's bids may add up to, if the rules of the bids say."""
+    """Return the range of a side's combined bid, or None if the bidding rules do not show it."""
     limits = Tables()
     if not limits.add(deal.legal_bids) or limits.max_bid is None:
         return None

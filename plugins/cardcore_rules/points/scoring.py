@@ -62,7 +62,7 @@ class IgnoringBids(ScoreTable):
 
 
 def _unless_none(value: Any) -> Any:
-    """Like Maybe, but `off` stays the variable."""
+    """Read `none` as None, as `Maybe` does, but keep `off` as the name of the variable."""
     return None if truth(value) is False and str(value).strip().lower() != "off" else value
 
 
@@ -70,7 +70,7 @@ MaybePoints = Annotated[Points | None, BeforeValidator(_unless_none)]
 
 
 def _highest_bid(table: Table, deal: Deal, phases: Sequence[Phase]) -> int:
-    """Of a side, whose partners add up their bids."""
+    """Return the highest combined bid that a side can make, or 0 if the deal has no bids."""
     if not (phase := bids_of(phases)):
         return 0
     numbers = [bid for bid in phase.questions["bid"] if isinstance(bid, int)]
@@ -78,13 +78,13 @@ def _highest_bid(table: Table, deal: Deal, phases: Sequence[Phase]) -> int:
 
 
 def _may_take_bids(phase: Phase) -> bool:
-    """Whether it is a plugin's phase that asks something, and does not say what."""
+    """Return whether this is a plugin's phase that asks questions without declaring them."""
     asks = type(phase).apply is not Phase.apply and not phase.questions
     return asks and not isinstance(phase, TrickPlay | PassCards | SettleTrump)
 
 
 def _cases(players: int, cards: int, bid: int) -> Iterator[dict[str, int]]:
-    """The values of the variables for a bid, with each number of tricks."""
+    """Yield the values of the variables for one bid, with each possible number of tricks."""
     for tricks in range(cards + 1):
         off = abs(bid - tricks)
         yield {"bid": bid, "tricks": tricks, "cards": cards, "players": players, "off": off}
@@ -179,7 +179,7 @@ class Scores(Section):
     multiplier: MaybePoints = Field(
         None, description="A factor by which the whole score is multiplied, including bonuses."
     )
-    # Most tables serve every table size.
+    # Score tables are cached, because most are the same at every table size.
     _tables: dict[tuple[int, ...], tuple[tuple[int, ...], ...]] = PrivateAttr(default_factory=dict)
     _checker: FormulaChecker = PrivateAttr(default_factory=FormulaChecker)
 
@@ -212,7 +212,7 @@ class Scores(Section):
         return self
 
     def _case(self, values: Values, bidding: bool) -> str:
-        """The key of the formula that scores."""
+        """Return the key whose formula scores a side with these values."""
         if self.declarer and values.get("declarer"):
             return "declarer"
         if self.defenders and values.get(DEFENDING):
@@ -226,7 +226,11 @@ class Scores(Section):
         return side if getattr(self, side) else "miss"
 
     def _points(self, values: Values, bidding: bool, errors: Errors) -> int:
-        """A formula that fails counts as 0, so that the failures of the others are found too."""
+        """Return a side's score.
+
+        A formula that fails is recorded in `errors` and counts as 0, so that the errors of the
+        other formulas are found too.
+        """
 
         def value(formula: Formula, *path: str | int) -> int:
             try:
@@ -249,7 +253,7 @@ class Scores(Section):
         if self.multiplier:
             points *= value(self.multiplier, "multiplier")
         if DEFENDING in values:
-            # Such formulas are tried one by one, so their sum is not known to keep to the limit.
+            # Formulas of an outcome are tested one by one, so their sum may still exceed the limit.
             return max(min(points, MAX_NUMBER), -MAX_NUMBER)
         if abs(points) > MAX_NUMBER:
             message = f"A score is past the limit of {MAX_NUMBER:,}. Make it smaller."
@@ -307,7 +311,7 @@ class Scores(Section):
             slams = abs(self.slams.small) + abs(self.slams.grand) if self.slams else 0
             return (sum(terms) + slams + 1) * (factor + 1) <= MAX_NUMBER
 
-        # These rows meet every case, and so show whether one lacks a formula.
+        # These rows use every scoring key, so they reveal any key that lacks a formula.
         sizes = zip(deal.numbers, deal.segment.hand_sizes, strict=True)
         rounds = [number + 1 for number, size in sizes if size == cards]
         for bid in (0, 1)[: 1 + bidding]:

@@ -1,4 +1,4 @@
-"""Puts a `scoring` into English."""
+"""Describes a `scoring` in English."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ CASES = {
     "declarer": "Points for the declarer's side",
     "defenders": "For each other side",
 }
-"""The keys of which one scores for each side, with the words that introduce it."""
+"""The scoring keys, of which one applies to each side, with the words that introduce each."""
 
 
 def describe_scoring(scores: Scores, rules: Rules) -> Iterable[str]:

@@ -1,4 +1,4 @@
-"""The cases that the formulas of a scoring may meet, so that they can be tried in advance."""
+"""The values that scoring formulas may meet, so that they can be tested at load time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -24,13 +24,13 @@ from cardcore_rules.tricks.drawing import TurnedUnderStock
 
 OF_CARDS = ("points", "their_points", "honours", "their_honours")
 DEFENDING = "defending"
-"""Among a seat's values, but not for formulas: 1 if another side declared."""
+"""An internal variable that rule files cannot use. It is 1 if another side declared."""
 _LARGE = (*range(100), 999, 1000, MAX_CARRIED - 1, MAX_CARRIED)
 
 
 @dataclass(frozen=True)
 class Situations:
-    """Lists the values that the variables may have in one kind of deal, with a few more."""
+    """Lists the values that the variables may have in one kind of deal. Some may be impossible."""
 
     domains: Mapping[str, Sequence[int]]
     roles: Sequence[tuple[int, int]]
@@ -79,19 +79,19 @@ class Situations:
 
     @property
     def limits(self) -> dict[str, int]:
-        """The largest size of each variable."""
+        """The largest absolute value of each variable."""
         sizes = {name: max(map(abs, values)) for name, values in self.domains.items()}
         most = max(sizes["bid"], sizes["contract"], sizes["tricks"])
         return sizes | {"declarer": 1, "bid": most, "off": most}
 
     def are_all(self, used: Iterable[str]) -> bool:
-        """Whether `each` gives every value of these variables, and not a sample."""
+        """Return whether `each` yields every value of these variables, rather than a sample."""
         sampled = {"round", "behind", "total", "carried"}
         sampled |= {name for name in OF_CARDS if not isinstance(self.domains[name], range)}
         return sampled.isdisjoint(used)
 
     def few(self) -> Iterator[dict[str, int]]:
-        """Enough cases to call on each formula that may score."""
+        """Return a few cases, which are enough to use every scoring key that can apply."""
         most, contracts = self.domains["tricks"][-1], self.domains["contract"]
         ends = sorted({contracts[0], contracts[-1]})
         tricks = sorted({0, 1, most, *(contract for contract in ends if contract < most)})
@@ -99,7 +99,10 @@ class Situations:
         return replace(self, domains={**self.domains, **small}).each(["bid"])
 
     def each(self, used: Iterable[str]) -> Iterator[dict[str, int]]:
-        """Every case of these variables, and of those that choose a formula, the largest first."""
+        """Yield each combination of the `used` variables, largest first.
+
+        The variables that select a scoring key are always varied too.
+        """
         names = sorted({*used, "bid", "tricks"} & self.domains.keys())
         if not self.has_bids and not {"bid", "off"}.isdisjoint(used):
             names = sorted({*names, "contract"})
@@ -125,7 +128,7 @@ class Situations:
 
 
 def _between(low: int, high: int) -> Sequence[int]:
-    """Every number of a short range, and of a long one those near its ends and near zero."""
+    """Return all of a short range, or the numbers near zero and near the ends of a long one."""
     if high - low <= 400:
         return range(low, high + 1)
     near = (*range(low, low + 100), *range(-50, 150), *range(high - 100, high + 1))
@@ -133,7 +136,7 @@ def _between(low: int, high: int) -> Sequence[int]:
 
 
 def always_has_declarer(rules: Rules) -> bool:
-    """Whether every deal that is played has one."""
+    """Return whether every deal that is played has a declarer."""
     return all(has_declarer(deal.phases) and not _may_play_on(deal.phases) for deal in rules.deals)
 
 
@@ -142,7 +145,7 @@ def _may_play_on(phases: Sequence[Phase]) -> bool:
 
 
 def lacking_sources(rules: Rules, carries: bool) -> Iterator[tuple[str, str]]:
-    """The variables that no deal gives a value, each with what they need."""
+    """Yield each variable that no deal defines, with the rule that it needs."""
     phases = [phase for deal in {*rules.deals} for phase in deal.phases]
     counters = [deal.card_points for deal in rules.deals if deal.card_points]
     auctions = [phase for phase in phases if isinstance(phase, RaiseOrPass)]

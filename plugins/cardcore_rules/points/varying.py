@@ -1,4 +1,4 @@
-"""Scores whose formulas use `round`, `total_bid` or `dealer`, and so fill no single table."""
+"""Scorings that use `round`, `total_bid` or `dealer`, and so have no single score table."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ MAX_TRIED = 300_000
 
 @dataclass(frozen=True)
 class FormulaScores(VaryingScores):
-    """Works out each row of points when it is first needed."""
+    """Computes each row of points when it is first needed."""
 
     cards: int
     has_bids: bool
     used: frozenset[str]
     """The variables of its formulas."""
     is_safe: Callable[[int], bool]
-    """Whether the form of the formulas shows that they hold in every deal up to a number."""
+    """Tells whether the syntax alone proves that no formula fails up to a given deal number."""
     formula: str
 
     def tabulate(self, tables: Tables) -> bool:
@@ -28,7 +28,7 @@ class FormulaScores(VaryingScores):
         return True
 
     def situations(self, rounds: Sequence[int]) -> Iterator[tuple[int, int, int, bool]]:
-        """The arguments of `row` that can arise in these deals, where they make a difference."""
+        """Yield the possible arguments of `row` in these deals, varying only those that matter."""
         players, side = sum(map(len, self.sides)), max(map(len, self.sides))
         others = players - min(map(len, self.sides))
         for number, bid, more, dealt in product(
@@ -41,7 +41,7 @@ class FormulaScores(VaryingScores):
 
 
 class FormulaChecker:
-    """Tries scorings in every case that can arise, up to a limit on all the cases together."""
+    """Tests scorings in every possible case, with a limit on the total number of cases."""
 
     def __init__(self) -> None:
         self.tried = 0
@@ -54,7 +54,7 @@ class FormulaChecker:
             self.count(len(scoring.row(*situation)))
 
     def count(self, cases: int) -> None:
-        """Note that so many more cases are tried, and raise if that is past the limit."""
+        """Count more tested cases, and raise `RuleError` if the limit has already been passed."""
         if self.tried > MAX_TRIED:
             raise RuleError(
                 f"Checking the formulas would go past the limit of {MAX_TRIED:,} cases. Divide by "

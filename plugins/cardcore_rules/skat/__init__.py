@@ -1,1 +1,1 @@
-"""Skat: its manner of bidding, its valuation, and its rule of thumb."""
+"""Skat's bidding, valuation and rule of thumb."""

@@ -30,17 +30,18 @@ from cardcore_rules.skat.valuation import (
     count_matadors,
 )
 
-# In log odds: what a game needs to be bid on, what it costs to need one more level, such as
-# schneider, and what it costs to show a null hand.
+# In log odds: the threshold for bidding on a game, the cost of needing one more level such as
+# schneider, and the cost of showing a null hand.
 _TO_BID, _PER_LEVEL, _TO_SHOW = 0.4, 4.0, 1.0
 # Taking the skat also leaves a choice of games, which the odds of one game do not count.
 _TO_LEAVE = 0.5
-# Without more matadors than this, the skat too often holds one that lowers the value.
+# At most this many missing matadors are counted, because the skat too often holds one that lowers
+# the value.
 _MOST_MISSING = 2
 
 
 def _worth(judge: Judge, cards: Sequence[Card], hand: bool, is_sure: bool) -> int:
-    """A suit game's or grand's value with these cards, if nobody is schneider."""
+    """Return the value of a suit game or grand with these cards, if nobody is schneider."""
     matadors = count_matadors(judge.bits.trump_order, cards)
     counted = abs(matadors if is_sure else max(matadors, -_MOST_MISSING))
     return BASE_VALUES[judge.bits.trump] * (counted + 1 + hand)
@@ -51,7 +52,7 @@ def _expected(value: int, odds: float) -> float:
 
 
 def _prospect(judge: Judge, cards: Sequence[Card], odds: float, bid: int, hand: bool) -> float:
-    """The score to expect from a game. `cards` are the declarer's, with the skat if it is known."""
+    """Return a game's expected score. `cards` are the declarer's, with the skat if it is known."""
     if (game := judge.bits.trump) is NULL:
         words = announcements(bid, NULL, hand)
         return max((_null_prospect(odds, hand, word) for word in words), default=-1e9)
@@ -66,7 +67,7 @@ def _null_prospect(odds: float, hand: bool, word: str) -> float:
 
 @lru_cache(maxsize=256)
 def _limit(judges: tuple[Judge, ...], cards: tuple[Card, ...], leads: bool) -> int:
-    """The highest bid that these ten cards are worth."""
+    """Return the highest bid that these ten cards are worth."""
     return max(
         (value for value, odds in _games(judges, cards, leads) if odds >= _TO_BID), default=0
     )
@@ -120,7 +121,7 @@ def _discard(view: View) -> Card:
 
 
 def _odds(view: View, judge: Judge) -> float:
-    """Of the declarer's final ten cards."""
+    """Return the log odds that the declarer's final ten cards win."""
     hand, skat = judge.bits.of(view.hand), judge.bits.of(view.discarded)
     if skat:
         return judge.odds(hand, skat, _leads(view))
@@ -156,7 +157,7 @@ def _play(view: View) -> Card:
     return bits.card[choose_card(bits, role, hand, legal, first, second, *others)]
 
 
-# By phase too, since another plugin may ask a question of the same name.
+# The key includes the phase, because another plugin may ask a question of the same name.
 _RULES = {
     (BidOrHold, AUCTION): _bid,
     (TakeKitty, KITTY): _take_or_leave,

@@ -17,7 +17,7 @@ HOLD = "hold"
 
 
 def highest_bid(table: State | View) -> int:
-    """The last bid of the auction so far, or 0."""
+    """Return the last bid of the auction so far, or 0."""
     return next((move for _, move in reversed(table.plays) if type(move) is int), 0)
 
 
@@ -26,7 +26,7 @@ class BidOrHold(Phase):
     """Has middlehand bid to forehand, and then rearhand to whichever of them has not passed."""
 
     bids: tuple[int, ...]
-    """From the lowest."""
+    """The allowed bids, from lowest to highest."""
     order = AT_AUCTION
     finds_declarer = True
 

@@ -1,4 +1,4 @@
-"""The deck under one trump as bit sets, on which the rule of thumb is quick enough for search."""
+"""The deck under one trump as bit sets, which make the rule of thumb fast enough for search."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -37,10 +37,10 @@ class SkatBits:
             bit: self.of(deck.under(trump).suited(ranking[card].suit))
             for bit, card in self.card.items()
         }
-        """For each card, those that follow it."""
+        """Maps each card to the cards that follow suit to it."""
         self.side_suits = sorted({*self.suit.values()} - {self.trumps})
         self.above = {bit: suit & -2 * bit for bit, suit in self.suit.items()}
-        """For each card, the higher ones of its suit."""
+        """Maps each card to the higher cards of its suit."""
         self.beating = {bit: (suit | self.trumps) & -2 * bit for bit, suit in self.suit.items()}
         remember = lru_cache(maxsize=1 << 13)
         self.cheapest, self.richest = remember(self._cheapest), remember(self._richest)
@@ -52,7 +52,10 @@ class SkatBits:
         return sum(map(self.points.__getitem__, each_bit(cards)))
 
     def _cheapest(self, cards: int) -> int:
-        """The card that it costs least to lose. A high trump is worth more than its points."""
+        """Return the card that it costs least to lose.
+
+        A high trump is worth more than its points.
+        """
 
         def cost(card: int) -> int:
             return self.points[card] + max(10 - 2 * self.above[card].bit_count(), 3) * bool(
@@ -62,7 +65,10 @@ class SkatBits:
         return min(each_bit(cards), key=cost)
 
     def _richest(self, cards: int) -> int:
-        """The card to add to a trick that is won. The top cards can win tricks of their own."""
+        """Return the card to add to a trick that is won.
+
+        The top cards can win tricks of their own.
+        """
 
         def gain(card: int) -> int:
             higher = self.above[card].bit_count()

@@ -1,4 +1,4 @@
-"""Refuses the rules that Skat's bidding and valuation cannot be combined with."""
+"""Rejects rules that cannot be combined with Skat's bidding and valuation."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ def _lacking(what: str, yaml: str) -> RuleError:
 
 
 def bids_among(phases: Sequence[Phase]) -> tuple[int, ...]:
-    """The levels of the built-in auction, which may set nothing else about the bidding."""
+    """Return the levels of the `auction`. Raise `RuleError` if it changes how players bid."""
     auction = next((phase for phase in phases if isinstance(phase, RaiseOrPass)), None)
     if auction is None:
         raise _lacking("an auction in every deal", "auction: {bids: 18..264, partner: none}")

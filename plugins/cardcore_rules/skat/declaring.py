@@ -1,4 +1,4 @@
-"""The phases in which the declarer names the game, and announces more."""
+"""The phases in which the declarer names the game and makes any announcement."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ def declaration(details: Mapping[str, Any], game: Any) -> Declaration:
 
 
 def announcements(bid: int, game: Suit, hand: bool) -> tuple[str, ...]:
-    """What may be announced. A null game that is worth less than the bid may not be played."""
+    """Return the legal announcements. A null game that is worth less than the bid has none."""
     if game == NULL:
         return tuple(word for word in (PLAIN, OUVERT) if NULL_VALUES[hand, word] >= bid)
     return ANNOUNCEMENTS if hand else (PLAIN,)

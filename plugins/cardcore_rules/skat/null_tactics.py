@@ -1,10 +1,10 @@
-"""The rule of thumb for the cards of a null game. Its terms are those of `tactics`."""
+"""The rule of thumb for card play in a null game. `tactics` explains the arguments."""
 
 from cardcore_rules.skat.card_bits import SkatBits, each_bit, highest, lowest
 
 
 def exposure(cards: int, out: int) -> int:
-    """By how many cards the others can underplay this holding of one suit. At 0 it is safe."""
+    """Return by how many cards the others can underplay a holding in one suit. 0 is safe."""
     below = ((out & card - 1).bit_count() - place for place, card in enumerate(each_bit(cards)))
     return max(below, default=0)
 

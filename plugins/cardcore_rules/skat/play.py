@@ -1,4 +1,4 @@
-"""The play of a game of Skat, and the reckoning after it."""
+"""The card play of Skat, and the valuation that follows it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ def _valuation(state: State, points: tuple[int, int], tricks: tuple[int, int]) -
 
 
 class Reckon:
-    """Keeps a game's value and its factors in the deal's details, after the last trick."""
+    """Stores a game's value and its factors in the deal's details, after the last trick."""
 
     def __call__(self, state: State) -> None:
         if state.pile(0) and not null_is_lost(state):
@@ -65,7 +65,7 @@ class Reckon:
             state.keep(key, value)
 
     def tabulate(self, tables: Tables) -> bool:
-        """The kernel values the game by the scoring's formula."""
+        """Supply the extra variables with which the kernel's scoring formula values the game."""
         tables.given = GIVEN
         return True
 
@@ -101,7 +101,8 @@ class SkatTricks(TrickPlay):
 
     def play_out(self, state: State) -> bool:
         deal, counter = state.deal, state.deal.card_points
-        # Only the usual tricks are played, and only their points are counted.
+        # This shortcut supports only the usual rules of play, and counts only the points in the
+        # tricks.
         if not (
             self._is_usual
             and type(deal.scoring) is GameValueScores

@@ -1,4 +1,4 @@
-"""Chooses a card for any seat, and plays the rest of a game that way, on bit sets."""
+"""Fast rollouts of Skat for search, played by the rule of thumb on bit sets."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,10 @@ def choose_card(
     ahead: int,
     behind: int,
 ) -> int:
-    """`role` is how many seats after the declarer this one sits. See `tactics` for the rest."""
+    """Return the card that the rule of thumb plays.
+
+    `role` is the seat's offset from the declarer. `tactics` explains the other arguments.
+    """
     if not role:
         if bits.trump is NULL:
             return null_tactics.evade(bits, hand, legal, first, second, ahead | behind)
@@ -37,7 +40,7 @@ def choose_card(
 
 
 def possible_cards(bits: SkatBits, table: State | View) -> list[int]:
-    """By seat, the cards of the suits that it has never failed to follow."""
+    """Return, for each seat, the cards of the suits that it has never failed to follow."""
     possible, bit = [-1, -1, -1], bits.bit
     tricks = [(trick.seats, trick.cards) for trick in table.tricks]
     for seats, cards in (*tricks, (table.trick_order, table.trick)):
@@ -56,9 +59,10 @@ def play_tricks(
     role: int,
     trick: Sequence[int] = (),
 ) -> tuple[int, int, int]:
-    """Play on from the turn of `role`. The lists go by role, so the declarer comes first.
+    """Play the remaining tricks, starting with the turn of `role`.
 
-    It gives the declarer's points and tricks from here on, and the defenders' tricks.
+    The lists are indexed by role, so the declarer comes first. Return the declarer's points and
+    tricks, and the defenders' tricks, counting only the tricks completed here.
     """
     first, second = (*trick, 0, 0)[:2]
     live, points, won, lost = hands[0] | hands[1] | hands[2] | skat, 0, 0, 0

@@ -67,8 +67,8 @@ WEIGHTS: dict[str, dict[str, float]] = {
         "void": -0.33,
     },
 }
-# The log odds before the skat is seen, as a slope and an offset from those of the same ten cards
-# with no points laid away: if it is to be taken, and if it is to be left.
+# The log odds before the skat is seen are a linear function of the odds of the same ten cards with
+# no points discarded. Each entry has the `(slope, offset)` for taking the skat, and for leaving it.
 BEFORE_SKAT = {
     "suit": ((0.71, 1.82), (0.99, 0.71)),
     "grand": ((0.68, 1.57), (0.8, 0.73)),
@@ -79,7 +79,7 @@ _SAFE_NULL = 5.0
 
 
 class Judge:
-    """Weighs hands for one game."""
+    """Rates hands for one game: a suit, grand or null."""
 
     def __init__(self, bits: SkatBits) -> None:
         self.bits, self.kind = bits, str(bits.trump) if bits.trump in (GRAND, NULL) else "suit"
@@ -89,7 +89,7 @@ class Judge:
         self._gain = lru_cache(maxsize=1 << 13)(self._gain_by_laying)
 
     def features(self, suit: int, cards: int) -> Features:
-        """What counts in a holding of one suit."""
+        """Return the features of a holding in one suit."""
         length, top = cards.bit_count(), suit.bit_length() - 1
         has = [top >= place and bool(cards >> top - place & 1) for place in range(6)]
         if self.kind == "null":
@@ -116,7 +116,7 @@ class Judge:
         return sum(self.weights.get(name, 0) * n for name, n in self.features(suit, cards).items())
 
     def odds(self, hand: int, skat: int, leads: bool) -> float:
-        """The log odds of a hand, with these cards known to be laid away."""
+        """Return the log odds that a hand wins, given the cards known to be in the skat."""
         if self.kind == "null" and not any(exposure(hand & s, s & ~hand) for s in self.suits):
             return _SAFE_NULL
         weights = self.weights
@@ -125,7 +125,7 @@ class Judge:
         return odds + sum([self.of_suit(suit, hand & suit) for suit in self.suits])
 
     def odds_before_skat(self, hand: int, leads: bool) -> tuple[float, float]:
-        """The log odds if the skat is to be taken, and if it is to be left."""
+        """Return the log odds if the skat is to be taken, and if it is to be left."""
         odds, (taken, left) = self.odds(hand, 0, leads), BEFORE_SKAT[self.kind]
         return taken[0] * odds + taken[1], left[0] * odds + left[1]
 
@@ -135,7 +135,7 @@ class Judge:
         return change + self.weights.get("skat", 0) * self.bits.points_in(cards)
 
     def best_discards(self, hand: int, choices: int, count: int) -> int:
-        """The one or two of the `choices` that it is best to lay away."""
+        """Return the best `count` cards among `choices` to discard. `count` is 1 or 2."""
         suits, gain = self.bits.suit, self._gain
         side = choices & ~self.bits.trumps
         cards: Sequence[int] = [*each_bit(side if side.bit_count() >= count else choices)]
@@ -155,5 +155,5 @@ def _judges(deck: Any, deal: Any) -> Mapping[Any, Judge]:
 
 
 def judges_of(table: State | View) -> Mapping[Any, Judge]:
-    """By game, for those that may be named in this deal."""
+    """Return a `Judge` for each game that may be named in this deal."""
     return _judges(table.rules.deck, table.deal)

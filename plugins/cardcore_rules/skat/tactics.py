@@ -1,14 +1,15 @@
-"""The rule of thumb for the cards of a suit game or grand.
+"""The rule of thumb for card play in a suit game or grand.
 
-Cards are bit sets. `first` and `second` are the cards of the trick, or 0 before they are played.
-`ahead` and `behind` are what the next seat and the seat before may hold, for all this one knows.
+Cards are bit sets. `first` and `second` are the cards of the trick, or 0 if they are not yet
+played. `ahead` and `behind` are the cards that the next and the previous seat may hold, as far as
+this seat knows.
 """
 
 from cardcore_rules.skat.card_bits import SkatBits, highest
 
 
 def _shed(bits: SkatBits, hand: int, legal: int, out: int) -> int:
-    """A card for a lost trick: a cheap one, and not the guard of a ten."""
+    """Return a cheap card to play to a lost trick, avoiding the guard of a ten."""
     if not (side := legal & ~bits.trumps) or not side & ~bits.suit[side & -side]:
         return bits.cheapest(side or legal)
     best, least = 0, 999

@@ -10,11 +10,11 @@ from cardcore.rulekit import Tables
 GRAND, NULL = Suit.special("grand"), Suit.special("null")
 BASE_VALUES = {Suit("D"): 9, Suit("H"): 10, Suit("S"): 11, Suit("C"): 12, GRAND: 24}
 PLAIN, SCHNEIDER, SCHWARZ, OUVERT = ANNOUNCEMENTS = "plain", "schneider", "schwarz", "ouvert"
-"""From the lowest. Outside null, each includes those before it."""
+"""The announcements, from lowest to highest. Except in null, each includes those before it."""
 NULL_VALUES = {(False, PLAIN): 23, (True, PLAIN): 35, (False, OUVERT): 46, (True, OUVERT): 59}
-"""By whether it is a hand game, and by the announcement."""
+"""The values of null games, keyed by `(is a hand game, announcement)`."""
 FOR_DECLARER, FOR_DEFENDER = 50, 40
-"""What tournament scoring adds."""
+"""The extra points of tournament scoring."""
 
 
 class Declaration(NamedTuple):
@@ -31,16 +31,16 @@ class Valuation(NamedTuple):
 
     base: int
     matadors: int
-    """Positive for a game with so many, negative for one without, and 0 for null."""
+    """The number of matadors: positive if held, negative if lacking, and 0 in null."""
     levels: tuple[str, ...]
-    """Each adds one to the multiplier. Null has none."""
+    """The levels reached, each of which adds one to the multiplier. Null has none."""
     overbid: bool
     value: int
     made: bool
 
 
 def count_matadors(trumps: Sequence[Card], cards: Container[Card]) -> int:
-    """How many of the top trumps in a row are among these cards, or minus how many are not."""
+    """Count the consecutive top trumps in `cards`, or return minus the number that are missing."""
     has_top, count = trumps[0] in cards, 1
     while count < len(trumps) and (trumps[count] in cards) == has_top:
         count += 1
@@ -91,7 +91,7 @@ class GameValueScores:
         return scores
 
     def tabulate(self, tables: Tables) -> bool:
-        """This is `value_of`, for the declarer. `Reckon` gives `base`, `aim` and `null_value`."""
+        """Express `value_of` as a formula. `Reckon` supplies `base`, `aim` and `null_value`."""
         own, theirs = (
             "(points if declarer else their_points)",
             "(their_points if declarer else points)",

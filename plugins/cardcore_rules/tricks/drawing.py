@@ -1,4 +1,4 @@
-"""`drawing`: hands are filled up from the stock after each trick."""
+"""`drawing`: hands are refilled from the stock after each trick."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -40,10 +40,10 @@ class TurnedUnderStock(Phase):
 
 @dataclass(frozen=True)
 class DrawAfterTrick:
-    """Has each seat draw a card, while the stock has one for all."""
+    """Makes each seat draw a card, as long as the stock has enough for everybody."""
 
     first: int
-    """How many seats after the winner the first to draw sits."""
+    """The offset from the trick's winner of the seat that draws first."""
     standard_observations = True
 
     def __call__(self, state: State) -> None:

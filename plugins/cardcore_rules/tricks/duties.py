@@ -90,7 +90,7 @@ class MayTrump:
 
 @dataclass(frozen=True)
 class NoUndertrump:
-    """Bars a trump below one in the trick, after a plain lead, if any other card is held."""
+    """Forbids undertrumping after a lead that is not a trump, unless no other card is held."""
 
     usual: LegalPlays
     deck: Deck

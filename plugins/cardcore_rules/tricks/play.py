@@ -75,7 +75,7 @@ _LEADERS: dict[str, tuple[Callable[[State], int], str]] = {
 
 @dataclass(frozen=True)
 class Leader:
-    """Gives the seat that leads first: one named in `_LEADERS`, or the holder of a card."""
+    """Chooses the first leader: a player named in `_LEADERS`, or the holder of a card."""
 
     who: str | Card
 
@@ -101,7 +101,7 @@ class Leader:
 
 @dataclass(frozen=True)
 class SideHasTricks:
-    """Says whether a side has so many tricks."""
+    """Tests whether any side has taken this many tricks."""
 
     tricks: int
 
@@ -114,7 +114,7 @@ class SideHasTricks:
 
 
 def _changes_seats(phase: Phase) -> bool:
-    """Whether it may leave a seat out of the tricks."""
+    """Return whether the phase may make a seat sit out of the play."""
     if isinstance(phase, RaiseOrPass):
         return any(bid.alone for bid in phase.bids)
     return isinstance(phase, MakeTrump) and phase.may_go_alone

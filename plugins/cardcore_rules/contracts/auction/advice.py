@@ -16,7 +16,7 @@ _TO_OPT_OUT = 0.5
 
 
 def _call_partner(view: View, trump: Suit | None) -> Card:
-    """The card that would add most to the hand, and best of all a trump."""
+    """Return the card that would strengthen the hand most, preferring a trump."""
     deck = view.rules.deck.under(trump)
 
     def worth(card: Card) -> tuple[bool, int, float]:

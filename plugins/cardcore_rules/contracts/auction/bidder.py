@@ -1,4 +1,4 @@
-"""Weighs the bids of an auction: by what the side is likely to take, and what that would score."""
+"""Evaluates the bids of an auction by what the side is likely to take, and what that scores."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -22,11 +22,11 @@ from cardcore_rules.contracts.declarer import (
 from cardcore_rules.contracts.prospects import Prospect, impatience
 from cardcore_rules.contracts.trump_phases import CALLED_CARD, FIRST_LEAD, SettleTrump
 
-# In standard deviations: what a partner's bid and pass say of a side, what an opponent's say, and
-# what a bidder is taken to have in reserve.
+# Shifts of the forecast, in standard deviations: after a partner's bid or pass, after an opponent's
+# bid or pass, and for the strength that another bidder is assumed to have in reserve.
 _PARTNER_BID, _PARTNER_PASSED, _RIVAL_BID, _RIVAL_PASSED, _RESERVE = 0.5, -0.2, -0.25, 0.1, 0.7
-# The least chance of making a bid: one that is scored, one that precedes bids of tricks, and one
-# that is redoubled. A double needs as good a chance that the bid fails.
+# The minimum probability of success that is needed to make a scored bid, to make a bid that
+# precedes ordinary bids, and to redouble. A double needs the last probability that the bid fails.
 _LIKELY, _LIKELY_BEFORE_BIDS, _TO_DOUBLE = 0.5, 0.62, 0.8
 
 
@@ -43,7 +43,7 @@ class Bidder:
         self._power = cache(lambda trump: hand_power(self.deck, trump, view.hand))
 
     def trumps(self, bid: AuctionBid) -> Sequence[Suit | None]:
-        """Those under which the declarer may choose to play a bid."""
+        """Return the trumps in which the declarer could play this bid."""
         if bid.names_trump:
             return [bid.trump]
         for phase in self.view.deal.phases:
@@ -55,7 +55,7 @@ class Bidder:
         return [self.view.trump]
 
     def _has_partner(self, bid: AuctionBid, seat: int) -> bool:
-        """Whether the holder of a card would join that declarer."""
+        """Return whether `seat` would get a secret partner by declaring this bid."""
         if bid.alone or not (self.finding and self.finding.is_secret):
             return False
         return seat != self.view.seat or self.finding.card not in self.view.hand
@@ -90,16 +90,17 @@ class Bidder:
         return Prospect(view, seat, trump, details, sides=sides, sitting_out=out)
 
     def _needed(self, bid: AuctionBid, prospect: Prospect) -> float:
-        """The share that makes a bid."""
+        """Return the share of the tricks or points that is needed to make a bid."""
         if not self.for_points:
             return (bid.level + self.auction.book - 0.5) / prospect.aims.tricks
-        # Where honours make up the contract, card points are one more of them.
+        # If the contract is for honours, as in Pitch, winning the card points counts as one more
+        # honour.
         is_of_honours = bid.level <= prospect.honours + 1
         total = prospect.honours + 1 if is_of_honours else max(prospect.aims.points, 1)
         return (bid.level - (0.2 if is_of_honours else 0.5)) / total
 
     def _heard(self) -> float:
-        """By how many standard deviations the others' calls change this seat's forecast."""
+        """Return how far the others' bids and passes shift the forecast, in standard deviations."""
         view, shift = self.view, impatience(self.view)
         bidders = {seat for seat, move in view.plays if move in self.auction.by_move}
         for seat in sorted({*self.now.turns} - {view.seat}):
@@ -110,7 +111,7 @@ class Bidder:
         return shift
 
     def _promised(self, bid: AuctionBid, seat: int, prospect: Prospect) -> Forecast:
-        """What another seat's bid says that its side will take, allowing for this seat's hand."""
+        """Forecast what another seat's side will take, from its bid and the viewer's hand."""
         trump, view = prospect.aims.trump, self.view
         like = self._forecast(bid, seat, trump, self.kitty)
         known = trump if bid.names_trump or view.trump else None
@@ -121,7 +122,7 @@ class Bidder:
     def value(
         self, bid: AuctionBid, seat: int, stake: int = 1, leaves_kitty: bool = False
     ) -> tuple[float, float]:
-        """The worth to the viewer if a seat plays this bid, and the chance that it is made."""
+        """Return the value to the viewer of `seat` playing this bid, and its chance of success."""
         view, trump = self.view, self.best_trump(bid, self.trumps(bid))
         prospect = self._prospect(bid, seat, trump, {STAKE: stake, KITTY_LEFT: leaves_kitty})
         kitty, aims = self.kitty * (not leaves_kitty), prospect.aims
@@ -142,14 +143,15 @@ class Bidder:
                     expected = max(expected, self._promised(theirs, other, prospect))
         chance = expected.reaches(self._needed(bid, prospect))
         if bids_of(view.deal.phases):
-            # The bids that follow are scored, and naming trump is a gain to whoever can afford it.
+            # Only the ordinary bids that follow are scored, so naming trump is a gain for any
+            # player who is likely to make the minimum.
             return (bid.level * (chance >= _LIKELY_BEFORE_BIDS) + chance) * (
                 seat == view.seat
             ), chance
         return prospect.expected(expected, self.for_points), chance
 
     def _offers(self) -> Iterator[tuple[float, float, int | str]]:
-        """The value, the chance and the move of each bid that may be the best."""
+        """Yield `(value, chance, move)` for each bid that could be the best."""
         by_kind: dict[str, list[AuctionBid]] = {}
         for bid in filter(None, map(self.auction.by_move.get, self.view.legal)):
             by_kind.setdefault(bid.denomination, []).append(bid)
@@ -163,7 +165,7 @@ class Bidder:
                 yield value, chance, bid.move
 
     def call(self) -> int | str:
-        """The best bid that is likely to be made, unless a pass or a double is better."""
+        """Return the best bid that is likely to be made, or a pass or double if that is better."""
         view, now, offers = self.view, self.now, [*self._offers()]
         if PASS not in view.legal:
             return max(offers, key=lambda offer: offer[0])[2] if offers else view.legal[0]

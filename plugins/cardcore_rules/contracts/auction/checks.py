@@ -1,4 +1,4 @@
-"""Refuses the rules that an auction cannot be combined with."""
+"""Rejects rules that cannot be combined with an auction."""
 
 from cardcore import DealRules, RuleError
 from cardcore_rules.contracts.auction.ladder import ANY_SUIT

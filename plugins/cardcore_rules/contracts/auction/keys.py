@@ -23,7 +23,7 @@ _RANGE = r"(?P<low>.+?)(?: *(?:\.{2,3}|…|\bto\b) *(?P<high>.+?))?(?: +(?:by|st
 
 @dataclass(frozen=True)
 class LevelRun:
-    """Gives the levels from one formula to another, in steps."""
+    """Holds a range of levels whose ends are formulas, and its step."""
 
     low: Formula
     high: Formula
@@ -64,7 +64,7 @@ def read_levels(value: object) -> tuple[LevelRun, ...]:
 
 
 def read_denomination(text: str, deck: Deck, *path: str | int) -> Suit | None:
-    """A suit of the deck, one of `other_trumps`, or None for no trump."""
+    """Parse a suit of the deck or a name from `other_trumps`. Return None for no trump."""
     if own := trump_named(text, deck):
         return own
     if truth(text) is False or fold(text) in ("nt", "notrump", "notrumps"):

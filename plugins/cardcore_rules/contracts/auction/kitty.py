@@ -1,4 +1,4 @@
-"""`kitty`: cards that lie aside until the declarer takes them, and discards as many."""
+"""`kitty`: cards set aside for the declarer, who takes them and discards the same number."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class LayKitty(Phase):
 
 
 def kitty_cards(state: State) -> tuple[Card, ...]:
-    """The kitty, or what the declarer has discarded in its place."""
+    """Return the kitty, or the cards that the declarer discarded after taking it."""
     declarer = state.details.get(DECLARER)
     return state.pile(KITTY) + (() if declarer is None else state.discards[declarer])
 

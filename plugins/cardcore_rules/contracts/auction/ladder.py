@@ -26,7 +26,7 @@ ANY_SUIT = "suit"
 
 
 def _denomination(text: str, deck: Deck, *path: str) -> tuple[str, Suit | None]:
-    """Its word in a bid, and its trump."""
+    """Return a denomination's word in a bid, and the trump that it names."""
     if fold(text) == ANY_SUIT and ANY_SUIT not in deck.suits:
         return ANY_SUIT, None
     trump = read_denomination(text, deck, *path)
@@ -34,7 +34,7 @@ def _denomination(text: str, deck: Deck, *path: str) -> tuple[str, Suit | None]:
 
 
 def ladder_of(auction: Auction, levels: Sequence[int], deck: Deck) -> list[AuctionBid]:
-    """Every bid, from the lowest."""
+    """Return every bid, from lowest to highest."""
     named = [
         _denomination(text, deck, "auction", "denominations") for text in auction.denominations
     ]
@@ -53,7 +53,7 @@ def ladder_of(auction: Auction, levels: Sequence[int], deck: Deck) -> list[Aucti
 
 
 class _SpecialBids:
-    """Finds the places of the special bids, which may refer to each other."""
+    """Ranks the special bids, which may be defined relative to each other."""
 
     def __init__(self, auction: Auction, usual: Sequence[AuctionBid], deck: Deck) -> None:
         self.declared, self.deck = dict(sorted(auction.special_bids.items())), deck
@@ -103,7 +103,10 @@ class _SpecialBids:
     def _find(
         self, text: str, pick: Callable[[Iterable[int]], int], waiting: tuple[str, ...], *path: str
     ) -> AuctionBid:
-        """The bid that a text names. Of those at a bare level, `pick` chooses one."""
+        """Return the bid that `text` names.
+
+        If it is a level alone, `pick` chooses among the denominations.
+        """
         for name in self.declared:
             if fold(name) == fold(text):
                 return self._place(name, waiting)

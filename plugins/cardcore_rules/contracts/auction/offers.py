@@ -1,4 +1,4 @@
-"""The bids of an auction, and how it stands after those that have been made."""
+"""The bids that an auction allows, and the state of an auction in progress."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,34 +14,34 @@ class AuctionBid:
     """Describes one bid that an auction allows."""
 
     move: int | str
-    """Its level, or words such as `7 hearts`, `8 no-trump` or `misere`."""
+    """The move that makes this bid: a level, or text such as `7 hearts` or `misere`."""
     height: tuple[int, int, int]
-    """A bid must be higher than the last."""
+    """The sort key, which each bid must exceed: level, denomination, and step for a special bid."""
     level: int
     denomination: str = ""
-    """The last word of its move, if that is not a number."""
+    """The last word of the move, or an empty string if the move is a number."""
     names_trump: bool = False
     trump: Suit | None = None
     value: int | None = None
     alone: bool = False
     open: bool = False
     after: "AuctionBid | None" = None
-    """It may be bid only over this bid, or a higher one."""
+    """The bid that the auction must have reached before this one may be made."""
 
 
 @dataclass
 class AuctionState:
-    """Follows an auction through its moves."""
+    """Holds the state of an auction after some moves."""
 
     bid: AuctionBid | None = None
     holder: int | None = None
-    """The seat that made that bid."""
+    """The seat that made the highest bid so far."""
     stake: int = 1
     last_to_act: int | None = None
     """The last seat that did anything but pass."""
     passed: set[int] = field(default_factory=set)
     turns: list[int] = field(default_factory=list)
-    """The seat of each move."""
+    """The seat that made each move, in order."""
 
     @staticmethod
     def after(plays: Sequence[Play], bids: dict[int | str, AuctionBid]) -> "AuctionState":

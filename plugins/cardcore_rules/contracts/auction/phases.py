@@ -1,4 +1,4 @@
-"""The phases of an auction: opting out, the bidding, another try, and the declarer's partner."""
+"""The phases of an auction: opting out, bidding, retrying, and finding the declarer's partner."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class RaiseOrPass(Phase):
     """Asks the seats in turn for a higher bid. The last bidder becomes the declarer."""
 
     bids: tuple[AuctionBid, ...]
-    """From the lowest."""
+    """The allowed bids, from lowest to highest."""
     of: str
     """What a level counts: `tricks` or `points`."""
     book: int
@@ -49,7 +49,7 @@ class RaiseOrPass(Phase):
     dealer_may_match: bool
     doubling: str
     all_pass: str
-    """`void`, `play`, `forced`, or `again` if another auction follows."""
+    """What happens if all pass: `void`, `play`, `forced`, or `again` if another auction follows."""
     order = AT_AUCTION
     replaceable = True
     finds_declarer = True
@@ -65,7 +65,7 @@ class RaiseOrPass(Phase):
         return {bid.move: bid for bid in self.bids}
 
     def standing(self, table: State | View) -> AuctionState:
-        """How this auction stands."""
+        """Return the current state of this auction."""
         notes = table.notes if isinstance(table, View) else table.notes(0)
         return AuctionState.after(table.plays[notes.get(_START, 0) :], self.by_move)
 
@@ -95,7 +95,7 @@ class RaiseOrPass(Phase):
         self._close(state, now)
 
     def _moves(self, state: State, now: AuctionState, seat: int) -> list[int | str]:
-        """What a seat may do besides passing."""
+        """Return the legal moves of a seat, other than passing."""
         if now.bid is None:
             return [bid.move for bid in self.bids if bid.after is None]
         height = now.bid.height
@@ -163,7 +163,7 @@ class RaiseOrPass(Phase):
 
 
 def winning_bid(table: State | View) -> AuctionBid | None:
-    """The bid that won the built-in auction, once it is over."""
+    """Return the bid that won the built-in auction, once it is over."""
     details = table.details
     won = details.get(CONTRACT), details.get(DENOMINATION, "")
     bids = (bid for p in table.deal.phases if isinstance(p, RaiseOrPass) for bid in p.bids)
@@ -171,7 +171,10 @@ def winning_bid(table: State | View) -> AuctionBid | None:
 
 
 def contracts_of(phases: Sequence[Phase]) -> list[int]:
-    """The contracts that the auction of a deal may end in. A plugin's are those of its numbers."""
+    """Return the contracts in which a deal's auction can end.
+
+    For a plugin's auction, these are its integer moves.
+    """
     auction = auction_of(phases)
     if isinstance(auction, RaiseOrPass):
         return sorted({bid.level for bid in auction.bids})
@@ -184,20 +187,20 @@ class OpenDeclarersHand:
     """Lays the declarer's hand face up, after the first trick of an open bid."""
 
     is_opening = True
-    """It moves no card, so quick play may leave it out."""
+    """This moves no card, so fast rollouts may skip it."""
 
     def __call__(self, state: State) -> None:
         if len(state.tricks) == 1 and (bid := winning_bid(state)) and bid.open:
             state.expose(state.details[DECLARER])
 
     def tabulate(self, tables: Tables) -> bool:
-        """The auction says which of its contracts are open."""
+        """Add nothing, because the auction's step already marks the open contracts."""
         return True
 
 
 @dataclass(frozen=True)
 class OfferToOptOut(Phase):
-    """Lets up to so many seats bid zero at once, and take no part in the auction."""
+    """Lets up to `most` seats bid zero before the auction, and take no part in it."""
 
     most: int
     first: int

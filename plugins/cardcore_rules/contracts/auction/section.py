@@ -200,7 +200,7 @@ class Auction(Section):
         return self
 
     def _levels(self, table: Table, deal: Deal) -> tuple[list[int], str]:
-        """The levels that can be bid in this deal, and what they count."""
+        """Return the levels that can be bid in this deal, and what they count."""
 
         def levels(cards: int) -> list[int]:
             values = {"cards": cards, "players": table.players}
@@ -278,7 +278,8 @@ class Auction(Section):
     @hookimpl(wrapper=True)
     def cardcore_legal_bids(self) -> Generator[None, LegalBids | None, LegalBids | None]:
         usual = yield
-        # The kernel takes bids to be made in turn, so it must not know this rule.
+        # The kernel assumes that every seat bids in turn, which opting out breaks. Wrapping the
+        # rule hides its `tabulate`, and so keeps the game off the kernel.
         return (lambda state: usual(state)) if usual and self.opt_out else usual  # noqa: PLW0108
 
     @hookimpl

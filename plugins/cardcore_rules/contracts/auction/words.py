@@ -1,4 +1,4 @@
-"""Puts an auction into English, from its phases."""
+"""Describes an auction in English, from its phases."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

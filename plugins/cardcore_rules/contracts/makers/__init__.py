@@ -20,7 +20,7 @@ from cardcore_rules.dealing.passing import PassCards
 
 @dataclass(frozen=True)
 class MakersScores:
-    """Scores the makers by their share of the tricks, or else the defenders."""
+    """Scores the makers if they take most of the tricks, and otherwise the defenders."""
 
     majority: int
     march: int

@@ -8,16 +8,18 @@ from cardcore.rulekit import Undertaking, forecast, sensible_play, sparing_partn
 from cardcore_rules.contracts.makers.auction import ALONE, ORDER, PASS, TOGETHER, MakeTrump
 from cardcore_rules.contracts.prospects import Prospect, best_discard, impatience
 
-# What a trump is worth in tricks, by how many trumps outrank it; and the top two of a side suit.
+# Expected tricks: for a trump, by the number of higher trumps; for any lower trump; and for the top
+# two cards of a side suit.
 _TRUMPS, _LOW_TRUMP, _SIDE_CARDS = (1.0, 0.8, 0.65, 0.55), 0.45, (0.5, 0.12)
 # The share of the tricks that a hand should promise, to make trump and to go alone.
 _TO_MAKE, _TO_GO_ALONE = 0.42, 0.64
-# Where a forecast decides: the least chance of taking more than half, for each of those.
+# When a forecast is used: the minimum probability of taking more than half that is needed to make
+# trump, and to go alone.
 _LIKELY, _ALL_BUT_SURE = 0.65, 0.97
 
 
 def _tricks(view: View, hand: Sequence[Card], trump: Suit | None) -> float:
-    """About how many tricks a hand takes under this trump."""
+    """Estimate how many tricks a hand takes under this trump."""
     deck = view.rules.deck.under(trump)
     ranked, total = [deck.ranking[card] for card in hand], 0.0
     for suit, rank in ranked:
@@ -83,7 +85,7 @@ def _play(view: View) -> Card:
 
 
 def _outlook(view: View, trump: Suit | None, partners: str = "side") -> tuple[float, float]:
-    """The chance that this seat would take more than half as the maker, and the mean worth."""
+    """Return the seat's chance of taking more than half as the maker, and the expected value."""
     phase, hand, seat = view.deal.phases[view.phase], view.hand, view.seat
     assert isinstance(phase, MakeTrump)
     takes = phase.to_maker or (view.question == "order" and seat == view.dealer)
@@ -98,7 +100,7 @@ def _outlook(view: View, trump: Suit | None, partners: str = "side") -> tuple[fl
 
 
 def _advise_by_forecast(view: View) -> Any:
-    """For games of card points, and for those in which more cards are still to be dealt."""
+    """Advise by a forecast, in games with card points or with cards still to be dealt."""
     if view.question == "order" or (view.question == "trump" and "proposed" in view.notes):
         moves = [move for move in view.legal if move != PASS]
         outlooks = {m: _outlook(view, view.notes["proposed"] if m == ORDER else m) for m in moves}

@@ -97,5 +97,5 @@ class MakeTrump(Phase):
 
 
 def has_declarer(phases: Sequence[Phase]) -> bool:
-    """Whether a seat may win an auction, or make trump, in these phases."""
+    """Return whether a seat may win an auction, or make trump, in these phases."""
     return bool(auction_of(phases)) or MakeTrump in map(type, phases)
