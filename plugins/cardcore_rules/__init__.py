@@ -19,12 +19,12 @@ from cardcore_rules.dealing.deals import Deals
 from cardcore_rules.dealing.passing import Passing
 from cardcore_rules.dealing.players import Players
 from cardcore_rules.dealing.seating import Seating
-from cardcore_rules.points.card_points import RankPoints
+from cardcore_rules.points.cards.card_points import RankPoints
+from cardcore_rules.points.cards.penalties import Penalties
 from cardcore_rules.points.clean_sets import CleanSets
 from cardcore_rules.points.end import End
+from cardcore_rules.points.formulas.scoring import Scores
 from cardcore_rules.points.nil_and_bags import Bags, Nil
-from cardcore_rules.points.penalties import Penalties
-from cardcore_rules.points.scoring import Scores
 from cardcore_rules.points.streaks import Streaks
 from cardcore_rules.skat.section import Skat
 from cardcore_rules.tricks.drawing import Drawing

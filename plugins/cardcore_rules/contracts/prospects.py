@@ -8,8 +8,8 @@ from typing import Any
 
 from cardcore import Card, Suit, View
 from cardcore.rulekit import Aims, Forecast, Outcome, clean_chance, hand_power
-from cardcore_rules.points.counting import Counting
-from cardcore_rules.points.outcomes import HONOURS
+from cardcore_rules.points.cards.counting import Counting
+from cardcore_rules.points.formulas.outcomes import HONOURS
 
 # Equally likely outcomes, in standard deviations from the mean.
 _LUCK = [round(NormalDist().inv_cdf((n + 0.5) / 16), 6) for n in range(16)]

@@ -26,8 +26,8 @@ from cardcore_rules.common.answers import Scoring
 from cardcore_rules.common.bounds import SeatBonus, parts_of
 from cardcore_rules.common.formula import MAX_NUMBER, Formula
 from cardcore_rules.common.values import formula_of, scheduled
+from cardcore_rules.points.formulas.varying import FormulaChecker, FormulaScores
 from cardcore_rules.points.reach import best_score
-from cardcore_rules.points.varying import FormulaChecker, FormulaScores
 
 
 class TieBreak(Segment):

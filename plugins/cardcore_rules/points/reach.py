@@ -7,9 +7,9 @@ from cardcore import DealRules, Rules, ScoreTable
 from cardcore.rulekit import CardPoints, Tables
 from cardcore_rules.common.answers import Scoring
 from cardcore_rules.common.bounds import BoundedScoring, parts_of
-from cardcore_rules.points.counting import HonourScores
-from cardcore_rules.points.outcomes import OutcomeFormulas
-from cardcore_rules.points.varying import FormulaScores
+from cardcore_rules.points.cards.counting import HonourScores
+from cardcore_rules.points.formulas.outcomes import OutcomeFormulas
+from cardcore_rules.points.formulas.varying import FormulaScores
 
 _MOST_CASES = 5000
 

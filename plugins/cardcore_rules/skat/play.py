@@ -8,7 +8,7 @@ from cardcore import State, TrickPlay, View
 from cardcore.rulekit import Follow, Strongest, Tables
 from cardcore_rules.contracts.auction.kitty import kitty_cards
 from cardcore_rules.contracts.declarer import DECLARER
-from cardcore_rules.points.counting import Counting
+from cardcore_rules.points.cards.counting import Counting
 from cardcore_rules.skat.declaring import declaration
 from cardcore_rules.skat.play_out import play_tricks, possible_cards
 from cardcore_rules.skat.strength import judges_of

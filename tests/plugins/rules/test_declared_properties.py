@@ -10,7 +10,7 @@ import pytest
 
 from cardcore import InputError, load_game, play_game
 from cardcore.testing import check_rules
-from cardcore_rules.points.outcomes import OF_OUTCOME
+from cardcore_rules.points.formulas.outcomes import OF_OUTCOME
 from cardcore_tournaments.output.rulebook import in_english, rules_schema
 from declared_rules import declared_config
 from random_rules import with_own_deck

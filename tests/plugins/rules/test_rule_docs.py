@@ -28,11 +28,11 @@ from cardcore_rules.common import formula, values
 from cardcore_rules.contracts.auction import keys as auction_keys
 from cardcore_rules.contracts.auction.keys import SpecialBid
 from cardcore_rules.dealing import deals
-from cardcore_rules.points import varying
-from cardcore_rules.points.card_points import Capture
-from cardcore_rules.points.honours import Honour
-from cardcore_rules.points.outcomes import OF_OUTCOME
-from cardcore_rules.points.scoring import Bonus, Slams
+from cardcore_rules.points.cards.card_points import Capture
+from cardcore_rules.points.cards.honours import Honour
+from cardcore_rules.points.formulas import varying
+from cardcore_rules.points.formulas.outcomes import OF_OUTCOME
+from cardcore_rules.points.formulas.scoring import Bonus, Slams
 from cardcore_tournaments.output.rulebook import rules_schema
 from rule_helpers import PRESETS, REGISTRY, Anything, game_of, registry_with
 from runs import ROOT

@@ -37,10 +37,10 @@ from cardcore_rules.common.values import (
 from cardcore_rules.contracts.auction.kitty import LayKitty
 from cardcore_rules.contracts.declarer import auction_of
 from cardcore_rules.contracts.trump import may_have_trump
-from cardcore_rules.points.advice import take_points
-from cardcore_rules.points.counting import Counting, HonourScores
-from cardcore_rules.points.honours import Honour
-from cardcore_rules.points.outcomes import OutcomeFormulas
+from cardcore_rules.points.cards.advice import take_points
+from cardcore_rules.points.cards.counting import Counting, HonourScores
+from cardcore_rules.points.cards.honours import Honour
+from cardcore_rules.points.formulas.outcomes import OutcomeFormulas
 
 Name = Annotated[str, read_by(lambda value: name_of(scalar(value)), "string")]
 

@@ -7,7 +7,7 @@ from cardcore import Card, Deck, State, Suit, Trick
 from cardcore.rulekit import CardPoints, Tables
 from cardcore_rules.contracts.auction.kitty import kitty_cards
 from cardcore_rules.contracts.declarer import DECLARER
-from cardcore_rules.points.honours import Honour
+from cardcore_rules.points.cards.honours import Honour
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from cardcore import Deal, Phase, RuleError
 from cardcore.rulekit import CardPoints, counted
 from cardcore_rules.common.formula import MAX_NUMBER, Formula, Values
-from cardcore_rules.points.outcomes import (
+from cardcore_rules.points.formulas.outcomes import (
     OutcomeFormulas,
     Variables,
     counts_points,
@@ -20,11 +20,11 @@ from cardcore_rules.points.outcomes import (
     scores_of,
     usual_made,
 )
-from cardcore_rules.points.scoring_words import CASES
-from cardcore_rules.points.situations import DEFENDING, Situations
+from cardcore_rules.points.formulas.scoring_words import CASES
+from cardcore_rules.points.formulas.situations import DEFENDING, Situations
 
 if TYPE_CHECKING:
-    from cardcore_rules.points.scoring import Errors, Scores
+    from cardcore_rules.points.formulas.scoring import Errors, Scores
 
 
 def compile_formulas(

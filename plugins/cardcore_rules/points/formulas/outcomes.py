@@ -19,8 +19,8 @@ from cardcore_rules.contracts.declarer import (
     auction_of,
     declarer_in,
 )
-from cardcore_rules.points.counting import Counting, by_side
-from cardcore_rules.points.situations import DEFENDING, OF_CARDS, Situations
+from cardcore_rules.points.cards.counting import Counting, by_side
+from cardcore_rules.points.formulas.situations import DEFENDING, OF_CARDS, Situations
 
 OF_OUTCOME = (
     *(*OF_CARDS, "most_points", "their_tricks", "partners"),

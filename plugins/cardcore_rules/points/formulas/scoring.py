@@ -28,19 +28,23 @@ from cardcore_rules.contracts.bids import bids_of, has_bids
 from cardcore_rules.contracts.declarer import auction_of, has_auction
 from cardcore_rules.contracts.trump_phases import SettleTrump
 from cardcore_rules.dealing.passing import PassCards
-from cardcore_rules.points.outcome_compiler import as_one_formula, compile_formulas, nothing_scores
-from cardcore_rules.points.outcomes import (
+from cardcore_rules.points.formulas.outcome_compiler import (
+    as_one_formula,
+    compile_formulas,
+    nothing_scores,
+)
+from cardcore_rules.points.formulas.outcomes import (
     OF_OUTCOME,
     OutcomeFormulas,
 )
-from cardcore_rules.points.scoring_words import CASES, describe_scoring
-from cardcore_rules.points.situations import (
+from cardcore_rules.points.formulas.scoring_words import CASES, describe_scoring
+from cardcore_rules.points.formulas.situations import (
     DEFENDING,
     Situations,
     always_has_declarer,
     lacking_sources,
 )
-from cardcore_rules.points.varying import VARYING, FormulaChecker, FormulaScores
+from cardcore_rules.points.formulas.varying import VARYING, FormulaChecker, FormulaScores
 
 _VARIABLES = ("bid", "tricks", "cards", "players", "off", *VARYING, *OF_OUTCOME)
 _OF_BIDS = ("bid", "off", "total_bid", "highest_bid", "exact_count", "last_bidder", "opted_out")

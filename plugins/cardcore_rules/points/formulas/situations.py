@@ -19,7 +19,7 @@ from cardcore_rules.contracts.bids import has_bids
 from cardcore_rules.contracts.blind_bid import OfferBlindBid
 from cardcore_rules.contracts.declarer import auction_of
 from cardcore_rules.contracts.makers.auction import has_declarer
-from cardcore_rules.points.counting import Counting
+from cardcore_rules.points.cards.counting import Counting
 from cardcore_rules.tricks.drawing import TurnedUnderStock
 
 OF_CARDS = ("points", "their_points", "honours", "their_honours")

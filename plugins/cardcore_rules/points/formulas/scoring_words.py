@@ -11,11 +11,11 @@ from cardcore_rules.common.formula import Formula
 from cardcore_rules.common.values import worth
 from cardcore_rules.contracts.bids import bids_of, has_bids
 from cardcore_rules.contracts.declarer import has_auction
-from cardcore_rules.points.outcomes import made_in_words
-from cardcore_rules.points.situations import always_has_declarer
+from cardcore_rules.points.formulas.outcomes import made_in_words
+from cardcore_rules.points.formulas.situations import always_has_declarer
 
 if TYPE_CHECKING:
-    from cardcore_rules.points.scoring import Scores
+    from cardcore_rules.points.formulas.scoring import Scores
 
 CASES = {
     "exact": "Points for taking exactly the tricks bid",

@@ -1,0 +1,1 @@
+"""`card_points` and `penalties`: the points for the cards that a side takes or holds."""

@@ -1,0 +1,1 @@
+"""`scoring`: the formulas that score a deal, and how they are compiled, tested and described."""
