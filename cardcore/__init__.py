@@ -101,7 +101,8 @@ __all__ = [
 
 use_simulator(sampling)
 
-# These bring in pluggy, pydantic and PyYAML, which a bot does not need.
+# These names are imported lazily, because they load pluggy, pydantic and PyYAML, which a bot does
+# not need.
 _LAZY = {
     "Game": "game",
     "load_game": "game",

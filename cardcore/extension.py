@@ -1,7 +1,8 @@
-"""Makes imports use the engine that `hatch_build.py` compiled, unless its source has changed.
+"""Redirects imports to the engine that `hatch_build.py` compiled, unless its source has changed.
 
-The extension lies where no ordinary import finds it. Importing this module decides once for the
-process, and for all the modules together, since compiled ones call each other directly.
+The extension is stored where an ordinary import cannot find it. Importing this module makes the
+choice once per process and for all modules together, because compiled modules call each other
+directly.
 """
 
 import os
@@ -30,13 +31,13 @@ class _Importer(ExtensionFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        # Compiled modules import each other without coming here.
+        # Compiled modules import each other without going through this loader.
         for name in _sources.keys() & sys.modules.keys():
             sys.modules[name].__file__ = _sources[name]
 
 
 def _use_extension() -> str:
-    """Put the extension in use, or say why it cannot be."""
+    """Activate the extension. Return the reason if that is impossible, or else an empty string."""
     if os.environ.get("CARDCORE_COMPILED") == "0":
         return "CARDCORE_COMPILED is 0."
     if not os.path.isdir(_BUILD):
@@ -70,7 +71,7 @@ except (ImportError, OSError, ValueError) as error:
 
 
 def status() -> str:
-    """Say whether the engine is compiled and, if it is not, why."""
+    """Return a sentence that says whether the engine is compiled and, if it is not, why."""
     if WHY_NOT_COMPILED:
         return f"The engine runs from source, because {WHY_NOT_COMPILED}"
     return "The engine is compiled."

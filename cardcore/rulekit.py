@@ -1,4 +1,4 @@
-"""What a rule plugin needs besides `cardcore` itself. The built-in ones use nothing else."""
+"""Helpers for rule plugins. The built-in rules use only this module and `cardcore` itself."""
 
 from cardcore.engine.outcome import Outcome, OutcomeScores
 from cardcore.engine.rules import CardPoints, VaryingScores

@@ -1,4 +1,4 @@
-"""The class that every bot extends."""
+"""The base class of all bots."""
 
 from __future__ import annotations
 
@@ -12,42 +12,49 @@ from cardcore.model.cards import Card
 
 
 class Bot:
-    """Answers the questions put to one seat.
+    """Base class for bots. A bot chooses the moves of one seat.
 
-    A fresh instance plays each game, and its options are constructor keywords.
+    Override `bid`, `play` and, for other questions, `choose`. Each must return one of `view.legal`.
+    A new instance is created for each game, with the bot's options as keyword arguments.
     """
 
     rng: random.Random
-    """This bot's own random numbers. In a game they are seeded before `__init__` runs."""
+    """The bot's own random number generator. In a game, it is seeded before `__init__` runs."""
 
     def __new__(cls, *args: Any, **options: Any) -> Self:
         return _blank(cls, 0)
 
     def __init__(self) -> None:
-        """A bot without a constructor of its own takes no options."""
+        """Accept no options. A bot that has options defines its own constructor."""
         super().__init__()
 
     @classmethod
     def prepare(cls, rules: Rules) -> None:
-        """Called once in each process before play, off the clock: load or compile things here."""
+        """Do slow setup, such as loading a model.
+
+        This is called once in each process before play, and does not count as move time.
+        """
 
     def bid(self, view: View) -> int:
+        """Return a bid from `view.legal`."""
         raise NotImplementedError(f"{type(self).__name__} has no method bid(self, view)")
 
     def play(self, view: View) -> Card:
+        """Return a card from `view.legal`."""
         raise NotImplementedError(f"{type(self).__name__} has no method play(self, view)")
 
     def choose(self, view: View) -> Any:
-        """Answer any other `view.question`, such as `trump`, `call` or `pass`.
+        """Return a move for any other `view.question`, such as `trump`, `call` or `pass`.
 
-        By default the answer is random, but in an `auction` it is to pass, or else the first bid.
+        The default is a random legal move. In an `auction`, the default is to pass, or to make the
+        first legal bid if passing is not allowed.
         """
         if view.question == "auction":
             return "pass" if "pass" in view.legal else view.legal[0]
         return self.rng.choice(view.legal)
 
     def deal_ended(self, result: DealResult) -> None:
-        """Told after each deal."""
+        """Receive the result of a deal that has just ended. The default does nothing."""
 
 
 B = TypeVar("B", bound=Bot)
@@ -55,24 +62,25 @@ B = TypeVar("B", bound=Bot)
 
 def _blank(cls: type[B], seed: int) -> B:
     bot: B = super(Bot, cls).__new__(cls)
-    # Not setattr, which a frozen dataclass refuses.
+    # A frozen dataclass would refuse an ordinary setattr.
     object.__setattr__(bot, "rng", random.Random(seed))
     return bot
 
 
 def new_bot(cls: type[Bot], seed: int, options: Mapping[str, Any] | None = None) -> Bot:
+    """Create a bot whose `rng` is seeded before its constructor runs."""
     bot = _blank(cls, seed)
     cls.__init__(bot, **(options or {}))
     return bot
 
 
 def listens(bot: Bot) -> bool:
-    """Whether it is worth telling how each deal ended."""
+    """Return whether the bot overrides `deal_ended`."""
     return getattr(bot.deal_ended, "__func__", None) is not Bot.deal_ended
 
 
 def answer(bot: Bot, view: View) -> Any:
-    """Put the view's question to the method that takes it."""
+    """Call the bot's `play`, `bid` or `choose`, depending on the view's question."""
     if view.question == "play":
         return bot.play(view)
     return bot.bid(view) if view.question == "bid" else bot.choose(view)

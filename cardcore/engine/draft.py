@@ -1,4 +1,4 @@
-"""Turns a phase's direct edits of `hands`, `stock` and `aside` into moves."""
+"""Converts a phase's direct edits of `hands`, `stock` and `aside` into recorded card moves."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from cardcore.model.piles import (
 
 @mypyc_attr(serializable=True)
 class Draft(Picklable):
-    """Holds those three fields as a phase has edited them, or None for one that it has not."""
+    """Holds a phase's edited `hands`, `stock` and `aside`. The last two are None if unedited."""
 
     def __init__(self, layout: Layout) -> None:
         self.hands = [hand.copy() for hand in layout.hands]
@@ -32,7 +32,7 @@ class Draft(Picklable):
         self.aside: tuple[Card, ...] | None = None
 
     def carry_out(self, layout: Layout) -> None:
-        """Move cards until the layout is as drafted. A card that has no place is removed."""
+        """Move cards until the layout matches the edits. Cards left over go to `removed`."""
         has_hands = self.hands == layout.hands or [*map(sorted, self.hands)] == layout.hands
         if has_hands and self.stock is None and self.aside is None:
             return
@@ -57,7 +57,10 @@ class Draft(Picklable):
         self.stock = self.aside = None
 
     def _wanted(self, layout: Layout) -> dict[str, tuple[Card, ...]]:
-        """The cards that each pile should hold. Those at the ends of the stock may lie face up."""
+        """Return the cards that each pile should hold.
+
+        Cards at either end of the stock may be face up.
+        """
         stock = layout.joined(WHOLE_STOCK) if self.stock is None else self.stock
         aside = [*(layout.joined((TURNED, ASIDE)) if self.aside is None else self.aside)]
         before = Counter(layout.joined([*WHOLE_STOCK, ASIDE, REMOVED]))
@@ -65,7 +68,7 @@ class Draft(Picklable):
         for old, new in zip(layout.hands, self.hands, strict=True):
             before.update(old)
             after.update(new)
-        # A card that is counted both aside and in another place lies there, face up.
+        # A card that is listed both in `aside` and in another pile lies face up in that pile.
         face_up = [*((after - before) & Counter(aside)).elements()]
         for card in face_up:
             aside.remove(card)

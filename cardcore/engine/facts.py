@@ -1,4 +1,4 @@
-"""The facts about a deal that everybody at the table knows."""
+"""The public facts of a deal, which every seat knows."""
 
 from __future__ import annotations
 
@@ -30,17 +30,20 @@ class Context(NamedTuple):
     totals: tuple[int, ...]
     history: tuple[DealResult, ...]
     hand_sizes: tuple[int, ...]
-    """By seat, how many cards it was dealt."""
+    """The number of cards dealt to each seat."""
 
 
 @mypyc_attr(serializable=True)
 class Facts(Picklable):
-    """Holds the facts that change. A state has them as its fields, and views share a snapshot."""
+    """Holds the public facts that change during a deal.
+
+    `State` inherits these fields, and views share an immutable snapshot of them.
+    """
 
     __slots__ = FACTS
 
     def __init__(self, other: Facts) -> None:
-        """Copy the facts of another. A phase may have set lists, which become tuples."""
+        """Copy the facts of `other`, converting any lists that a phase has set to tuples."""
         self.phase: int = other.phase
         self.leader: int = other.leader
         self.won: Sequence[int] = tuple(other.won)
@@ -56,10 +59,10 @@ class Facts(Picklable):
         self.announcement: str | None = other.announcement
         self.own_sides: Sides | None = other.own_sides
         self.called: tuple[tuple[int, ...], tuple[Card, ...]] | None = other.called
-        """The seats of a secret side that are known, and the cards whose holders are its others."""
+        """The known seats of a secret side, and the cards whose holders complete that side."""
         self.sitting_out: Sequence[int] = tuple(other.sitting_out)
         self.choosers: Sequence[int] = tuple(other.choosers)
-        """By seat, the seat that chooses which card of its hand is played; empty if each does."""
+        """For each hand, the seat that chooses its cards. Empty if every seat plays its own."""
 
     def has_facts_of(self, old: Facts) -> bool:
         return (
@@ -82,7 +85,7 @@ class Facts(Picklable):
         )
 
     def changes_since(self, old: Facts) -> list[Changed]:
-        """An event for each fact that has changed, but for those that other events account for."""
+        """Return a `Changed` event for each changed fact that no other event covers."""
         changes: list[Changed] = []
         if self.turned is not old.turned and self.turned != old.turned:
             changes.append(Changed(None, "turned", self.turned))
@@ -106,12 +109,15 @@ class Facts(Picklable):
 
     @property
     def trick_order(self) -> tuple[int, ...]:
-        """The seats whose hands play to this trick, from its leader on."""
+        """The seats that play to this trick, in order from its leader."""
         order = trick_order(self.leader, len(self.won))
         return tuple([s for s in order if s not in self.sitting_out]) if self.sitting_out else order
 
     def played(self, trick: Sequence[Card]) -> tuple[tuple[Card, ...], ...]:
-        """By seat, the cards that it has played in this deal, if this is the unfinished trick."""
+        """Return the cards that each seat has played in this deal.
+
+        `trick` is the unfinished trick.
+        """
         played: list[list[Card]] = [[] for _ in self.won]
         for seats, cards in self._seated_tricks(trick):
             for seat, card in zip(seats, cards, strict=False):
@@ -128,7 +134,7 @@ class Facts(Picklable):
     def secret_sides(
         self, hands: Iterable[Iterable[Card]], trick: Sequence[Card], complete: bool
     ) -> Sides:
-        """The sides that the called cards make, given what these hands have played."""
+        """Return the sides formed by the called cards, given these hands and the cards played."""
         assert self.called
         own = [[*hand, *gone] for hand, gone in zip(hands, self.played(trick), strict=True)]
         return called_sides(self.called[0], self.called[1], own, complete)
@@ -144,8 +150,11 @@ class Facts(Picklable):
 def called_sides(
     seats: Sequence[int], cards: Sequence[Card], own: Sequence[Sequence[Card]], complete: bool
 ) -> Sides:
-    """The sides that called cards make, given each seat's cards. Unless those are `complete`, a
-    seat that is not known to be on the secret side stands alone."""
+    """Return the sides formed by the called cards, given each seat's cards in `own`.
+
+    Unless `own` is `complete`, a seat that is not known to be on the secret side is a side by
+    itself.
+    """
     side = tuple([s for s, held in enumerate(own) if s in seats or {*cards} & {*held}])
     rest = tuple([seat for seat in range(len(own)) if seat not in side])
     if side and rest and complete:
@@ -156,7 +165,7 @@ def called_sides(
 
 @cache
 def first_facts(players: int, leader: int) -> Facts:
-    """The facts when the cards have just been dealt."""
+    """Return the facts of a deal whose cards have just been dealt."""
     facts: Facts = Facts.__new__(Facts)
     facts.phase, facts.leader = -1, leader
     facts.won, facts.bids = (0,) * players, (None,) * players

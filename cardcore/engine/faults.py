@@ -1,4 +1,4 @@
-"""Tells a legal answer from a fault, and has the bot that replaces one after a fatal fault."""
+"""Checks bots' moves, turns errors into faults, and provides a stand-in for a failed bot."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ from cardcore.model.wording import listing
 
 _CORE = os.path.dirname(os.path.dirname(__file__))
 _TRACEBACK_LIMIT = 4000
-# Formatting all of a runaway recursion takes so long that the bot's error would become a timeout.
+# Formatting every frame of a runaway recursion is so slow that the bot's error would become a
+# timeout.
 _LAST_FRAMES = 40
 _BENCH_GAMES, _BENCH_SHARE = 8, 0.25
 _FATAL = ("timeout", "crash", "memory")
@@ -30,7 +31,7 @@ _BRIEF.maxother = 120
 
 
 class Failure(Exception):
-    """Carries a fault whose kind is known. After a `fatal` one the bot is not asked again."""
+    """Carries a `Fault` of a known kind. After a `fatal` failure, the bot is not asked again."""
 
     def __init__(
         self, kind: str, message: str, trace: str = "", output: str = "", fatal: bool = False
@@ -46,27 +47,30 @@ class Failure(Exception):
 
     @staticmethod
     def of(error: BaseException, output: str = "", host: str = "") -> Failure:
-        """`host` is the folder of the code that called the bot, if that is not the core."""
+        """Convert an exception to a `Failure` whose traceback shows only the bot's frames.
+
+        `host` is the folder of the code that called the bot, if that code is outside the core.
+        """
         if isinstance(error, Failure):
             error.fault = replace(error.fault, output=error.fault.output or output)
             return error
         report = traceback.TracebackException.from_exception(error, limit=-_LAST_FRAMES)
-        # The reader wants the bot's frames, not those of whatever called it.
+        # Drop the leading frames, which belong to the bot's caller.
         while report.stack and _is_caller(report.stack[0].filename, host):
             del report.stack[0]
-        # Nor those of a host's import hooks.
+        # Drop the frames of the host's import hooks too.
         report.stack[:] = [f for f in report.stack if not (host and f.filename.startswith(host))]
         kind = "memory" if isinstance(error, MemoryError) else "error"
         return Failure(kind, summary(error), "".join(report.format()), output, kind == "memory")
 
 
 def keeps_failing(faulty_games: int, games: int) -> bool:
-    """Tell whether a bot has had faults in so many of its games that it should play no more."""
+    """Return whether a bot has had faults in enough of its games to be benched."""
     return faulty_games >= max(_BENCH_GAMES, _BENCH_SHARE * games)
 
 
 def _is_caller(filename: str, host: str) -> bool:
-    # The frames of compiled code name their files from the folder that holds the packages.
+    # Frames of compiled code give paths relative to the folder that holds the packages.
     filename = os.path.join(os.path.dirname(_CORE), filename)
     return (
         filename.startswith((_CORE + os.sep, (host or _CORE) + os.sep)) or "importlib" in filename
@@ -74,16 +78,19 @@ def _is_caller(filename: str, host: str) -> bool:
 
 
 def is_fatal(fault: Fault) -> bool:
-    """Whether a stand-in played the rest of the game. A record does not say so itself."""
+    """Return whether a stand-in finished the game after this fault. Records do not store this."""
     frame = re.search(r'^  File ".*", line \d+, in (\S+)', fault.traceback, re.MULTILINE)
     return fault.kind in _FATAL or (fault.move == 0 and bool(frame and frame[1] in _STARTING))
 
 
 def legal_move(move: object, view: View) -> Move:
-    """The legal move that an answer is, or a Failure. Equal is not enough: `True` is no bid."""
+    """Return the legal move that matches a bot's answer, or raise `Failure`.
+
+    Equality is not enough: `True` equals 1, but is not a bid.
+    """
     plain = isinstance(move, Integral | str | tuple) and not isinstance(move, bool)
     legal: tuple[Move, ...] = view.legal
-    # numpy turns a card into its number, which is too large to be taken for anything else.
+    # numpy converts a card to its number, which is too large to be mistaken for another move.
     for option in legal:
         if (plain or type(move) is type(option)) and option == move:
             return option
@@ -103,7 +110,7 @@ def legal_move(move: object, view: View) -> Move:
 
 
 class _StandIn(Bot):
-    """Finishes the game for a bot that cannot."""
+    """Finishes the game after a bot's fatal fault, by always making the first legal move."""
 
     def choose(self, view: View) -> Any:
         return view.legal[0]

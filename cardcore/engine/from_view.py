@@ -1,4 +1,4 @@
-"""Builds the state behind a view, given where the hidden cards lie."""
+"""Builds a full state from a view and a placement of the hidden cards."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -22,7 +22,7 @@ class StateBuilder:
         for seat in range(view.players):
             seen = [known for event in events if (known := event.as_seen_by(seat)) is not None]
             memories.append(memory := Memory(view._memory.context, seen))
-            # Worked out once here, for all the states.
+            # Compute the knowledge once here, so that all the states share it.
             memory.knowledge(len(seen))
         seen_by = audiences(view.deal.piles, view.players) | view.knowledge.exposed
         self.without_cards = state = State(view.rules)
@@ -34,7 +34,10 @@ class StateBuilder:
         state._layout = Layout([], {}, seen_by, EventLog([*events], memories))
 
     def build(self, piles: Mapping[str, Sequence[Card]], seed: Any) -> State:
-        """`piles` has every card, with those that the viewer sees of its own hand first."""
+        """Return a state with the given piles.
+
+        `piles` must contain every card. In the viewer's hand, the cards that it can see come first.
+        """
         view, state = self.view, self.without_cards.copy()
         hands, layout = [piles[hand_of(seat)] for seat in range(view.players)], state._layout
         layout.hands = [sorted(hand) for hand in hands]
@@ -45,7 +48,8 @@ class StateBuilder:
                 layout.piles[pile] = tuple(cards)
             onlookers = layout.onlookers(pile, pile) if cards else ()
             if onlookers is None:
-                # An open pile is in the viewer's events, unless it was on its own forehead.
+                # The viewer's events already show every public pile, except its own hand when that
+                # is held on its forehead.
                 onlookers = tuple(range(view.players)) if holder_of(pile) == view.seat else ()
             for seat in onlookers:
                 if seat not in (view.seat, holder_of(pile)):

@@ -1,4 +1,4 @@
-"""What a view proves about the cards that it does not show."""
+"""Deduces what a view proves about the hidden cards."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _USUAL_PILES = (STOCK, TURNED, ASIDE, TRICK, TAKEN)
 
 
 def known_hand(view: View, seat: int) -> tuple[Card, ...]:
-    """The cards known to be in a hand now. Of the viewer's own, those that it sees come first."""
+    """Return the cards known to be in a hand. In the viewer's hand, visible cards come first."""
     known = view.knowledge.known(hand_of(seat))
     if seat != view.seat:
         return known
@@ -34,7 +34,7 @@ def known_hands(view: View) -> list[tuple[Card, ...]]:
 
 
 def hidden_counts(view: View) -> list[int]:
-    """By seat, how many cards of that hand are unknown."""
+    """Return the number of unknown cards in each seat's hand."""
     return [held - len(known) for held, known in zip(view.held, known_hands(view), strict=True)]
 
 
@@ -50,9 +50,9 @@ def unseen(view: View) -> tuple[Card, ...]:
 
 
 def plays(view: View) -> Iterator[tuple[int, Card, Position]]:
-    """Each card played to a trick since its hand last took cards, with its seat and position.
+    """Yield the seat, card and position of each trick play that says something about a hand now.
 
-    Earlier plays prove nothing about that hand now.
+    Plays made before a hand last received cards are skipped, because they prove nothing about it.
     """
     for seat, number, place, trump in _telling_plays(view):
         done = view.tricks[number] if number < len(view.tricks) else None
@@ -62,7 +62,7 @@ def plays(view: View) -> Iterator[tuple[int, Card, Position]]:
 
 
 def _telling_plays(view: View) -> list[tuple[int, int, int, Suit | None]]:
-    """Of each of `plays`: the seat, the trick's number, the card's place in it, and the trump."""
+    """Return the seat, trick number, index in the trick and trump for each of `plays`."""
     found: list[tuple[int, int, int, Suit | None]] = []
     trump, number, place = None, 0, 0
     for event in view.events:
@@ -80,7 +80,9 @@ def _telling_plays(view: View) -> list[tuple[int, int, int, Suit | None]]:
 
 
 def ruled_out(view: View) -> list[set[Card]]:
-    """By seat, the cards that would have made one of its plays illegal, if it had held them."""
+    """Return, by seat, the cards that it cannot hold because one of its plays would have been
+    illegal.
+    """
     play = view.deal.play
     found: list[set[Card]] = [set() for _ in range(view.players)]
     if play and play._plain:
@@ -99,7 +101,7 @@ def _ruled_out_by(deal: DealRules, card: Card, position: Position) -> frozenset[
     play = deal.play
     assert play
     deck = play.table.deck
-    # Where play is interrupted the rules may change, so only following suit is trusted.
+    # The rules may change where trick play is interrupted, so rely only on following suit.
     legal = Follow(deck) if play.until and play is not deal.phases[-1] else play.legal_plays
     if card in legal(deck.cards, position):
         # Most plays are allowed whatever else is held.
@@ -115,7 +117,7 @@ def voids(view: View) -> tuple[frozenset[Suit], ...]:
 
 
 def is_regular(view: View) -> bool:
-    """Whether all seats play their own equal hands to every trick, and nothing else happens."""
+    """Return whether every seat plays its own hand to every trick, with no other card movement."""
     facts = view._facts
     if facts.own_sides or facts.sitting_out or facts.plays:
         return False
@@ -128,9 +130,10 @@ def _other_piles(view: View) -> list[str]:
 
 
 def is_trick_play(view: View) -> bool:
-    """Whether the seats in play have played their own equal hands to tricks, and to nothing else.
+    """Return whether the active seats have played only to tricks, from their own equal hands.
 
-    Cards may lie in a kitty or among discards, but the viewer knows only its own discards.
+    Cards may lie in a kitty or among discards, provided that the viewer knows only its own
+    discards.
     """
     facts, knowledge = view._facts, view.knowledge
     if facts.called or facts.choosers or facts.to_beat or knowledge.known(STOCK):

@@ -1,6 +1,6 @@
-"""What somebody knows of where the cards lie, given the events that they saw.
+"""Computes what a seat knows about the cards' locations from the events that it saw.
 
-This is the only place where that is worked out. Views, samples and replays all read it.
+Views, samples and replays all rely on this one implementation.
 """
 
 from __future__ import annotations
@@ -26,15 +26,15 @@ from cardcore.model.picklable import Picklable
 from cardcore.model.piles import STOCK, TAKEN, TRICK, hand_of, holder_of
 
 Slot = Card | frozenset[Card]
-"""A place in a pile: the card that is known to lie there, or else the cards that cannot."""
+"""One position in a pile: the card known to be there, or the set of cards that cannot be."""
 _UNKNOWN: Final[frozenset[Card]] = frozenset()
 
 
 @mypyc_attr(serializable=True)
 class Knowledge(Picklable):
-    """Holds the slots of each pile, top first, and the notes. It never changes once it is made.
+    """Holds what a seat knows: the slots of each pile, top first, and its notes.
 
-    It leaves out the cards that a seat was dealt, which its view adds.
+    It is immutable once built. It omits the cards that the seat was dealt, which the view adds.
     """
 
     def __init__(self, deck: tuple[Card, ...], piles: dict[str, tuple[Slot, ...]]) -> None:
@@ -45,7 +45,7 @@ class Knowledge(Picklable):
 
     @staticmethod
     def at_the_deal(deck: tuple[Card, ...], sizes: Sequence[int]) -> Knowledge:
-        """What is known of hands of these sizes, and of the stock, before anything happens."""
+        """Return the knowledge at the start of a deal with hands of these sizes."""
         piles: dict[str, tuple[Slot, ...]] = {
             hand_of(seat): (_UNKNOWN,) * size for seat, size in enumerate(sizes)
         }
@@ -53,7 +53,7 @@ class Knowledge(Picklable):
         return Knowledge(deck, piles)
 
     def after(self, events: Iterable[Event | None]) -> Knowledge:
-        """What is known after these further events, each as `Event.as_seen_by` gives it."""
+        """Return the knowledge after further events, each filtered by `Event.as_seen_by`."""
         later = Knowledge(self.deck, self.piles.copy())
         later.notes, later.exposed = self.notes, self.exposed
         for event in events:
@@ -61,10 +61,11 @@ class Knowledge(Picklable):
         return later
 
     def slots(self, pile: str) -> tuple[Slot, ...]:
+        """Return the slots of a pile, top first."""
         return self.piles.get(pile, ())
 
     def known(self, pile: str) -> tuple[Card, ...]:
-        """The cards that are known to be in a pile."""
+        """Return the cards that are known to be in a pile."""
         if not (slots := self.slots(pile)):
             return ()
         return tuple([slot for slot in slots if not isinstance(slot, frozenset)])
@@ -89,7 +90,7 @@ class Knowledge(Picklable):
             self.exposed = self.exposed | {event.pile: event.audience}
 
     def _take(self, event: Moved) -> tuple[Slot, ...]:
-        """Take the moved cards out of their source, and give what is known of them."""
+        """Remove the moved cards from their source pile, and return their slots."""
         source, count = event.source, event.count
         if not source:
             return event.cards or (_UNKNOWN,) * count
@@ -105,14 +106,14 @@ class Knowledge(Picklable):
         return event.cards or slots[:count]
 
     def _pick(self, pile: str, card: Card) -> None:
-        """Take out a card that was seen to leave a pile. Of twins, the upper one leaves."""
+        """Remove a card that was seen to leave a pile. Of identical cards, the top one leaves."""
         slots = self.slots(pile)
         place = slots.index(card) if card in slots else -1
         if holder_of(pile) is None:
             above = slots[:place] if place >= 0 else slots
             may_be_hidden = place < 0 or self.deck.count(card) > 1
             if may_be_hidden and any(isinstance(s, frozenset) and card not in s for s in above):
-                # Where it lay is unknown, and so is which of the other cards have moved up.
+                # The card's position was unknown, so it is also unknown which cards moved up.
                 self._mix(pile)
                 slots = self.slots(pile)
                 place = slots.index(card) if card in slots else -1
@@ -136,7 +137,7 @@ class Knowledge(Picklable):
         self.piles[pile] = slots
 
     def _mix(self, pile: str) -> None:
-        """Forget the order of a pile. Its cards are then known only to be somewhere among it."""
+        """Forget the order of a pile, but remember which cards it contains."""
         slots, lost = self.slots(pile), frozenset(self.known(pile))
         if len(set(slots)) < 2:
             return
@@ -154,7 +155,7 @@ class Knowledge(Picklable):
 
 
 def _without_room_for(card: Card, slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
-    """The slots that are left when one of the unknown ones has proved to hold this card."""
+    """Return the slots that remain once an unknown slot has turned out to hold `card`."""
     if slots and not any(slots):
         return slots[1:]
     fitting = [slot for slot in slots if isinstance(slot, frozenset) and card not in slot]
@@ -162,6 +163,7 @@ def _without_room_for(card: Card, slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
         return slots[1:]
     tightest = max(fitting, key=len)
     place = slots.index(tightest)
-    # It may have been another of them, which must then be free to hold what this one could.
+    # The card may have been in another slot, so relax the others to allow whatever the removed slot
+    # could hold.
     looser: dict[Slot, Slot] = {slot: slot & tightest for slot in set(fitting)}
     return tuple([looser.get(slot, slot) for slot in slots[:place] + slots[place + 1 :]])

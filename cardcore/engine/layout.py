@@ -1,4 +1,4 @@
-"""Where the cards really lie, and the one operation that moves them."""
+"""The true location of every card, and the one operation that moves cards."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from cardcore.model.wording import listing
 
 @mypyc_attr(serializable=True)
 class Layout(Picklable):
-    """Holds every pile but the unfinished trick, and records what happens to them."""
+    """Holds every pile except the unfinished trick, and records changes to them as events."""
 
     def __init__(
         self,
@@ -31,7 +31,7 @@ class Layout(Picklable):
     ) -> None:
         self.hands = hands
         self.piles = piles
-        """The other piles, top first. One that is missing is empty."""
+        """The piles other than hands, top first. A missing pile is empty."""
         self.audiences = audiences
         self.log = log
         self.visible: Sequence[Sequence[Card]] | None = None
@@ -53,7 +53,7 @@ class Layout(Picklable):
         return tuple([card for pile in piles for card in self.piles.get(pile, ())])
 
     def onlookers(self, source: str, target: str) -> Audience:
-        """The seats that can see either of two piles."""
+        """Return the seats that can see either of two piles."""
         seats: list[int] = []
         for pile in (source, target):
             audience, owner = self.audiences.get(pile, ()), holder_of(pile)
@@ -65,7 +65,7 @@ class Layout(Picklable):
         return audience_of(seats, len(self.hands))
 
     def move(self, event: Moved) -> None:
-        """Move the cards as an event says, and record it."""
+        """Move the cards that the event describes, and record the event."""
         source, target, cards = event.source, event.target, event.cards
         if source and not event.picked:
             self.piles[source] = self.cards(source)[len(cards) :]
@@ -88,7 +88,7 @@ class Layout(Picklable):
             self.hands[seat] = sorted(cards)
 
     def reorder(self, pile: str, cards: Sequence[Card]) -> None:
-        """Put the cards of a pile in another order, which only those who can see it know."""
+        """Reorder a pile. Only the seats that can see the pile learn the new order."""
         self._put(pile, [*cards])
         self.log.record(Shuffled(None, pile))
         self.show_to_onlookers(pile)

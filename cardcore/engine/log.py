@@ -11,25 +11,25 @@ from cardcore.engine.knowledge import Knowledge
 from cardcore.model.events import Event
 from cardcore.model.picklable import Picklable
 
-# Each copy of a state works out its knowledge for itself. This bounds the events that it must read.
+# Each copy of a state computes its own knowledge. This limits how many events a copy must process.
 _MOST_BEHIND: Final = 64
 
 
 @mypyc_attr(serializable=True)
 class Memory(Picklable):
-    """Holds the events as one seat saw them. They are only ever added to, so views can share it."""
+    """Holds the events as one seat saw them. The list is append-only, so views can share it."""
 
     def __init__(self, context: Context, events: list[Event]) -> None:
         self.context = context
         self.events = events
-        # The latest knowledge that was asked for, with the number of events that it follows from.
+        # The most recently computed knowledge, with the number of events that it covers.
         self._own: tuple[int, Knowledge] | None = None
         self._public: tuple[int, Knowledge] | None = None
-        # So many of the first events are known to have been seen by everybody.
+        # The number of leading events that are known to be public.
         self._open = 0
 
     def branch(self, events: list[Event]) -> Memory:
-        """A memory with these events, which begin with this one's."""
+        """Return a memory for `events`, which must begin with this memory's events."""
         if len(self.events) > _MOST_BEHIND + (self._own[0] if self._own else 0):
             self.knowledge(len(self.events))
         twin = Memory(self.context, events)
@@ -37,7 +37,7 @@ class Memory(Picklable):
         return twin
 
     def knowledge(self, count: int) -> Knowledge:
-        """What the seat knows after so many events."""
+        """Return what the seat knows after the first `count` events."""
         start, known = self._resume(self._own, count)
         if start < count:
             known = known.after(self.events[start:count])
@@ -45,7 +45,7 @@ class Memory(Picklable):
         return known
 
     def public_knowledge(self, count: int) -> Knowledge:
-        """What everybody knows after so many events."""
+        """Return what every seat knows after the first `count` events."""
         while self._open < count and self.events[self._open].seen_by is None:
             self._open += 1
         if self._open >= count:
@@ -64,9 +64,9 @@ class Memory(Picklable):
 
 @mypyc_attr(serializable=True)
 class EventLog(Picklable):
-    """Records events, and gives each seat's memory its share of them.
+    """Records events, and adds to each seat's memory the events that the seat saw.
 
-    While every event is public, the seats have one memory, which holds the log's own list.
+    As long as every event is public, all seats share one memory, which uses the log's own list.
     """
 
     def __init__(self, events: list[Event], memories: list[Memory]) -> None:
@@ -74,7 +74,7 @@ class EventLog(Picklable):
         self.memories = memories
         self._is_shared = memories[0].events is events
         self.lists = [events] if self._is_shared else [events, *[m.events for m in memories]]
-        """Each list that a public event joins."""
+        """The lists to which a public event is appended."""
 
     @staticmethod
     def empty(context: Context) -> EventLog:

@@ -1,4 +1,4 @@
-"""Scores that depend on how a deal went for every side, in a form that bots can try out."""
+"""Scoring as a function of a deal's outcome, which bots can call with hypothetical outcomes."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Outcome(NamedTuple):
-    """Holds what a deal's scores may depend on. The sequences go by seat."""
+    """Holds everything that a deal's scores may depend on. The sequences are indexed by seat."""
 
     sides: Sides
     bids: Sequence[int | None]
@@ -22,21 +22,21 @@ class Outcome(NamedTuple):
     points: Sequence[int]
     """The card points that each seat has taken."""
     details: Mapping[str, Any]
-    """What the phases have kept, such as the `declarer` and the `contract`."""
+    """The deal's public details, such as the `declarer` and the `contract`."""
     previous: Mapping[str, Any]
-    """The details of the deal before."""
+    """The details of the previous deal."""
     totals: Sequence[int]
-    """Before this deal."""
+    """Each seat's total before this deal."""
     behind: Sequence[int]
-    """How far each total is from that of the leader."""
+    """The distance from each seat's total to the best total."""
     number: int
-    """Of the deal, from 1."""
+    """The number of the deal, counted from 1."""
     dealer: int
     sitting_out: Sequence[int]
 
     @staticmethod
     def so_far(table: State | View) -> Outcome:
-        """The outcome if the deal ended now, with the points in the finished tricks."""
+        """Return the outcome if the deal ended now, counting the points in finished tricks."""
         counter, totals, history = table.deal.card_points, table.totals, table.history
         lead = min(totals) if table.rules.lowest_wins else max(totals)
         return Outcome(
@@ -54,27 +54,30 @@ class Outcome(NamedTuple):
         )
 
     def side_of(self, seat: int) -> tuple[int, ...]:
+        """Return the seats of the side that `seat` belongs to."""
         return next(side for side in self.sides if seat in side)
 
     def with_bid(self, seat: int, bid: int | None) -> Outcome:
+        """Return a copy in which `seat` has made this bid."""
         return self._replace(bids=tuple(bid if s == seat else b for s, b in enumerate(self.bids)))
 
 
 @dataclass(frozen=True)
 class OutcomeScores:
-    """Scores a deal by a function of its `Outcome`, which bots may call with others."""
+    """Scores a deal by a function of its `Outcome`. Bots may call it with hypothetical outcomes."""
 
     scores: Callable[[Outcome], Sequence[int]]
 
     def outcome(self, state: State) -> Outcome:
-        """The outcome of a finished deal."""
+        """Return the outcome of a finished deal."""
         outcome, counter = Outcome.so_far(state), state.deal.card_points
         return outcome._replace(points=counter.at_end(state)) if counter else outcome
 
     def pays(self, view: View, bid: int | None, tricks: int) -> int | None:
-        """What the viewer's side scores for its bid and tricks, or None if more than those decide.
+        """Return the score of the viewer's side for this bid and number of tricks.
 
-        Card points count as they stand where there are bids, since there they are a bonus.
+        Return None if the score depends on anything else. In a game with bids, card points are a
+        bonus, and count at their current value.
         """
         now, phases, seat = Outcome.so_far(view), view.deal.phases, view.seat
         if any("bid" not in phase.questions for phase in phases[view.phase : -1][:1]):

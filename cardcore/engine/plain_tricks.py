@@ -1,4 +1,4 @@
-"""Carries out the plainest trick play from tables. Most of a tournament is spent here."""
+"""A table-driven fast path for plain trick play, where a tournament spends most of its time."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ from cardcore.model.piles import TAKEN
 from cardcore.model.tricks import Trick, trick_order
 
 LONGEST_SUIT: Final = 16
-"""A table has an entry for each set of a suit's cards, so longer suits take the general path."""
+"""The tables have an entry for each subset of a suit, so longer suits use `TrickTaking`."""
 
 
 def take_trick(state: State, event: TrickEnded) -> None:
-    """Finish the trick that lies on the table."""
+    """Finish the current trick: record it, and credit it to its winner."""
     layout, trick, winner = state._layout, state.trick, event.winner
     layout.piles[TAKEN] = trick + layout.piles.get(TAKEN, ())
     for events in layout.log.lists:
@@ -32,7 +32,7 @@ def take_trick(state: State, event: TrickEnded) -> None:
 
 
 class _CardFacts:
-    """Holds what is looked up for a card. A mask is a set of one suit's cards, with a bit each."""
+    """Holds precomputed data for a card. A mask is a bit set of the cards of one suit."""
 
     def __init__(self, card: Card, deck: Deck, players: int) -> None:
         suit = deck.ranking[card].suit
@@ -42,10 +42,10 @@ class _CardFacts:
 
 
 class PlainTricks(Handler):
-    """Plays tricks in which all cards differ, and a seat need only follow suit.
+    """Plays tricks in games where all cards are distinct and the only duty is to follow suit.
 
-    No other code runs between two cards, so the state need not be searched for changes. A
-    differential test holds this class to `TrickTaking`.
+    No other code runs between two cards, so the state need not be checked for changes. A
+    differential test compares this class with `TrickTaking`.
     """
 
     def __init__(self, deck: Deck, players: int) -> None:
@@ -54,12 +54,12 @@ class PlainTricks(Handler):
         self._orders = [trick_order(seat, players) for seat in range(players)]
         self._trick_events = [TrickEnded(None, seat) for seat in range(players)]
         self._strengths: dict[Suit | None, dict[Card, dict[Card, int]]] = {}
-        """By trump and by card led."""
+        """Each card's strength, indexed by trump and by the card led."""
         self._suits = len(deck.suits)
         self._holdings: list[list[tuple[Card, ...] | None]] = [
             [None] * (1 << len(deck.suited(suit))) for suit in deck.suits
         ]
-        """By suit and by mask, its cards once they have been needed."""
+        """A cache of the cards in each mask, indexed by suit and by mask."""
 
     def take_over(self, state: State, seat: int) -> None:
         """Ask this seat for a card, and handle the answers from now on."""

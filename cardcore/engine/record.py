@@ -25,9 +25,9 @@ class Fault:
     seat: int
     deal: int
     move: int
-    """How many moves the game had seen, from all seats, before this one."""
+    """The number of moves that all seats had made in the game before the fault."""
     kind: str
-    """`error`, `illegal`, `timeout`, `crash` or `memory`."""
+    """One of `error`, `illegal`, `timeout`, `crash` and `memory`."""
     message: str
     traceback: str = ""
     output: str = ""
@@ -52,7 +52,7 @@ class Gain(NamedTuple):
     """Records cards that came to a hand after it was dealt."""
 
     move: int
-    """How many moves the deal had seen by then."""
+    """The number of moves that had been made in the deal by then."""
     seat: int
     cards: tuple[Card, ...]
     drawn: bool
@@ -69,22 +69,29 @@ class DealRecord:
 
     @property
     def answers(self) -> list[Answered]:
-        """The event of each move."""
+        """The `Answered` event of each move, in order."""
         return [event for event in self.events if isinstance(event, Answered)]
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        """Every move in order. Read them through `str`: a results file keeps only their text."""
+        """Every move in order.
+
+        Compare moves by `str`, because a results file stores only their text.
+        """
         return tuple(a.move if a.question in _NAMED else str(a.move) for a in self.answers)
 
     @property
     def choices(self) -> tuple[Choice, ...]:
+        """The answers to questions other than `bid` and `play`, in order."""
         others = (answer for answer in self.answers if answer.question not in _NAMED)
         return tuple(Choice(answer.seat, answer.question, str(answer.move)) for answer in others)
 
     @property
     def turns(self) -> tuple[Turn, ...]:
-        """One for each move; none if the bids, the choices and the tricks say who made them."""
+        """The seat and question of each move.
+
+        Empty if the bids, choices and tricks already imply them.
+        """
         answers, result = self.answers, self.result
         told = sum(len(trick.cards) for trick in result.tricks) + len(self.choices)
         told += sum(bid is not None for bid in result.bids)
@@ -95,7 +102,10 @@ class DealRecord:
 
     @property
     def gains(self) -> tuple[Gain, ...]:
-        """The cards that came to a hand, or in a deal with tricks those that were drawn."""
+        """The cards that hands received after the deal.
+
+        In a deal with tricks, only drawn cards count.
+        """
         gained: dict[tuple[int, int, bool], list[Card]] = {}
         moves = 0
         for event in self.events:
@@ -110,6 +120,7 @@ class DealRecord:
         )
 
     def to_json(self, events: bool = False) -> dict[str, Any]:
+        """Return the deal as `cardcore export` writes it, optionally with its `events`."""
         result, choices, turns, gains = self.result, self.choices, self.turns, self.gains
         data = {
             "dealer": result.dealer,
@@ -159,14 +170,15 @@ class GameRecord:
     deals: tuple[DealRecord, ...]
     faults: tuple[Fault, ...] = ()
     deck_size: int = 0
-    """How many cards the deck has; 0 if that was not recorded."""
+    """The number of cards in the deck, or 0 if that was not recorded."""
 
     @property
     def totals(self) -> tuple[int, ...]:
+        """Each seat's final total."""
         return self.deals[-1].result.totals
 
     def to_json(self, events: bool = False) -> dict[str, Any]:
-        """The keys of `cardcore export` that are the game's own, with its `events` if asked."""
+        """Return the game's own keys of `cardcore export`, optionally with each deal's `events`."""
         return {
             "deals": [deal.to_json(events) for deal in self.deals],
             "totals": list(self.totals),
@@ -174,7 +186,10 @@ class GameRecord:
         }
 
     def replay(self, rules: Rules, seed: int) -> Iterator[tuple[State, Move]]:
-        """The state before each move, with the move made. Each is a copy, to keep or play on."""
+        """Yield a copy of the state before each move, together with the move.
+
+        Raise `InputError` if the record does not match these rules and this seed.
+        """
         state = State(rules, seed)
         for number, deal in enumerate(self.deals, 1):
             differs = InputError(f"Deal {number} does not play out under these rules as recorded.")

@@ -1,4 +1,4 @@
-"""The loop that puts questions to bots and keeps the record."""
+"""The game loop, which asks the bots for moves and records the game."""
 
 from __future__ import annotations
 
@@ -23,8 +23,11 @@ from cardcore.model.moves import Move
 from cardcore.model.seeds import derive
 
 IDLE: Final = -1
-"""The turn marker while no bot runs. Otherwise it is `step * MAX_PLAYERS + seat`: step 0 is the
-constructors, and every later call to a seat's bot has a higher step than the one before."""
+"""The value of the turn marker while no bot is running.
+
+Otherwise the marker is `step * MAX_PLAYERS + seat`. Step 0 is the constructors, and each later call
+to a seat's bot has a higher step than the one before.
+"""
 
 
 def _explain(seat: int, error: BaseException) -> Failure:
@@ -35,9 +38,9 @@ def _explain(seat: int, error: BaseException) -> Failure:
 
 @mypyc_attr(serializable=True)
 class Referee:
-    """Plays one game. A bot's fault is recorded, and the first legal move is made for it.
+    """Plays one game. When a bot has a fault, it is recorded and the first legal move is made.
 
-    `play` goes on to the end. To watch, or to move for some seats, use `step` and `move`.
+    `play` runs to the end of the game. To watch, or to move for some seats, use `step` and `move`.
     """
 
     def __init__(
@@ -50,14 +53,17 @@ class Referee:
         shuffles: list[tuple[Card, ...]] | None = None,
         keeps_events: bool = True,
     ) -> None:
-        """`turn_marker[0]` lets another process see which bot is running. `explain` turns what a
-        seat's bot raised into its fault. Games with one seed can share a list of `shuffles`.
-        Unless it `keeps_events`, its record has only each deal's hands and result."""
+        """Set up a game.
+
+        `turn_marker[0]` lets another process see which bot is running. `explain` converts a bot's
+        exception to a `Failure`. Games with the same seed can share a list of `shuffles`. If
+        `keeps_events` is false, the record has only each deal's hands and result.
+        """
         self.state = State(rules, seed)
         self.bots: list[Bot] = [STAND_IN] * rules.players
         self.seconds = [0.0] * rules.players
         self.decisions = [0] * rules.players
-        """How many moves each seat has made."""
+        """The number of moves that each seat has made."""
         self.faults: list[Fault] = []
         self._marker, self._step = turn_marker, 0
         self._explain, self._timed, self._keeps_events = explain, timed, keeps_events
@@ -66,7 +72,7 @@ class Referee:
         self._deals: list[DealRecord] = []
 
     def seat(self, seat: int, make: Callable[[], Bot]) -> None:
-        """Make the bot for a seat, before the first deal."""
+        """Create the bot for a seat. Call this before the first deal."""
         self._mark(seat)
         try:
             self.bots[seat] = make()
@@ -76,6 +82,7 @@ class Referee:
         self._mark(None)
 
     def play(self) -> GameRecord:
+        """Play to the end of the game, and return its record."""
         state = self.state
         while not state.over:
             if not state.legal:
@@ -84,27 +91,30 @@ class Referee:
         return self._record(self.faults)
 
     def record(self) -> GameRecord:
-        """Of the deals that are finished, for a game that is left before its end."""
+        """Return the record of the finished deals, for a game that is abandoned before its end."""
         return self._record([fault for fault in self.faults if fault.deal < len(self._deals)])
 
     def _record(self, faults: list[Fault]) -> GameRecord:
         return GameRecord(tuple(self._deals), tuple(faults), len(self.state.rules.deck.cards))
 
     def step(self) -> Any:
-        """Make the move of the bot whose turn it is, and give it. Between deals, deal."""
+        """Make and return the next bot's move.
+
+        Between deals, start the next deal and return None.
+        """
         if self.state.legal:
             return self._ask_bots(once=True)
         self._start_deal()
         return None
 
     def _ask_bots(self, once: bool) -> Any:
-        """Have the bots move until the deal ends, or just once. Give the last move."""
+        """Let the bots move until the deal ends, or only `once`. Return the last move."""
         state, bots, marker, timed = self.state, self.bots, self._marker, self._timed
         decisions = self.decisions
         move: Any = None
         while legal := state.legal:
             seat = state.actor
-            # As a `Bot`, its answers would be held to their annotations by the compiler.
+            # If this were typed as `Bot`, mypyc would check the answers against the annotations.
             bot: Any = bots[seat]
             view = state._published_view(seat)
             if marker is not None:
@@ -112,7 +122,7 @@ class Referee:
                 marker[0] = self._step + seat
             started = perf_counter() if timed else 0.0
             try:
-                # This repeats `answer`, to spare each move a call into code that is not compiled.
+                # This duplicates `answer`, to avoid a call into uncompiled code on every move.
                 if state.question == "play":
                     given = bot.play(view)
                 else:
@@ -138,7 +148,7 @@ class Referee:
         return move
 
     def move(self, move: Move) -> None:
-        """Make one of `state.legal`."""
+        """Make a move from `state.legal` for the seat that is to move."""
         self.decisions[self.state.actor] += 1
         self.state.apply(move)
         if not self.state.legal:
@@ -177,7 +187,11 @@ class Referee:
 
 
 def play_game(rules: Rules, bots: Sequence[Bot | type[Bot]], seed: SupportsIndex = 0) -> GameRecord:
-    """Play one game in this process. `bots` holds a class or an instance for each seat."""
+    """Play one game in this process, and return its record.
+
+    `bots` holds a class or an instance for each seat. A bot's error or illegal move is recorded in
+    the record's `faults`, rather than raised.
+    """
     if len(bots) != rules.players:
         raise InputError(f"These rules are for {rules.players} seats, but {len(bots)} bots came.")
 

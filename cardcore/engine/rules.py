@@ -1,4 +1,4 @@
-"""Compiled rules: frozen tables and plain callables, with no plugin manager behind them."""
+"""Compiled rules: frozen tables and plain callables, independent of the plugin manager."""
 
 from __future__ import annotations
 
@@ -27,42 +27,56 @@ T = TypeVar("T")
 
 
 class Phase(ABC):
-    """Runs one part of a deal. It keeps nothing itself: all that changes belongs in the state.
+    """Base class for one part of a deal, such as bidding.
 
-    Both methods end by calling either `state.ask` or `state.end_phase`.
+    `start` and `apply` must each end by calling `state.ask` or `state.end_phase`. A phase must be
+    stateless, because copies of a state share it: store anything that changes in the state.
     """
 
     order = 50
-    """Phases before play run from low to high. Trump is settled first at 20, and bids at 40."""
+    """The sort key of phases before play. Trump is settled at 20, and bids are made at 40."""
     reveals: tuple[str, ...] = ()
-    """The notes, and the fields of a view, that it sets from hidden cards on purpose."""
+    """The names of the notes and view fields that this phase deliberately derives from hidden
+    cards.
+    """
     questions: Mapping[str, Sequence[Move]] = MappingProxyType({})
-    """The questions that it asks, each with every answer but a card that may ever be legal. This
-    numbers the answers for learning, and tells the other rules that `bid` is asked."""
+    """Maps each question that the phase asks to all its possible answers other than cards.
+
+    The learning environments number these answers, and other rules look here to see whether `bid`
+    is asked.
+    """
     replaceable = False
-    """Whether it is left out of a deal in which another phase lists one of its `questions`."""
+    """Whether to omit this phase when another phase lists one of the same `questions`."""
 
     @abstractmethod
     def start(self, state: State) -> None: ...
 
     def apply(self, state: State, move: Any) -> None:
-        """Carry out a legal answer to the question that this phase asked."""
+        """Apply a legal answer to the question that this phase asked."""
         raise NotImplementedError(f"{type(self).__name__} asks a question but has no apply()")
 
     def moves_with(self, state: State, cards: Sequence[Card]) -> Iterable[Move]:
-        """Where one legal move stands for several: those of just these cards, listed or not."""
+        """Return the moves that consist of exactly these cards, whether or not they are in `legal`.
+
+        Override this if one listed move represents several equivalent moves. `testing.position`
+        needs it.
+        """
         return ()
 
     def play_out(self, state: State) -> bool:
-        """For search: end the phase in one quick step, about as the rules of thumb would play it.
+        """Finish the phase in one fast step, roughly as the rules of thumb would, and return True.
 
-        Only the scores need be true afterwards. False, with the state untouched, declines.
+        Search calls this to speed up rollouts, so only the scores must be correct afterwards. To
+        decline, leave the state unchanged and return False, as the default does.
         """
         return False
 
 
 def _quickly_made(cls: type[T]) -> type[T]:
-    """Let a frozen dataclass take all its fields at once, which saves 3% of a game's time."""
+    """Give a frozen dataclass a constructor that sets all fields at once.
+
+    This saves 3% of a game's time.
+    """
     made: Any = cls
     names, usual = [*made.__dataclass_fields__], made.__init__
 
@@ -80,7 +94,7 @@ def _quickly_made(cls: type[T]) -> type[T]:
 @_quickly_made
 @dataclass(frozen=True)
 class DealResult:
-    """Records how a deal ended, as everybody at the table saw it."""
+    """Records the public result of a deal. Its sequences of numbers are indexed by seat."""
 
     number: int
     hand_size: int
@@ -92,17 +106,17 @@ class DealResult:
     tricks: tuple[Trick, ...]
     won: tuple[int, ...]
     scores: tuple[int, ...]
-    """What the deal added to each total, `adjustments` included."""
+    """The points that the deal added to each total, including `adjustments`."""
     adjustments: tuple[int, ...]
     totals: tuple[int, ...]
     kept: tuple[tuple[str, Any], ...] = ()
-    """The items of `details`."""
+    """The key and value pairs behind `details`."""
     sides: Sides | None = None
-    """The sides of this deal, if it had its own."""
+    """The sides in this deal, or None if they were the game's fixed sides."""
 
     @property
     def details(self) -> Mapping[str, Any]:
-        """What the game's plugins kept of the deal, such as the places or the contract."""
+        """The public facts that plugins stored for this deal, such as the contract."""
         return dict(self.kept)
 
 
@@ -117,30 +131,33 @@ Sides = tuple[tuple[int, ...], ...]
 
 
 def _sides_in_play(sides: Sides, state: State) -> list[tuple[int, ...]]:
-    """Those that are scored. One that sat out while the others bid has made no bid of zero."""
+    """Return the sides to score.
+
+    A side that sat out while others bid is not scored as bidding zero.
+    """
     bidders = {seat for seat, bid in enumerate(state.bids) if bid is not None}
     return [s for s in sides if not bidders or bidders & {*s} or {*s} - {*state.sitting_out}]
 
 
 @dataclass(frozen=True)
 class ScoreTable:
-    """Scores a deal as `points[bid][tricks]`. With no bids there is only row 0.
+    """Scores a deal as `points[bid][tricks]`. A game without bids has only row 0.
 
-    Partners add up their bids and their tricks, and each scores what the side does.
+    Partners add up their bids and their tricks, and each partner gets the side's score.
     """
 
     points: tuple[tuple[int, ...], ...]
     sides: Sides
     # A subclass may set these.
     nil: tuple[int, int] = field(default=(0, 0), init=False, repr=False)
-    """Added for each seat that bids zero: if it takes no trick, and if it takes any."""
+    """The points added for a seat that bids zero: if it takes no trick, and if it takes any."""
     per_bag: float = field(default=0, init=False, repr=False)
-    """What each trick over the bid will add in later deals, on average. Only bots read this."""
+    """The points that each overtrick is expected to add in later deals. Only bots read this."""
     nil_tricks_count: bool = field(default=True, init=False, repr=False)
     """If false, the tricks of a seat that bids zero count only once its side has made its bid."""
 
     def scored_tricks(self, bids: Sequence[Any], won: Sequence[int]) -> Sequence[int]:
-        """By seat, the tricks that count in its side's score."""
+        """Return, by seat, the number of tricks that count towards its side's score."""
         if self.nil_tricks_count:
             return won
         tricks = [*won]
@@ -163,6 +180,7 @@ class ScoreTable:
         return scores
 
     def tabulate(self, tables: Tables) -> bool:
+        """Write this scoring into the kernel's tables. See `Tabulated`."""
         tables.scores, tables.nil, tables.per_bag = self.points, self.nil, self.per_bag
         tables.nil_tricks_count = self.nil_tricks_count
         return True
@@ -175,10 +193,10 @@ class CardPoints:
     points: Mapping[Card, int]
     sides: Sides
     carry_over: bool = field(default=False, kw_only=True)
-    """Whether the cards of a trick that nobody wins go to the winner of the next."""
+    """Whether the cards of a trick that nobody wins go to the winner of the next trick."""
 
     def takers(self, tricks: Sequence[Trick]) -> list[int | None]:
-        """For each trick, the seat that gets its cards."""
+        """Return the seat that gets the cards of each trick, or None where nobody does."""
         takers = [trick.winner for trick in tricks]
         for place in range(len(takers) - 2, -1, -1) if self.carry_over else ():
             if takers[place] is None:
@@ -186,16 +204,16 @@ class CardPoints:
         return takers
 
     def under(self, trump: Suit | None) -> Mapping[Card, int]:
-        """What each card is worth while this is trump."""
+        """Return each card's points under this trump."""
         return self.points
 
     def of_trick(self, trick: Trick, trump: Suit | None = None) -> int:
-        """What a trick is worth to its winner."""
+        """Return the points that a trick is worth to its winner."""
         points = self.under(trump)
         return sum(points.get(card, 0) for card in trick.cards)
 
     def taken(self, tricks: Sequence[Trick], trump: Suit | None = None) -> list[int]:
-        """By seat, the points in these tricks."""
+        """Return the points that each seat has taken in these tricks."""
         taken = [0] * sum(map(len, self.sides))
         for trick, taker in zip(tricks, self.takers(tricks), strict=True):
             if taker is not None:
@@ -203,16 +221,16 @@ class CardPoints:
         return taken
 
     def at_end(self, state: State) -> Sequence[int]:
-        """By seat, the points of a finished deal, with any for a kitty or the last trick."""
+        """Return each seat's points in a finished deal, including any for a kitty or last trick."""
         return self.taken(state.tricks, state.trump)
 
     @property
     def is_by_trick(self) -> bool:
-        """Whether `of_trick` accounts for all that is counted, with nothing more at the end."""
+        """Whether `of_trick` accounts for all the points, so that none are added at the end."""
         return type(self).at_end is CardPoints.at_end and not self.carry_over
 
     def limits(self, deck: Deck) -> tuple[int, int]:
-        """The least and the most that a side can have at the end of a deal."""
+        """Return the fewest and the most points that a side can have at the end of a deal."""
         points = [self.points.get(card, 0) for card in deck.cards]
         return sum(min(p, 0) for p in points), sum(max(p, 0) for p in points)
 
@@ -222,6 +240,7 @@ class CardPoints:
         return [by_seat[seat] for seat in range(len(taken))]
 
     def tabulate(self, tables: Tables) -> bool:
+        """Write this scoring into the kernel's tables. See `Tabulated`."""
         tables.card_points, tables.carry_over = self.points, self.carry_over
         return True
 
@@ -231,8 +250,11 @@ class VaryingScores:
     """Scores a side's bid and tricks, where the points also depend on the rest of the deal."""
 
     row: Callable[[int, int, int, bool], Sequence[int]]
-    """The points by tricks, given the side's bid, the total of all bids, the number of the deal
-    from 1, and whether the side dealt."""
+    """A function that returns a side's points, indexed by tricks taken.
+
+    Its arguments are the side's bid, the total of all bids, the number of the deal from 1, and
+    whether the side dealt.
+    """
     sides: Sides
 
     def __call__(self, state: State) -> Sequence[int]:
@@ -244,7 +266,7 @@ class VaryingScores:
         return [scores[seat] for seat in range(len(bids))]
 
     def rows(self, view: View, seat: int, bid: int) -> list[Sequence[int]]:
-        """The rows for this bid of a seat's side, as the bids still unheard add up to 0, 1, 2 …"""
+        """Return the rows for this bid by `seat`'s side, one for each total of the unknown bids."""
         side = next(side for side in self.sides if seat in side)
         others = [other for s, other in enumerate(view.bids) if s not in side]
         heard, unheard = bid + sum(filter(None, others)), others.count(None) * view.hand_size
@@ -254,18 +276,18 @@ class VaryingScores:
 
 @dataclass(frozen=True)
 class Segment:
-    """Groups a run of deals. `overrides` holds YAML sections that apply to these deals alone."""
+    """Describes consecutive deals of a schedule. `overrides` holds YAML for these deals only."""
 
     hand_sizes: tuple[int, ...]
     name: str = ""
     overrides: Mapping[str, Any] = field(default_factory=dict)
     extra: ClassVar[bool] = False
-    """Set by a subclass for a last segment of one deal, played while the game outlasts the rest."""
+    """True in a subclass for a final segment of one deal, which repeats until the game ends."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """Tells hooks about the game being set up."""
+    """Describes the game that is being set up. Hooks receive it as `table`."""
 
     players: int
     deck: Deck
@@ -274,22 +296,25 @@ class Table:
 
     @property
     def largest_hand(self) -> int:
-        """The most cards that each seat can be dealt."""
+        """The largest number of cards that can be dealt to every seat."""
         return min(len(self.deck.cards) // self.players, MAX_HAND)
 
 
 @dataclass(frozen=True)
 class Deal:
-    """Tells hooks about the deal being set up."""
+    """Describes the deal that is being set up. Hooks receive it as `deal`."""
 
     hand_size: int
     segment: Segment
     numbers: range
-    """The places in the schedule that this deal's segment takes up."""
+    """The indices in the schedule of all the deals in this deal's segment."""
 
 
 class _Compiled:
-    """Compares and pickles by the call that compiles it again, since closures do neither."""
+    """Base class for rules that compare and pickle as the call that compiles them.
+
+    Compiled rules contain closures, which can be neither compared nor pickled.
+    """
 
     _recipe: tuple[Callable[..., Any], tuple[Hashable, ...]] | None = None
 
@@ -316,13 +341,13 @@ class DealRules(_Compiled, Deal):
 
     phases: tuple[Phase, ...]
     play: TrickPlay | None
-    """None if a plugin has replaced trick play."""
+    """The phase of trick play, or None if a plugin has replaced it."""
     scoring: Scoring
     hand_sizes: tuple[int, ...] = ()
-    """How many cards each seat is dealt, from the dealer on, if not `hand_size` each."""
+    """The number of cards for each seat, starting at the dealer. Empty if all get `hand_size`."""
     legal_bids: LegalBids | None = None
     piles: tuple[Pile, ...] = ()
-    """Those that the plugins declare."""
+    """The piles that plugins declare, in addition to the built-in piles."""
     after_card: tuple[Callable[[State], None], ...] = ()
     after_trick: tuple[Callable[[State], None], ...] = ()
     rules_of_thumb: tuple[RuleOfThumb, ...] = ()
@@ -331,11 +356,14 @@ class DealRules(_Compiled, Deal):
 
 @dataclass(frozen=True, eq=False)
 class Rules(_Compiled, Table):
-    """Holds one game at one table size. In `sides`, a seat with no partner stands alone."""
+    """Holds the compiled rules of one game at one table size. Get it from `Game.rules`.
+
+    In `sides`, a seat without a partner is a side by itself.
+    """
 
     name: str
     deals: tuple[DealRules, ...]
-    """The schedule. If the game outlasts it, it starts again, or its `extra` deal repeats."""
+    """The schedule. A game that outlasts it starts it again, or repeats its `extra` deal."""
     first_dealer: FirstDealer
     next_dealer: NextDealer
     adjustments: tuple[Adjustment, ...]
@@ -347,8 +375,9 @@ class Rules(_Compiled, Table):
 
 
 def with_recipe(rules: Rules, make: Callable[..., Rules], *arguments: Hashable) -> Rules:
-    """Let `rules` and its deals be pickled, as the call `make(*arguments)`."""
-    # Not through `vars`, after which Python reads an object's fields several times more slowly.
+    """Make `rules` and its deals picklable as the call `make(*arguments)`, and return `rules`."""
+    # Avoid `vars` here: after it is used, Python reads the object's fields several times more
+    # slowly.
     object.__setattr__(rules, "_recipe", (make, arguments))
     for number, deal in enumerate(rules.deals):
         if deal._recipe is None:
@@ -357,7 +386,7 @@ def with_recipe(rules: Rules, make: Callable[..., Rules], *arguments: Hashable) 
 
 
 def deal_of(rules: Rules, number: int) -> DealRules:
-    """The rules of a game's deal, counted from 0."""
+    """Return the rules of the deal with this number, counted from 0."""
     deals = rules.deals
     if number < len(deals):
         return deals[number]
@@ -365,7 +394,7 @@ def deal_of(rules: Rules, number: int) -> DealRules:
 
 
 def scoring_parts(scoring: object) -> list[Any]:
-    """The scorings that a sum is made of, or else just this one."""
+    """Return the scorings that a summed scoring is made of, or a list of the scoring itself."""
     if type(parts := getattr(scoring, "parts", None)) is not tuple:
         return [scoring]
     return [leaf for part in parts for leaf in scoring_parts(part)]

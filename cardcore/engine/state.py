@@ -49,7 +49,7 @@ from cardcore.model.seeds import shuffled
 from cardcore.model.tricks import Position
 
 Hands = tuple[tuple[Card, ...], ...]
-# Given a literal, the compiler would take the field to stay empty.
+# Given an empty tuple literal, mypyc would infer that the field is always empty.
 _NO_MOVES: Final[tuple[Any, ...]] = ()
 _FIELDS: Final = (
     *("rules", "seed", "totals", "history", "over", "deal", "dealer", "dealt", "sealed"),
@@ -59,10 +59,13 @@ _FIELDS: Final = (
 
 
 class Handler:
-    """Carries out the answer to the pending question. This one hands it to the running phase."""
+    """Applies the answer to the pending question.
+
+    This base class passes it to the current phase.
+    """
 
     def carry_out(self, state: State, move: Any) -> None:
-        """Make a legal move, and leave all that it has changed published."""
+        """Make a legal move, and publish all the resulting changes."""
         state._answerer, state._answer, state._handler = state.actor, move, BY_PHASE
         self.apply(state, move)
         state._publish()
@@ -113,17 +116,21 @@ class State(Facts):
         Facts.__init__(self, self._snapshot)
         self._shuffles: int = 0
         self._openly: bool = False
-        # The seat whose answer is being carried out and has no event yet, or -1.
+        # The seat whose answer is being applied and has not been recorded as an event, or -1.
         self._answerer: int = -1
         self._answer: Any = None
-        # The seats of the unfinished trick, in turn.
+        # The seats of the unfinished trick, in order of play.
         self._order: tuple[int, ...] = ()
         self._handler: Handler = BY_PHASE
-        # While the handler is that of plain tricks, a mask for each suit of each hand.
+        # A bit mask for each suit of each hand, used while `PlainTricks` is the handler.
         self._masks: list[int] = []
 
     def next_deal(self, cards: Sequence[Card] | None = None) -> None:
-        """Deal the next hands. `cards` stacks the deck: seat 0's hand, seat 1's, …, the stock."""
+        """Deal the next hands, and run the deal up to its first question.
+
+        `cards` stacks the deck: seat 0's hand comes first, then seat 1's and so on, then the stock.
+        Raise ValueError if the current deal is unfinished or the game is over.
+        """
         if self.legal or self.over:
             raise ValueError("the game is over" if self.over else "this deal is not finished")
         rules, players = self.rules, len(self.totals)
@@ -141,8 +148,8 @@ class State(Facts):
         self._publish()
 
     def apply(self, move: Move) -> None:
-        """Make a move for the seat `actor`."""
-        # Looking for the very object spares comparing it with each combination before it.
+        """Make a move for the seat `actor`. Raise ValueError if the move is not in `legal`."""
+        # Check identity first, which avoids comparing the move with each combination before it.
         for legal in self.legal:
             if legal is move:
                 break
@@ -154,6 +161,7 @@ class State(Facts):
         self._handler.carry_out(self, legal)
 
     def view(self, seat: int) -> View:
+        """Return an immutable view of what `seat` may know now."""
         self._publish()
         return self._published_view(seat)
 
@@ -167,10 +175,11 @@ class State(Facts):
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """All that has happened in this deal since the cards were dealt, whoever saw it."""
+        """All the events of this deal so far, including hidden ones."""
         return tuple(self._publish().log.events)
 
     def copy(self) -> State:
+        """Return an independent copy of the state."""
         twin: State = State.__new__(State)
         twin._layout, twin._draft = self._settled().copy(), None
         Facts.__init__(twin, self)
@@ -204,7 +213,9 @@ class State(Facts):
         self._layout.log.record(shared(Answered, *fields) if is_common else Answered(*fields))
 
     def _settled(self) -> Layout:
-        """Record the answer and any edits of the piles, which come before what happens next."""
+        """Record the pending answer and any direct edits of piles, so that they precede later
+        events.
+        """
         if self._answerer >= 0:
             self._record_answer()
         if self._draft is not None:
@@ -212,7 +223,7 @@ class State(Facts):
         return self._layout
 
     def _publish(self) -> Layout:
-        """Record all that a phase has changed, and take the snapshot that views share."""
+        """Record a phase's changes as events, and take the snapshot that views share."""
         layout, old = self._settled(), self._snapshot
         if not self.has_facts_of(old):
             if self.trump is not old.trump:
@@ -221,14 +232,17 @@ class State(Facts):
             for change in new.changes_since(old):
                 layout.log.record(change)
             if new.sitting_out or new.choosers:
-                # The handler of plain tricks knows of neither.
+                # `PlainTricks` supports neither of these.
                 self._handler = BY_PHASE
         return layout
 
     # Questions
 
     def ask(self, seat: int, question: str, legal: Iterable[Move], openly: bool = False) -> None:
-        """Put a question to a seat. Only that seat sees its answer, unless it is asked `openly`."""
+        """Ask `seat` a question whose allowed answers are `legal`.
+
+        The other seats see the answer only if the question is asked `openly`.
+        """
         if not 0 <= seat < len(self.totals):
             raise ValueError(
                 f"There is no seat {seat}. Seats run from 0 to {len(self.totals) - 1}."
@@ -246,6 +260,7 @@ class State(Facts):
         return self._openly
 
     def end_phase(self) -> None:
+        """Start the next phase, or score the deal if this was the last phase."""
         self.phase, self.legal, phases = self.phase + 1, _NO_MOVES, self.deal.phases
         if self.phase >= len(phases):
             return self._score()
@@ -257,7 +272,10 @@ class State(Facts):
     # Piles
 
     def pile(self, pile: str | int) -> tuple[Card, ...]:
-        """The cards of a pile, top first. A seat stands for its hand, here and below."""
+        """Return the cards of a pile, top first.
+
+        Wherever a method takes a pile, a seat number means that seat's hand.
+        """
         layout = self._layout if self._draft is None else self._settled()
         return self.trick if pile == TRICK else layout.cards(layout.name_of(pile))
 
@@ -269,9 +287,12 @@ class State(Facts):
         seen_by: Iterable[int] = (),
         bottom: bool = False,
     ) -> tuple[Card, ...]:
-        """Move these cards, so many from the top, or else all, and give those that moved.
+        """Move cards from one pile to another, and return the cards that moved.
 
-        They are seen by the seats that can see either pile, and by those of `seen_by`.
+        `cards` is the cards to move, a number of cards to take from the top (at random, from a
+        hand), or None for all. They go on top of `target`, unless `bottom` is true. The seats that
+        can see either pile, and the seats in `seen_by`, see which cards moved. Other seats see only
+        how many.
         """
         layout, self._handler = self._publish(), BY_PHASE
         source, target = layout.name_of(source), layout.name_of(target)
@@ -303,7 +324,7 @@ class State(Facts):
         return moved
 
     def shuffle(self, pile: str) -> None:
-        """Shuffle a pile, from the game's seed."""
+        """Shuffle a pile. The order is derived from the game's seed."""
         self._publish().reorder(pile, self._shuffled(self.pile(pile)))
 
     def _shuffled(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
@@ -313,7 +334,7 @@ class State(Facts):
     def show(
         self, owner: str | int, cards: Iterable[Card], to: Iterable[int] | None = None
     ) -> None:
-        """Let the seats `to`, or all, know that a hand or another pile holds these cards."""
+        """Reveal that a hand or pile holds these cards, to the seats `to` or by default to all."""
         layout, wanted = self._publish(), [*cards]
         pile, shown = layout.name_of(owner), list[Card | None]()
         if holder_of(pile) is None:
@@ -325,7 +346,10 @@ class State(Facts):
             layout.log.record(Shown(audience_of(to, len(layout.hands)), pile, tuple(shown)))
 
     def expose(self, pile: str | int, to: Iterable[int] | None = None) -> None:
-        """Let the seats `to`, or all, see a pile from now on, in place of those who could."""
+        """Make a pile visible from now on to the seats `to`, or by default to all.
+
+        This replaces the pile's previous audience, except that a seat always sees its own hand.
+        """
         layout = self._publish()
         pile, audience = layout.name_of(pile), audience_of(to, len(layout.hands))
         if audience is not None and (owner := holder_of(pile)) is not None:
@@ -335,7 +359,10 @@ class State(Facts):
         layout.show_to_onlookers(pile)
 
     def give(self, gifts: Iterable[tuple[int, int, Iterable[Card]]]) -> None:
-        """Move cards between hands, face down and all at once. A gift is (giver, taker, cards)."""
+        """Pass cards between hands, face down and simultaneously.
+
+        Each gift is a tuple `(giver, taker, cards)`.
+        """
         listed = [(giver, taker, tuple(cards)) for giver, taker, cards in gifts]
         for giver, _, cards in listed:
             self.move(giver, f"{PASSING} {giver}", cards, bottom=True)
@@ -343,7 +370,11 @@ class State(Facts):
             self.move(f"{PASSING} {giver}", taker, len(cards))
 
     def draw(self, seat: int, count: int = 1) -> tuple[Card, ...]:
-        """Move cards from the top of the stock to a hand, those that lie face up included."""
+        """Draw cards from the stock into a hand, and return them.
+
+        The stock includes any face-up cards on top of it or under it. Fewer than `count` cards are
+        drawn if it runs out.
+        """
         drawn: tuple[Card, ...] = ()
         for pile in WHOLE_STOCK:
             if len(drawn) < count and self.pile(pile):
@@ -351,15 +382,18 @@ class State(Facts):
         return drawn
 
     def put_under_stock(self) -> None:
-        """Lay the top card of the stock face up beneath it, to be drawn last."""
+        """Place the top card of the stock face up under it, to be drawn last."""
         self.move(TURNED if self.pile(TURNED) else STOCK, UNDER_STOCK, 1, bottom=True)
 
     def discard(self, seat: int, cards: Iterable[Card]) -> None:
-        """Put cards of a hand away, face down. Only that seat knows which."""
+        """Discard cards from a hand, face down. Only that seat knows which cards they are."""
         self.move(seat, f"{DISCARDS} {seat}", cards, bottom=True)
 
     def play(self, seat: int, move: Move, pile: str = PLAYED) -> Play:
-        """Make a move openly, outside tricks. Its cards, if any, go from the hand to a pile."""
+        """Make a public move outside trick play, and return it as a `Play`.
+
+        The move's cards, if it has any, go from the seat's hand to the top of `pile`.
+        """
         if self._answerer == seat and self._answer == move:
             self._openly = True
         event = shared(Played, None, seat, move) if type(move) is str else Played(None, seat, move)
@@ -378,6 +412,7 @@ class State(Facts):
 
     @property
     def hands(self) -> list[list[Card]]:
+        """Each seat's hand, as a list. A phase may edit these lists directly."""
         return self._drafted().hands
 
     @hands.setter
@@ -386,7 +421,7 @@ class State(Facts):
 
     @property
     def stock(self) -> Sequence[Card]:
-        """The cards that `draw` would take, in that order."""
+        """The cards that `draw` would take, in order."""
         edited = None if self._draft is None else self._draft.stock
         return self._layout.joined(WHOLE_STOCK) if edited is None else edited
 
@@ -396,7 +431,7 @@ class State(Facts):
 
     @property
     def aside(self) -> Sequence[Card]:
-        """The cards that lie face up and out of play, those turned up from the stock included."""
+        """The cards that are face up and out of play, including any turned up from the stock."""
         edited = None if self._draft is None else self._draft.aside
         return self._layout.joined((TURNED, ASIDE)) if edited is None else edited
 
@@ -406,11 +441,14 @@ class State(Facts):
 
     @property
     def discards(self) -> Hands:
+        """The cards that each seat has put away with `discard`."""
         return tuple([self.pile(f"{DISCARDS} {seat}") for seat in range(len(self.totals))])
 
     @property
     def visible(self) -> Sequence[Sequence[Card]] | None:
-        """By seat, what it sees of its own hand; None for all of it."""
+        """The cards that each seat can see of its own hand, or None if all can see their whole
+        hands.
+        """
         return self._layout.visible
 
     @visible.setter
@@ -424,11 +462,12 @@ class State(Facts):
 
     @property
     def position(self) -> Position:
+        """The public situation in trick play, as a `Position`."""
         return Position(self.trump, self.trick, self.calls, self.tricks)
 
     @property
     def sides(self) -> Sides:
-        """Who plays with whom in this deal. A phase may replace them until the deal ends."""
+        """The true sides in this deal. A phase may replace them until the deal ends."""
         if self.called:
             return self.secret_sides(self._settled().hands, self.trick, complete=True)
         return self.own_sides or self.rules.sides
@@ -441,24 +480,31 @@ class State(Facts):
         self.own_sides, self.called = formed, None
 
     def call_partners(self, seats: Iterable[int], cards: Iterable[Card]) -> None:
-        """Make a side of these seats and of whoever holds these cards, which stays secret."""
+        """Form a side from `seats` and the holders of `cards`, whose identity stays secret."""
         self.own_sides, self.called = None, (tuple(seats), tuple(cards))
 
     @property
     def details(self) -> dict[str, Any]:
+        """The public facts that `keep` has stored in this deal."""
         return dict(self.kept)
 
     def keep(self, key: str, value: Any) -> None:
-        """Tell everybody a number, text or sequence, and store it in the result of the deal."""
+        """Announce a number, text or sequence to all seats, and store it in the deal's
+        `details`.
+        """
         value = storable(value)
         self._publish().log.record(Kept(None, key, value))
         self.kept = tuple((self.details | {key: value}).items())
 
     def note(self, key: str, value: Move, to: Iterable[int] | None = None) -> None:
-        """Keep an immutable value until the deal ends, known to the seats `to`, or to all."""
+        """Store an immutable value until the deal ends.
+
+        It appears in `view.notes` for the seats `to`, or by default for all seats.
+        """
         self._publish().log.record(Noted(audience_of(to, len(self.totals)), key, value))
 
     def notes(self, seat: int) -> dict[str, Any]:
+        """Return the notes that `seat` has been given in this deal."""
         memory = self._layout.log.memories[seat]
         return memory.knowledge(len(memory.events)).notes.copy()
 
@@ -495,7 +541,7 @@ class State(Facts):
 
 
 def adjusted(result: DealResult, points: Sequence[int]) -> DealResult:
-    """A result with these points added, by seat."""
+    """Return a copy of the result with these points added to each seat."""
     return replace(
         result,
         scores=_sums(result.scores, points),
@@ -505,13 +551,13 @@ def adjusted(result: DealResult, points: Sequence[int]) -> DealResult:
 
 
 def integer_from(rule: Any, given: object) -> Any:
-    """What a plugin's rule answers, as a plain integer if it is one of numpy's."""
+    """Call a plugin's rule, and convert a numpy integer in its answer to a plain int."""
     answer = rule(given)
     return answer if answer is None or type(answer) is int else index(answer)
 
 
 def _as_trump(trump: object) -> Suit | None:
-    """A plugin may set trump by its name."""
+    """Convert a trump that a plugin has set, possibly by name, to a `Suit` or None."""
     if trump is None or isinstance(trump, Suit):
         return trump
     if not isinstance(trump, str):
@@ -531,5 +577,5 @@ def _cuts(rules: Rules, seed: int) -> Iterator[tuple[Card, ...]]:
 
 
 def next_cards(state: State) -> tuple[Card, ...]:
-    """The deck as the seed shuffles it for the first deal that has not been scored."""
+    """Return the shuffled deck for the first deal that has not been scored."""
     return shuffled(state.rules.deck.cards, state.seed, "deal", len(state.history))

@@ -19,7 +19,7 @@ FirstLead = Callable[[State], int]
 
 @dataclass(frozen=True)
 class TrickPlay(Phase):
-    """Plays tricks until the hands are empty, or `until` holds between two tricks."""
+    """Plays tricks until the hands are empty, or until `until(state)` is true between tricks."""
 
     table: Table
     legal_plays: LegalPlays
@@ -30,13 +30,16 @@ class TrickPlay(Phase):
 
     @property
     def questions(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]
-        """The `answers` that `calls` lists, unless all are a joker's, which every game numbers."""
+        """The question `call` with the `answers` of `calls`.
+
+        It is omitted if all the answers are a joker's calls, which have actions in every game.
+        """
         answers = getattr(self.calls, "answers", ())
         return {} if all(answer in CALLS for answer in answers) else {"call": answers}
 
     @cached_property
     def _plain(self) -> bool:
-        """Whether following suit is all that these rules ask, with every card different."""
+        """Whether all cards are distinct and the only duty is to follow suit."""
         deck = self.table.deck
         return (
             (self.legal_plays, self.winner) == (Follow(deck), Strongest(deck))

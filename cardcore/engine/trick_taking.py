@@ -1,4 +1,4 @@
-"""Carries out trick play, under any rules."""
+"""The general implementation of trick play, which supports any rules."""
 
 from __future__ import annotations
 
@@ -26,8 +26,11 @@ class TrickTaking(Handler):
         plain: PlainTricks | None,
         is_whole_phase: bool,
     ) -> None:
-        """`plain` is given if its tables hold the first two rules. `is_whole_phase` is false for
-        a subclass of `TrickPlay`, which must be given each move."""
+        """Store the rules of trick play.
+
+        `plain` is given if its tables implement `legal_plays` and `winner`. `is_whole_phase` is
+        false for a subclass of `TrickPlay`, whose `apply` must receive every move.
+        """
         self.legal_plays, self.winner, self.calls, self.until = legal_plays, winner, calls, until
         self.plain, self.is_whole_phase = plain, is_whole_phase
 
@@ -87,14 +90,14 @@ class TrickTaking(Handler):
             state._handler = self
 
     def _has_only_tricks(self, state: State) -> bool:
-        """Whether every seat plays its own hand, and nothing else happens until the last card."""
+        """Return whether every seat plays its own hand, and only tricks are played from here on."""
         if self.calls or self.until or state.deal.after_card or state.deal.after_trick:
             return False
         return not (state.sitting_out or state.choosers) and state._draft is None
 
 
 def _play_card(state: State, owner: int, card: Card) -> None:
-    """Move a card to the trick, and record that in one event with the answer."""
+    """Move a card to the trick. One event records both the answer and the movement."""
     seat, state._answerer = state._answerer, -1
     layout = state._settled()
     if state._draft is not None:

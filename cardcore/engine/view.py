@@ -1,4 +1,4 @@
-"""What one seat may know."""
+"""The view: what one seat may know about a game in progress."""
 
 from __future__ import annotations
 
@@ -37,7 +37,10 @@ if TYPE_CHECKING:
 
 
 class Simulator(Protocol):
-    """Deals out the hidden cards for a view. The engine lies below the code that does that."""
+    """Samples the hidden cards of a view.
+
+    This is a protocol because the engine may not import `simulation`.
+    """
 
     def sample(self, view: View, rng: random.Random) -> State: ...
 
@@ -55,7 +58,10 @@ def use_simulator(simulator: Simulator) -> None:
 
 @mypyc_attr(acyclic=True, free_list_len=1)
 class View:
-    """Shows one seat what it may know at one moment. It never changes, so it is safe to keep."""
+    """Holds what one seat may know at one moment. It is immutable, so a bot may keep it.
+
+    Seats are numbered from 0 in the order of play.
+    """
 
     __slots__ = (
         "_count", "_facts", "_hand", "_legal", "_memory", "_openly", "_question", "_seat", "_trick"
@@ -84,97 +90,120 @@ class View:
 
     @property
     def seat(self) -> int:
+        """The seat that this view belongs to."""
         return self._seat
 
     @property
     def question(self) -> str:
+        """What this seat is asked, such as `bid` or `play`. Empty if it is not to move."""
         return self._question
 
     @property
     def legal(self) -> tuple[Any, ...]:
+        """The moves that this seat may make. Empty if it is not to move."""
         return self._legal
 
     @property
     def hand(self) -> tuple[Card, ...]:
+        """The cards that this seat can see of its own hand, sorted by rank."""
         return self._hand
 
     @property
     def trick(self) -> tuple[Card, ...]:
+        """The cards played to the current trick so far, in order."""
         return self._trick
 
     @property
     def rules(self) -> Rules:
+        """The compiled rules of the game."""
         return self._memory.context.rules
 
     @property
     def deal(self) -> DealRules:
+        """The rules of the current deal."""
         return self._memory.context.deal
 
     @property
     def dealer(self) -> int:
+        """The seat that dealt."""
         return self._memory.context.dealer
 
     @property
     def hand_size(self) -> int:
+        """The number of cards in a hand when it was dealt."""
         return self._memory.context.deal.hand_size
 
     @property
     def totals(self) -> tuple[int, ...]:
+        """Each seat's total score before this deal."""
         return self._memory.context.totals
 
     @property
     def history(self) -> tuple[DealResult, ...]:
-        """The deals before this one."""
+        """The results of the earlier deals in this game."""
         return self._memory.context.history
 
     @property
     def players(self) -> int:
+        """The number of seats at the table."""
         return len(self._facts.won)
 
     @property
     def phase(self) -> int:
-        """The place of the running phase in `deal.phases`."""
+        """The index of the current phase in `deal.phases`."""
         return self._facts.phase
 
     @property
     def turned(self) -> Card | None:
+        """The card that was turned up, usually to set trump, or None."""
         return self._facts.turned
 
     @property
     def trump(self) -> Suit | None:
+        """The trump suit, or None."""
         return self._facts.trump
 
     @property
     def bids(self) -> tuple[int | None, ...]:
+        """Each seat's bid. A bid that is sealed or not yet made is None."""
         return tuple(self._facts.bids)
 
     @property
     def announcement(self) -> str | None:
+        """How the bids compare with the tricks: `over`, `under` or `even`.
+
+        It is None until all have bid, and in games that make no announcement.
+        """
         return self._facts.announcement
 
     @property
     def won(self) -> tuple[int, ...]:
+        """The number of tricks that each seat has won in this deal."""
         return tuple(self._facts.won)
 
     @property
     def leader(self) -> int:
+        """The seat that leads the current trick."""
         return self._facts.leader
 
     @property
     def calls(self) -> tuple[tuple[int, str], ...]:
+        """The calls made in the current trick, as pairs of an index in `trick` and a call."""
         return self._facts.calls
 
     @property
     def tricks(self) -> tuple[Trick, ...]:
+        """The finished tricks of this deal."""
         return self._facts.tricks
 
     @property
     def sitting_out(self) -> tuple[int, ...]:
+        """The seats that neither bid nor play in this deal."""
         return tuple(self._facts.sitting_out)
 
     @property
     def plays(self) -> tuple[Play, ...]:
-        """The moves of this deal that were made openly outside tricks, each with its seat."""
+        """The public moves made outside trick play in this deal, each with its seat."""
         return self._facts.plays
 
     @property
@@ -184,43 +213,47 @@ class View:
 
     @property
     def called(self) -> tuple[Card, ...]:
-        """The cards whose holders are on a secret side."""
+        """The cards whose holders are secret partners."""
         return self._facts.called[1] if self._facts.called else ()
 
     @property
     def details(self) -> Mapping[str, Any]:
-        """What the phases have kept so far for the result of this deal."""
+        """The public facts that phases have stored for this deal, such as the `declarer`."""
         return dict(self._facts.kept)
 
     @property
     def deck(self) -> Deck:
-        """The deck as it ranks under the present trump."""
+        """The deck, ranked under the current trump."""
         return self.rules.deck.under(self.trump)
 
     @property
     def trick_order(self) -> tuple[int, ...]:
-        """The seats whose hands play to this trick, from its leader on."""
+        """The seats that play to this trick, in order from its leader."""
         return self._facts.trick_order
 
     @property
     def position(self) -> Position:
+        """The public situation in trick play, in the form that rule plugins receive."""
         return Position(self.trump, self.trick, self.calls, self.tricks)
 
     @property
     def played(self) -> tuple[tuple[Card, ...], ...]:
-        """By seat, the cards played in this deal, the current trick included."""
+        """The cards that each seat has played in this deal, including the current trick."""
         return self._facts.played(self._trick)
 
     @property
     def acting_for(self) -> int:
-        """The seat from whose hand this one is asked to play: its own, unless the rules differ."""
+        """The seat whose hand the requested card comes from.
+
+        This is `seat`, unless one seat plays for another, as a declarer does for the dummy.
+        """
         if self._facts.choosers and self.question in ("play", "call"):
             return self.trick_order[len(self.trick) - (self.question == "call")]
         return self.seat
 
     @property
     def sides(self) -> Sides:
-        """Who plays with whom, as far as this seat knows."""
+        """The sides in this deal, as far as this seat knows them."""
         if self._facts.called:
             found = {*self.called}.isdisjoint(self.unseen)
             return self._facts.secret_sides(inference.known_hands(self), self._trick, found)
@@ -228,6 +261,7 @@ class View:
 
     @property
     def partners(self) -> tuple[int, ...]:
+        """The other seats on this seat's side, as far as it knows them."""
         side = next(side for side in self.sides if self.seat in side)
         return tuple([seat for seat in side if seat != self.seat])
 
@@ -235,22 +269,23 @@ class View:
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """What has happened in this deal, as this seat saw it."""
+        """The events of this deal, as this seat saw them."""
         return tuple(self._memory.events[: self._count])
 
     @property
     def knowledge(self) -> Knowledge:
+        """What this seat's events prove about the location of the cards."""
         return self._memory.knowledge(self._count)
 
     @property
     def notes(self) -> Mapping[str, Any]:
-        """What the phases of this deal have told this seat."""
+        """The values that phases have told this seat in this deal, by key."""
         return self.knowledge.notes.copy()
 
     def pile(self, pile: str | int) -> tuple[Card | None, ...]:
-        """The cards of a pile, top first, with None for each that this seat does not know.
+        """Return the cards of a pile, top first, with None for each that this seat does not know.
 
-        A seat stands for its hand, of which the known cards come first.
+        A seat number means that seat's hand, in which the known cards come first.
         """
         name = pile_named(pile, audiences(self.deal.piles, self.players))
         slots, seat = self.knowledge.slots(name), holder_of(name)
@@ -261,14 +296,19 @@ class View:
 
     @property
     def piles(self) -> Mapping[str, tuple[Card | None, ...]]:
-        """By name, each pile that holds cards, and each that the game's plugins declare."""
+        """The result of `pile` for every pile that holds cards or that a plugin declares,
+        by name.
+        """
         own = [name for pile in self.deal.piles for name in pile.names(self.players)]
         filled = [name for name, slots in self.knowledge.piles.items() if slots]
         return {name: self.pile(name) for name in sorted({*own, *filled})}
 
     @property
     def shown(self) -> tuple[tuple[Card, ...], ...]:
-        """By seat, the cards known to be in that hand; for its own, those that everybody knows."""
+        """The cards known to be in each seat's hand.
+
+        For this seat, only those that all seats know.
+        """
         shown = [self.knowledge.known(hand_of(seat)) for seat in range(self.players)]
         if shown[self.seat]:
             public = self._memory.public_knowledge(self._count)
@@ -277,7 +317,7 @@ class View:
 
     @property
     def held(self) -> tuple[int, ...]:
-        """By seat, how many cards it holds."""
+        """The number of cards in each seat's hand."""
         return tuple([len(self.knowledge.slots(hand_of(seat))) for seat in range(self.players)])
 
     @property
@@ -292,28 +332,28 @@ class View:
 
     @property
     def discarded(self) -> tuple[Card, ...]:
-        """The cards that this seat has put away face down."""
+        """The cards that this seat has discarded face down."""
         return self.knowledge.known(f"{DISCARDS} {self.seat}")
 
     @property
     def stock_size(self) -> int:
-        """How many cards are left undealt and undrawn, those `aside` apart."""
+        """The number of cards left in the stock, not counting the cards in `aside`."""
         return len(self.knowledge.slots(STOCK)) + len(self.under_stock)
 
     @property
     def unseen(self) -> tuple[Card, ...]:
-        """The cards whose place this seat does not know: in hidden hands, discarded or undealt."""
+        """The cards whose location this seat does not know: held, discarded or undealt."""
         return inference.unseen(self)
 
     @property
     def voids(self) -> tuple[frozenset[Suit], ...]:
-        """By seat, the suits that its plays prove it has none of."""
+        """The suits that each seat is known to lack, as proved by its plays."""
         return inference.voids(self)
 
     # Judging moves
 
     def would_win(self, card: Card, call: str | None = None) -> bool:
-        """Whether `card`, played now with `call`, would be winning the trick so far."""
+        """Return whether `card`, played now with `call`, would be winning the trick so far."""
         if self.deal.play is None:
             raise ValueError(f"{self.rules.name} is not played in tricks")
         place = len(self.trick)
@@ -323,10 +363,11 @@ class View:
         return bool(winner(position) == place)
 
     def score(self, bid: int | None, tricks: int) -> int | None:
-        """What this deal pays for a bid and tricks.
+        """Return the score that this bid and number of tricks would earn in this deal.
 
-        None if it is scored in some other way, or if that depends on more, such as bids still to
-        be heard. Card points that are a bonus count as they stand.
+        Return None if the score depends on anything else, such as bids that have not been made.
+        Bonus card points count at their current value. Raise ValueError if the bid or the number of
+        tricks is impossible.
         """
         scoring = self.deal.scoring
         possible = (bid or 0) >= 0 and 0 <= tricks <= self.hand_size
@@ -343,29 +384,37 @@ class View:
         raise ValueError(f"this deal has no score for a bid of {bid} and {tricks} tricks")
 
     def margin(self, scores: Sequence[float]) -> float:
-        """By how much this seat's score, of `scores` by seat, beats the mean of its opponents'."""
+        """Return this seat's lead over the mean of its opponents, given `scores` by seat.
+
+        A positive margin is good, even in games where the lowest total wins.
+        """
         side = {self.seat, *self.partners}
         others = [score for seat, score in enumerate(scores) if seat not in side]
         lead = scores[self.seat] - fsum(others) / len(others)
         return -lead if self.rules.lowest_wins else lead
 
     def rule_of_thumb(self) -> Any:
-        """The legal move that the game's plugins advise, or None if they have no opinion."""
+        """Return the legal move that the game's plugins suggest, or None if they suggest none."""
         for rule in self.deal.rules_of_thumb:
             if (move := rule(self)) is not None and move in self.legal:
                 return move
         return None
 
     def sample(self, rng: random.Random) -> State:
-        """A state to play on, with the unseen cards dealt at random as the play so far allows."""
+        """Return a `State` in which the hidden cards are dealt at random (a determinization).
+
+        The sample is consistent with the play so far. This seat must be the one to move.
+        """
         return _simulators[0].sample(self, rng)
 
     def rollouts(
         self, rng: random.Random, samples: int = 100, at_random: bool = False
     ) -> dict[Any, tuple[float, ...]]:
-        """For each legal move, the deal's mean scores by seat, over the same sampled deals.
+        """Return a dict from each legal move to the deal's mean scores by seat.
 
-        They are played out by a rule of thumb, or `at_random`, and by the kernel where it can.
+        Every move is played out in the same `samples` sampled deals. The seats follow a rule of
+        thumb, or move randomly if `at_random` is true. The rollouts run on the compiled kernel
+        where possible.
         """
         return _simulators[0].rollouts(self, samples, rng, at_random)
 
@@ -395,12 +444,12 @@ def context_of(view: View) -> Context:
 
 
 def news_of(view: View, since: int) -> tuple[tuple[Any, ...], list[Event]]:
-    """The arguments of a view but its memory, and the events after so many."""
+    """Return a view's constructor arguments except its memory, and its events from `since` on."""
     return (*view._own_parts(), view._facts), view._memory.events[since : view._count]
 
 
 def with_legal(view: View, legal: Sequence[Any]) -> View:
-    """The same view, with other moves on offer."""
+    """Return a copy of the view with different legal moves."""
     seat, question, _, openly, hand, trick = view._own_parts()
     twin = View(seat, question, tuple(legal), openly, hand, trick, view._facts, view._memory)
     twin._count = view._count

@@ -1,4 +1,7 @@
-"""Reads what follows a bot's name or file: `Class:key=value,key=value`, either part optional."""
+"""Parses the suffix of a bot's name or file, `Class:key=value,key=value`.
+
+Both parts are optional.
+"""
 
 import json
 import math
@@ -19,7 +22,7 @@ def class_name_in(settings: str) -> str:
 
 
 def options_in(settings: str, spec: str) -> dict[str, Any]:
-    """The options, which may also be a JSON object. An error quotes the whole `spec`."""
+    """Parse the options, given as key=value pairs or as a JSON object. Errors quote `spec`."""
     text = settings.removeprefix(class_name_in(settings)).removeprefix(":")
     if text.startswith("{"):
         try:
@@ -36,7 +39,7 @@ def options_in(settings: str, spec: str) -> dict[str, Any]:
 
 
 def typed(text: str) -> Any:
-    """The number, truth value, None or text that a value stands for."""
+    """Convert an option's text to a number, a bool or None, or else return it unchanged."""
     for kind in (int, float):
         try:
             if math.isfinite(number := kind(text)):
@@ -49,7 +52,7 @@ def typed(text: str) -> Any:
 def pick_class(
     module: ModuleType, file: str, class_name: str, own: Container[str] = ()
 ) -> type[Bot]:
-    """The bot that a file stands for. `own` names the packages of its helpers."""
+    """Return the bot class to use from a file's module. `own` names its helper packages."""
     bots = {
         name: value
         for name, value in vars(module).items()

@@ -1,4 +1,4 @@
-"""Calls the hooks of a game's sections, once, and freezes their answers into Rules."""
+"""Calls the hooks of a game's sections once, and freezes the results into `Rules`."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def _letters(node: Any) -> int:
 
 
 class Compiler:
-    """Compiles a game for each of its table sizes, and reports what stands in the way."""
+    """Compiles a game for each of its table sizes, and reports any problems."""
 
     def __init__(self, sections: SectionSet) -> None:
         self.sections = sections
@@ -62,14 +62,15 @@ class Compiler:
             with reporting():
                 if rules := self._rules(name, table, segments):
                     compiled[table.players] = rules
-        # An inherited range narrows to the tables that fit; a stated one is a promise.
+        # An inherited range of players narrows to the sizes that fit. A range that the file states
+        # must fit entirely.
         if players_stated or len(misfits) >= len(sizes):
             for misfit in misfits:
                 self.sections.report(misfit)
         return compiled
 
     def _schedule(self, table: Table) -> Sequence[Segment]:
-        """The cheap first half of compiling, after which the cost of the rest is known."""
+        """Return the schedule, after checking that compiling it would stay within the limits."""
         segments: Sequence[Segment] = self.sections.need("schedule", table=table)
         count = sum(len(segment.hand_sizes) for segment in segments)
         if not 1 <= count <= MAX_DEALS:
@@ -100,7 +101,7 @@ class Compiler:
         return segments
 
     def _rules(self, name: str, table: Table, segments: Sequence[Segment]) -> Rules | None:
-        """None if a deal has problems, which are reported."""
+        """Compile the rules for one table. If a deal has problems, report them and return None."""
         if (deals := self._deals(table, segments)) is None:
             return None
         rules = Rules(
@@ -181,7 +182,7 @@ def _compile_deal(sections: SectionSet, table: Table, deal: Deal) -> DealRules |
                 f"{table.players} players and a deck of {len(table.deck.cards)}."
             )
         answers = sections.ask("phases", **about)
-        # Trump comes first among the phases of its order, so that it undoes none of them.
+        # Trump runs first among phases of the same order, so that it cannot undo their changes.
         before = [*filter(None, [sections.ask("trump", **about)])]
         before += [phase for answer in answers[::-1] for phase in answer]
         piles = tuple(pile for answer in sections.ask("piles", **about)[::-1] for pile in answer)

@@ -1,4 +1,4 @@
-"""What the sections of a compiled game have to say about it: its rules, and its idle keys."""
+"""Describes a compiled game's rules in English, and finds keys that have no effect."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from cardcore.model.wording import listing
 
 
 def _special_segments(sections: SectionSet, rules: Rules) -> Iterator[tuple[SectionSet, Rules]]:
-    """Each segment with rules of its own, as if its deals were the whole game."""
+    """Yield each segment that overrides rules, as if its deals were the whole game."""
     for numbers, deal in {deal.numbers: deal for deal in rules.deals}.items():
         if deal.segment.overrides:
             deals = rules.deals[numbers.start : numbers.stop]

@@ -59,9 +59,11 @@ class Heading(Options):
 
 
 class Game:
-    """Holds a checked game. `config` is its YAML with `extends` resolved, and needs no file.
+    """Holds a loaded and validated game. Get one from `load_game`.
 
-    `plugins` has the plugin files that it uses. With `config`, they load the same game anywhere.
+    `config` is the game's YAML with `extends` resolved, and `plugins` holds the plugin files that
+    it uses. Together they are enough to load the same game on any machine. `table_sizes` lists the
+    numbers of players allowed.
     """
 
     def __init__(
@@ -71,7 +73,10 @@ class Game:
         compiled: Mapping[int, Rules],
         documents: Sequence[Keys],
     ) -> None:
-        """`documents` are the file itself, and then each that it extends."""
+        """Store the parts.
+
+        `documents` holds the file itself, followed by each file that it extends.
+        """
         self.name = heading.name
         self.description = heading.description
         self.also_called = tuple(heading.also_called)
@@ -95,7 +100,10 @@ class Game:
             with_recipe(rules, compile_again, json.dumps(self.config), extra, self.plugins, players)
 
     def rules(self, players: int | None = None) -> Rules:
-        """The rules for `players`; by default for four, or the nearest size allowed."""
+        """Return the rules for `players`, by default four or the nearest size allowed.
+
+        Raise `InputError` if the game does not allow that number of players.
+        """
         if players is None:
             players = min(self.table_sizes, key=lambda size: abs(size - 4))
         if players not in self._compiled:
@@ -103,11 +111,13 @@ class Game:
         return self._compiled[players]
 
     def describe(self, players: int | None = None) -> list[str]:
-        """The rules in plain English, a paragraph for each section and each special segment."""
+        """Return the rules in plain English, with a paragraph per section and special segment."""
         return paragraphs(self._sections, self.rules(players))
 
     def warnings(self) -> list[str]:
-        """A line for each plugin file, and each key of the file itself, that has no effect."""
+        """Return a warning for each plugin file and each key in the game's file that has no
+        effect.
+        """
         idle = [
             f"The plugin {plugin.name} has no effect, since the rules of {self.name} have no key "
             f"{listing((repr(key) for key in plugin.offers['section']), 'or')}."
@@ -117,7 +127,7 @@ class Game:
         return idle + idle_keys(self._sections, list(self._compiled.values()))
 
     def former_configs(self) -> Iterator[dict[str, Any]]:
-        """What `config` was for the same files, before the presets among them were corrected."""
+        """Yield the `config` that the same files gave under earlier versions of their presets."""
         registry = self._sections.registry
         editions = product(*(_editions(document, registry) for document in self._documents[::-1]))
         for documents in islice(editions, 1, None):
@@ -132,7 +142,7 @@ class Game:
 
 
 def _keys_in(node: object) -> Iterator[str]:
-    """The keys at any depth, since a segment may name a section that the game does not."""
+    """Yield the keys at every depth, since a segment may name a section that the game does not."""
     if isinstance(node, Mapping):
         yield from map(str, node)
         node = [*node.values()]
@@ -146,9 +156,10 @@ GameSource = str | os.PathLike[str] | Mapping[str, Any] | Game
 def load_game(
     source: GameSource, registry: Registry | None = None, *, plugins: GivenPlugins = ()
 ) -> Game:
-    """Load a preset by any of its names, a YAML file, or a mapping with the same keys.
+    """Load a game from a preset's name, a YAML file, or a mapping with the same keys.
 
-    `plugins` are the paths of plugin files. A game that is loaded already is returned as it is.
+    `plugins` lists the paths of plugin files. A `Game` is returned unchanged. Raise `InputError`,
+    listing all the problems found, if the rules are invalid.
     """
     if isinstance(source, Game):
         return source
@@ -184,7 +195,7 @@ def load_game(
 def compile_again(
     config: str, extra: tuple[type[Section], ...], files: tuple[PluginFile, ...], players: int
 ) -> Rules:
-    """What pickled rules call. `extra` holds the sections that were passed to a registry."""
+    """Recompile rules when they are unpickled. `extra` holds sections passed to a `Registry`."""
     return _load_again(config, extra, files).rules(players)
 
 
@@ -197,7 +208,7 @@ def _load_again(
 
 
 def at_every_table(rules: Rules) -> list[Rules]:
-    """The rules of the same game at each of its table sizes, smallest first."""
+    """Return the rules of the same game at each of its table sizes, smallest first."""
     try:
         *recipe, _ = rules.__reduce__()[1]
     except PicklingError:
@@ -207,7 +218,7 @@ def at_every_table(rules: Rules) -> list[Rules]:
 
 
 def _editions(document: Keys, registry: Registry) -> list[Keys]:
-    """A document and, if it is a preset, each `former/NAME.VERSION.yaml` beside it."""
+    """Return a document and, if it is a preset, each `former/NAME.VERSION.yaml` beside it."""
     path = Path(document.where.file)
     is_preset = path in map(Path, registry.offered("game").values())
     former = sorted(path.parent.glob(f"former/{path.stem}.*.yaml")) if is_preset else []
@@ -219,7 +230,7 @@ def _stated(document: Keys) -> dict[str, Any]:
 
 
 def _point_at_own_files(documents: list[Keys], registry: Registry, problems: Problems) -> None:
-    """A preset is not the reader's to edit, so a clash with it is shown in the reader's file."""
+    """Move problems located in a preset to the user's own file, which is the one they can edit."""
     presets = set(map(str, registry.offered("game").values()))
     own = [document for document in documents if document.where.file not in presets]
     for preset in documents[len(own) :] if own else ():
@@ -235,7 +246,7 @@ def _point_at_own_files(documents: list[Keys], registry: Registry, problems: Pro
 
 
 def find_game(name: str, folder: Path, registry: Registry) -> Path:
-    """The file of a preset, or a path relative to `folder`."""
+    """Return the path of a preset, or of a file relative to `folder`."""
     name = name.strip()
     path = folder / os.path.expanduser(name)
     if not os.path.exists(path):
@@ -278,9 +289,9 @@ def _heading(document: Keys, problems: Problems) -> Heading:
 def _resolve_extends(
     document: Keys, chain: list[Path], documents: list[Keys], registry: Registry, problems: Problems
 ) -> tuple[Heading, dict[str, Any]]:
-    """Merge a file over those that it extends.
+    """Merge a file over the files that it extends.
 
-    `chain` is the files that lead here; `documents` gathers what is read.
+    `chain` holds the files that led here, and each file that is read is appended to `documents`.
     """
     documents.append(document)
     stated, heading = _stated(document), _heading(document, problems)

@@ -1,7 +1,8 @@
-"""The hooks. They are called when a game is set up, and never during play.
+"""The hook specifications. Hooks are called when a game is set up, and never during play.
 
-Where one answer is wanted, a section from an outside plugin is asked before the built-in ones, and
-None passes the question on. Use `@hookimpl(wrapper=True)` to adjust an answer instead.
+For a hook that uses only the first result, third-party sections are called before the built-in
+ones, and returning None defers to the next section. To adjust another section's result instead, use
+`@hookimpl(wrapper=True)`.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -39,144 +40,147 @@ _first = _every(firstresult=True)
 
 
 class PluginHooks(Protocol):
-    """Functions of the module that an entry point names."""
+    """These hooks are functions in the plugin's module."""
 
     @_every
     def cardcore_sections(self) -> Iterable[type[Section]]:
-        """The YAML sections that this plugin reads."""
+        """Return the `Section` classes that this plugin provides."""
 
     @_every
     def cardcore_games(self) -> Iterable[Path]:
-        """The YAML files of its presets, each named after its game."""
+        """Return the YAML files of the plugin's presets, each named after its game."""
 
     @_every
     def cardcore_bots(self) -> Mapping[str, type[Bot]]:
-        """Its bots, by name."""
+        """Return a mapping from names to the plugin's bot classes."""
 
 
 class RuleHooks(Protocol):
-    """Methods of a Section, called only for games whose YAML names that section."""
+    """These hooks are methods of a `Section`.
+
+    They are called only for games that use the section.
+    """
 
     # Seating
 
     @_first
     def cardcore_table_sizes(self) -> Iterable[int]:
-        """The numbers of players allowed."""
+        """Return the numbers of players allowed."""
 
     @_first
     def cardcore_clockwise(self) -> bool:
-        """Whether play passes to the left. Seats count in the order of play either way."""
+        """Return whether play passes to the left. Seats follow the order of play either way."""
 
     @_first
     def cardcore_sides(self, players: int) -> Iterable[Iterable[int]]:
-        """The seats of each partnership, or each seat alone."""
+        """Return the seats of each side. A seat without a partner is a side by itself."""
 
     @_first
     def cardcore_first_dealer(self, table: Table) -> FirstDealer:
-        """A function from an endless supply of shuffled decks to a seat."""
+        """Return a function that picks the first dealer, given an iterator of shuffled decks."""
 
     @_first
     def cardcore_next_dealer(self, table: Table) -> NextDealer:
-        """A function from the result of a deal to the seat that deals next."""
+        """Return a function that picks the next dealer, given the last `DealResult`."""
 
     # Deck
 
     @_first
     def cardcore_cards(self, players: int) -> Sequence[Card]:
-        """Every card in the deck."""
+        """Return every card in the deck."""
 
     @_first
     def cardcore_ranking(self, cards: Sequence[Card]) -> Mapping[Card, Ranking]:
-        """The suit that each card follows, and its rank there."""
+        """Return a mapping from each card to its `Ranking`: the suit it follows, and its rank."""
 
     @_first
     def cardcore_trump_rankings(
         self, ranking: Mapping[Card, Ranking]
     ) -> Mapping[Suit | None, Mapping[Card, Ranking]]:
-        """For each trump, the cards that have another suit or rank under it."""
+        """Return, for each trump, the `Ranking` of the cards that rank differently under it."""
 
     # Deals
 
     @_first
     def cardcore_schedule(self, table: Table) -> Sequence[Segment]:
-        """The deals of a game."""
+        """Return the deals of a game, as a list of `Segment` objects."""
 
     @_first
     def cardcore_hand_sizes(self, table: Table, deal: Deal) -> Sequence[int]:
-        """How many cards each seat is dealt, from the dealer on, where hands differ."""
+        """Return each seat's number of cards, starting at the dealer, if the hands differ."""
 
     @_every
     def cardcore_piles(self, table: Table, deal: Deal) -> Iterable[Pile]:
-        """The piles that the game has besides the built-in ones."""
+        """Return the `Pile` objects that the game adds to the built-in piles."""
 
     @_first
     def cardcore_legal_bids(self, table: Table, deal: Deal) -> LegalBids:
-        """A function from the state to the bids that its `actor` may make."""
+        """Return a function `f(state)` that lists the bids that `state.actor` may make."""
 
     @_first
     def cardcore_trump(self, table: Table, deal: Deal) -> Phase:
-        """The phase that settles trump."""
+        """Return the phase that settles trump."""
 
     @_every
     def cardcore_phases(self, table: Table, deal: Deal) -> Iterable[Phase]:
-        """Phases before play. Those of all sections run, sorted by their `order`."""
+        """Return phases to run before play. The phases of all sections are sorted by `order`."""
 
     # Tricks
 
     @_first
     def cardcore_first_lead(self, table: Table, deal: Deal) -> FirstLead:
-        """A function from the state to the seat that leads the first trick."""
+        """Return a function `f(state)` that picks the seat to lead the first trick."""
 
     @_first
     def cardcore_legal_plays(self, table: Table, deal: Deal) -> LegalPlays:
-        """A function from a hand and a position to the cards that may be played."""
+        """Return a function `f(hand, position)` that lists the cards that may be played."""
 
     @_first
     def cardcore_calls(self, table: Table, deal: Deal) -> Calls:
-        """A function from a card and a position to what may be declared with it, if anything."""
+        """Return a function `f(card, position)` that lists the calls allowed with the card."""
 
     @_first
     def cardcore_trick_winner(self, table: Table, deal: Deal) -> TrickWinner:
-        """A function from a position to the place in its trick of the winning card, or None."""
+        """Return a function `f(position)` that finds the winning card's index, or None."""
 
     @_every
     def cardcore_after_card(self, table: Table, deal: Deal) -> Callable[[State], None]:
-        """A function that changes the state once a card is played to a trick, with any call."""
+        """Return a function `f(state)` to run after each card of a trick and its call."""
 
     @_every
     def cardcore_after_trick(self, table: Table, deal: Deal) -> Callable[[State], None]:
-        """A function that changes the state once a trick is taken, as by drawing cards."""
+        """Return a function `f(state)` to run after each trick, for example to draw cards."""
 
     @_first
     def cardcore_play(self, table: Table, deal: Deal, tricks: TrickPlay) -> Sequence[Phase]:
-        """Phases to run in place of `tricks`, which may be among them."""
+        """Return the phases to run in place of trick play. They may include `tricks` itself."""
 
     # Scores
 
     @_first
     def cardcore_card_points(self, table: Table, deal: Deal, phases: Sequence[Phase]) -> CardPoints:
-        """What the cards that a side takes are worth, which a scoring and bots may read."""
+        """Return the cards' point values as `CardPoints`, for the scoring and for bots."""
 
     @_first
     def cardcore_scoring(
         self, table: Table, deal: Deal, phases: Sequence[Phase], card_points: CardPoints | None
     ) -> Scoring:
-        """A function from the state at the end of the deal to each seat's score."""
+        """Return a function `f(state)` that computes each seat's score at the end of a deal."""
 
     @_every
     def cardcore_adjustment(self, table: Table, deals: Sequence[Deal]) -> Adjustment:
-        """A function from the results so far to points added to the latest, by seat."""
+        """Return a function `f(results)` that computes extra points by seat for the last deal."""
 
     @_first
     def cardcore_game_over(self, table: Table, deals: Sequence[Deal]) -> GameOver:
-        """A function from the results so far to whether the game has ended."""
+        """Return a function `f(results)` that decides whether the game has ended."""
 
     @_first
     def cardcore_lowest_wins(self) -> bool:
-        """Whether the lowest total wins."""
+        """Return whether the lowest total wins."""
 
     # Bots
 
     @_every
     def cardcore_rule_of_thumb(self, table: Table, deal: Deal) -> RuleOfThumb:
-        """A quick function from a view to a sensible move, or to None if it has no opinion."""
+        """Return a fast function `f(view)` that suggests a sensible move, or None."""

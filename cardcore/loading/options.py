@@ -48,19 +48,22 @@ _BOUND_NAMES = ("gt", "ge", "lt", "le", "min_length", "max_length")
 
 
 def truth(value: object) -> bool | None:
-    """True for a word such as `yes`, False for one such as `no` or `none`, and otherwise None."""
+    """Return True for a word such as `yes`, False for `no` or `none`, and None for any other."""
     return _TRUTHS.get(str(value).strip().lower()) if isinstance(value, str | bool | None) else None
 
 
 def scalar(value: object) -> str:
-    """The text of a single value. A list or a mapping is refused."""
+    """Return a single YAML value as text. Raise ValueError for a list or a mapping."""
     if isinstance(value, list | dict):
         raise ValueError(f"Expected {_EXPECTED['string']}.")
     return str(value).strip()
 
 
 def ungrouped(text: str) -> str:
-    """A number without the marks that part its thousands. Other text comes back as it is."""
+    """Remove the thousands separators from a number. Other text is returned unchanged.
+
+    Raise ValueError for an ambiguous number such as `1.000`.
+    """
     number = text.strip().replace("−", "-").replace("–", "-")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", number):
         raise ValueError(f"'{text}' could be a decimal or thousands. Write it without the dot.")
@@ -76,14 +79,17 @@ def _is_whole(kind: Any) -> bool:
 
 
 def _choices(kind: Any) -> tuple[Any, ...]:
-    """The words of a `Literal`, or of one that may be left unset."""
+    """Return the values of a `Literal` or optional `Literal` type."""
     if get_origin(kind) is Union and get_args(kind)[1:] == (type(None),):
         kind = get_args(kind)[0]
     return get_args(kind) if get_origin(kind) is Literal else ()
 
 
 def read_by(reader: Callable[[Any], Any], *types: str) -> Any:
-    """For `Annotated`: a value that `reader` reads, which editors should allow as JSON `types`."""
+    """Return `Annotated` metadata for a field that `reader` parses.
+
+    `types` are the JSON types that the editor schema allows for the field.
+    """
     return GetPydanticSchema(
         PlainValidator(reader).__get_pydantic_core_schema__, lambda *_: {"type": [*types]}
     )
@@ -95,30 +101,34 @@ def _unless_nothing(value: Any) -> Any:
 
 T = TypeVar("T")
 Maybe = Annotated[T | None, BeforeValidator(_unless_nothing)]
-"""A value that `none` switches off, so that a file can drop what it inherits."""
+"""An optional value. Writing `none` sets it to None, so a file can drop an inherited value."""
 
 
 @dataclass
 class _Refused:
-    """Stands for a value that is known to be wrong, so that pydantic reports it with the rest."""
+    """Marks a value that is known to be invalid, so that pydantic reports it with other errors."""
 
     message: str
 
 
 class Options(BaseModel):
-    """Reads YAML into a pydantic model: keys and words in any letter case, with `-` or `_`."""
+    """Base class for a group of YAML keys, read into a pydantic model.
+
+    Keys and word values may be written in any letter case, and with `-` or `_`.
+    """
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, defer_build=True, arbitrary_types_allowed=True
     )
 
     shorthand: ClassVar[str] = ""
-    """The field that a bare value stands for, as in `bidding: none`."""
+    """The field that a bare value sets, as in `bidding: none`."""
     synonyms: ClassVar[Mapping[str, str]] = {}
-    """Other words for the values of `Literal` fields."""
+    """Maps alternative words to the values of `Literal` fields."""
 
     @classmethod
     def expand(cls, value: Any) -> Any:
+        """Convert a bare YAML value to the equivalent mapping."""
         if isinstance(value, dict | Options):
             return value
         if cls.shorthand:
@@ -191,7 +201,10 @@ Model = TypeVar("Model", bound=Options)
 def validate(
     model: type[Model], data: Any, name: str, where: Where, problems: Problems
 ) -> Model | None:
-    """Report what is wrong, then try again without those keys to find what they were hiding."""
+    """Validate `data` against the model, and add every error to `problems`.
+
+    After a failure, validation is repeated without the bad keys, to find the errors that they hid.
+    """
     data = model.expand(data)
     first = True
     while True:

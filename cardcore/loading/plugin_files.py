@@ -1,4 +1,4 @@
-"""Rule plugins of one file, which need no packaging."""
+"""Single-file rule plugins, which need no packaging."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ from cardcore.model.wording import suggest
 
 @dataclass(frozen=True)
 class PluginFile:
-    """Holds a plugin's source as it was read, so that every process runs that one version.
+    """Holds a plugin's source as it was read, so that every process runs the same version.
 
-    Two are equal if their source is, wherever they lay.
+    Two plugin files are equal if their source is equal, whatever their paths.
     """
 
     path: str = field(compare=False)
@@ -32,7 +32,7 @@ class PluginFile:
 
     @staticmethod
     def read(file: str | os.PathLike[str]) -> PluginFile:
-        """Read a file, and run none of it."""
+        """Read a plugin file without running it."""
         path = Path(os.path.expanduser(file))
         if not os.path.exists(path):
             near = [str(other) for other in path.parent.glob("*.py")][:20]
@@ -45,7 +45,7 @@ class PluginFile:
             source = path.read_bytes()
         except OSError as error:
             raise InputError(f"Cannot read the plugin file '{file}': {error.strerror}.") from None
-        # An editor or Git may change these on the way to another machine.
+        # An editor or Git may change the BOM and the line endings, so the digest ignores them.
         plain = source.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
         return PluginFile(os.path.abspath(path), source, hashlib.sha256(plain).hexdigest()[:16])
 
@@ -54,8 +54,8 @@ class PluginFile:
         return os.path.basename(self.path)
 
     def module(self) -> ModuleType:
-        """Run the source, once in each process."""
-        # Its own name might be that of another plugin, or of a standard module.
+        """Return the plugin's module, running the source once in each process."""
+        # The file's own name might clash with another plugin or with a standard module.
         name = f"_plugin_{self.digest}"
         if name not in sys.modules:
             code = compile(self.source, self.path, "exec", dont_inherit=True)
@@ -78,11 +78,11 @@ class PluginFile:
 
 GivenPlugin = str | os.PathLike[str] | PluginFile
 GivenPlugins = GivenPlugin | Iterable[GivenPlugin] | None
-"""What `plugins=` takes: paths, or the `plugins` of a loaded game."""
+"""The values that `plugins=` accepts: paths, or the `plugins` of a loaded game."""
 
 
 def read_plugins(given: GivenPlugins) -> tuple[PluginFile, ...]:
-    """Read each file. One that is given twice, under any name, counts once."""
+    """Read each plugin file, dropping duplicates of the same source."""
     is_one = isinstance(given, str | bytes) or not isinstance(given, Iterable | None)
     files: Any = [given] if is_one else given or ()
     found = []
@@ -94,7 +94,7 @@ def read_plugins(given: GivenPlugins) -> tuple[PluginFile, ...]:
 
 
 def classes_in(owner: ModuleType | type) -> Iterator[type]:
-    """The classes that a module or a class defines, and those that are nested in them."""
+    """Yield the classes that a module or class defines, including nested classes."""
     is_class = isinstance(owner, type)
     module = owner.__module__ if is_class else owner.__name__
     prefix = f"{owner.__qualname__}." if is_class else ""
@@ -106,14 +106,14 @@ def classes_in(owner: ModuleType | type) -> Iterator[type]:
 
 
 class _PluginModule(ModuleType):
-    """Pickles as its source, since no other process can import it."""
+    """A module that pickles as its source, because no other process can import it."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PluginFile.module, (self.__plugin__,)
 
 
 def _reduce_with_source(instance: Any) -> Any:
-    """Put the module before an instance of its classes, whose reader then finds that class."""
+    """Pickle an instance with its module first, so that the unpickler can find its class."""
     if isinstance(usual := instance.__reduce_ex__(2), str):
         return usual
     return _rebuild, (sys.modules[type(instance).__module__], *usual[:2]), *usual[2:]

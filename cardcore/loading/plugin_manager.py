@@ -1,4 +1,4 @@
-"""A plugin manager that refuses the mistakes which pluggy lets pass in silence."""
+"""A plugin manager that rejects mistakes which pluggy silently ignores."""
 
 import inspect
 from typing import Any
@@ -22,7 +22,7 @@ class StrictPluginManager(pluggy.PluginManager):
     def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
         if name.startswith("__"):
             return None
-        # A static look-up, because reading every attribute of a pydantic model warns.
+        # Look the name up statically, because reading every attribute of a pydantic model warns.
         # `inspect.getattr_static` would double the time that a game takes to load.
         function = None
         for owner in (plugin,) if inspect.ismodule(plugin) else type(plugin).__mro__:

@@ -38,15 +38,15 @@ class Plugin:
     package: str = ""
     version: str = ""
     offers: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """By kind (`section`, `game` or `bot`), then by name."""
+    """What the plugin offers, keyed by kind (`section`, `game` or `bot`) and then by name."""
     error: str = ""
     traceback: str = ""
     withheld: str = ""
-    """If it is a shipped bot that this process may not import, the message that says so."""
+    """The error message, if this is a shipped bot that this process may not import."""
     file: PluginFile | None = None
 
     gives_way: Collection[str] = ()
-    """The names of its sections and games that another plugin may take, and so replace."""
+    """The names of its sections and games that another plugin may replace."""
 
     def give_way_to(self, offers: Mapping[str, Mapping[str, Any]]) -> None:
         for kind, own in self.offers.items():
@@ -67,9 +67,10 @@ class Offer(NamedTuple):
 
 
 class Registry:
-    """Loads every entry point in the group `cardcore`, then the objects in `extra`.
+    """Holds the installed plugins, and the sections, games and bots that they offer.
 
-    A plugin that fails is kept with its `error`, and offers nothing.
+    It loads every entry point in the group `cardcore`, and then the modules or objects in `extra`.
+    A plugin that fails to load is recorded with its `error`, and offers nothing.
     """
 
     def __init__(self, extra: Mapping[str, object] | None = None) -> None:
@@ -85,7 +86,8 @@ class Registry:
                 if twins := [other for other in self._plugins if other.name == plugin.name]:
                     raise InputError(f"its name is taken by the plugin {twins[0]}. Remove one.")
                 with _without_console():
-                    # Not by type: the backport of importlib.metadata brings a class of its own.
+                    # Do not test the type, because the backport of importlib.metadata has its own
+                    # class.
                     loaded = extra[plugin.name] if source is None else source.load()
                     offers = _offers(plugin.name, loaded, plugin.package == _OURS)
                 self._refuse_built_in_names(offers)
@@ -105,7 +107,9 @@ class Registry:
             self._plugins.append(plugin)
 
     def _refuse_built_in_names(self, offers: Mapping[str, Mapping[str, Any]]) -> None:
-        """Such a clash would otherwise stop every game that uses the built-in."""
+        """Reject a built-in's name, since the clash would break every game that uses the
+        built-in.
+        """
         for kind, names in offers.items():
             ours = [plugin for plugin in self._plugins if plugin.package == _OURS]
             taken = {fold(n) for p in ours for n in p.offers.get(kind, {}) if n not in p.gives_way}
@@ -114,14 +118,14 @@ class Registry:
                     raise InputError(f"the name of its {kind} '{name}' is taken. Rename it.")
 
     def offered(self, kind: str) -> dict[str, Any]:
-        """Every `section`, `game` or `bot`, by name."""
+        """Return a dict, by name, of everything of one kind: `section`, `game` or `bot`."""
         return {k: v for plugin in self._plugins for k, v in plugin.offers.get(kind, {}).items()}
 
 
 def with_plugins(registry: Registry, given: GivenPlugins) -> Registry:
-    """A registry that also has these plugin files. One that does not load raises InputError.
+    """Return a registry that also has these plugin files. Raise `InputError` if one fails to load.
 
-    A file's section takes the place of an installed plugin's with the same key.
+    A file's section replaces an installed plugin's section with the same key.
     """
     known = [plugin for plugin in registry._plugins if plugin.file]
     if not (new := [f for f in read_plugins(given) if all(f != p.file for p in known)]):
@@ -144,7 +148,8 @@ def with_plugins(registry: Registry, given: GivenPlugins) -> Registry:
 
     extended = copy.copy(registry)
     extended._plugins = [without_replaced(p) for p in registry._plugins if not p.file]
-    # This decides whose hooks are asked first, which must not depend on names or on flags' order.
+    # The order decides whose hooks are called first, so it must not depend on file names or on the
+    # order of the flags.
     extended._plugins += sorted(files, key=lambda plugin: min(plugin.offers["section"]))
     return extended
 
@@ -166,7 +171,7 @@ def _load_file(file: PluginFile, registry: Registry) -> Plugin:
 
 
 def _sections_in(file: PluginFile) -> list[type[Section]]:
-    """What a file's `cardcore_sections` answers, or without that hook the sections it defines."""
+    """Return the result of a file's `cardcore_sections`, or else the sections that it defines."""
     manager = StrictPluginManager(PluginHooks)
     manager.register(module := file.module())
     for kind in ("game", "bot"):
@@ -187,7 +192,7 @@ def _sections_in(file: PluginFile) -> list[type[Section]]:
 
 
 def files_for(registry: Registry, keys: Iterable[str]) -> tuple[PluginFile, ...]:
-    """The plugin files that offer the sections of these keys, or the sections that those need."""
+    """Return the plugin files that provide these sections, or sections that these need."""
     offered = {fold(key): section for key, section in registry.offered("section").items()}
     wanted = [*offered.keys() & map(fold, keys)]
     for key in wanted:
@@ -204,7 +209,10 @@ def plugins_of(registry: Registry) -> list[Plugin]:
 
 
 def find_offer(registry: Registry, kind: str, name: str) -> Offer | None:
-    """A section, game or bot by its name, however that is typed. Two of one name are an error."""
+    """Find a section, game or bot by name, ignoring case and punctuation.
+
+    Return None if there is no match, and raise `InputError` if there are several.
+    """
     matches = [
         Offer(known, value, plugin)
         for plugin in registry._plugins
@@ -224,7 +232,7 @@ def require_offer(registry: Registry, kind: str, name: str) -> Offer:
 
 
 def unknown_offer(registry: Registry, kind: str, name: str, also: Iterable[str] = ()) -> str:
-    """Why `name` was not found, with a suggestion that may be one of `also`."""
+    """Return the error message for an unknown name. Its suggestion may come from `also`."""
     for plugin in registry._plugins:
         if plugin.withheld and (kind, plugin.name) == ("bot", fold(name)):
             return plugin.withheld
@@ -246,7 +254,7 @@ def _origin(point: metadata.EntryPoint) -> tuple[str, str]:
 
 @contextmanager
 def _without_console() -> Iterator[None]:
-    """Keep an import from waiting for input, or from printing into the results."""
+    """Stop an import from waiting for input, and redirect its output to stderr."""
     stdin, sys.stdin = sys.stdin, io.StringIO()
     try:
         with redirect_stdout(sys.stderr):

@@ -1,4 +1,4 @@
-"""The base of rule plugins."""
+"""The base class of rule plugins."""
 
 from __future__ import annotations
 
@@ -10,40 +10,58 @@ from cardcore.loading.options import Options
 
 
 class Section(Options):
-    """Reads one top-level YAML key: its fields are the options, and its methods are the hooks."""
+    """Base class for a rule plugin, which handles one top-level YAML key, named by `key`.
+
+    The model's fields are the options under that key, and its `@hookimpl` methods implement hooks.
+    """
 
     key: ClassVar[str]
     needs: ClassVar[tuple[str, ...]] = ()
-    """Sections that come with this one, at their defaults unless the file sets them."""
+    """The keys of sections that this one requires.
+
+    They get their defaults unless the file sets them.
+    """
     excludes: ClassVar[tuple[str, ...]] = ()
-    """Sections that do not apply beside this one. They may not be set, and are not described."""
+    """The keys of sections that conflict with this one.
+
+    They may not be set, and are not described.
+    """
     per_deal: ClassVar[bool] = False
-    """Whether a segment of the deals may override it."""
+    """Whether a segment of the schedule may override this section."""
 
     @classmethod
     def merge(cls, inherited: Any, stated: Any) -> Any:
-        """Combine raw YAML under `extends`, or in a segment. Mappings merge key by key."""
+        """Merge stated YAML over inherited YAML, for `extends` or a segment.
+
+        By default, mappings merge key by key.
+        """
         return merge(cls.expand(inherited), cls.expand(stated))
 
     def short_for(self) -> Mapping[str, Any]:
-        """For a short spelling: the YAML of other sections that it stands for, by their keys.
+        """Return the YAML of other sections that this section is a shorthand for, by key.
 
-        Whatever the file says under those keys is merged over it.
+        Whatever the rule file sets under those keys is merged over the result.
         """
         return {}
 
     def check(self, rules: Rules) -> None:
-        """Raise RuleError if the finished rules make no sense with this section."""
+        """Raise `RuleError` if the compiled rules are inconsistent with this section."""
 
     def check_deal(self, table: Table, deal: DealRules) -> None:
-        """The same for each kind of deal that it governs, even if only a segment names it."""
+        """Raise `RuleError` if one kind of deal is inconsistent with this section.
+
+        This is called for each deal that the section governs, even if only a segment names the
+        section.
+        """
 
     def unused(self, rules: Rules) -> Iterable[tuple[str, str]]:
-        """Keys that have no effect under these rules, each with the reason, for a warning."""
+        """Yield `(key, reason)` for each key that has no effect under these rules, for a
+        warning.
+        """
         return ()
 
     def describe(self, rules: Rules) -> Iterable[str]:
-        """This section in plain English, a sentence or two at a time.
+        """Yield sentences that describe this section in plain English, for `cardcore rules show`.
 
         For a `per_deal` section, `rules.deals` holds only the deals that it governs.
         """

@@ -1,4 +1,4 @@
-"""Reads the sections that a game names, and asks their hooks."""
+"""Reads the sections that a game names, and calls their hooks."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _REPORTED = "The cause has been reported."
 
 @contextmanager
 def blaming(plugin: str) -> Iterator[None]:
-    """Turns a crash in a plugin's code into an error that names it."""
+    """Convert an exception in a plugin's code to a `RuleError` that names the plugin."""
     try:
         yield
     except RuleError:
@@ -37,7 +37,7 @@ def blaming(plugin: str) -> Iterator[None]:
 def overlay(
     config: Mapping[str, Any], stated: Mapping[str, Any], registry: Registry, problems: Problems
 ) -> dict[str, Any]:
-    """`config` with the sections in `stated` merged over it."""
+    """Return `config` with the sections in `stated` merged over it."""
     result, dropped, seen = dict(config), {}, set()
     for key, value in stated.items():
         where = getattr(key, "where", Where("", 0))
@@ -85,7 +85,7 @@ def _unknown(key: str, registry: Registry) -> str:
 
 
 class SectionSet:
-    """Reads the sections of one game, or of one segment of it, and asks their hooks."""
+    """Holds the sections of one game or of one segment, and calls their hooks."""
 
     def __init__(
         self,
@@ -95,7 +95,7 @@ class SectionSet:
         problems: Problems,
         ready: Mapping[str, Section] | None = None,
     ) -> None:
-        """`ready` holds sections that need not be read again."""
+        """Read the sections of `config`. `ready` holds sections that have been read already."""
         self.config, self.registry, self.where, self.problems = config, registry, where, problems
         self.by_key: dict[str, Section] = {}
         self.complete = True
@@ -124,7 +124,8 @@ class SectionSet:
         for key in self._spelt_out:
             if self._spelt_out[key] is not config.get(key) and key not in self._damaged:
                 read[key] = ready.get(key) or self._read(key, self._spelt_out)
-        # In the registry's order, whatever the file's: built-ins first, so that they answer last.
+        # Use the registry's order, not the file's. Built-ins register first, so they are called
+        # last.
         for key in (key for key in offered if key in read):
             if (section := read[key]) is None:
                 self.complete = False
@@ -133,7 +134,7 @@ class SectionSet:
                 self._manager.register(section, key)
 
     def _spell_out(self, sections: Mapping[str, Section | None]) -> dict[str, Any]:
-        """The configuration, with what its short spellings stand for."""
+        """Return the configuration with its shorthand sections expanded."""
         config, offered = dict(self.config), self.registry.offered("section")
         for key, section in sections.items():
             where = locate(self.config, [key], self.where)
@@ -157,18 +158,20 @@ class SectionSet:
         return section
 
     def report(self, error: RuleError) -> None:
-        # What a section lacks as a whole may only be the key that was refused.
+        # Skip an error about a whole section if one of its keys was refused, which may be the
+        # cause.
         if str(error) != _REPORTED and not (
             len(error.path) == 1 and error.path[0] in self._damaged
         ):
             label = ".".join(step for step in error.path if isinstance(step, str))
             where = locate(self._spelt_out, error.path, self.where)
             if error.path and error.path[0] in self._spelt_out.keys() - self.config.keys():
-                # The file has only a short spelling of this key.
+                # The file has only a shorthand for this key.
                 label = ""
             self.problems.add(where, f"{label}: {error}" if label else str(error), error.path)
 
     def ask(self, name: str, **arguments: Any) -> Any:
+        """Call the hook `cardcore_NAME`, and return its result."""
         hook = getattr(self._manager.hook, f"cardcore_{name}")
         self._last_asked[hook.name] = arguments
         try:
@@ -187,6 +190,7 @@ class SectionSet:
             ) from error
 
     def need(self, name: str, **arguments: Any) -> Any:
+        """Call a hook like `ask`, but raise `RuleError` if no section returns a result."""
         answer = self.ask(name, **arguments)
         if answer is None:
             if self.problems.found:
@@ -200,7 +204,7 @@ class SectionSet:
         return answer
 
     def is_replaced(self, key: str) -> bool:
-        """Whether other sections answer first to every hook that this one answers."""
+        """Return whether other sections override every hook that this section implements."""
         replaced, others = False, []
         for hook in self._manager.get_hookcallers(self.by_key[key]) or []:
             arguments = self._last_asked.get(hook.name)

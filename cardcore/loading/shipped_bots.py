@@ -1,6 +1,6 @@
-"""Names the bots that come with cardcore, and keeps a process from importing those it may not use.
+"""Names the shipped bots, and stops a process from importing those that a league withholds.
 
-A process is told which are allowed by an environment variable, so that its children are told too.
+An environment variable lists the allowed bots, so that subprocesses inherit the restriction.
 """
 
 import os
@@ -28,26 +28,29 @@ _BUILT_ON = {
     "policy": ("greedy", "heuristic"),
     "search": ("greedy", "heuristic"),
 }
-# The package in `search` that `policy` plays by. Nothing in it samples or looks ahead.
+# The subpackage of `search` that `policy` uses. Nothing in it samples or looks ahead.
 _NETWORKS = "networks"
 
 
 class WithheldImportError(ImportError):
-    """Says that a league withholds a shipped bot. Installing something would not help."""
+    """Raised on importing a shipped bot that a league withholds.
+
+    Installing something would not help.
+    """
 
 
 def shipped_bot_names() -> tuple[str, ...]:
-    """Give the names of the bots that come with cardcore, the weakest first."""
+    """Return the names of the bots that come with cardcore, weakest first."""
     return tuple(_MODULES)
 
 
 class AllowedBots(tuple[str, ...]):
-    """Lists the shipped bots that may be imported: those named, and what they are built on."""
+    """Lists the shipped bots that may be imported: the named bots and their dependencies."""
 
     __slots__ = ()
 
     def __new__(cls, names: Iterable[str] | None) -> "AllowedBots":
-        """None allows them all."""
+        """Allow the named bots, or all of them if `names` is None."""
         named = {*(_MODULES if names is None else names)}
         named |= {base for name in named for base in _BUILT_ON.get(name, ())}
         return super().__new__(cls, (name for name in _MODULES if name in named))
@@ -57,12 +60,12 @@ class AllowedBots(tuple[str, ...]):
         return tuple(name for name in _MODULES if name not in self)
 
     def environment(self) -> dict[str, str]:
-        """Give the variables that hold a new process, and its children, to these bots."""
+        """Return environment variables that restrict a process and its children to these bots."""
         # Windows drops a variable whose value is empty.
         return {_VARIABLE: ",".join(self) or "none"} if self.withheld else {}
 
     def withheld_owner(self, module: str) -> str | None:
-        """Give the withheld bot that owns a module of the package, such as `search.train`."""
+        """Return the withheld bot that owns a module such as `search.train`, or None."""
         top, _, inner = module.partition(".")
         if top == "search" and inner.partition(".")[0] == _NETWORKS and "policy" in self:
             return None
@@ -105,14 +108,14 @@ class _Gate(MetaPathFinder, Loader):
 
 
 def obey_environment() -> None:
-    """Withhold what the environment says. The package of the shipped bots calls this first."""
+    """Apply the restriction in the environment. `cardcore_bots` calls this when it is imported."""
     if names := os.environ.get(_VARIABLE):
         sys.meta_path.insert(0, _Gate(AllowedBots(names.split(","))))
 
 
 @contextmanager
 def withholding(allowed: AllowedBots) -> Iterator[None]:
-    """Refuse imports for a while, in a process that may have imported every bot already."""
+    """Temporarily block imports of withheld bots, even if they have been imported already."""
 
     def unload() -> dict[str, ModuleType]:
         names = [name for name in sys.modules if name.partition(".")[0] == PACKAGE]

@@ -1,4 +1,4 @@
-"""Reads YAML as people save it, keeping every value as text that knows its line.
+"""Reads hand-written YAML, keeping every value as text together with its line number.
 
 YAML's own typing would turn `no` and `off` into False and `1:10` into 70. The options models give
 each value its type instead.
@@ -42,21 +42,21 @@ class Where(NamedTuple):
 
 
 class Text(str):
-    """Keeps a key or a value with its line."""
+    """Holds a key or a value, with its line."""
 
     where: Where
     written: str
-    """For a key: as it was typed, before its case and dashes were evened out."""
+    """The key as it was typed, before its case and dashes were normalized."""
 
 
 class Items(list[Any]):
-    """Keeps a list with its line."""
+    """Holds a list, with its line."""
 
     where: Where
 
 
 class Keys(dict[str, Any]):
-    """Keeps a mapping with its line."""
+    """Holds a mapping, with its line."""
 
     where: Where
 
@@ -65,13 +65,13 @@ Node = TypeVar("Node", Text, Items, Keys)
 
 
 class Problems:
-    """Gathers what is wrong with a file, so that all of it is reported at once."""
+    """Collects the problems in a file, so that all of them are reported at once."""
 
     def __init__(self) -> None:
         self.found: dict[tuple[Where, object], str] = {}
 
     def add(self, where: Where, message: str, topic: object = None) -> None:
-        """Of several messages on one `topic` and line, the first is kept."""
+        """Add a problem. Only the first message for each `topic` and line is kept."""
         self.found.setdefault((where, topic or message), message)
 
     def move(self, old: Where, new: Where, remark: str) -> None:
@@ -102,7 +102,7 @@ def marked(node: Node, where: Where) -> Node:
 
 
 def locate(node: Any, path: Iterable[str | int], default: Where) -> Where:
-    """The line of the deepest part of `path` that the file has."""
+    """Return the line of the deepest part of `path` that exists in the file."""
     where = getattr(node, "where", default)
     for step in path:
         if isinstance(node, dict) and step in node:
@@ -115,14 +115,14 @@ def locate(node: Any, path: Iterable[str | int], default: Where) -> Where:
 
 
 def plain(node: Any) -> Any:
-    """The same data in built-in types, for JSON."""
+    """Return the same data in built-in types, for JSON."""
     if isinstance(node, dict):
         return {str(key): plain(value) for key, value in node.items()}
     return [plain(item) for item in node] if isinstance(node, list) else str(node)
 
 
 def from_data(data: Any, where: Where) -> Any:
-    """Python data as if it had been read from a file."""
+    """Convert Python data to the form that reading a file produces."""
     if isinstance(data, dict):
         pairs: dict[str, Any] = {
             _key(str(key), where): from_data(value, where) for key, value in data.items()
@@ -150,7 +150,7 @@ def read_file(path: Path, problems: Problems) -> Keys:
 
 
 def near(path: Path) -> str:
-    """A suggestion for a file that is not there."""
+    """Return a sentence that suggests a similar name for a missing file."""
     try:
         return suggest(path.name, sorted(other.name for other in path.parent.glob("*.y*ml")))
     except (OSError, ValueError):
@@ -158,10 +158,10 @@ def near(path: Path) -> str:
 
 
 def decode(raw: bytes, path: Path) -> str:
-    """The text of a user's file, with a warning if its encoding had to be guessed."""
-    # Symbols look like noise to the library, so no amount of them may rule an encoding out.
+    """Decode a user's file, and warn if its encoding had to be guessed."""
+    # The library counts symbols as noise, so the threshold is set to accept any amount.
     matches = from_bytes(raw, cp_isolation=[*_UNICODE, *_WINDOWS], threshold=100)
-    # It ranks a short text with a symbol in it below the same bytes read as a code page.
+    # Prefer UTF-8, which the library ranks below a code page for a short text with a symbol.
     match = min(matches, key=lambda m: m.encoding != "utf_8" or "\0" in str(m), default=None)
     if match is None:
         raise InputError(f"{Where(str(path), 1)}: {_NOT_TEXT}")
@@ -223,7 +223,7 @@ def _key(text: str, where: Where) -> Text:
 
 
 class _Composer:
-    """Builds from parser events, so that limits apply before a file has cost time or memory."""
+    """Builds a document from parser events, so that limits apply before it costs time or memory."""
 
     def __init__(self, file: str, problems: Problems) -> None:
         self.file, self.problems = file, problems

@@ -1,1 +1,1 @@
-"""The things that a game is made of: cards, decks, tricks and moves. Nothing here plays."""
+"""The data types of a game: cards, decks, piles, events, tricks and moves."""

@@ -20,9 +20,9 @@ def drafting(path: Path, draft: Path | None = None) -> Iterator[Path]:
 
 
 def write_atomically(path: Path, data: bytes, draft: Path | None = None) -> None:
-    """Write a file so that a reader sees either its earlier contents or all of the new ones.
+    """Write a file atomically: a reader sees either the old contents or all the new contents.
 
-    The `draft` has a fixed name, so the next write removes one that a killed process has left.
+    The temporary file `draft` has a fixed name, so the next write cleans up after a killed process.
     """
     draft = draft or path.with_name(f".{path.name}.draft")
     with drafting(path, draft), draft.open("wb") as file:

@@ -1,4 +1,4 @@
-"""Cards and suits, and how people write them."""
+"""Cards and suits, and their parsing from text."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _FIRST_SPECIAL = 2**53
 
 
 def _name(text: str, what: str) -> str:
-    """The name of a suit or of a special card, with its accents composed."""
+    """Validate the name of a suit or special card, and return it in Unicode form NFC."""
     name = unicodedata.normalize("NFC", text)
     # Many scripts write their vowels as marks, and in some a single character is a word.
     letters = name[:1].isalpha() and all(unicodedata.category(c)[0] in "LM" for c in name)
@@ -32,7 +32,10 @@ def _name(text: str, what: str) -> str:
 
 
 class Suit(StrEnum):
-    """Names a suit: `Suit("S")`, `Suit("spades")` or `Suit("♠")`. Any other is `Suit.special`."""
+    """Represents a suit: `Suit("S")`, `Suit("spades")` or `Suit("♠")`.
+
+    Use `Suit.special` for any suit other than the standard four.
+    """
 
     CLUBS = "C"
     DIAMONDS = "D"
@@ -49,7 +52,7 @@ class Suit(StrEnum):
 
     @staticmethod
     def special(name: str) -> Suit:
-        """A game's own suit, or a trump that is on no card: `Suit.special("red")`."""
+        """Return a non-standard suit, or a trump that is on no card: `Suit.special("red")`."""
         return suit_named(_name(name, "suit"))
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
@@ -58,19 +61,19 @@ class Suit(StrEnum):
 
 @cache
 def suit_named(text: str) -> Suit:
-    """The inverse of `str(suit)`, for a game's own suits too, in any case."""
+    """Return the suit with this name, ignoring case. This inverts `str(suit)` for any suit."""
     with suppress(InputError):
         return Suit(text)
     if (name := _name(text.lower(), "suit")) != text:
         return suit_named(name)
     suit = str.__new__(Suit, name)
-    # `suit.name.lower()` is how any suit is put in words, and capitals would lose an ß or an ı.
+    # Suits are displayed as `suit.name.lower()`, and upper-casing would lose an ß or an ı.
     vars(suit).update(_name_=name.upper() if name.isascii() else name, _value_=name)
     return suit
 
 
 def read_rank(text: str) -> int:
-    """A rank as people write it: `7`, `15`, `Q` or `queen`."""
+    """Parse a rank such as `7`, `15`, `Q` or `queen`. Raise `InputError` if it is invalid."""
     word = text.strip().upper()
     if word not in _RANKS and not re.fullmatch("[0-9]{1,2}", word):
         raise InputError(f"'{text}' is not a rank. Write 0 to {MAX_RANK}, J, Q, K or A.")
@@ -78,14 +81,15 @@ def read_rank(text: str) -> int:
 
 
 class Card(int):
-    """Stands for a playing card: `Card("AS")`, `Card("10h")`, `Card("A♠")` or `Card("red-7")`.
+    """Represents a playing card: `Card("AS")`, `Card("10h")`, `Card("A♠")` or `Card("red-7")`.
 
-    Cards sort by rank, ace high, then by suit, and special cards come last. Being integers inside,
-    they are quick to compare, and a set of them iterates in the same order in every process.
+    Cards sort by rank (ace high) and then by suit, and special cards come last. A card is an int,
+    so comparisons are fast and a set of cards iterates in the same order in every process. The
+    int's value is private: store `str(card)` instead.
     """
 
     rank: int
-    """0 to 99, where the jack is 11 and the ace 14. A special card has 0, and no suit."""
+    """The rank, from 0 to 99. The jack is 11 and the ace 14. A special card has 0, and no suit."""
     suit: Suit | None
     _text: str
 
@@ -104,14 +108,16 @@ class Card(int):
 
     @staticmethod
     def of(rank: int, suit: str) -> Card:
-        """The card of a rank and a suit: `Card.of(14, Suit.SPADES)` or `Card.of(7, "red")`."""
+        """Return the card of a rank and a suit: `Card.of(14, Suit.SPADES)` or `Card.of(7,
+        "red")`.
+        """
         if rank not in range(MAX_RANK + 1):
             raise InputError(f"{rank!r} is not a rank. Use a number from 0 to {MAX_RANK}.")
         return _suited(int(rank), suit_named(str(suit)))
 
     @staticmethod
     def special(name: str) -> Card:
-        """A card with no rank or suit, such as `Card.special("joker")`."""
+        """Return a card with no rank or suit, such as `Card.special("joker")`."""
         text = _name(_name(name, "special card").upper(), "special card")
         return _card(_FIRST_SPECIAL + int.from_bytes(text.encode()), text, 0, None)
 
@@ -142,7 +148,8 @@ def _suited(rank: int, suit: Suit) -> Card:
     place = [*Suit].index(suit) if standard else len(Suit) + zlib.crc32(suit.encode())
     if (other := _SUIT_NUMBERS.setdefault(place, suit)) is not suit:
         raise InputError(f"The suits '{other}' and '{suit}' have the same checksum. Rename one.")
-    # Past any bid or score, and exact as a float. Sets and dicts look at the lowest bits first.
+    # The number is larger than any bid or score, and exact as a float. Its lowest bits vary,
+    # because sets and dicts hash by those first.
     number = (rank + 1) << 46 | place << 12 | (4 * rank + place) % 4096
     short = standard and rank in STANDARD_RANKS
     text = _LETTERS[rank] + suit if short else f"{suit.name.lower()}-{rank}"
@@ -158,12 +165,12 @@ def _card(number: int, text: str, rank: int, suit: Suit | None) -> Card:
 
 @cache
 def card_named(text: str) -> Card:
-    """The inverse of `str(card)`, for special cards too."""
+    """Return the card with this text. This inverts `str(card)`, for special cards too."""
     with suppress(InputError):
         return Card.special(text)
     return Card(text)
 
 
 def is_standard(card: Card) -> bool:
-    """Whether it is one of the usual 52."""
+    """Return whether the card is one of the standard 52."""
     return card.rank in STANDARD_RANKS and card.suit in [*Suit]

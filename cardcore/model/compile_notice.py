@@ -15,4 +15,5 @@ def relay_compile_notice(outlet: Callable[[], None]) -> None:
 
 @cache
 def give_compile_notice() -> None:
+    """Announce that the kernel is being compiled, at most once in each process."""
     _outlets[-1]()

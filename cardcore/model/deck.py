@@ -14,10 +14,11 @@ _COURTS = {11: "J", 12: "Q", 13: "K", 14: "A"}
 
 
 class Ranking(NamedTuple):
-    """Says how a card behaves in a trick.
+    """Holds the suit and rank with which a card plays in a trick.
 
-    A card with no suit may always be played. With a positive rank it beats every suited card, and
-    any card may follow it. Otherwise it loses to them, and leaves the next card to set the suit.
+    A card with no suit may always be played. If its rank is positive, it beats every suited card,
+    and any card may follow it. Otherwise it loses to every suited card, and when it is led the next
+    card sets the suit.
     """
 
     suit: Suit | None
@@ -25,7 +26,7 @@ class Ranking(NamedTuple):
 
 
 class Deck:
-    """Holds the cards of a game and ranks them. `cards` repeats identical ones."""
+    """Holds the cards of a game and their ranking. `cards` lists every copy of a card."""
 
     def __init__(
         self,
@@ -33,7 +34,7 @@ class Deck:
         ranking: Mapping[Card, Ranking],
         by_trump: Mapping[Suit | None, Mapping[Card, Ranking]] | None = None,
     ) -> None:
-        """`by_trump` holds, for a trump, the cards that rank otherwise under it."""
+        """Build the tables. `by_trump` maps a trump to the cards that rank differently under it."""
         self.cards = tuple(sorted(cards))
         self.ranking: Mapping[Card, Ranking] = MappingProxyType(
             {card: ranking[card] for card in self.cards}
@@ -45,15 +46,17 @@ class Deck:
             for suit in suits
         }
         self.suits = tuple(suit for suit in suits if suit and self._suited[suit])
-        """The standard suits that it has, and then its own, in the order in which they came."""
+        """The deck's standard suits, followed by its own suits in order of first appearance."""
         suited = [card for card in self.ranking if card.suit]
         usual_ranks = all(card.rank in STANDARD_RANKS for card in suited)
         self._courts = _COURTS if usual_ranks and any(map(is_standard, suited)) else {}
         self.ranks_alike = not by_trump
         """Whether every card has the same suit and rank under every trump."""
         self.heights: Mapping[Card, int] = MappingProxyType(self._heights())
-        """How high each card is in its suit, on the scale of a standard one: 14 at the top, and
-        never below 2. A card with no suit has 15 if it wins tricks, and otherwise 0."""
+        """Each card's height in its suit, scaled so that the top card is 14 and none is below 2.
+
+        A card with no suit has height 15 if it wins tricks, and otherwise 0.
+        """
         self._strengths: dict[tuple[Suit | None, Suit | None], Mapping[Card, int]] = {}
         self._under = {
             trump: Deck(cards, {**ranking, **changes})
@@ -62,7 +65,7 @@ class Deck:
 
     @property
     def other_trumps(self) -> list[Suit]:
-        """What may be trump besides the suits, such as Skat's grand."""
+        """The possible trumps that are not suits, such as Skat's grand."""
         return [trump for trump in self._under if trump and trump not in (*Suit, *self.suits)]
 
     def _heights(self) -> dict[Card, int]:
@@ -75,19 +78,19 @@ class Deck:
         return heights
 
     def under(self, trump: Suit | None) -> Deck:
-        """The deck as it ranks while this is trump. In most games that is the deck itself."""
+        """Return the deck as it ranks under this trump. In most games that is the same deck."""
         return self._under.get(trump, self)
 
     def suited(self, suit: Suit | None) -> frozenset[Card]:
-        """The cards that follow `suit`; for None, those that belong to no suit."""
+        """Return the cards that follow `suit`. For None, return the cards that have no suit."""
         return self._suited.get(suit, _NO_CARDS)
 
     def rank_text(self, rank: int) -> str:
-        """A rank as it is printed: `Q` beside the standard cards, and `12` in a numbered deck."""
+        """Return a rank as it is printed: `Q` in a standard deck, and `12` in a numbered deck."""
         return self._courts.get(rank, str(rank))
 
     def led(self, trick: Sequence[Card]) -> Suit | None:
-        """The suit that the cards of `trick` ask for, if any."""
+        """Return the suit that must be followed in `trick`, or None if there is none."""
         for card in trick:
             suit, rank = self.ranking[card]
             if suit or rank > 0:
@@ -95,7 +98,7 @@ class Deck:
         return None
 
     def strength(self, trump: Suit | None, led: Suit | None) -> Mapping[Card, int]:
-        """Each card's strength in a trick. The strongest wins."""
+        """Return each card's strength under this trump and suit led. The strongest card wins."""
         if (trump, led) not in self._strengths:
             table = {}
             for card, (suit, rank) in self.under(trump).ranking.items():

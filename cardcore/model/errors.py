@@ -1,4 +1,4 @@
-"""Errors that a user can fix, and how any error is put to the user."""
+"""Exceptions for errors that a user can fix, and helpers that format any exception."""
 
 import sys
 import traceback
@@ -9,11 +9,18 @@ _NOT_PLUGINS = {*_OURS, "pluggy", *sys.stdlib_module_names}
 
 
 class InputError(ValueError):
-    """Reports bad input. The message names the cause and is meant to be shown as it is."""
+    """Raised for bad input.
+
+    The message names the cause, and is suitable for showing to the user.
+    """
 
 
 class RuleError(InputError):
-    """Reports rules that cannot be played. `path` is the YAML keys that lead to the cause."""
+    """Raised for rules that cannot be played.
+
+    `path` is the sequence of YAML keys that leads to the cause, so that the error can name the
+    line.
+    """
 
     def __init__(self, message: str, *path: str | int) -> None:
         super().__init__(message)
@@ -21,11 +28,11 @@ class RuleError(InputError):
 
 
 class DoesNotFit(RuleError):
-    """Reports rules that cannot be played at this table size, though they may be at another."""
+    """Raised for rules that cannot be played at this table size, but may work at another."""
 
 
 def summary(error: BaseException) -> str:
-    """An exception on one line, even if its own `__str__` is broken."""
+    """Return a one-line description of an exception, even if its `__str__` fails."""
     try:
         text = " ".join(str(error).split())[:500]
     except Exception:
@@ -34,9 +41,10 @@ def summary(error: BaseException) -> str:
 
 
 def explained(error: BaseException) -> str:
-    """An error's summary, and its traceback from the first call of an outside plugin's code.
+    """Return an error's summary, and its traceback from the first frame of third-party code.
 
-    A `RuleError`, and a refusal or a failed check of cardcore's own, is just its message.
+    For a `RuleError`, or for an `InputError` or failed check from cardcore itself, return only the
+    message.
     """
     own = error.__traceback__
     while own and own.tb_frame.f_globals.get("__name__", "").partition(".")[0] in _NOT_PLUGINS:

@@ -1,4 +1,4 @@
-"""What happens in a deal. Each event says which seats saw it."""
+"""The events that make up a deal. Each event records which seats saw it."""
 
 import re
 from collections.abc import Mapping
@@ -10,30 +10,39 @@ from cardcore.model.cards import Card
 from cardcore.model.picklable import Picklable
 
 Audience = tuple[int, ...] | None
-"""The seats that see something, in order; None for everybody."""
+"""The seats that see something, in ascending order, or None for everybody."""
 
 
 @dataclass(frozen=True)
 class Event(Picklable):
-    """Records one thing that happened in a deal."""
+    """Base class for one thing that happened in a deal.
+
+    `seen_by` is a tuple of the seats that saw it, or None if everybody did.
+    """
 
     seen_by: Audience
 
     def is_seen_by(self, seat: int | None) -> bool:
-        """Whether a seat saw it. None stands for an onlooker, who sees only what everybody does."""
+        """Return whether a seat saw the event.
+
+        None means a spectator, who sees only public events.
+        """
         return self.seen_by is None or seat in self.seen_by
 
     def as_seen_by(self, seat: int | None) -> "Event | None":
-        """As much of it as a seat may know, or None if the seat does not know that it happened."""
+        """Return the part of the event that a seat may know, or None if it is hidden entirely."""
         return self if self.is_seen_by(seat) else None
 
     @classmethod
     def kind(cls) -> str:
-        """Its name in JSON, such as `card_played`."""
+        """Return the event's name in JSON, such as `card_played`."""
         return re.sub(r"\B(?=[A-Z])", "_", cls.__name__).lower()
 
     def to_json(self) -> dict[str, Any]:
-        """Its `kind` and its fields. Cards and suits are text, and so is any move but a number."""
+        """Return the `kind` and the fields as a dict.
+
+        Cards, suits and non-integer moves become text.
+        """
         data: dict[str, Any] = {"kind": self.kind()}
         for field in fields(self):
             value = getattr(self, field.name)
@@ -43,7 +52,10 @@ class Event(Picklable):
 
 @dataclass(frozen=True)
 class Answered(Event):
-    """Records a move: a seat's answer to a question. What followed from it comes after it."""
+    """Records a move, which is a seat's answer to a question.
+
+    Its effects follow as later events.
+    """
 
     seat: int
     question: str
@@ -59,14 +71,14 @@ class CardPlayed(Answered):
 
 @dataclass(frozen=True)
 class TrickEnded(Event):
-    """Records that the cards of the trick went to the pile `taken`, and who won it, if anybody."""
+    """Records the end of a trick and its winner, if any. The cards go to the pile `taken`."""
 
     winner: int | None
 
 
 @dataclass(frozen=True)
 class Played(Event):
-    """Records a move that was made openly outside tricks. A `Moved` follows if it has cards."""
+    """Records a public move outside trick play. If the move has cards, a `Moved` follows."""
 
     seat: int
     move: Any
@@ -77,15 +89,15 @@ class Moved(Event):
     """Records that cards went from one pile to another. All seats see how many."""
 
     source: str
-    """Empty for cards that a plugin put in a pile without taking them from another."""
+    """The pile that the cards left. Empty if a plugin added cards that came from no pile."""
     target: str
     count: int
     cards: tuple[Card, ...]
-    """Top first. It is empty for a seat that did not see them."""
+    """The cards, top first. Empty for a seat that did not see them."""
     picked: bool = False
-    """Whether they were picked out of the source, and not taken from its top."""
+    """Whether the cards were picked out of the source, rather than taken from its top."""
     bottom: bool = False
-    """Whether they went under the target, and not on top of it."""
+    """Whether the cards went to the bottom of the target, rather than on top."""
 
     def as_seen_by(self, seat: int | None) -> Event | None:
         return self if self.is_seen_by(seat) else replace(self, seen_by=(), cards=())
@@ -93,11 +105,14 @@ class Moved(Event):
 
 @dataclass(frozen=True)
 class Shown(Event):
-    """Records that cards were shown where they lie."""
+    """Records that cards were revealed without being moved."""
 
     pile: str
     cards: tuple[Card | None, ...]
-    """For a hand, in no order. For another pile, from its top, with None for a card not shown."""
+    """The cards shown.
+
+    For a pile other than a hand they run from the top, with None for a hidden card.
+    """
 
 
 @dataclass(frozen=True)
@@ -123,7 +138,7 @@ class Noted(Event):
     value: Any
 
     def as_seen_by(self, seat: int | None) -> Event | None:
-        # Who else has a note may be the very secret, as when it goes to two hidden partners.
+        # The other recipients of a note may be secret, as when it goes to two hidden partners.
         if seat is not None and self.seen_by is not None and seat in self.seen_by:
             return replace(self, seen_by=(seat,))
         return self if self.seen_by is None else None
@@ -149,7 +164,7 @@ class Changed(Event):
     value: Any
 
     def __init__(self, seen_by: Audience, field: str, value: Any) -> None:
-        # Each bid makes one, and the constructor that a dataclass generates is not compiled.
+        # Every bid creates this event, and a dataclass's generated constructor is not compiled.
         object.__setattr__(self, "seen_by", seen_by)
         object.__setattr__(self, "field", field)
         object.__setattr__(self, "value", value)
@@ -163,7 +178,7 @@ class Changed(Event):
 
 @dataclass(frozen=True)
 class Adjusted(Event):
-    """Records points that were added to the scores of the deal, by seat, as for a streak."""
+    """Records points added to each seat's score after the deal, such as a streak bonus."""
 
     name: str
     points: tuple[int, ...]
@@ -171,7 +186,7 @@ class Adjusted(Event):
 
 @lru_cache(maxsize=1 << 15)
 def shared(kind: Any, *fields: Any) -> Any:
-    """The event with these fields. Looking a common one up is much quicker than making it."""
+    """Return a cached event with these fields, which is much faster than creating one."""
     return kind(*fields)
 
 
@@ -187,7 +202,7 @@ KINDS: Final[dict[str, type[Event]]] = {
 
 
 def storable(value: Any) -> Any:
-    """The value as a results file gives it back."""
+    """Return the value as it would read back from a results file."""
     if isinstance(value, Mapping):
         value = [*value.items()]
     if isinstance(value, tuple | list):
@@ -196,7 +211,7 @@ def storable(value: Any) -> Any:
 
 
 def listed(value: Any) -> Any:
-    """The value with lists in place of tuples, as JSON gives it back."""
+    """Return the value with tuples converted to lists, as it would read back from JSON."""
     return [listed(item) for item in value] if isinstance(value, tuple) else value
 
 

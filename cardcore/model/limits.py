@@ -1,4 +1,4 @@
-"""The largest games that can be played."""
+"""Upper limits on the size of a game."""
 
 from typing import Final
 

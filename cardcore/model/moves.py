@@ -1,6 +1,6 @@
-"""How moves are spelt and numbered: in records, the protocol, the terminal, RL and the kernel.
+"""The text and the numbering of moves, for records, the protocol, the terminal, RL and the kernel.
 
-A move is spelt by `str`, so the legal moves of one question must differ as text.
+A move's text is `str(move)`, so the legal moves of one question must all have different text.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ from cardcore.model.cards import Card, Suit, card_named, suit_named
 from cardcore.model.errors import InputError
 
 Move = Hashable
-"""A card, a combination, a bid, a suit or a word: anything immutable that has a text of its own."""
+"""A card, combination, bid, suit or word. Any immutable value with a distinct `str()` will do."""
 
 NO_TRUMP = "none"
 """The answer to `trump` that names no suit."""
@@ -21,18 +21,20 @@ NO_TRUMP = "none"
 
 @dataclass(frozen=True, slots=True)
 class Combination:
-    """Holds a move of any number of cards. It reads `7H 7S`, or `7H JOKER as 7 7`."""
+    """Represents a move of any number of cards. It prints as `7H 7S`, or `7H JOKER as 7 7`."""
 
     cards: tuple[Card, ...]
     kind: str = field(default="", compare=False)
-    """Such as `pair` or `run`."""
+    """The kind of combination, such as `pair` or `run`."""
     rank: int = field(default=0, compare=False)
-    """How high it is among those of its kind and size."""
+    """Its rank among combinations of the same kind and size."""
     stands_for: str = ""
-    """What its cards count as, where they are wild."""
+    """What the cards count as, if some of them are wild."""
     action: str = field(default="", compare=False)
-    """Its name among a phase's `questions`, which moves that are alike but for their suits may
-    share. By default it is its text."""
+    """Its name in the phase's `questions`, which defaults to its text.
+
+    Moves that differ only in their suits may share a name.
+    """
 
     def __str__(self) -> str:
         cards = " ".join(map(str, self.cards))
@@ -42,25 +44,26 @@ class Combination:
 
 
 class Play(NamedTuple):
-    """Records a move that was made openly, outside tricks."""
+    """Records a public move made outside trick play, and the seat that made it."""
 
     seat: int
     move: Any
 
 
 def cards_of(move: object) -> tuple[Card, ...]:
+    """Return the cards that a move consists of, if any."""
     if isinstance(move, Combination):
         return move.cards
     return (move,) if isinstance(move, Card) else ()
 
 
 def action_name(move: Move) -> Move:
-    """What stands for a move where moves are numbered."""
+    """Return the key under which a move is numbered as an action."""
     return move.action or str(move) if isinstance(move, Combination) else move
 
 
 class Call(NamedTuple):
-    """Says whether a joker is played high, and which suit it names. The move is its `str()`."""
+    """Describes a joker's call: high or low, and the suit named. The move is `str(call)`."""
 
     high: bool
     suit: Suit | None = None
@@ -70,7 +73,7 @@ class Call(NamedTuple):
 
 
 def calls_in(suits: Sequence[Suit]) -> list[str]:
-    """The calls that name these suits, the high ones first."""
+    """Return the calls that name these suits, high calls first."""
     return [str(Call(high, suit)) for high in (True, False) for suit in suits]
 
 
@@ -85,7 +88,7 @@ def _read_call(text: object) -> Call | None:
 
 
 class _Calls(Mapping[str, Call]):
-    """Reads a call in any suit, such as `high red`, and lists those of the standard suits."""
+    """Maps a call's text, such as `high red`, to a `Call`. It iterates over standard suits only."""
 
     _listed = ("high", "low", *calls_in([*Suit]))
 
@@ -102,11 +105,14 @@ class _Calls(Mapping[str, Call]):
 
 
 CALLS = _Calls()
-"""By spelling. The listed ones are in the order in which they are numbered."""
+"""Maps the text of a call to its `Call`. Iteration follows the order of the calls' actions."""
 
 
 def find_move(text: str, legal: Iterable[Move]) -> Move | None:
-    """The one legal move that `text` spells: exactly, in another case, or by its cards alone."""
+    """Return the legal move that `text` names, or None if there is no unique match.
+
+    The text may match exactly, ignoring case, or by its cards alone.
+    """
     spelt = {str(move): move for move in legal}
     if text in spelt:
         return spelt[text]
@@ -117,7 +123,7 @@ def find_move(text: str, legal: Iterable[Move]) -> Move | None:
 
 
 def read_cards(text: str) -> list[Card]:
-    """The cards of a move's text, as they may be typed; none if it is anything else."""
+    """Parse the cards in a move's text. Return an empty list if the text is not cards."""
     try:
         return [card_named(word) for word in text.partition(" as ")[0].replace(",", " ").split()]
     except InputError:
@@ -127,7 +133,7 @@ def read_cards(text: str) -> list[Card]:
 def number_moves(
     cards: Iterable[Card], largest_bid: int, declared: Iterable[Move], own_suits: Sequence[Suit]
 ) -> dict[Move, int]:
-    """Number a game's moves, in the order on which trained policies depend."""
+    """Number a game's moves. Trained policies depend on this order, so it must not change."""
     moves: list[Move] = [*cards, *range(largest_bid + 1), *Suit, NO_TRUMP, *CALLS, *declared]
     moves += [*own_suits, *calls_in(own_suits)]
     return {move: number for number, move in enumerate(dict.fromkeys(moves))}

@@ -1,4 +1,4 @@
-"""Lets the engine's objects be pickled alike, whether or not they are compiled."""
+"""Makes the engine's objects pickle in the same way whether or not they are compiled."""
 
 from typing import Any, SupportsIndex
 
@@ -7,7 +7,10 @@ from mypy_extensions import mypyc_attr
 
 @mypyc_attr(serializable=True)
 class Picklable:
-    """Pickles under every protocol. By itself, a compiled class refuses the two oldest."""
+    """Supports every pickle protocol.
+
+    Without this base, a compiled class refuses protocols 0 and 1.
+    """
 
     __slots__ = ()
 

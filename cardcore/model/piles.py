@@ -29,14 +29,14 @@ _HOLDERS: Final = {name: seat for seat, name in enumerate(_HANDS)}
 
 @dataclass(frozen=True)
 class Pile:
-    """Declares a pile, which is empty when a deal begins."""
+    """Declares a plugin's own pile of cards, which is empty when a deal begins."""
 
     name: str
     seen_by: Literal["all", "owner", "nobody"] = "nobody"
     per_seat: bool = False
-    """If true, each seat has such a pile, named as in `melds 2`."""
+    """If true, each seat has its own pile, with a name such as `melds 2`."""
     covers: str = ""
-    """Another pile, on whose cards those of this one lie in pairs, counted from the bottom."""
+    """The name of another pile. The two piles are shown in pairs of cards, from the bottom."""
 
     def __post_init__(self) -> None:
         if not self.name or owner_of(self.name) is not None:
@@ -50,24 +50,24 @@ class Pile:
             )
 
     def names(self, players: int) -> list[str]:
-        """The name of this pile, or of each seat's."""
+        """Return the pile's name in a list, or one name for each seat if it is `per_seat`."""
         return [f"{self.name} {seat}" for seat in range(players)] if self.per_seat else [self.name]
 
 
 @cache
 def owner_of(pile: str) -> int | None:
-    """The seat whose pile this is, if any."""
+    """Return the seat that owns this pile, or None."""
     last = pile.rpartition(" ")[2]
     return int(last) if last.isdecimal() else None
 
 
 def hand_of(seat: int) -> str:
-    """The name of a seat's hand."""
+    """Return the name of a seat's hand."""
     return _HANDS[seat]
 
 
 def holder_of(pile: str) -> int | None:
-    """The seat whose hand this is, or None for any other pile."""
+    """Return the seat whose hand this is, or None for any other pile."""
     return _HOLDERS.get(pile)
 
 
@@ -80,7 +80,7 @@ BUILT_IN_PILES: Final = (
 
 @cache
 def audiences(declared: tuple[Pile, ...], players: int) -> dict[str, Audience]:
-    """By name, the seats that can see each pile when a deal begins."""
+    """Return a dict from each pile's name to the seats that can see it when a deal begins."""
     found: dict[str, Audience] = {}
     for pile in (*BUILT_IN_PILES, *declared):
         for seat, name in enumerate(pile.names(players)):
@@ -100,7 +100,7 @@ def audiences(declared: tuple[Pile, ...], players: int) -> dict[str, Audience]:
 
 
 def pile_named(pile: str | int, names: Collection[str]) -> str:
-    """Check the name of a pile. A seat stands for its hand."""
+    """Return the validated name of a pile. A seat number means that seat's hand."""
     name = pile if isinstance(pile, str) else f"{HAND} {pile}"
     if name not in names:
         raise ValueError(
@@ -111,7 +111,7 @@ def pile_named(pile: str | int, names: Collection[str]) -> str:
 
 
 def audience_of(seats: Iterable[int] | None, players: int) -> Audience:
-    """These seats in order, or None if they are all of them."""
+    """Return these seats sorted, or None if they are all the seats."""
     if seats is None:
         return None
     if isinstance(seats, str) or not isinstance(seats, Iterable):

@@ -24,7 +24,7 @@ _ORDERS: Final[list[list[tuple[int, ...]]]] = [
 class Trick:
     """Records a finished trick."""
 
-    # Not a frozen dataclass, whose constructor would take a tenth of a game's time.
+    # This is not a frozen dataclass, whose constructor would take a tenth of a game's time.
     __slots__ = ("_calls", "_cards", "_leader", "_seats", "_winner")
 
     def __init__(
@@ -40,26 +40,27 @@ class Trick:
 
     @property
     def leader(self) -> int:
+        """The seat that led the trick."""
         return self._leader
 
     @property
     def cards(self) -> tuple[Card, ...]:
-        """In the order played."""
+        """The cards, in the order in which they were played."""
         return self._cards
 
     @property
     def winner(self) -> int | None:
-        """None if nobody won it."""
+        """The seat that won the trick, or None if nobody did."""
         return self._winner
 
     @property
     def calls(self) -> tuple[tuple[int, str], ...]:
-        """What was declared with a card: pairs of its place in `cards` and the call."""
+        """The calls made with the cards, as pairs of an index in `cards` and a call."""
         return self._calls
 
     @property
     def seats(self) -> tuple[int, ...]:
-        """Whose hand each card came from."""
+        """The seat whose hand each card came from."""
         return self._seats
 
     def _values(self) -> tuple[Any, ...]:
@@ -79,12 +80,12 @@ class Trick:
 
 
 def trick_order(leader: int, players: int) -> tuple[int, ...]:
-    """The seats in turn, from the leader on."""
+    """Return the seats in order of play, starting from the leader."""
     return _ORDERS[players][leader % players] if players else ()
 
 
 class Position(NamedTuple):
-    """Holds all that the rules of a trick may depend on. Everybody at the table knows it."""
+    """Holds the public situation in trick play, which is all that the rules of a trick may use."""
 
     trump: Suit | None
     trick: tuple[Card, ...]
@@ -101,12 +102,12 @@ Calls = Callable[[Card, Position], Sequence[str]]
 @mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class Strongest:
-    """Gives the place, in a position's trick, of the strongest card."""
+    """Implements the standard trick winner: a call returns the index of the strongest card."""
 
     deck: Deck
     later_wins: bool = False
     cancels: bool = False
-    """Whether identical cards do not count. If none that could win is left, the answer is None."""
+    """Whether identical cards cancel out. If no card that could win is left, the result is None."""
 
     def __call__(self: Any, position: Position) -> int | None:
         deck, trump, trick = self.deck.under(position.trump), position.trump, position.trick
@@ -128,6 +129,7 @@ class Strongest:
         return best
 
     def tabulate(self: Any, tables: Tables) -> bool:
+        """Write this rule into the kernel's tables. See `Tabulated`."""
         tables.later_wins, tables.equals_cancel = self.later_wins, self.cancels
         return True
 
@@ -135,7 +137,7 @@ class Strongest:
 @mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class Follow:
-    """Gives the cards of a hand that may be played in a position: of the suit led, if able."""
+    """Implements following suit: a call returns the legal cards of a hand in a position."""
 
     deck: Deck
     must_trump: bool = False
@@ -144,7 +146,7 @@ class Follow:
     later_wins: bool = False
     must_follow: bool = True
     must_overtrump: bool = False
-    """Whether a trump that beats the trick bars the lower ones."""
+    """Whether a seat that can beat the trick with a trump is barred from playing a lower trump."""
     cancels: bool = False
 
     def __call__(self: Any, hand: Sequence[Card], position: Position) -> Sequence[Card]:
@@ -182,6 +184,7 @@ class Follow:
         return [card for card in hand if card in allowed]
 
     def tabulate(self: Any, tables: Tables) -> bool:
+        """Write this rule into the kernel's tables. See `Tabulated`."""
         tables.must_trump, tables.must_undertrump = self.must_trump, self.must_undertrump
         tables.must_beat, tables.must_overtrump = self.must_beat, self.must_overtrump
         tables.must_follow = self.must_follow

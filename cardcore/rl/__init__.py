@@ -1,4 +1,4 @@
-"""Games as environments for learning, stored games as arrays, and a trained policy as a bot.
+"""Reinforcement learning tools: environments, data sets from stored games, and `PolicyBot`.
 
 `CardEnv` and `GymEnv` need the extra `rl`.
 """

@@ -29,6 +29,6 @@ def whole_number(value: object, name: str) -> int:
 
 
 def reseed(luck: random.Random, seed: object) -> None:
-    """Start the stream of games anew. With no seed it goes on."""
+    """Reseed the stream of games. If `seed` is None, the stream continues."""
     if seed is not None:
         luck.seed(seed if isinstance(seed, str | bytes | float) else whole_number(seed, "seed"))

@@ -22,11 +22,11 @@ _AUCTION, _PASS, _DOUBLES = "auction", "pass", ("double", "redouble")
 
 
 class HeardAuction:
-    """Sums up the answers to `auction` that a seat has heard in this deal."""
+    """Summarizes the answers to `auction` that a seat has seen in this deal."""
 
     def __init__(self, sight: Sight) -> None:
         self.highest: dict[int, Move] = {}
-        """By seat, its last bid."""
+        """Each seat's latest bid."""
         self.holder: int | None = None
         self.stake, self.passed, self.turns = 1, set[int](), Counter[int]()
         for event in sight.view.events:
@@ -55,7 +55,7 @@ def _turns(sight: Sight) -> Iterable[tuple[int, float]]:
 
 
 def for_auctions(room: Room) -> list[Writer]:
-    """None, unless a phase asks `auction`."""
+    """Return the writers of the auction's pieces, or an empty list if no phase asks `auction`."""
     if _AUCTION not in room.own_questions:
         return []
     answers = (move for question, moves in room.declared if question == _AUCTION for move in moves)

@@ -1,4 +1,4 @@
-"""Many games, stepped in one call."""
+"""A vectorized environment that steps many games in one call."""
 
 import random
 from collections.abc import Iterator, Mapping
@@ -23,18 +23,18 @@ Ints = NDArray[np.int64]
 
 @dataclass(frozen=True, eq=False)
 class BatchStep:
-    """Holds a row for each game. No later step changes these arrays."""
+    """Holds the result of one step, with a row for each game. Later steps do not change it."""
 
     observation: NDArray[np.float32]
-    """[size, features], for the seat to move."""
+    """The observation of the seat to move, with shape [size, features]."""
     action_mask: NDArray[np.int8]
-    """[size, actions]."""
+    """1 for each legal action, with shape [size, actions]."""
     seat: NDArray[np.int64]
-    """[size]: who is to move."""
+    """The seat to move, with shape [size]."""
     rewards: NDArray[np.float32]
-    """[size, players]: each seat's margin in the deals that ended during this step."""
+    """Each seat's margin in the deals that ended in this step, with shape [size, players]."""
     ended: NDArray[np.bool_]
-    """[size]: true where a whole game has just ended, and a new one begun."""
+    """True where a game has just ended and a new one has begun, with shape [size]."""
 
 
 class Games(Protocol):
@@ -43,20 +43,20 @@ class Games(Protocol):
     path: str
 
     def start(self, rows: Ints, seeds: NDArray[np.uint64]) -> Ints:
-        """Begin a game in each of these rows. Give those that are over at once."""
+        """Begin a game in each of these rows. Return the rows whose games are over already."""
 
     def first_masked(self, actions: Ints) -> int:
-        """The first row whose action is not legal, or -1."""
+        """Return the first row whose action is illegal, or -1."""
 
     def move(self, actions: Ints) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        """Make a move in each game. Give the rewards, and whether each game is over."""
+        """Make a move in each game. Return the rewards, and whether each game is over."""
 
     def observe(self) -> tuple[NDArray[np.float32], NDArray[np.int8], Ints]:
-        """New arrays of the observations, the masks and the seats to move."""
+        """Return new arrays of the observations, the masks and the seats to move."""
 
 
 def _kernel_limits(encoding: Encoding) -> Iterator[str]:
-    """The reasons why compiled code cannot play these games and write their observations."""
+    """Yield the reasons why the kernel cannot play these games and write their observations."""
     yield from batch_limits(encoding.rules)
     if encoding.is_open:
         yield "its observations have further pieces"
@@ -65,15 +65,16 @@ def _kernel_limits(encoding: Encoding) -> Iterator[str]:
 
 
 class BatchEnv:
-    """Plays `size` games at once, with `CardEnv`'s observations, actions and rewards.
+    """Plays `size` games at once, with the same observations, actions and rewards as `CardEnv`.
 
-    A game that ends is replaced by a new one. `bots` fills seats, whose moves are then no steps.
+    A game that ends is replaced by a new one automatically. `bots` maps seats to bots, whose moves
+    are made between steps.
     """
 
     on_kernel: bool
     """Whether compiled code plays the games and writes the observations."""
     path: str
-    """A sentence on how the games are played, and why."""
+    """A sentence that says how the games are played, and why."""
 
     def __init__(
         self,
@@ -99,14 +100,14 @@ class BatchEnv:
         if limit:
             self._games = StateGames(encoding, seated, self.size, limit)
         else:
-            # Importing it imports numba.
+            # This import is late because it loads numba.
             from cardcore.rl.kernel_games import KernelGames
 
             self._games = KernelGames(encoding, seated, self.size)
         self.on_kernel, self.path = not limit, self._games.path
 
     def reset(self, seed: int | None = None) -> BatchStep:
-        """Begin new games in every row. With no seed they are the next ones of the last seed."""
+        """Begin a new game in every row. Without a seed, continue the current stream of games."""
         reseed(self._luck, seed)
         self._start(np.arange(self.size, dtype=np.int64))
         self._begun = True
@@ -114,7 +115,10 @@ class BatchEnv:
         return BatchStep(*self._games.observe(), rewards, np.zeros(self.size, np.bool_))
 
     def step(self, actions: ArrayLike) -> BatchStep:
-        """Make one move in each game. If any action is refused, no move is made."""
+        """Make one move in each game, given one action for each row.
+
+        If any action is invalid, raise `InputError` and make no move in any game.
+        """
         rewards, ended = self._games.move(self._checked(actions))
         self._start(ended.nonzero()[0].astype(np.int64))
         return BatchStep(*self._games.observe(), rewards, ended)
@@ -123,7 +127,7 @@ class BatchEnv:
         for _ in range(MOST_IDLE_GAMES):
             if not len(rows):
                 return
-            # The same seeds as from one `getrandbits(64)` after another, which `CardEnv` takes.
+            # These seeds equal those of repeated calls of `getrandbits(64)`, which `CardEnv` uses.
             seeds = np.frombuffer(self._luck.randbytes(8 * len(rows)), "<u8")
             rows = self._games.start(rows, seeds.astype(np.uint64))
         raise InputError(IDLE_GAMES)

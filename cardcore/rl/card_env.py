@@ -21,9 +21,10 @@ from cardcore.rl.seats import BotSpec, seat_bots
 
 
 class CardEnv(AECEnv):  # type: ignore[misc]
-    """Plays a game as an episode. After each deal, an agent's reward is its margin in that deal.
+    """Presents a game as a PettingZoo AEC environment, in which an episode is a whole game.
 
-    `bots` fills seats with bots. The other seats are agents, named `seat_0` and so on.
+    After each deal, an agent's reward is its margin in that deal. `bots` maps seats to bots. The
+    other seats are agents, named `seat_0` and so on.
     """
 
     metadata: ClassVar = {
@@ -71,6 +72,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
+        """Begin a new game. Without a seed, continue the current stream of games."""
         reseed(self._luck, seed)
         self._episode = Episode(self.rules, self._bots, self._luck.getrandbits(64))
         self.agents = list(self.possible_agents)
@@ -79,20 +81,22 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self._run_on()
 
     def view(self, agent: str) -> View:
-        """The agent's view, for building features of your own."""
+        """Return the agent's `View`, for building your own features."""
         return self._episode.state.view(self._seats[agent])
 
     def observe(self, agent: str) -> Observation:
+        """Return a dict with the agent's `observation` and `action_mask`."""
         return self._encoding.observe(self.view(agent))
 
     def state(self) -> NDArray[np.float32]:
-        """For a critic that sees all: each seat's true hand, and then each seat's observation."""
+        """Return the global state for a critic: each seat's true hand, then each observation."""
         state, encoding = self._episode.state, self._encoding
         hands = [hand.count(card) for hand in state.hands for card in encoding.cards]
         seen = [encoding.observe(state.view(s))["observation"] for s in range(self.rules.players)]
         return np.concatenate([np.array(hands, np.float32), *seen])
 
     def step(self, action: int | None) -> None:
+        """Make the selected agent's move. Raise `InputError` if the action is masked."""
         agent = self.agent_selection
         if self.truncations[agent]:
             # The others cannot play on without this seat.
@@ -118,7 +122,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
         memo = {} if memo is None else memo
         twin = memo[id(self)] = object.__new__(type(self))
-        # The episode first, as it copies the bots with care.
+        # Copy the episode first, because it has special handling for the bots.
         deepcopy(self._episode, memo)
         for name, value in vars(self).items():
             setattr(twin, name, deepcopy(value, memo))
@@ -127,7 +131,8 @@ class CardEnv(AECEnv):  # type: ignore[misc]
     __copy__ = __deepcopy__
 
     def render(self) -> str | None:
+        """Return the selected agent's view as text, if `render_mode` is `ansi`."""
         return repr(self.view(self.agent_selection)) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, since there are no resources to release."""

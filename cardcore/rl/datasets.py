@@ -17,7 +17,7 @@ from cardcore.rl.policies import action_of
 
 
 class ReadableGame(Protocol):
-    """Describes what is read of a game of a results file."""
+    """Describes the attributes of a stored game that `dataset` reads."""
 
     @property
     def game(self) -> str: ...
@@ -53,13 +53,13 @@ def dataset(
     after_faults: bool = False,
     plugins: GivenPlugins = (),
 ) -> dict[str, NDArray[Any]]:
-    """Arrays with a row for each move of these games, or for each move of these `bots`.
+    """Return a dict of arrays with a row for each move in these games, or each move by `bots`.
 
-    `games` is a `Results`, or some of its games. They are read under their own rules, unless
-    `game` gives others. `plugins` are the plugin files that those rules need.
+    `games` is a `Results`, or some of its games. They are replayed under their stored rules, unless
+    `game` gives other rules. `plugins` lists the plugin files that the rules need.
 
-    From a seat's first fault to the end of that game, its moves may have been made for it. They are
-    left out, unless `after_faults` is true.
+    From a seat's first fault to the end of that game, its moves may have been made by the referee.
+    Those moves are omitted, unless `after_faults` is true.
     """
     stored = _listed(games)
     rules = rules_of(stored[0].config if game is None else game, len(stored[0].seats), plugins)
@@ -67,7 +67,7 @@ def dataset(
     wanted = names if bots is None else {bots} if isinstance(bots, str) else {*bots}
     for name in sorted(wanted - names, key=str):
         raise InputError(f"No bot '{name}' plays in these games. {suggest(str(name), names)}")
-    # Room for every move, of which the system provides only what is written to.
+    # Allocate a row for every move. The operating system commits only the memory that is written.
     most = sum(len(deal.moves) for one in stored for deal in one.record.deals)
     values = np.empty((most, encoding.features), np.float32)
     masks = np.empty((most, encoding.size), np.int8)

@@ -33,9 +33,13 @@ _SURVEYED_GAMES, _SURVEYED_VIEWS = 20, 500
 
 
 def _trial_rules(rules: Rules) -> Rules:
-    """The rules for games at random. Random bids in an auction fail, and so reach no target."""
+    """Return the rules for random trial games.
+
+    A game with an auction is cut short, because random bids fail and never reach the target.
+    """
     phases = (phase for deal in rules.deals for phase in deal.phases)
-    # Users have trained on the pieces that whole games gave for their own plugins' auctions.
+    # A plugin's own auction is not cut short, because trained policies depend on the pieces that
+    # whole games produce.
     if not any(phase.replaceable and "auction" in phase.questions for phase in phases):
         return rules
     return replace(rules, game_over=lambda past: len(past) >= _TRIAL_DEALS or rules.game_over(past))
@@ -49,11 +53,11 @@ def _most_tricks(rules: Rules) -> int:
 
 @lru_cache(maxsize=32)
 def _most_unnamed(rules: Rules, named: frozenset[Move]) -> int:
-    """The most legal moves with no number that one question has had, in some games at random."""
+    """Return the most undeclared legal moves that any question had in a few random games."""
     most = 0
 
     class MoveCounter(Bot):
-        """Plays at random, and counts them."""
+        """Plays at random, and counts the undeclared legal moves."""
 
         def choose(self, view: View) -> Any:
             nonlocal most
@@ -71,7 +75,7 @@ def _most_unnamed(rules: Rules, named: frozenset[Move]) -> int:
 
 
 def _trial_views(rules: Rules) -> Iterator[View]:
-    """Views of some games at random, which are the same in every process."""
+    """Yield views from a few random games, which are the same in every process."""
     views: list[View] = []
     for seed in range(_SURVEYED_GAMES):
         state, rng = State(_trial_rules(rules), seed), random.Random(seed)
@@ -84,7 +88,8 @@ def _trial_views(rules: Rules) -> Iterator[View]:
                 state.apply(moves[int(rng.random() * len(moves))])
         if len(views) > 4 * _SURVEYED_VIEWS:
             break
-    # Reading views costs more than playing. The first of each question is likeliest to be news.
+    # Reading views costs more than playing, so sample them. The first view of each question is the
+    # most likely to show something new.
     asked, rng = None, random.Random(0)
     for view in views:
         if (view.phase, view.question) != asked or rng.random() * len(views) < _SURVEYED_VIEWS:
@@ -93,9 +98,9 @@ def _trial_views(rules: Rules) -> Iterator[View]:
 
 
 def _keeps_to_standard(part: Any) -> bool:
-    """Whether a phase or a hook says that the standard pieces hold all that it tells a seat.
+    """Return whether a phase or hook declares that the standard pieces cover all that it reveals.
 
-    An inherited claim does not count, since a subclass may tell more.
+    An inherited declaration does not count, since a subclass may reveal more.
     """
     own = {*vars(type(part)), *getattr(part, "__dict__", ())}
     if "standard_observations" in own:
@@ -119,14 +124,14 @@ class Encoding:
         self.most = max(map(_most_tricks, tables))
         """The most tricks that a deal can have."""
         self.highest = max(t.deck.cards.count(card) for t in tables for card in t.deck.ranking)
-        """No value of an observation is higher."""
+        """The upper bound of every value in an observation."""
         self.cards = sorted({card for table in tables for card in table.deck.cards})
         suits = [*dict.fromkeys(s for t in tables for s in t.deck.suits if s not in [*Suit])]
         declared = [item for d in deals for p in d.phases for item in p.questions.items()]
         answers = [move for _, moves in declared for move in moves]
         self.actions = number_moves(self.cards, self.most, answers, suits)
-        # Moves that no phase declares take the actions after these, by their place among the
-        # legal moves.
+        # Moves that no phase declares get the following actions, by their index among the legal
+        # moves.
         self.named = len(self.actions)
         self.size = self.named + 4 * max(_most_unnamed(t, frozenset(self.actions)) for t in tables)
 
@@ -138,7 +143,7 @@ class Encoding:
         planes, numbers = standard.planes_beyond_tricks(room), standard.numbers_beyond_tricks(room)
         writers = standard.planes(room) + planes * extended
         writers += standard.numbers(room, layout) + numbers * extended
-        # What follows comes last, so that it moves no standard piece.
+        # The remaining pieces come last, so that they shift no standard piece.
         if suits:
             writers += standard.for_own_suits(room, suits)
         if self.is_open:
@@ -167,14 +172,16 @@ class Encoding:
             ]
             for viewer in range(players)
         ]
-        """By viewer, each function that writes, with where its piece starts for each seat."""
+        """For each viewer, the writer functions, each with the offset of its piece for each
+        seat.
+        """
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The writers are closures, which do not pickle.
         return encoding_of, (self.rules, self.layout)
 
     def options(self, view: View) -> dict[int, Move]:
-        """The legal moves, by action."""
+        """Return a dict from actions to the legal moves."""
         options = by_action(self.actions, view.legal)
         return self._options_with_unnamed(view) if options is None else options
 
@@ -217,7 +224,7 @@ class Encoding:
     def write_pieces(
         self, view: View, values: NDArray[np.float32], tally: PlayTally | None = None
     ) -> None:
-        """Overwrite an array with the observation. A tally kept with the game saves time."""
+        """Overwrite an array with the observation. Reusing one `tally` for a game saves time."""
         values.fill(0)
         # Setting a single value is several times quicker in a memoryview than in an array.
         write_all(self._writers[view.seat], Sight(view, tally), values.data)

@@ -21,12 +21,12 @@ from cardcore.model.seeds import derive
 from cardcore.rl.seats import SeatedBot
 
 MOST_IDLE_GAMES = 1000
-"""How many games running may end with no question to an agent."""
+"""The most consecutive games that may end without a question to an agent."""
 IDLE_GAMES = f"No agent was asked to move in {MOST_IDLE_GAMES:,} games. Leave another seat free."
 
 
 def margins(rules: Rules, result: DealResult) -> list[float]:
-    """By seat, its lead in a deal over the mean of those who opposed it in that deal."""
+    """Return each seat's lead in a deal over the mean of its opponents in that deal."""
     leads = [0.0] * rules.players
     for side in result.sides or rules.sides:
         others = [score for seat, score in enumerate(result.scores) if seat not in side]
@@ -49,7 +49,7 @@ class Episode:
             self.referee.seat(seat, partial(make, derive(seed, "bot", seat)))
 
     def view(self) -> View:
-        """The view of the seat to move."""
+        """Return the view of the seat to move."""
         return self.state.view(self.state.actor)
 
     def run_on(self) -> None:
@@ -60,7 +60,7 @@ class Episode:
         self.report_faults()
 
     def report_faults(self) -> None:
-        """Warn of each new fault, and refuse to go on against a bot that keeps failing."""
+        """Warn about each new fault, and raise `InputError` if a bot keeps failing."""
         while self.referee.faults:
             fault = self.referee.faults.pop(0)
             self._count(fault)
@@ -80,11 +80,11 @@ class Episode:
             )
 
     def has_rewards(self) -> bool:
-        """Whether a deal has ended since the rewards were last collected."""
+        """Return whether a deal has ended since the rewards were last collected."""
         return len(self.state.history) > self._rewarded
 
     def collect_rewards(self) -> list[float]:
-        """By seat, its margins in the deals that have ended since the last call."""
+        """Return each seat's summed margins in the deals that have ended since the last call."""
         rules, history = self.state.rules, self.state.history
         rewards = [0.0] * rules.players
         for result in history[self._rewarded :]:
@@ -93,7 +93,7 @@ class Episode:
         return rewards
 
     def info(self) -> dict[str, Any]:
-        """What everybody knows of the game's course."""
+        """Return the `info` dict, with the number of deals played and the totals."""
         state = self.state
         return {"deals_played": len(state.history), "totals": np.array(state.totals, np.int64)}
 

@@ -1,7 +1,7 @@
-"""The further pieces of an observation, for whatever a game's own phases may tell a seat.
+"""The further pieces of an observation, which encode what a plugin's phases tell a seat.
 
-Plugins declare neither their notes nor their details, so trial games show which to make room for.
-Anything that those did not show is hashed into the piece `other`.
+Plugins do not declare their notes or details, so random trial games discover which ones need a
+piece. Anything that the trials did not show is hashed into the piece `other`.
 """
 
 import dataclasses
@@ -57,7 +57,7 @@ class _Leaf(NamedTuple):
 
 
 def _leaves(value: Any, path: str = "") -> Iterator[_Leaf]:
-    """Split a value into its plain parts, which are spelt alike in every process."""
+    """Split a value into scalar parts, whose text is the same in every process."""
     if isinstance(value, Mapping):
         value = [*value.items()]
     elif dataclasses.is_dataclass(value):
@@ -81,7 +81,9 @@ def _leaves(value: Any, path: str = "") -> Iterator[_Leaf]:
 
 
 def _facts(sight: Sight, room: Room) -> Iterator[tuple[str, int | None, Any]]:
-    """What the standard pieces leave out: its name, the seat that it is about, and its value."""
+    """Yield the name, the seat (or None) and the value of each fact that the standard
+    pieces omit.
+    """
     view, tricks = sight.view, range(room.most + 1)
     yield from ((f"note {key}", None, value) for key, value in view.notes.items())
     yield from ((f"detail {key}", None, value) for key, value in view.details.items())
@@ -111,12 +113,12 @@ def _facts(sight: Sight, room: Room) -> Iterator[tuple[str, int | None, Any]]:
 
 
 def _known_but_unseen(view: View) -> frozenset[Card] | None:
-    """The cards that a seat knows to be in its hand, though it cannot see them."""
+    """Return the cards that a seat knows to be in its hand, although it cannot see them."""
     return frozenset(filter(None, view.pile(view.seat))).difference(view.hand) or None
 
 
 def _answers(view: View) -> dict[int, list[Any]]:
-    """By seat, the moves without cards that the viewer has seen it make, as in an auction."""
+    """Return, by seat, the moves without cards that the viewer has seen, as in an auction."""
     answers = defaultdict(list)
     for event in view.events:
         if isinstance(event, Answered | Played) and not cards_of(event.move):
@@ -125,7 +127,7 @@ def _answers(view: View) -> dict[int, list[Any]]:
 
 
 def _piles(sight: Sight) -> dict[_Topic, dict[int, tuple[Card | None, ...]]]:
-    """The piles that hold cards, by topic and seat. The standard pieces hold hands and trick."""
+    """Return the non-empty piles by topic and seat, except the hands and the trick."""
     view, found = sight.view, defaultdict[_Topic, dict[int, Any]](dict)
     for name, slots in view.knowledge.piles.items():
         owner = owner_of(name)
@@ -136,7 +138,7 @@ def _piles(sight: Sight) -> dict[_Topic, dict[int, tuple[Card | None, ...]]]:
 
 
 class Survey:
-    """Makes pieces for the facts and the piles that these views show, and one for all others."""
+    """Creates pieces for the facts and piles that occur in these views, and a catch-all piece."""
 
     def __init__(self, room: Room, views: Iterable[View]) -> None:
         self._room = room
@@ -144,7 +146,7 @@ class Survey:
         words = {move for _, moves in room.declared for move in moves}
         names = [*map(str, room.cards)]
         self._cards = {name: name for name in names}
-        """By the text of a leaf, the card that it names."""
+        """Maps the text of a leaf to the card that it names."""
         self._cards |= {repr(name): name for name in names if name not in words}
         seen, piles = defaultdict[_Topic, Counter[_Leaf]](Counter), defaultdict[_Topic, bool](bool)
         for view in views:
@@ -154,13 +156,13 @@ class Survey:
                 piles[topic] |= any(chain(*held.values()))
             piles |= {_Topic(pile.name, pile.per_seat): True for pile in view.deal.piles}
         self._piles = dict(sorted(piles.items()))
-        """By pile, whether it has planes as well as a size."""
+        """For each pile, whether it has card planes as well as a size."""
         commonest = sorted(seen, key=lambda topic: (-seen[topic].total(), topic))[:_MOST_FACTS]
         self._labels = {topic: self._labels_for(seen[topic]) for topic in sorted(commonest)}
-        """By fact, the place of each of its labels."""
+        """For each fact, the index of each of its labels."""
 
     def _read(self, sight: Sight) -> dict[_Topic, dict[int, list[_Leaf]]]:
-        """The facts, by topic and seat."""
+        """Return the facts, by topic and seat."""
         found, viewer = defaultdict[_Topic, dict[int, Any]](dict), sight.view.seat
         for name, seat, value in _facts(sight, self._room):
             topic = _Topic(name, seat is not None)
@@ -168,10 +170,12 @@ class Survey:
         return found
 
     def _labels_for(self, seen: Counter[_Leaf]) -> dict[str, int]:
-        """A label for each plain value, each number's magnitude, and each card."""
+        """Return the index of a label for each scalar value, each number's magnitude and
+        each card.
+        """
         plain = Counter({leaf: n for leaf, n in seen.items() if leaf.text not in self._cards})
         has_cards = len(plain) < len(seen)
-        # Where one answer to a question is kept, so may any other be, however rarely it is given.
+        # If one declared answer was seen here, make room for all the others, however rare they are.
         for moves in {tuple(ms) for _, ms in self._room.declared if len(ms) <= _MOST_VALUES}:
             answers = {leaf for move in moves for leaf in _leaves(move)}
             for path in {leaf.path for leaf in seen if leaf._replace(path="") in answers}:
@@ -220,7 +224,7 @@ class Survey:
         return Writer(topic.name, (*places,), write)
 
     def _write_other(self, sight: Sight, values: Values, starts: Starts) -> None:
-        """Add up a hash of each thing that has no place of its own."""
+        """Write the sum of the hashes of all values that have no position of their own."""
         rest: list[tuple[str, int, object]] = []
         for topic, facts in sight.once(self._read).items():
             # A plane of cards does not say where in a sequence each lies, so that is hashed too.
@@ -246,7 +250,7 @@ def _magnitude(leaf: _Leaf) -> str:
 
 
 def _sides(sight: Sight) -> list[tuple[int, list[int]]]:
-    """Each seat, with the seats of its side counted from the viewer."""
+    """Return each seat together with the seats of its side, counted from the viewer."""
     view = sight.view
     return [
         (s, [(n - view.seat) % view.players for n in side]) for side in view.sides for s in side

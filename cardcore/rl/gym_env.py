@@ -22,15 +22,21 @@ from cardcore.rl.seats import BotSpec, seat_bots
 
 Values = NDArray[np.float32]
 _IDLE_ACTION = 0
-"""What the mask allows once the game is over. Gymnasium's vector environments ask the policy for an
-action there, and discard it. With only one to choose, that step gives a policy no gradient."""
+"""The only action that the mask allows once the game is over.
+
+Gymnasium's vector environments ask the policy for an action there, and discard it. With a single
+choice, that step contributes no gradient.
+"""
 
 
 class GymEnv(gymnasium.Env[Values, Any]):
-    """Plays a game as an episode, in one seat. After each deal the reward is its margin.
+    """Presents one seat of a game as a Gymnasium environment, with bots in the other seats.
 
-    `bots` is the bot for every seat but 0, or a mapping that leaves one seat free. A masked action
-    is an error if `strict`. Otherwise the first legal move is made, and `info["illegal"]` is true.
+    An episode is a whole game, and after each deal the reward is the seat's margin. `bots` is one
+    bot for every seat except 0, or a mapping from seats to bots that leaves one seat free.
+
+    If `strict` is true, a masked action raises `InputError`. Otherwise the first legal move is made
+    instead, and `info["illegal"]` is true.
     """
 
     metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
@@ -68,6 +74,7 @@ class GymEnv(gymnasium.Env[Values, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Values, dict[str, Any]]:
+        """Begin a new game, and return the first observation and `info`."""
         super().reset(seed=None if seed is None else whole_number(seed, "seed"))
         reseed(self._luck, seed)
         for _ in range(MOST_IDLE_GAMES):
@@ -78,6 +85,7 @@ class GymEnv(gymnasium.Env[Values, Any]):
         raise InputError(IDLE_GAMES)
 
     def step(self, action: Any) -> tuple[Values, float, bool, bool, dict[str, Any]]:
+        """Make a move, and let the bots reply. Raise `ResetNeeded` if the game is over."""
         episode, view, size = self._begun(), self.view(), self._encoding.size
         if episode.state.over:
             raise ResetNeeded("The game is over. Call reset() for another.")
@@ -91,17 +99,18 @@ class GymEnv(gymnasium.Env[Values, Any]):
         return values, episode.collect_rewards()[self.seat], episode.state.over, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Which actions are legal now, as sb3-contrib's MaskablePPO asks for them."""
+        """Return the mask of legal actions. sb3-contrib's MaskablePPO calls this method."""
         mask = np.zeros(self._encoding.size, np.bool_)
         mask[[*self._encoding.options(self.view())]] = True
         mask[_IDLE_ACTION] |= self._begun().state.over
         return mask
 
     def view(self) -> View:
-        """The agent's view, for building features of your own."""
+        """Return the agent's `View`, for building your own features."""
         return self._begun().state.view(self.seat)
 
     def render(self) -> Any:
+        """Return the agent's view as text, if `render_mode` is `ansi`."""
         return repr(self.view()) if self.render_mode == "ansi" else None
 
     def _begun(self) -> Episode:

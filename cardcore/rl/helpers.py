@@ -1,4 +1,4 @@
-"""Checks that a file bot's imports give the modules beside it, in a process that others share."""
+"""Checks that a file bot imports its own helper modules, in a process shared with other bots."""
 
 import ast
 import sys
@@ -11,7 +11,7 @@ from cardcore.model.errors import InputError
 
 
 def require_own_helpers(bot: Path) -> None:
-    """Refuse a bot that would be given another folder's module in place of one beside it."""
+    """Raise `InputError` if the bot would import another folder's module instead of its own."""
     waiting, seen = [bot], set[str]()
     while waiting:
         for name in sorted({*_imported(waiting.pop())} - seen):
@@ -30,11 +30,11 @@ def require_own_helpers(bot: Path) -> None:
 
 
 def _imported(file: Path) -> Iterator[str]:
-    """The top-level names of its absolute imports, even those within functions."""
+    """Yield the top-level names of a file's absolute imports, including those inside functions."""
     try:
         tree = ast.parse(file.read_bytes())
     except (SyntaxError, ValueError, OSError):
-        # Importing it reports that, with the line.
+        # Importing the file will report this error, with its line.
         return
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
@@ -44,7 +44,7 @@ def _imported(file: Path) -> Iterator[str]:
 
 
 def _users_module(name: str) -> ModuleSpec | None:
-    """What importing the name gives now, unless that is a library, which any script would get."""
+    """Return the spec that importing `name` would find, or None if it is missing or a library."""
     if name in sys.stdlib_module_names or name.startswith("cardcore"):
         return None
     try:
@@ -64,7 +64,7 @@ def _sources(spec: ModuleSpec) -> list[Path]:
 
 
 def _interchangeable(own: list[Path], other: list[Path]) -> bool:
-    """Copies do the same, unless they look for files beside themselves."""
+    """Return whether two modules are the same files, or are copies that do not use `__file__`."""
     if own == other:
         return True
     ours, theirs = ([(file.name, file.read_bytes()) for file in files] for files in (own, other))

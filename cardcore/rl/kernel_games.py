@@ -20,31 +20,37 @@ Ints = NDArray[np.int64]
 
 
 class KernelBot(Protocol):
-    """Moves in many of the kernel's states at once. Its own class must define `_kernel_moves_`."""
+    """Protocol for a bot that moves in many kernel states at once.
+
+    The bot's own class must define `_kernel_moves_`; an inherited method does not count.
+    """
 
     def _plays_on_kernel_(self, rules: Rules) -> bool:
-        """Whether `_kernel_moves_` answers every question of every deal, as it would from a view.
+        """Return whether `_kernel_moves_` answers every question as the bot would from a view.
 
-        If all bots say so, no `State` follows the games.
+        If this is true for all the bots, no `State` needs to follow the games.
         """
 
     def _kernel_questions_(self, rules: Rules, deal: DealRules) -> Collection[int]:
-        """Where `State` follows, the kernel's questions in this deal that it answers so."""
+        """Return the kernel questions in this deal that `_kernel_moves_` answers when `State`
+        follows.
+        """
 
     def _kernel_moves_(
         self, rules: KernelRules, states: compiled.Records, rows: Ints, moves: Ints
     ) -> None:
-        """Set `moves[row]` to its move in each `states[row]`, a `StateRecord` with full hands.
+        """Set `moves[row]` to the bot's move in each `states[row]`, a `StateRecord` with all hands.
 
-        For a card that takes a call it is asked twice in the same state, and must repeat the card.
+        For a card that takes a call, the bot is asked twice in the same state, and must choose the
+        same card.
         """
 
 
 class KernelGames:
-    """Holds the games as the kernel's records.
+    """Holds the games as kernel records.
 
-    Where a bot needs views, or a plugin has a say between the deals, an episode *follows* each
-    game: it is given the same moves, and scores the deals.
+    If a bot needs views, or a plugin's rule acts between deals, an `Episode` *follows* each game:
+    it receives the same moves, and scores the deals.
     """
 
     def __init__(self, encoding: Encoding, bots: Mapping[int, SeatedBot], size: int) -> None:
@@ -70,7 +76,7 @@ class KernelGames:
         self._rows = np.arange(size, dtype=np.int64)
         self._has_bot = np.array([seat in bots for seat in range(rules.players)])
         self._rewards = np.zeros((size, rules.players))
-        """Those that no step has given yet. A deal may end before any agent is asked."""
+        """The rewards that no step has returned yet. A deal may end before any agent is asked."""
 
     def start(self, rows: Ints, seeds: NDArray[np.uint64]) -> Ints:
         self._batch.courses["seed"][rows], self._rewards[rows] = seeds.view(np.int64), 0
@@ -98,7 +104,10 @@ class KernelGames:
         return compiled.observe(self._batch, *self._shape)
 
     def _kind(self, number: int) -> KernelRules:
-        """The kernel's rules for a kind of deal. They are not kept here, as they do not pickle."""
+        """Return the kernel's rules for a kind of deal.
+
+        They cannot be pickled, so they are not stored.
+        """
         return cast(KernelRules, kernel_rules(self._rules, self._deals[number]))
 
     def _is_over(self) -> NDArray[np.bool_]:
@@ -115,7 +124,9 @@ class KernelGames:
                 self._episodes[row].referee.move(self._moves[action])
 
     def _follow_deals(self, episodes: Mapping[int, Episode], rows: Ints) -> None:
-        """Take the rewards from these rows' episodes, and deal as they do."""
+        """Collect the rewards from these rows' episodes, and start the same next deals as
+        they do.
+        """
         courses, totals, going_on = self._batch.courses, self._batch.accounts["total"], []
         for row in rows.tolist():
             episode, state = episodes[row], episodes[row].state
@@ -145,7 +156,7 @@ class KernelGames:
             self._make_moves(rows, actions)
 
     def _ask_kernel_bots(self, rows: Ints, actions: Ints) -> Ints:
-        """Set the actions of the rows in which a `KernelBot` can answer, and give those rows."""
+        """Set the actions of the rows in which a `KernelBot` can answer, and return those rows."""
         states, kinds, answered = self._batch.states, self._batch.games["kind"], [rows[:0]]
         moves = np.zeros(len(actions), np.int64)
         for seat, bot in self._kernel_bots.items():
@@ -166,7 +177,7 @@ def _is_kernel_bot(bot: SeatedBot) -> bool:
 
 
 def _answers(bot: KernelBot, rules: Rules, deals: list[DealRules]) -> NDArray[np.bool_]:
-    """By kind of deal and by question, whether the bot answers it on the kernel."""
+    """Return whether the bot answers on the kernel, indexed by kind of deal and by question."""
     every = range(compiled.OVER)
     if bot._plays_on_kernel_(rules):
         return np.ones((len(deals), len(every)), np.bool_)

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Piece:
-    """Says where a named piece lies in an observation."""
+    """Locates one named part of an observation: its `slice` of the flat array, and its `shape`."""
 
     slice: slice
     shape: tuple[int, ...]
     labels: tuple[str, ...] = field(repr=False)
-    """What each place of its last axis stands for."""
+    """The meaning of each index of the piece's last axis."""
 
     def of(self, observations: NDArray[Any]) -> NDArray[Any]:
-        """This piece of an observation, or of each in a batch, in its own shape."""
+        """Extract this piece from an observation or a batch of observations, in its own shape."""
         return observations[..., self.slice].reshape(*observations.shape[:-1], *self.shape)

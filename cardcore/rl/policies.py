@@ -1,4 +1,4 @@
-"""What a policy needs at the table: observations, actions, and a bot to seat it."""
+"""Converts views to observations and moves to actions, and wraps a policy as a bot."""
 
 from typing import Any, ClassVar
 
@@ -22,7 +22,7 @@ def _encoding_at(view: View, layout: int) -> Encoding:
 
 
 def observe(view: View, *, layout: int = 1) -> Observation:
-    """The view as the environments give it: an `observation` and an `action_mask`."""
+    """Encode a view as the environments do, as a dict with `observation` and `action_mask`."""
     return _encoding_at(view, layout).observe(view)
 
 
@@ -33,7 +33,10 @@ def pieces_of(
     layout: int = 1,
     plugins: GivenPlugins = (),
 ) -> dict[str, Piece]:
-    """By name and in order, the pieces of the observations of a game, or of a view's game."""
+    """Return an ordered dict from names to the `Piece` objects of a game's observations.
+
+    `game` may be anything that `load_game` accepts, compiled rules, or a view.
+    """
     game = game.rules if isinstance(game, View) else game
     rules = game if isinstance(game, Rules) else rules_of(game, players, plugins)
     if players not in (None, rules.players):
@@ -42,7 +45,7 @@ def pieces_of(
 
 
 def action_of(view: View, move: object, *, layout: int = 1) -> int:
-    """The action that makes a legal move, which may be given as its text."""
+    """Return the action for a legal move or its text. Raise `InputError` if it is illegal."""
     options = _encoding_at(view, layout).options(view)
     try:
         found = legal_move(move, view)
@@ -58,20 +61,22 @@ def action_of(view: View, move: object, *, layout: int = 1) -> int:
 
 
 class PolicyBot(Bot):
-    """Seats a trained policy: write `act`, which is given just what `CardEnv` gave in training."""
+    """Base class that turns a trained policy into a bot. Override `act`."""
 
     layout: ClassVar[int] = 1
-    """The layout of the observations that it was trained on."""
+    """The observation layout that the policy was trained on."""
 
     @classmethod
     def prepare(cls, rules: Rules) -> None:
-        """Number the game's moves, off the clock."""
+        """Build the game's encoding before play, so that it does not count as move time."""
         encoding_of(rules, cls.layout)
 
     def act(self, observation: Observation) -> int:
+        """Return an action, given a dict with `observation` and `action_mask` as from `CardEnv`."""
         raise NotImplementedError(f"{type(self).__name__} has no method act(self, observation)")
 
     def choose(self, view: View) -> Any:
+        """Encode the view, call `act`, and return the move for its action."""
         encoding = encoding_of(view.rules, self.layout)
         return encoding.move(view, self.act(encoding.observe(view)))
 

@@ -25,12 +25,12 @@ BotSpec = BotSource | tuple[BotSource, Mapping[str, Any]]
 
 @dataclass
 class SeatedBot:
-    """Makes a seat's bot for each game: anew from a class, or the user's instance, seeded again."""
+    """Provides a seat's bot for each game: a new instance of a class, or a reseeded instance."""
 
     source: type[Bot] | Bot
     options: Mapping[str, Any] = field(default_factory=dict)
     games: int = 0
-    """How many it has begun."""
+    """The number of games that the bot has begun."""
     faulty_games: int = 0
 
     @property
@@ -45,7 +45,7 @@ class SeatedBot:
 
 
 def seat_bots(rules: Rules, bots: Mapping[int, BotSpec] | None) -> dict[int, SeatedBot]:
-    """The bots by seat, prepared for these rules."""
+    """Return the bots by seat, prepared for these rules."""
     if not isinstance(bots, Mapping | None):
         raise InputError("'bots' maps seats to bots, as in {1: 'random'}.")
     if not set(bots or ()) < set(range(rules.players)):
@@ -91,7 +91,7 @@ def _import(path: Path) -> ModuleType:
     if not path.is_file():
         raise InputError(f"There is no bot file '{path}'.")
     path = path.resolve()
-    # Files of one name stay apart, and one that has been edited is read again.
+    # The name keeps files with the same name apart, and makes an edited file load again.
     name = f"_cardcore_bot_{zlib.crc32(os.fsencode(path)):x}_{zlib.crc32(path.read_bytes()):x}"
     if name not in sys.modules:
         require_own_helpers(path)
@@ -100,7 +100,7 @@ def _import(path: Path) -> ModuleType:
             raise InputError(f"'{path}' cannot be imported. A bot's file must end in .py.")
         sys.modules[name] = module = module_from_spec(spec)
         if str(path.parent) not in sys.path:
-            # For the helpers beside it, which it may import at any time.
+            # The bot may import the helper modules beside it at any time.
             sys.path.append(str(path.parent))
         try:
             spec.loader.exec_module(module)

@@ -1,4 +1,4 @@
-"""The standard pieces of an observation. Users have trained on their order, so it never changes."""
+"""The standard pieces of an observation. Trained policies depend on their order, so it is fixed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ from cardcore.rl.writers import (
 
 QUESTIONS = ("bid", "play", "trump", "call", "pass")
 TOTAL_SCALE = 100
-"""In layout 2, the total that reads as 0.75."""
+"""The total that layout 2 encodes as 0.75."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ def _voids(sight: Sight) -> Iterable[tuple[int, frozenset[Suit]]]:
 
 
 def calls_by_seat(sight: Sight) -> Iterable[tuple[int, str]]:
-    """The seats that have made a call in this trick, each with its call."""
+    """Return the seats that have made a call in this trick, each with its call."""
     view = sight.view
     return {view.trick_order[place]: call for place, call in view.calls}.items()
 
@@ -178,7 +178,7 @@ def for_own_suits(room: Room, suits: Sequence[Suit]) -> list[Writer]:
 
 
 def for_special_cards(room: Room, trumps: Sequence[Suit]) -> list[Writer]:
-    """The pieces for any trumps that are no suits, and for any calls that are not a joker's."""
+    """Return the writers for trumps that are not suits, and for calls that are not a joker's."""
     answers = [move for question, moves in room.declared if question == "call" for move in moves]
     calls = [call for call in dict.fromkeys(answers) if call not in CALLS]
     writers = [

@@ -19,10 +19,10 @@ Ints = NDArray[np.int64]
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Put off garbage collection until the block ends.
+    """Postpone garbage collection until the block ends.
 
-    Collecting during a step would find what each game keeps for that step alone still alive, and
-    take it for long-lived. That brings on full collections, which cost a quarter of the time.
+    A collection during a step would find the step's temporary objects still alive, and promote them
+    to an older generation. That triggers full collections, which cost a quarter of the time.
     """
     was_enabled = gc.isenabled()
     gc.disable()
@@ -34,7 +34,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 class StateGames:
-    """Holds an episode for each row."""
+    """Plays a batch through `State`, with one `Episode` for each row."""
 
     def __init__(
         self, encoding: Encoding, bots: Mapping[int, SeatedBot], size: int, reason: str
@@ -79,7 +79,7 @@ class StateGames:
         return self._observations, masks, np.array([e.state.actor for e in episodes], np.int64)
 
     def _renew_observations(self) -> None:
-        """Leave the last array to the caller, before every row is written again."""
+        """Allocate a new array of observations, because the caller owns the previous one."""
         self._observations = np.empty((len(self._options), self._encoding.features), np.float32)
 
     def _run_on(self, row: int) -> None:

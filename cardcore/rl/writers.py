@@ -1,4 +1,4 @@
-"""The ways to write a piece of an observation, and to number the moves of its mask."""
+"""Building blocks that write the pieces of an observation, and number the legal moves."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from cardcore.model.picklable import Picklable
 
 @mypyc_attr(serializable=True)
 class PlayTally(Picklable):
-    """Sums up the plays of a deal. Given one game's views in turn, it reads each play only once."""
+    """Summarizes the plays of a deal incrementally, reading each play only once across views."""
 
     def __init__(self) -> None:
         self.words: dict[Any, Any] = {}
-        """By seat, its latest play, if that is a word."""
+        """Each seat's latest play, if that play is a word."""
         self._planes: dict[Any, Any] = {}
         self._uncounted: list[Any] = []
         self._count = 0
@@ -28,7 +28,7 @@ class PlayTally(Picklable):
 
     def catch_up(self, plays: tuple[Any, ...]) -> None:
         count = self._count
-        # Each play is an object of its own, so any other in this place belongs to another deal.
+        # Each play is a distinct object, so a different object at this index means a new deal.
         if count and (len(plays) < count or plays[count - 1] is not self._last):
             self.words, self._planes, self._uncounted, count = {}, {}, [], 0
         for play in plays[count:]:
@@ -42,7 +42,9 @@ class PlayTally(Picklable):
         self._count = len(plays)
 
     def planes(self, places: dict[Any, int]) -> dict[Any, Any]:
-        """By seat, an array of floats that counts the cards of its plays, in these places."""
+        """Return, by seat, an array that counts the cards of its plays at the indices in
+        `places`.
+        """
         while self._uncounted:
             seat, move = self._uncounted.pop()
             if seat not in self._planes:
@@ -54,7 +56,7 @@ class PlayTally(Picklable):
 
 
 class Sight:
-    """Holds a view and what several pieces read of it, so that nothing is worked out twice."""
+    """Holds a view, and caches the values that several pieces compute from it."""
 
     def __init__(self, view: View, tally: PlayTally | None = None) -> None:
         self.view, self.deck_size = view, len(view.rules.deck.cards)
@@ -63,7 +65,7 @@ class Sight:
         self._found: dict[Callable[[Sight], Any], Any] = {}
 
     def once(self, read: Callable[[Sight], Any]) -> Any:
-        """What a function reads of this sight, for the pieces that only some games have."""
+        """Return `read(self)`, computing it only once."""
         if read not in self._found:
             self._found[read] = read(self)
         return self._found[read]
@@ -72,24 +74,24 @@ class Sight:
 Values = Any
 """An observation: a memoryview of floats, which are all zero at first."""
 Starts = dict[Any, int]
-"""By seat, where its piece starts. A piece that is about no seat has one start for all."""
+"""The offset of each seat's piece. A piece that is not per seat has the same offset for all."""
 BySeat = Callable[[Sight], Iterable[tuple[Any, Any]]]
-"""Reads pairs of a seat and its value. The piece of a seat that it leaves out stays zero."""
+"""A function that returns `(seat, value)` pairs. The piece of an omitted seat stays zero."""
 
 
 class Writer(NamedTuple):
-    """Writes one piece, or in a single call that piece of every seat."""
+    """Writes one piece. For a per-seat piece, one call writes it for every seat."""
 
     name: str
     labels: Sequence[Hashable]
     write: Callable[[Sight, Values, Starts], None]
     rows: int = 1
     step: int = 0
-    """How many seats after the viewer the seat is that the piece is about."""
+    """The seat that the piece describes, counted from the viewer."""
 
 
 def by_action(actions: dict[Any, int], legal: tuple[Any, ...]) -> dict[Any, Any] | None:
-    """The legal moves by their numbers, or None if one has none."""
+    """Return a dict from actions to the legal moves, or None if any move has no action."""
     options: dict[Any, Any] = {}
     for move in legal:
         # This is `action_name`, without the cost of calling code that is not compiled.
@@ -107,7 +109,7 @@ def write_all(writes: list[tuple[Any, Starts]], sight: Sight, values: Values) ->
 
 
 def number(name: str, read: Callable[[Sight], Any]) -> Writer:
-    """A piece of one value."""
+    """Return a writer for a single value."""
 
     def write(sight: Sight, values: Values, starts: Starts) -> None:
         values[starts[0]] = read(sight)
@@ -116,7 +118,7 @@ def number(name: str, read: Callable[[Sight], Any]) -> Writer:
 
 
 def one_hot(name: str, labels: Iterable[Hashable], read: Callable[[Sight], Any]) -> Writer:
-    """A piece with a 1 for the label that is read, or only zeros if it is none of these."""
+    """Return a writer for a one-hot encoding, which is all zeros for an unknown label."""
     places = _places(labels)
 
     def write(sight: Sight, values: Values, starts: Starts) -> None:
@@ -127,7 +129,7 @@ def one_hot(name: str, labels: Iterable[Hashable], read: Callable[[Sight], Any])
 
 
 def counts(name: str, labels: Iterable[Hashable], read: Callable[[Sight], Iterable[Any]]) -> Writer:
-    """A piece that counts how often each label is read. With cards for labels, it is a plane."""
+    """Return a writer that counts each label. If the labels are cards, the piece is a plane."""
     places = _places(labels)
 
     def write(sight: Sight, values: Values, starts: Starts) -> None:
@@ -139,7 +141,7 @@ def counts(name: str, labels: Iterable[Hashable], read: Callable[[Sight], Iterab
 
 
 def flag_by_seat(name: str, read: Callable[[Sight], Iterable[Any]]) -> Writer:
-    """A piece of one value, which is 1 for the seats that are read."""
+    """Return a per-seat writer for a flag that is 1 for the seats that `read` returns."""
 
     def write(sight: Sight, values: Values, starts: Starts) -> None:
         for seat in read(sight):
@@ -150,7 +152,7 @@ def flag_by_seat(name: str, read: Callable[[Sight], Iterable[Any]]) -> Writer:
 
 
 def number_by_seat(name: str, read: BySeat) -> Writer:
-    """A `number` for each seat."""
+    """Return a per-seat version of `number`."""
 
     def write(sight: Sight, values: Values, starts: Starts) -> None:
         for seat, value in read(sight):
@@ -160,7 +162,7 @@ def number_by_seat(name: str, read: BySeat) -> Writer:
 
 
 def one_hot_by_seat(name: str, labels: Iterable[Hashable], read: BySeat) -> Writer:
-    """A `one_hot` for each seat."""
+    """Return a per-seat version of `one_hot`."""
     places = _places(labels)
 
     def write(sight: Sight, values: Values, starts: Starts) -> None:
@@ -172,7 +174,7 @@ def one_hot_by_seat(name: str, labels: Iterable[Hashable], read: BySeat) -> Writ
 
 
 def counts_by_seat(name: str, labels: Iterable[Hashable], read: BySeat) -> Writer:
-    """The `counts` of each seat."""
+    """Return a per-seat version of `counts`."""
     places = _places(labels)
 
     def write(sight: Sight, values: Values, starts: Starts) -> None:
@@ -186,7 +188,7 @@ def counts_by_seat(name: str, labels: Iterable[Hashable], read: BySeat) -> Write
 
 
 def played_by_seat(name: str, cards: Sequence[Card]) -> Writer:
-    """For each seat, a plane of the cards that it has played in this deal."""
+    """Return a per-seat writer for a plane of the cards played in this deal."""
     places, counted = (
         _places(cards),
         counts_by_seat(name, cards, lambda s: enumerate(s.view.played)),
@@ -203,7 +205,7 @@ def played_by_seat(name: str, cards: Sequence[Card]) -> Writer:
 
 
 def ordered_planes(name: str, cards: Iterable[Card], read: BySeat) -> Writer:
-    """Three planes of a pile: its known cards, its top card, and 1 / each card's depth."""
+    """Return a writer for a pile's three planes: known cards, top card, and 1 / depth."""
     places = _places(cards)
     width = len(places)
 
@@ -220,12 +222,12 @@ def ordered_planes(name: str, cards: Iterable[Card], read: BySeat) -> Writer:
 
 
 def for_each_seat(seats: int, *writers: Writer) -> list[Writer]:
-    """These pieces for the viewer, then for the next seat, and so on, named as in `played 1`."""
+    """Repeat these writers for the viewer, the next seat and so on, with names like `played 1`."""
     return [w._replace(name=f"{w.name} {n}", step=n) for n in range(seats) for w in writers]
 
 
 def squashed(value: Any, scale: float) -> Any:
-    """Map a number, or each of an array, to one between 0 and 1. `scale` gives 0.75."""
+    """Map a number or an array into the range 0 to 1, so that 0 gives 0.5 and `scale` 0.75."""
     return (value / (abs(value) + scale) + 1) / 2
 
 

@@ -1,4 +1,4 @@
-"""What each side plays for, found by putting made-up outcomes through the rules' own scoring."""
+"""Works out what each side should play for, by scoring hypothetical outcomes under the rules."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from cardcore.model.cards import Suit
 
 
 def reads_outcome(deal: DealRules) -> bool:
-    """Whether some of the score is an `OutcomeScores`, or card points are added to a table."""
+    """Return whether the scoring includes an `OutcomeScores`, or adds card points to a table."""
     parts = _known_parts(deal)
     return len(parts) > 1 or any(isinstance(part, OutcomeScores) for part in parts)
 
 
 def _known_parts(deal: DealRules) -> list[Any]:
-    """Those that can score an `Outcome`."""
+    """Return the parts of the scoring that can score an `Outcome`."""
     kinds, parts = OutcomeScores | ScoreTable | VaryingScores, scoring_parts(deal.scoring)
     return [part for part in parts if isinstance(part, kinds) or part is deal.card_points]
 
@@ -48,9 +48,10 @@ def _scores(part: Any, outcome: Outcome) -> Sequence[int]:
 
 
 class Aims:
-    """Tells what tricks and card points are worth to each side, given a deal's bids and contract.
+    """Estimates what tricks and card points are worth to each side, given the bids and contract.
 
-    Parts of the scoring that need more than an `Outcome` are left out. If all do, tricks score.
+    Parts of the scoring that need more than an `Outcome` are ignored. If that leaves nothing, each
+    trick scores a point.
     """
 
     def __init__(
@@ -60,9 +61,9 @@ class Aims:
         self._parts, parts = _known_parts(deal), scoring_parts(deal.scoring)
         counter, players = deal.card_points, len(outcome.won)
         self.is_exact = self._parts == parts and (not counter or counter.is_by_trick)
-        """Whether the tricks, with the points in each, decide the scores."""
+        """Whether the tricks, and the points in them, fully determine the scores."""
         self.tricks, self.points = deal.hand_size, 0
-        """How many there are to take."""
+        """The number of tricks, and of card points, in the deal."""
         if counter and deal.play:
             cards, worth = deal.play.table.deck.cards, counter.under(trump)
             self.points = sum(worth.get(card, 0) for card in cards)
@@ -73,7 +74,7 @@ class Aims:
         self._weights: dict[int, tuple[float, float]] = {}
 
     def scores(self, outcome: Outcome) -> Sequence[int]:
-        """By seat."""
+        """Return each seat's score for this outcome."""
         if not self._parts:
             return [
                 sum(outcome.won[s] for s in outcome.side_of(n)) for n in range(len(outcome.won))
@@ -82,7 +83,7 @@ class Aims:
         return by_part[0] if len(by_part) == 1 else [*map(sum, zip(*by_part, strict=True))]
 
     def worth(self, outcome: Outcome, seat: int) -> float:
-        """A seat's lead over the mean of its opponents; or its own score, where all have bid."""
+        """Return a seat's lead over the mean of its opponents, or its own score if it has bid."""
         scores, side = self.scores(outcome), outcome.side_of(seat)
         worth = float(scores[seat])
         if outcome.bids[seat] is None:
@@ -91,7 +92,9 @@ class Aims:
         return -worth if self.lowest_wins else worth
 
     def suppose(self, outcome: Outcome, seat: int, tricks: int, points: int) -> Outcome:
-        """The outcome if a seat's side takes so much, and the others share the rest."""
+        """Return the outcome if a seat's side takes these tricks and points, and others share the
+        rest.
+        """
         side, seats = outcome.side_of(seat), range(len(outcome.won))
         others = [s for s in seats if s not in side and s not in outcome.sitting_out]
         won, taken, rest = [0] * len(seats), [0] * len(seats), self.tricks - tricks
@@ -105,11 +108,13 @@ class Aims:
         return outcome._replace(won=won, points=taken)
 
     def row(self, seat: int, bid: int | None) -> list[float]:
-        """The worth of each number of the side's tricks, with points in proportion, for a bid."""
+        """Return the worth of each number of tricks for this bid, with card points in
+        proportion.
+        """
         if (seat, bid) not in self._rows:
             outcome, most = self.outcome, max(self.tricks, 1)
             if bid is not None:
-                # Those still to bid are taken to claim an even share.
+                # Assume that each seat still to bid will claim an even share.
                 share = self.tricks // len(outcome.won)
                 bids = [share if other is None else other for other in outcome.bids]
                 outcome = outcome._replace(bids=bids).with_bid(seat, bid)
@@ -120,7 +125,7 @@ class Aims:
         return self._rows[seat, bid]
 
     def wants_trick(self, seat: int, won: int) -> bool:
-        """Whether a side that has won so many tricks should try for another."""
+        """Return whether `seat`'s side, having `won` tricks, should try to take another."""
         if self.outcome.bids[seat] is not None:
             bid = sum(self.outcome.bids[s] or 0 for s in self.outcome.side_of(seat))
             return won < bid or self.pays_beyond(min(bid, 1), min(won - bid, 1))
@@ -129,7 +134,9 @@ class Aims:
         return max(row[won + 1 :]) > row[won] or (row[-1] > row[0] and row[won + 1] >= row[won])
 
     def pays_beyond(self, bid: int, over: int) -> bool:
-        """Whether another trick is no loss to a side that has this bid and so many tricks over."""
+        """Return whether another trick costs nothing to a side with this bid and these
+        overtricks.
+        """
         if (bid, over) not in self._beyond:
             seat = next(s for s, own in enumerate(self.outcome.bids) if own is not None)
             side, won = self.outcome.side_of(seat), min(bid + over, self.tricks - 1)
@@ -140,7 +147,7 @@ class Aims:
         return self._beyond[bid, over]
 
     def weights(self, seat: int) -> tuple[float, float]:
-        """What a trick and a card point are each worth on average, where nobody bids tricks."""
+        """Return the average worth of a trick and of a card point, in a game without trick bids."""
         if seat not in self._weights:
 
             def worth(tricks: int, points: int) -> float:
@@ -148,7 +155,7 @@ class Aims:
 
             tricks, points = self.tricks, self.points
             per_point = points and (worth(tricks // 2, points) - worth(tricks // 2, 0)) / points
-            # Beside points, a prize for all the tricks or for none says little about one trick.
+            # When points count, a bonus for all the tricks or for none says little about one trick.
             low = int(bool(per_point) and tricks > 2)
             rise = worth(tricks - low, points // 2) - worth(low, points // 2)
             self._weights[seat] = rise / max(tricks - 2 * low, 1), per_point
@@ -156,10 +163,10 @@ class Aims:
 
 
 def aims_at(table: State | View) -> Aims:
-    """The aims under the bids, contract and trump that stand."""
+    """Return the `Aims` for the current bids, contract and trump of a view or a state."""
     rules, history, totals = table.rules, table.history, table.totals
     lead, none = min(totals) if rules.lowest_wins else max(totals), (0,) * len(totals)
-    # The details are given as items, so that all of this can be hashed.
+    # The details are passed as items, so that the tuple is hashable.
     facts = (
         *(table.sides, tuple(table.bids), none, none, tuple(table.details.items())),
         *(history[-1].kept if history else (), totals, tuple(abs(lead - n) for n in totals)),

@@ -1,4 +1,4 @@
-"""Says whether a batch can play a game on the kernel, and collects what lies between its deals."""
+"""Decides whether a batch can run a game on the kernel, and collects the rules between deals."""
 
 from collections.abc import Iterator
 from dataclasses import fields
@@ -9,8 +9,8 @@ from cardcore.model.moves import CALLS
 from cardcore.model.tables import NEXT_DEALERS, GameTables, Tables
 from cardcore.simulation.tables import DealTables, tables_of
 
-# A batch must know what each rule tells a seat, and what it carries to the next deal. So a step or
-# a field that is not listed here keeps a game off the kernel, until the batch is taught it.
+# A batch must know what each rule reveals to a seat, and what it carries to the next deal. A step
+# or field that is not listed here is unsupported, and keeps a batch off the kernel.
 _STEPS = {
     *("hide", "lay kitty", "trump", "cycle", "auction", "take kitty", "fill", "partner"),
     *("pass", "forehead", "bids", "makers", "under stock"),
@@ -33,7 +33,7 @@ _PARTS = {
     *("name", "rank", "suit", "opens", "later_wins", "demands_highest", "catches"),
     *("move", "height", "level", "after", "names_trump", "trump", "value", "alone"),
 }
-"""The fields of a `CardFace`, and those of a `Contract`."""
+"""The supported fields of `CardFace` and of `Contract`."""
 
 
 def _unknown_rules(tables: DealTables) -> Iterator[str]:
@@ -48,7 +48,7 @@ def _unknown_rules(tables: DealTables) -> Iterator[str]:
 
 
 def _undeclared(tables: DealTables, deal: DealRules) -> Iterator[str]:
-    """The questions whose answers the phases do not declare, so that they have no actions."""
+    """Yield the questions whose answers no phase declares, and which therefore have no actions."""
     declared = {q: {*moves} for phase in deal.phases for q, moves in phase.questions.items()}
     asked = {
         "auction": "auction" in tables.steps,
@@ -66,7 +66,7 @@ def _undeclared(tables: DealTables, deal: DealRules) -> Iterator[str]:
 
 
 def batch_limits(rules: Rules) -> Iterator[str]:
-    """The reasons why a batch cannot play this game on the kernel."""
+    """Yield the reasons why a batch cannot run this game on the kernel."""
     for deal in dict.fromkeys(rules.deals):
         if isinstance(tables := tables_of(rules, deal), str):
             yield tables
@@ -80,7 +80,7 @@ def batch_limits(rules: Rules) -> Iterator[str]:
 
 
 def game_tables(rules: Rules) -> GameTables | None:
-    """None if a rule that has a say between the deals cannot be tabulated, or makes no sense."""
+    """Return the tables of the rules between deals, or None if one is untabulated or invalid."""
     tables = Tables()
     between = rules.first_dealer, rules.next_dealer, rules.game_over, *rules.adjustments
     if not all(map(tables.add, between)):

@@ -1,6 +1,6 @@
-"""Judges hands and plays from what one seat knows, by counting the cards that are out.
+"""Evaluates hands and plays from what one seat knows, by counting the outstanding cards.
 
-The constants are round numbers, tried in games for tricks and in games for card points.
+The constants are round numbers, tested in games for tricks and in games for card points.
 """
 
 from __future__ import annotations
@@ -19,9 +19,9 @@ from cardcore.simulation.aims import aims_at
 from cardcore.simulation.quick_tricks import calls_by_strength
 
 Ranks = Mapping[Suit | None, Sequence[int]]
-# How much of a later trick a card's chance of one stands for, and the worth of drawing trumps.
+# The discount on a card's chance of taking a later trick, and the worth of drawing trumps.
 _LATER, _DRAWING = 0.65, 0.3
-# The chance that a card's own points come home if it is kept: at least, and more if it wins.
+# The chance that a side takes the points of a card that it keeps: a base, plus more if it wins.
 _SAVED, _SAVED_BY_WINNING = 0.4, 0.45
 
 
@@ -39,7 +39,10 @@ def _outside(deck: Deck, hand: Sequence[Card]) -> Ranks:
 def _chance(
     suit: Suit | None, rank: int, trump: Suit | None, own: Ranks, out: Ranks, share: float
 ) -> float:
-    """That a card takes a trick in time, if each other hand has this share of the cards out."""
+    """Estimate the chance that a card eventually takes a trick.
+
+    `share` is the fraction of the outstanding cards that each other hand holds.
+    """
     higher = sum([other > rank for other in out[suit]])
     if suit is None:
         return 0.9**higher * (rank > 0)
@@ -54,7 +57,7 @@ def _chance(
 
 
 def hand_power(deck: Deck, trump: Suit | None, hand: Sequence[Card]) -> float:
-    """About how many tricks a hand takes under a trump, with its long and short suits."""
+    """Estimate how many tricks a hand takes under a trump, allowing for long and short suits."""
     deck = deck.under(trump)
     own, out = _by_suit(deck, hand), _outside(deck, hand)
     share = len(hand) / max(len(deck.cards) - len(hand), len(hand), 1)
@@ -68,13 +71,13 @@ def hand_power(deck: Deck, trump: Suit | None, hand: Sequence[Card]) -> float:
 
 @lru_cache(maxsize=256)
 def usual_power(deck: Deck, trump: Suit | None, cards: int) -> float:
-    """The mean `hand_power` of so many cards."""
+    """Return the mean `hand_power` of a random hand of `cards` cards."""
     rng = random.Random(0)
     return fsum(hand_power(deck, trump, rng.sample(deck.cards, cards)) for _ in range(40)) / 40
 
 
 def clean_chance(deck: Deck, trump: Suit | None, hand: Sequence[Card]) -> float:
-    """Roughly, that a hand can lose every trick against opponents who want it to take one."""
+    """Estimate the chance that a hand can lose every trick against opponents who try to stop it."""
     deck = deck.under(trump)
     own, out, chance = _by_suit(deck, hand), _outside(deck, hand), 1.0
     for suit, rank in map(deck.ranking.__getitem__, hand):
@@ -89,9 +92,9 @@ def clean_chance(deck: Deck, trump: Suit | None, hand: Sequence[Card]) -> float:
 
 
 def sparing_partners(view: View) -> Sequence[Card]:
-    """The legal cards, less any lead of a trump that could draw only a partner's trumps.
+    """Return the legal cards, except trump leads that could draw only a partner's trumps.
 
-    It is for a side that wants tricks, whose trumps take more of them one at a time.
+    Use it for a side that wants tricks, because its trumps take more tricks when played separately.
     """
     legal: Sequence[Card] = view.legal
     if view.trick or not (view.trump and view.partners):
@@ -110,7 +113,7 @@ def sparing_partners(view: View) -> Sequence[Card]:
 
 
 class _TableReading:
-    """Holds what the seat to play knows of the trick and of the other hands."""
+    """Holds what the seat to play knows about the trick and the other hands."""
 
     def __init__(self, view: View) -> None:
         self.view, self.deck, self.trump = view, view.deck, view.trump
@@ -125,7 +128,10 @@ class _TableReading:
         self.share = min(len(view.hand) / max(len(self.cards_out), 1), 1.0)
 
     def lacks(self, seat: int, suit: Suit | None, cards: int, without: Sequence[int] = ()) -> float:
-        """That a seat holds none of so many cards of a suit, if the seats `without` hold none."""
+        """Return the chance that a seat holds none of `cards` outstanding cards of a suit.
+
+        The seats in `without` are assumed to hold none of them.
+        """
         if suit in self.voids[seat]:
             return 1.0
         room = len(self.cards_out)
@@ -137,9 +143,10 @@ class _TableReading:
     def beats(
         self, seat: int, best: Card, led: Suit | None, is_keen: bool, before: Sequence[int] | None
     ) -> float:
-        """That a seat will beat a card, because it can or else because it must.
+        """Return the chance that a seat will beat a card, by choice or because it is forced to.
 
-        The seats `before` could not. With None, one has, and the seat must beat that card too.
+        The seats in `before` could not beat it. If `before` is None, one of them did, and the seat
+        must beat that card too.
         """
         (suit, rank), trump, out = self.deck.ranking[best], self.trump, self.out
         tops = sum(other > (0 if suit else rank) for other in out[None])
@@ -159,7 +166,7 @@ class _TableReading:
         return 1 - spared * (1 - min(can, 1.0))
 
     def ours(self, card: Card, is_keen: bool) -> float:
-        """That this seat's side takes the trick, if it plays this card."""
+        """Return the chance that this seat's side takes the trick if it plays this card."""
         view, play = self.view, self.view.deal.play
         assert play
         position = view.position._replace(trick=(*view.trick, card))
@@ -172,7 +179,7 @@ class _TableReading:
         chance = float(view.trick_order[place] in self.friends)
         if place in dict(position.calls):
             return chance
-        # The chances that the card is still the best, and that a friend's has taken its place.
+        # The chances that the card is still winning, and that a partner's card has overtaken it.
         stands, turned = 1.0, 0.0
         for turn, seat in enumerate(self.later):
             beaten = stands * 0.95 * self.beats(seat, best, led, is_keen, self.later[:turn])
@@ -188,7 +195,9 @@ class _TableReading:
         return _chance(*self.deck.ranking[card], self.trump, self.own, self.out, self.share)
 
     def lead_bonus(self, card: Card) -> float:
-        """In tricks: for drawing trumps from strength, or shortening a suit in order to ruff."""
+        """Return a bonus, in tricks, for drawing trumps from strength or shortening a suit
+        to ruff.
+        """
         suit, trump = self.deck.ranking[card].suit, self.trump
         if not (trump and suit and self.own.get(trump)):
             return 0.0
@@ -204,9 +213,9 @@ class _TableReading:
 
 
 def sensible_play(view: View) -> Any:
-    """A card or a call for a side that plays for tricks or points, or to avoid them.
+    """Suggest a card or a call for a side that plays to take, or to avoid, tricks or points.
 
-    It is None for any other question, and where the seats have bid tricks.
+    Return None for any other question, and in deals where the seats have bid tricks.
     """
     play, seat = view.deal.play, view.seat
     if not play or view.question not in ("play", "call") or view.bids[seat] is not None:

@@ -1,6 +1,7 @@
-"""Forecasts what a declarer's side will take, from the power of the declarer's hand.
+"""Forecasts what a declarer's side will take, from the strength of the declarer's hand.
 
-For each kind of undertaking, a line is fitted once to quick deals under the game's own rules.
+For each kind of undertaking, a linear regression is fitted once to fast simulated deals under the
+game's own rules.
 """
 
 from __future__ import annotations
@@ -17,45 +18,51 @@ from cardcore.model.tricks import Position
 from cardcore.simulation.card_sense import hand_power
 from cardcore.simulation.quick_tricks import QuickTable, quick_tricks
 
-# The cards that are played for one fit, and the fewest and the most deals.
+# The number of cards to play for one fit, and the fewest and the most deals.
 _CARDS, _FEWEST_DEALS, _MOST_DEALS = 4000, 30, 120
 
 
 class Undertaking(NamedTuple):
-    """Says under what conditions a declarer will play."""
+    """Describes the conditions under which a declarer will play."""
 
     held: int
-    """How many cards it has seen."""
+    """The number of cards that the declarer has seen."""
     kitty: int = 0
-    """How many it will still take, and discard."""
+    """The number of cards that the declarer will still take, and then discard."""
     partners: str = "side"
-    """Those of its `side`; one that is `called`; or nobody, as it plays `alone`."""
+    """Who the declarer plays with: its `side`, a `called` partner, or nobody (`alone`)."""
     for_points: bool = False
 
 
 class Forecast(NamedTuple):
-    """Gives a side's share of the tricks or of the card points, as a normal distribution."""
+    """Models a side's share of the tricks or card points as a normal distribution.
+
+    `spread` is the standard deviation.
+    """
 
     mean: float
     spread: float
     per_trick: float
-    """What a further trick's worth of power in a hand adds to the mean."""
+    """The increase in the mean for each extra trick of `hand_power`."""
 
     def shifted(self, spreads: float) -> Forecast:
+        """Return the forecast with its mean moved by this many standard deviations."""
         return self._replace(mean=self.mean + spreads * self.spread)
 
     def reaches(self, share: float) -> float:
-        """The chance of at least this share."""
+        """Return the probability of taking at least this share."""
         return (1 + erf((self.mean - share) / (self.spread * sqrt(2)))) / 2
 
 
 def forecast(
     deal: DealRules, undertaking: Undertaking, trump: Suit | None, hand: Sequence[Card]
 ) -> Forecast:
-    """What a declarer's side will take with this hand, if all play to take as much as they can."""
+    """Forecast the share that a declarer's side takes with this hand, if all play to take
+    the most.
+    """
     assert deal.play
     deck = deal.play.table.deck
-    # The suits share one line, on which each hand names its best.
+    # All suits share one regression, in which each hand names its best suit.
     base, slope, spread = _fit(deal, undertaking, deck.suits if trump in deck.suits else (trump,))
     return Forecast(base + slope * hand_power(deck, trump, hand), spread, slope)
 
@@ -64,7 +71,9 @@ def forecast(
 def _fit(
     deal: DealRules, undertaking: Undertaking, trumps: tuple[Suit | None, ...]
 ) -> tuple[float, float, float]:
-    """The share at no power, its rise with each unit of power, and the spread about that line."""
+    """Return the intercept, the slope and the residual standard deviation of share against
+    power.
+    """
     assert deal.play
     rng, cards = random.Random(0), deal.play.table.players * deal.hand_size
     count = min(max(_CARDS // cards, _FEWEST_DEALS), _MOST_DEALS)
@@ -79,11 +88,11 @@ def _fit(
 def _trial(
     deal: DealRules, undertaking: Undertaking, trumps: Sequence[Suit | None], rng: random.Random
 ) -> tuple[float, float]:
-    """The power of a hand that might declare, and the share that its side then takes."""
+    """Simulate a deal, and return the power of the declarer's hand and its side's share."""
     assert deal.play
     table, size, (held, kitty, partners, for_points) = deal.play.table, deal.hand_size, undertaking
     deck, seats, offers = table.deck, range(table.players), []
-    # Only good hands declare, so the line should fit those.
+    # Only good hands declare, so fit the better of two hands.
     for _ in range(2):
         cards = rng.sample(deck.cards, len(deck.cards))
         trump = max(trumps, key=lambda t: len(deck.under(t).suited(t).intersection(cards[:held])))

@@ -19,7 +19,7 @@ _BINARY = {
 
 
 class _Assembler:
-    """Writes instructions, and gives the register of each. What is repeated is written once."""
+    """Emits instructions and returns their registers. A repeated subexpression is emitted once."""
 
     def __init__(self, variables: Sequence[str]) -> None:
         self.variables = variables
@@ -107,16 +107,16 @@ class _Assembler:
 
 
 class FormulaCode(NamedTuple):
-    """Holds instructions, each an operation and three operands, and the numbers that they name."""
+    """Holds a formula's instructions, each an operation and three operands, and its constants."""
 
     instructions: Sequence[tuple[int, ...]]
-    """The last gives the result."""
+    """The instructions, of which the last computes the result."""
     numbers: Sequence[float]
 
 
 @lru_cache(maxsize=256)
 def code_of(formula: str, variables: tuple[str, ...]) -> FormulaCode:
-    """It raises `ValueError`, with the reason, if the kernel cannot run the formula."""
+    """Compile a formula. Raise ValueError, with the reason, if the kernel cannot run it."""
     assembler = _Assembler(variables)
     try:
         last = assembler.term(ast.parse(formula.strip(), mode="eval").body)

@@ -1,4 +1,4 @@
-"""Deals cards at random to hands that may each hold only some of them."""
+"""Deals cards at random, subject to constraints on which cards each hand may hold."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ def place(
     may_hold: Callable[[int, T], object],
     rng: random.Random,
 ) -> tuple[list[list[T]], list[T]]:
-    """Hands of so many cards, and the stock. Every way to deal them is about equally likely."""
+    """Return hands of `counts` cards, and the stock. All allowed deals are about equally likely."""
     owners = [seat for seat, count in enumerate(counts) for _ in range(count)]
     owners += [-1] * (len(cards) - len(owners))
     pool = rng.sample(cards, len(cards))
@@ -22,7 +22,7 @@ def place(
         return owners[slot] < 0 or may_hold(owners[slot], card)
 
     def mend(slot: int, start: int, tried: set[int]) -> bool:
-        """Pass cards along a chain of slots, until the one that was in `start` finds a home."""
+        """Find an augmenting path: swap cards along a chain of slots until every one fits."""
         for other in rng.sample(range(len(pool)), len(pool)):
             if other not in tried and fits(slot, pool[other]):
                 tried.add(other)
@@ -38,7 +38,7 @@ def place(
             mended = True
             if not mend(slot, slot, {slot}):
                 raise ValueError("no deal fits the cards that were played")
-    # Mending favours some deals. Random swaps that keep to the constraints even that out.
+    # The repairs bias the deal. Random swaps that respect the constraints remove most of the bias.
     if mended:
         by_seat = [{card for card in cards if may_hold(s, card)} for s in range(len(counts))]
         by_seat.append({*cards})

@@ -1,4 +1,4 @@
-"""Plays a deal to its end through the ordinary state."""
+"""Plays a deal to its end through `State`, without the kernel."""
 
 import random
 from typing import Any
@@ -11,15 +11,15 @@ from cardcore.model.tricks import Trick
 from cardcore.simulation.aims import aims_at, reads_outcome
 from cardcore.simulation.quick_tricks import STEPS_TO_A_MOVE, QuickTable, is_quick, quick_tricks
 
-# Rules of thumb may go round in circles, as when everybody passes for ever. Chance breaks that.
+# Rules of thumb may loop, as when everybody passes for ever. Random moves then end the loop.
 _MOST_ADVISED_MOVES, _MOST_MOVES = 1_000, 20_000
 _CARDS_TO_A_MOVE = 6
-# Counted as moves: setting up and scoring quick tricks, and advice that weighs outcomes.
+# Costs, in moves, of setting up and scoring quick tricks, and of advice that evaluates outcomes.
 _WORK_TO_FINISH, _WORK_TO_COUNT_CARDS = 12, 3
 
 
 def play_out(state: State, rng: random.Random, at_random: bool = False) -> int:
-    """Finish the deal by rules of thumb, or `at_random`, and give the work done, in moves."""
+    """Finish the deal by rules of thumb, or `at_random`. Return the work done, in moves."""
     work, phase, deal = 0, -1, state.deal
     advice_work = _WORK_TO_COUNT_CARDS * bool(reads_outcome(deal) and deal.rules_of_thumb)
     while legal := state.legal:
@@ -43,7 +43,7 @@ def play_out(state: State, rng: random.Random, at_random: bool = False) -> int:
 
 
 def _finish_tricks(state: State) -> int:
-    """Play all the tricks that are left at once, if that can be done, and give the work."""
+    """Play all the remaining tricks at once. Return the work done, or 0 if that is impossible."""
     deal = state.deal
     if state.question != "play" or state.choosers or not (reads_outcome(deal) and is_quick(state)):
         return 0
@@ -51,7 +51,7 @@ def _finish_tricks(state: State) -> int:
     hands = [quick.mask(state.pile(seat)) for seat in range(state.rules.players)]
     table = QuickTable.of(aims_at(state))
     won, _, steps = quick.play(table, hands, state.leader, state.position, state.won, tricks)
-    # A secret partner is found from the cards in the hands, which are about to be out of date.
+    # A secret partner is identified from the hands, which are about to be out of date.
     if state.called:
         state.own_sides, state.called = state.sides, None
     state.tricks, state.won = (*state.tricks, *tricks), tuple(won)
@@ -61,7 +61,7 @@ def _finish_tricks(state: State) -> int:
 
 
 def _advice(view: View) -> Any:
-    """The game's own rule of thumb, or else one for bids and tricks; None for other questions."""
+    """Return the game's rule of thumb, or a generic one for bids and tricks, or else None."""
     if (move := view.rule_of_thumb()) is not None or not view.deal.play:
         return move
     deck, trump = view.deck, view.trump

@@ -1,6 +1,7 @@
-"""Plays the rest of a deal's tricks on bit sets, by a simple strategy with all hands open.
+"""Plays the remaining tricks of a deal on bit sets, by a simple strategy that sees all hands.
 
-It takes a short cut wherever a trial shows the rules to be the usual ones, and asks them otherwise.
+It uses shortcuts where random trials show that the rules are the standard ones, and calls the rules
+otherwise.
 """
 
 from __future__ import annotations
@@ -20,22 +21,24 @@ from cardcore.model.tricks import Position, Trick, trick_order
 from cardcore.simulation.aims import Aims
 
 STEPS_TO_A_MOVE = 8
-"""So many cards are played here in the time of one move through the ordinary state."""
+"""The number of cards that this module plays in the time of one move through `State`."""
 _STEPS_TO_ASK, _TRIALS, _MOST_REMEMBERED = 6, 60, 50_000
 
 
 def is_quick(table: State | View) -> bool:
-    """Whether only tricks are left, between which no card moves and trump stays the same."""
+    """Return whether only tricks remain, with no card movement or change of trump between them."""
     deal, play, played = table.deal, table.deal.play, len(table.tricks) + len(table.trick)
     acts = *deal.after_card, *deal.after_trick
     is_usual = type(play) is TrickPlay and play is deal.phases[-1] and not play.until
-    # An act says with `is_opening` that nothing after the first card changes how tricks go.
+    # A hook function sets `is_opening` to declare that it affects nothing after the first card.
     return is_usual and all(played and getattr(act, "is_opening", False) for act in acts)
 
 
 def calls_by_strength(play: TrickPlay, position: Position, calls: Sequence[str]) -> list[str]:
-    """The calls for the last card of a trick, from the one that wins least to the one that wins
-    most against any card that may follow."""
+    """Sort the calls for the last card of a trick from weakest to strongest.
+
+    A call's strength is how many of the possible following cards it beats.
+    """
     trick, place = position.trick, len(position.trick) - 1
     cards = [card for card in play.table.deck.ranking if card not in trick]
 
@@ -48,27 +51,27 @@ def calls_by_strength(play: TrickPlay, position: Position, calls: Sequence[str])
 
 
 class CardOdds(NamedTuple):
-    """Says what a card does for a seat that aims at a number of tricks."""
+    """Holds a card's odds for a seat that aims at an exact number of tricks."""
 
     chance: float
-    """That it takes a trick if it is kept."""
+    """The chance that the card takes a trick if it is kept."""
     doubt: float
-    """The variance that it adds to the hand's tricks, which is negative if it may be called."""
+    """The variance that it adds to the hand's tricks. It is negative if the card takes a call."""
     holds: Sequence[float]
-    """By the number of seats still to play, that it stays the best card of a trick."""
+    """The chance that it stays the best card of a trick, by the number of seats still to play."""
 
 
 class QuickTable(NamedTuple):
-    """Says who plays with whom, and for what."""
+    """Describes the sides, and what each side plays for."""
 
     side_of: Sequence[int]
     needs: Sequence[Sequence[int]]
-    """By side and by the tricks that it has won, how many more it wants."""
+    """How many more tricks a side wants, indexed by side and by the tricks that it has won."""
     for_points: bool
     orders: Sequence[tuple[int, ...]]
-    """By leader, the seats that play."""
+    """The seats that play to a trick, indexed by its leader."""
     odds: Sequence[CardOdds] = ()
-    """By place, where the sides aim at just the tricks that they need."""
+    """The odds of each card. They are given only if the sides aim at exact numbers of tricks."""
 
     @staticmethod
     def of(aims: Aims) -> QuickTable:
@@ -92,7 +95,7 @@ class QuickTable(NamedTuple):
 
 
 class _Least(dict[int, int]):
-    """Gives the place of the card of a set for which a key is least, and remembers it."""
+    """Maps a bit set of cards to the index of the card with the smallest key, with caching."""
 
     def __init__(self, keys: Sequence[float]) -> None:
         self._order = sorted(range(len(keys)), key=keys.__getitem__)
@@ -108,9 +111,9 @@ class _Least(dict[int, int]):
 
 
 class QuickTricks:
-    """Plays tricks under one trump. Each card has a place, and a set of cards a bit for each.
+    """Plays tricks under one trump. Each card has an index, and a set of cards is a bit set.
 
-    The places rise with strength: cards that lose to the suits, the plain suits, the trumps, and
+    The indices rise with strength: cards that lose to the suits, the plain suits, the trumps, and
     the cards that beat the suits.
     """
 
@@ -142,7 +145,9 @@ class QuickTricks:
             for card in cards
             for suit in [deck.ranking[card].suit]
         ]
-        """By card led, the cards that follow it; -1 for any, and 0 if the next card decides."""
+        """For each card led, the cards that follow it: -1 for any, and 0 if the next card
+        decides.
+        """
         self._above = []
         for card in cards:
             first = sum(levels[other] <= levels[card] for other in cards)
@@ -165,7 +170,7 @@ class QuickTricks:
         self._follows_plainly, self._wins_plainly = self._try_short_cuts(deal.hand_size)
 
     def _extreme_calls(self, card: Card) -> list[tuple[str, str]]:
-        """The weakest and the strongest call for a card, when it is led and when it is not."""
+        """Return the weakest and strongest call for a card, when it is led and when it is not."""
         play, found = self._play, []
         other = next((c for c, ranks in play.table.deck.ranking.items() if ranks.suit), card)
         for trick in (), (other,):
@@ -175,7 +180,10 @@ class QuickTricks:
         return found if any(map(any, found)) else []
 
     def _level(self, card: Card, top: int) -> tuple[int, int]:
-        """Where a card with no suit stands. One that is called stands as high as it can."""
+        """Return the sort key of a card with no suit.
+
+        A card that takes a call ranks at its highest.
+        """
         ranking = self._play.table.deck.under(self.trump).ranking
         rank = ranking[card].rank
         if calls := self._calls[card]:
@@ -191,7 +199,7 @@ class QuickTricks:
         return top if rank > 0 else -1, rank
 
     def mask(self, cards: Iterable[Card]) -> int:
-        """The set of these cards, in which copies take the places after the first."""
+        """Return the bit set of these cards. Copies of a card take consecutive bits."""
         found = 0
         for card in cards:
             bit = 1 << self.places[card]
@@ -204,12 +212,14 @@ class QuickTricks:
         return cards ^ 1 << (cards & self._copies(card)).bit_length() - 1
 
     def call(self, card: Card, turn: int, to_win: bool) -> str:
-        """What to call with a card at this turn of a trick, or "" if it takes no call."""
+        """Return the call to make with a card at this turn of a trick, or "" if it takes no
+        call.
+        """
         calls = self._calls.get(card)
         return calls[turn > 0][to_win] if calls else ""
 
     def are_alike(self, card: Card, other: Card, live: int) -> bool:
-        """Whether two cards of a hand play alike, with none of the `live` cards between them."""
+        """Return whether two cards of a hand are equivalent, with no `live` card between them."""
         low, high = sorted((self.places[card], self.places[other]))
         between = (2 << high) - (1 << low)
         is_one_suit = self._asks[low] == self._asks[high] > 0
@@ -223,7 +233,7 @@ class QuickTricks:
         return found
 
     def _standing(self, places: Sequence[int]) -> tuple[int, int]:
-        """The cards that follow a trick, and which of its cards is the strongest."""
+        """Return the set of cards that follow a trick, and the index of its strongest card."""
         led = best = 0
         for turn, place in enumerate(places):
             led = led or self._asks[place]
@@ -232,8 +242,11 @@ class QuickTricks:
         return led, best
 
     def _try_short_cuts(self, hand_size: int) -> tuple[bool, bool]:
-        """Whether seats just follow suit; and whether the strongest card takes just the points of
-        the cards, in a trick with no call and at most one card that has no suit."""
+        """Test by random trials whether each of two shortcuts is valid.
+
+        The first is that seats need only follow suit. The second is that the strongest card wins
+        just the cards' points, in a trick with no call and at most one card without a suit.
+        """
         rng, play, follows, wins = random.Random(0), self._play, True, True
         players = play.table.players
         places = [place for place in range(len(self.cards)) if not self._called >> place & 1]
@@ -256,14 +269,16 @@ class QuickTricks:
     def _ask_winner(
         self, trick: tuple[Card, ...], calls: tuple[tuple[int, str], ...], order: tuple[int, ...]
     ) -> tuple[int | None, int]:
-        """The seat that wins a trick by the rules, and the points that it takes."""
+        """Return the seat that wins a trick under the real rules, and the points that it takes."""
         if (best := self._play.winner(Position(self.trump, trick, calls))) is None:
             return None, 0
         whole = Trick(order[0], trick, order[best], calls, order)
         return order[best], self._counter.of_trick(whole, self.trump) if self._counter else 0
 
     def _lead(self, hands: Sequence[int], seat: int, rivals: list[int], friends: list[int]) -> int:
-        """The lead of a seat that wants the trick: trumps to draw, a winner, or else a low card."""
+        """Choose a lead for a seat that wants the trick: a top trump, a winner, or else a
+        low card.
+        """
         hand, above, trumps, theirs = hands[seat], self._above, self._trumps, 0
         for rival in rivals:
             theirs |= rival
@@ -299,9 +314,11 @@ class QuickTricks:
         won_so_far: Sequence[int],
         log: list[Trick] | None = None,
     ) -> tuple[list[int], list[int], int]:
-        """Empty `hands`, from a trick in progress on, and add the tricks to `log`.
+        """Play until `hands` are empty, starting from a trick in progress. Append the tricks to
+        `log`.
 
-        It gives each seat's tricks, the points that it has taken here, and the steps of work.
+        Return each seat's tricks, the points that each seat took in this call, and the steps of
+        work done.
         """
         side_of, needs, for_points, orders, odds = table
         above, asks, worth, cards = self._above, self._asks, self.points, self.cards
@@ -342,7 +359,7 @@ class QuickTricks:
                     steps += _STEPS_TO_ASK
                 to_win = need[side] > 0
                 if odds:
-                    # The card that leaves the least expected square of the miss.
+                    # Choose the card that minimizes the expected squared miss.
                     least, gap, later = inf, surplus[side] - need[side], size - 1 - turn
                     while legal:
                         legal ^= (bit := 1 << (option := legal.bit_length() - 1))
@@ -378,7 +395,7 @@ class QuickTricks:
                             support |= theirs
                         elif need[side_of[other]]:
                             threats |= theirs
-                    # Of the cards that may still be played, those in higher places are stronger.
+                    # Among the cards that may still be played, a higher index is stronger.
                     threats &= beating
                     safe = beating & above[threats.bit_length() - 1] if threats else beating
                     if side_of[holder] == side and not threats:
@@ -424,7 +441,7 @@ class QuickTricks:
         return won, points, steps
 
     def _copies(self, card: Card) -> int:
-        """The set of all the copies of a card."""
+        """Return the bit set of all the copies of a card."""
         first = last = self.places[card]
         while last < len(self.cards) and self.cards[last] == card:
             last += 1

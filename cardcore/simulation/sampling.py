@@ -1,4 +1,4 @@
-"""States that fit a view, and deals played out from them."""
+"""Samples states that are consistent with a view, and plays rollouts from them."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from cardcore.simulation.playing_out import play_out
 
 
 class Sampler:
-    """Deals out a view's unseen cards, having worked out once where each may lie."""
+    """Deals a view's unseen cards at random. It computes the constraints once, for all samples."""
 
     def __init__(self, view: View) -> None:
         if not view.legal:
@@ -25,7 +25,7 @@ class Sampler:
         self.builder, self.unseen = StateBuilder(view), view.unseen
         self.piles: dict[str, list[Card | None]] = {}
         self.gaps: dict[tuple[str, frozenset[Card]], list[int]] = {}
-        """The places of the unknown cards, by their pile and the cards that cannot lie there."""
+        """The indices of the unknown cards, keyed by pile and by the cards that cannot be there."""
         ruled_out = inference.ruled_out(view)
         for pile, slots in view.knowledge.piles.items():
             barred = [slot for slot in slots if isinstance(slot, frozenset)]
@@ -45,7 +45,7 @@ class Sampler:
             raise InputError(f"Cannot sample {view.rules.name}: its cards do not add up.")
 
     def fill(self, rng: random.Random) -> list[list[Card]]:
-        """The unseen cards at random, as a group for each of `gaps`."""
+        """Deal the unseen cards at random, and return a group of cards for each of `gaps`."""
         barred, counts = [own for _, own in self.gaps], [*map(len, self.gaps.values())]
         return placement.place(self.unseen, counts, lambda n, c: c not in barred[n], rng)[0]
 
@@ -82,7 +82,7 @@ def rollouts(
 def slow_rollouts(
     view: View, samples: int, rng: random.Random, at_random: bool
 ) -> dict[Any, list[tuple[int, ...]]]:
-    """For each legal move, the scores of the deal in each sample."""
+    """Return each legal move's scores in each sample, playing through `State`."""
     sampler = Sampler(view)
     results: dict[Any, list[tuple[int, ...]]] = {move: [] for move in view.legal}
     for _ in range(samples):

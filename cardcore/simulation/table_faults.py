@@ -1,4 +1,4 @@
-"""Finds values in a deal's tables that make no sense. Compiled code checks none of them."""
+"""Validates the values in a deal's tables, because compiled code checks none of them."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import fields
@@ -15,7 +15,7 @@ _WHOLE = range(-_LARGEST, _LARGEST)
 _SHORT = range(2**15)
 _TYPES: dict[type, type] = {bool: Integral, int: Real, str: str, frozenset: Collection}
 _Check = tuple[str, Iterable[object], Collection[object]]
-"""A field, some values that it has, and those that it may have."""
+"""A field's name, the values to check, and the values that are allowed."""
 
 
 def _given(*values: Any) -> list[Any]:
@@ -51,7 +51,7 @@ def _trump(tables: Tables, suits: Collection[Suit]) -> Iterator[_Check]:
     trumps, after_a_card = [*suits, NO_TRUMP], [*tables.if_turned.values()]
     ways = {*trumps, *TRUMP_RULES}
     yield "trump", [tables.trump], ways
-    # The rules must not lead round in a circle.
+    # The trump rules must not refer to each other in a cycle.
     yield "if_turned", after_a_card, ways - {"dealer-last-card"}
     yield "fallback", [tables.fallback], ways - {"turn-up"}
     if "turn-up" in after_a_card:
@@ -111,7 +111,7 @@ def _score(tables: Tables, rules: Rules, deal: DealRules) -> Iterator[_Check]:
 
 def _is_among(value: object, allowed: Collection[object]) -> bool:
     if isinstance(allowed, range):
-        # A range looks for anything but an int by going through all of its numbers.
+        # `in` searches a range linearly for anything that is not an int.
         return isinstance(value, int | Integral) and int(value) in allowed
     return value in allowed
 
@@ -119,7 +119,7 @@ def _is_among(value: object, allowed: Collection[object]) -> bool:
 def faults_in(
     tables: Tables, rules: Rules, deal: DealRules, suits: Collection[Suit]
 ) -> Iterator[str]:
-    """Each fault, in words. A value of the wrong type may raise the error that its use would."""
+    """Yield a description of each invalid value. A value of the wrong type may raise instead."""
     for field in fields(Tables):
         value = getattr(tables, field.name)
         if not isinstance(value, _TYPES.get(type(field.default), object)):

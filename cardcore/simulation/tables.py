@@ -1,4 +1,4 @@
-"""Collects a deal's rules as plain data, where that can be done. The kernel plays from those."""
+"""Collects a deal's rules into tables for the kernel, or explains why that is impossible."""
 
 from __future__ import annotations
 
@@ -26,24 +26,27 @@ _COUNTERS, _MOST_COPIES = 16, 17
 
 @dataclass
 class DealTables(Tables):
-    """Describes one deal, and says from which phase on the description holds."""
+    """Holds the tables of one deal, and the first phase from which they apply."""
 
     settled_at: int = 0
-    """The first phase that the kernel plays. Those before it are left to `State`."""
+    """The index of the first phase that the kernel plays. `State` plays the earlier phases."""
     has_late_steps: bool = False
     """Whether something other than play follows the bids."""
 
     is_basic: bool = False
-    """Whether fixed sides follow suit with the hands as dealt or passed, in the usual four suits,
-    with no special cards but jokers, wizards and jesters, and score by a table or by cards."""
+    """Whether the deal belongs to the family that the basic networks play.
+
+    That means fixed sides, following suit with the hands as dealt or passed, the four standard
+    suits, no special cards except jokers, wizards and jesters, and scoring by a table or by cards.
+    """
 
     _inner_formula: str | None = field(default=None, repr=False, compare=False)
 
     def add(self, rule: object) -> bool:
         before, earlier, self._inner_formula = self.formula, self._inner_formula, None
         added = super().add(rule)
-        # A scoring that wraps another, and changes only `scores` or `card_points`, has not allowed
-        # for the other's being a formula.
+        # Reject a scoring that wraps a formula but changes only `scores` or `card_points`, because
+        # the formula would ignore the change.
         is_left_alone = self.formula == self._inner_formula
         self._inner_formula = earlier if self.formula == before else self.formula
         return added and not is_left_alone
@@ -54,12 +57,14 @@ class DealTables(Tables):
 
     @property
     def changes_trump(self) -> bool:
-        """Whether a special card may do so."""
+        """Whether a special card may change trump."""
         return any(face.sets_trump or face.then_trump for face in self.all_faces)
 
     @property
     def has_twists(self) -> bool:
-        """Whether a trick may do more than go to its strongest card, with the points in it."""
+        """Whether a trick can have any effect beyond giving its cards' points to the strongest
+        card.
+        """
         faces = any(face.catches or face.destroys_trick for face in self.all_faces)
         trump = self.changes_trump or self.lead_sets_trump
         is_open = any(contract.is_open for contract in self.contracts)
@@ -67,7 +72,7 @@ class DealTables(Tables):
 
     @property
     def has_exceptions(self) -> bool:
-        """Whether something lifts the duties in a trick, or bars undertrumping."""
+        """Whether any rule lifts the duties in a trick, or bars undertrumping."""
         lifted = self.may_trump or self.partner_excuses or any(self.exempt.values())
         return lifted or not self.may_undertrump
 
@@ -81,7 +86,9 @@ class DealTables(Tables):
 
     @property
     def must_weigh_cards(self) -> bool:
-        """Whether a duty depends on what beats the trick, when the strongest card does not say."""
+        """Whether a duty to beat the trick applies where card strength alone does not decide the
+        winner.
+        """
         beats = self.must_beat or self.must_overtrump or not self.must_undertrump
         return beats and bool(self.faces or self.equals_cancel)
 
@@ -91,20 +98,20 @@ class DealTables(Tables):
 
     @property
     def calls(self) -> list[str]:
-        """All that can be declared with a card. The jokers' calls always come first."""
+        """All the calls that can be made with a card. The jokers' calls always come first."""
         return [*dict.fromkeys([*CALLS, *(c for own in self.faces.values() for c in own if c)])]
 
 
 def suits_of(deck: Deck) -> list[Suit]:
-    """All that may be led or be trump. The standard suits come first, whether or not it has any."""
+    """Return every suit that may be led or be trump. The standard four always come first."""
     return [*dict.fromkeys([*Suit, *deck.suits, *deck.other_trumps])]
 
 
 def card_bits(deck: Deck) -> dict[Card, list[int]] | None:
-    """By card, the bit of each copy, or None if they do not fit.
+    """Return the bit of each copy of each card, or None if the deck does not fit in a word.
 
-    A suit's bits are together, weakest first, and suitless cards come last. Two copies share a
-    bit, or all do if there is no room otherwise.
+    Each suit's bits are contiguous, weakest first, and cards with no suit come last. Two copies
+    share a bit, or all copies do if there is no room otherwise.
     """
     copies, suits = Counter(deck.cards), suits_of(deck)
 
@@ -125,7 +132,7 @@ def card_bits(deck: Deck) -> dict[Card, list[int]] | None:
 
 
 def tables_of(rules: Rules, deal: DealRules) -> DealTables | str:
-    """The tables, or what they cannot express."""
+    """Return the deal's tables, or a clause that says what the tables cannot express."""
     decks = {trump: rules.deck.under(trump) for trump in (*suits_of(rules.deck), None)}
     play, tables = deal.play, DealTables(decks=decks)
     if play is None:
@@ -182,7 +189,7 @@ def _rules_of(deal: DealRules, play: TrickPlay) -> Iterator[tuple[object, str]]:
 
 
 def _add_counting(tables: Tables, deal: DealRules) -> bool:
-    """Add the card points that a formula reads, which are not scored themselves."""
+    """Add card points that a formula reads, without making them the score."""
     formula, scored, tables.formula = tables.formula, (tables.card_points, tables.carry_over), ""
     added, tables.formula = tables.add(deal.card_points), formula
     # The tables hold one value for each card.
@@ -192,18 +199,20 @@ def _add_counting(tables: Tables, deal: DealRules) -> bool:
 
 
 def _add_phases(tables: DealTables, deal: DealRules) -> None:
-    """Add the steps. If `State` must play a phase, it plays all but the bids that come last."""
+    """Add the phases' steps. If `State` must play any phase, it plays all except final bids."""
     is_whole, steps_end = True, 0
     for place, phase in enumerate(deal.phases[:-1], 1):
         had_bids, before = tables.first_bidder is not None, len(tables.steps)
         added = tables.add(phase)
         if tables.first_bidder is not None and not had_bids:
             tables.add_step("bids")
-        # With no step, a phase makes no difference, but the kernel would not ask its questions.
+        # A phase that adds no step is harmless, unless it has questions, which the kernel would
+        # skip.
         is_whole &= added and bool(tables.steps[before:] or not phase.questions)
         if not added or any(step != "bids" for step in tables.steps[before:]):
             steps_end = place
-            # It may change trump or the hands, and then the bids say little about them.
+            # A phase after the bids may change trump or the hands, so the bids say little about
+            # them.
             tables.has_late_steps |= had_bids
     tables.blind |= tables.has_late_steps
     if not is_whole:
@@ -212,7 +221,7 @@ def _add_phases(tables: DealTables, deal: DealRules) -> None:
 
 
 def _add_jokers(tables: Tables, deck: Deck) -> None:
-    """Write out the faces of the cards that are `called`."""
+    """Expand the cards in `called` into explicit faces."""
     faces = {**tables.faces}
     for card in tables.called:
         for is_led in False, True:
@@ -227,7 +236,7 @@ def _add_jokers(tables: Tables, deck: Deck) -> None:
 
 
 def _longest_choice(tables: DealTables, deal: DealRules, deck: Deck) -> int:
-    """The most moves that a seat can have, with two to spare."""
+    """Return the most legal moves that a seat can have, plus two."""
     bits = card_bits(deck) or {}
     calls = Counter[Card]()
     for (card, _), faces in tables.faces.items():
@@ -237,7 +246,7 @@ def _longest_choice(tables: DealTables, deal: DealRules, deck: Deck) -> int:
 
 
 def _clashes(tables: DealTables, deck: Deck) -> Iterator[str]:
-    """Rules that the kernel plays, but not together."""
+    """Yield the combinations of rules that the kernel supports separately but not together."""
     if tables.equals_cancel and (tables.faces or tables.later_wins):
         yield "equal cards cancel, among special cards that do more than rank"
     if tables.partner_excuses and tables.faces:
@@ -301,7 +310,7 @@ def _limits_passed(tables: DealTables, rules: Rules, deal: DealRules) -> Iterato
 
 
 def search_path(rules: Rules) -> str:
-    """A sentence on how fast search can be in this game."""
+    """Return a sentence that says whether search runs on the kernel in this game."""
     reasons = [found for deal in rules.deals if isinstance(found := tables_of(rules, deal), str)]
     if not reasons and not all(getattr(tables_of(rules, d), "is_basic", True) for d in rules.deals):
         return (

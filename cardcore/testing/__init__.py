@@ -1,4 +1,4 @@
-"""For the tests of rule plugins and of bots: the conformance kit, and positions from text."""
+"""Test helpers: conformance checks for rule plugins, and positions built from text for bots."""
 
 from cardcore.testing.conformance import check_game, check_rules
 from cardcore.testing.positions import position

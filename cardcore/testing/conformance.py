@@ -31,11 +31,11 @@ _UNOBSERVED = "different facts must give different observations, but they leave 
 
 
 class _Endless(KeyboardInterrupt):
-    """Stops a deal that does not end. No other kind of exception gets past the referee."""
+    """Stops a deal that does not end. The referee would catch any other kind of exception."""
 
 
 class _Recorder(Bot):
-    """Plays at random, and keeps every view."""
+    """Plays at random, and records every view."""
 
     def __init__(self, views: list[View]) -> None:
         self.views, self.deal_began = views, 0
@@ -53,22 +53,23 @@ class _Recorder(Bot):
 
 
 def _require(holds: object, rule: str, state: State | None = None) -> None:
-    # Not `assert`, which -O removes.
+    # An `assert` statement would be removed under `python -O`.
     if not holds:
         where = f" (deal {len(state.history) + 1}, question '{state.question}')" if state else ""
         raise AssertionError(f"{rule}{where}")
 
 
 def check_game(game: Game, games: int = 2, seed: int = 0) -> None:
-    """Run `check_rules` at every table size."""
+    """Run `check_rules` at every table size. Raise AssertionError at the first failed check."""
     for players in game.table_sizes:
         check_rules(game.rules(players), games, seed)
 
 
 def check_rules(rules: Rules, games: int = 2, seed: int = 0, moves: int = 200) -> list[GameRecord]:
-    """Play random games, and raise AssertionError at the first rule of the framework that breaks.
+    """Play random games, check that they conform to the framework, and return their records.
 
-    The costly checks are made at about `moves` positions of each game.
+    Raise AssertionError at the first failed check. The expensive checks run at about `moves`
+    positions of each game.
     """
     return [_check_one(rules, seed + number, moves) for number in range(games)]
 
@@ -102,7 +103,8 @@ def _check_one(rules: Rules, seed: int, moves: int) -> GameRecord:
         novel = (kind := (state.phase, state.question, *state.notes(state.actor))) not in asked
         if novel or rng.random() * len(views) < moves:
             asked.add(kind)
-            # Views were kept from the first playing, so this also shows that they never change.
+            # The views come from the first playthrough, so this also checks that they are
+            # immutable.
             _require(kept == state.view(state.actor), "the referee and the state must agree", state)
             _check_cards(state)
             _check_actions(state)
@@ -160,7 +162,8 @@ def _check_actions(state: State) -> None:
 
 def _everything(state: State) -> tuple[Any, ...]:
     views = [state.view(seat) for seat in range(state.rules.players)]
-    # As text, so that a list which a phase put here cannot change along with its snapshot.
+    # Compare as text, so that a list which a phase stored here cannot change along with its
+    # snapshot.
     return views, repr((piles_of(state), state.sealed)), state.history
 
 
@@ -180,7 +183,7 @@ def _contents(value: object) -> Iterator[object]:
 
 
 def _check_view(steps: Sequence[tuple[State, Move]], seat: int) -> None:
-    """What the last state tells this seat must be true. `steps` are those of the deal so far."""
+    """Check that this seat's view of the last state is true. `steps` is the deal so far."""
     state = steps[-1][0]
     view = state.view(seat)
     for part in _contents((view.legal, view.plays, view.to_beat, *view.notes.values())):
@@ -198,7 +201,7 @@ def _check_sample(state: State, rng: random.Random) -> None:
     sample = view.sample(rng)
     mistake = false_sample(view, sample)
     _require(not mistake, mistake, state)
-    # A sample lacks what the other seats alone were told, which their phase may need.
+    # A sample lacks the notes that only other seats were given, which a phase may need.
     if not state.sealed and all(state.notes(s) == view.notes for s in range(view.players)):
         for _ in range(_MOST_MOVES):
             if not sample.legal:

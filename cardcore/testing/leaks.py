@@ -1,4 +1,4 @@
-"""Finds what a view gives away, by making the same moves over a redealt deck."""
+"""Detects information leaks in a view, by redealing the hidden cards and repeating the moves."""
 
 import random
 from collections import defaultdict
@@ -18,9 +18,9 @@ _FIELDS = (
 
 
 def find_leak(steps: Sequence[tuple[State, Move]], seat: int, rng: random.Random) -> str:
-    """The note or field of a seat's view that depends on cards which it has not seen, if any.
+    """Return the name of a note or view field that depends on cards hidden from `seat`, or "".
 
-    `steps` are the states of one deal so far, each with the move then made.
+    `steps` holds the states of one deal so far, each with the move that was made in it.
     """
     first, last = steps[0][0], steps[-1][0]
     named = " ".join(str(move) for _, move in steps[:-1])
@@ -31,8 +31,8 @@ def find_leak(steps: Sequence[tuple[State, Move]], seat: int, rng: random.Random
     other = first.copy()
     other.legal = ()
     other.next_deal(_redeal(deck, {c for c in deck if c in seen or str(c) in named}, rng))
-    # A deal in which other seats are asked, or other cards are shown, is one that the seat can
-    # rightly tell from this one.
+    # If the redeal asks other seats or shows other cards, the seat may legitimately tell the two
+    # deals apart.
     for state, move in steps:
         if (other.actor, other.question, other.leader) != (
             state.actor,
@@ -63,7 +63,7 @@ def _told(view: View) -> dict[str, Any]:
 
 
 def _redeal(deck: Sequence[Card], fixed: set[Card], rng: random.Random) -> list[Card]:
-    """Shuffle all but the `fixed` cards: freely, or within suits so that following stays legal."""
+    """Shuffle all cards except `fixed`, either freely or within suits to keep the plays legal."""
     by_suit, redealt = rng.random() < 0.5, [*deck]
     groups = defaultdict(list)
     for place, card in enumerate(deck):

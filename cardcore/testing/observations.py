@@ -16,10 +16,11 @@ _MOST_ANSWERS = 4
 
 
 def find_unobserved(state: State, other: View, rng: random.Random) -> str:
-    """A fact that differs between two positions which give a seat one observation, if any.
+    """Return a fact that differs between two positions with the same observation, or "".
 
-    It compares the positions that different answers lead to. As those may differ in much else, it
-    also changes single facts, to what they are there or in `other`, a view from any time.
+    This compares the positions that different answers lead to. Those may differ in many facts at
+    once, so it also changes one fact at a time, to its value in those positions or in `other`, a
+    view from any point of the game.
     """
     encoding = encoding_of(state.rules, 1)
     values = np.empty(encoding.features, np.float32)
@@ -63,9 +64,10 @@ def _answered(state: State, rng: random.Random) -> Iterator[State]:
 
 
 def _altered(state: State, others: Iterable[View], everything: bool) -> Iterator[State]:
-    """Copies of the state that each have one fact as one of the other views has it.
+    """Yield copies of the state, each with one fact changed to its value in another view.
 
-    With standard pieces alone, most facts follow from others, and so cannot differ by themselves.
+    In a game with only standard pieces, most facts follow from others and cannot change alone, so
+    they are changed only if `everything` is true.
     """
     view, fields = (
         state.view(state.actor),
@@ -88,7 +90,9 @@ def _altered(state: State, others: Iterable[View], everything: bool) -> Iterator
 
 
 def _with_other_tops(state: State) -> Iterator[State]:
-    """Copies in each of which the top card of one pile is shown, or else put under that pile."""
+    """Yield copies in which the top card of one pile is revealed, or moved to the bottom if
+    known.
+    """
     for pile, cards in state.view(state.actor).piles.items():
         if cards and pile != TRICK and holder_of(pile) is None:
             twin = state.copy()

@@ -41,13 +41,14 @@ def position(
     opener: int | None = None,
     plugins: GivenPlugins = (),
 ) -> View:
-    """The view of whoever is to move after `bids` and `played`, and now holds `hand`.
+    """Build a view for a test: the view of the seat that is to move and holds `hand`.
 
-    Bids and cards are in the order in which they were made, and `/` may part the tricks. `choices`
-    answers any other questions in order, such as an auction's, and a combination as its cards. The
-    last seat deals, unless `dealer` says otherwise. Where the hands decide who moves first,
-    `opener` may name that seat. The real referee plays it all, so a position that cannot arise is
-    an error.
+    `bids` and `played` list the earlier bids and cards in order, and `/` may separate the tricks.
+    `choices` answers any other questions in order, such as an auction's; write a combination as its
+    cards. The last seat deals, unless `dealer` is given. In games where the hands decide who moves
+    first, `opener` names that seat.
+
+    The moves are played under the real rules, so an impossible position raises `InputError`.
     """
     rules = load_game(game, plugins=plugins).rules(players)
     own, plays, shown = _cards(hand), _cards(played), _cards(turned or "")
@@ -69,7 +70,7 @@ def position(
     elif len(numbers) == 1 or not sizes:
         sizes = sorted(numbers, key=lambda other: abs(other - size))[:2]
     for fitting in sizes:
-        # Who moves may depend on who was dealt what, so each seat has a turn at the lowest cards.
+        # Who moves may depend on the cards dealt, so try giving the lowest cards to each seat.
         for attempt in range(_ATTEMPTS):
             try:
                 layout = _Layout(one_deal(rules, numbers[fitting], first), attempt, opener)
@@ -80,13 +81,13 @@ def position(
 
 
 def _has_equal_tricks(deal: DealRules) -> bool:
-    """Whether the cards that a seat holds and has played are sure to give the size of the deal."""
+    """Return whether a seat's held and played cards always add up to the deal's hand size."""
     own_questions = any(phase.questions.keys() - {"bid"} for phase in deal.phases)
     return bool(deal.play) and not (deal.after_trick or deal.hand_sizes or own_questions)
 
 
 def one_deal(rules: Rules, number: int, dealer: int) -> Rules:
-    """The rules of a game that is only this deal."""
+    """Return the rules of a game that consists of this deal alone."""
     short = replace(rules, deals=(rules.deals[number],), first_dealer=lambda _: dealer)
     return with_recipe(short, one_deal, rules, number, dealer)
 
@@ -96,15 +97,16 @@ def _cards(text: str) -> list[Card]:
 
 
 def _takes_own_cards(state: State) -> bool:
-    """Whether a card in the answer is one that the seat holds.
+    """Return whether a card named in the answer comes from the seat's own hand.
 
-    The call `pirate` is only spelt like a card, and a card that names a partner is somebody else's.
+    The call `pirate` only looks like a card, and a card that names a partner belongs to another
+    seat.
     """
     return state.question not in ("call", "auction", "partner")
 
 
 def _is_dealt_again(state: State) -> bool:
-    """Whether every hand has gone back to the stock."""
+    """Return whether every hand has been returned to the stock."""
     returned = {e.source for e in state.events if isinstance(e, Moved) and e.target == STOCK}
     return returned >= {*map(hand_of, range(state.rules.players))}
 
@@ -114,7 +116,7 @@ def _cannot_arise(why: object) -> InputError:
 
 
 class _Layout:
-    """Stacks a deck, by moving each card that is named to the hand that needs it."""
+    """Stacks a deck by moving each named card to the hand that needs it."""
 
     def __init__(self, rules: Rules, attempt: int, opener: int | None) -> None:
         self.rules, self.size, cards = rules, rules.deals[0].hand_size, rules.deck.cards
@@ -122,7 +124,7 @@ class _Layout:
         if attempt >= rules.players:
             random.Random(attempt).shuffle(self.deck)
         self.free = [*range(len(cards))]
-        """The places in the deck whose cards are not settled."""
+        """The indices in the deck whose cards are not yet fixed."""
         self.moves: list[str] = []
         self.stated_opener, self.opener, self.luck = opener, opener, random.Random(attempt)
 
@@ -132,7 +134,7 @@ class _Layout:
         spare = [*(Counter(self.rules.deck.cards) - named).elements()]
         self._turn(turned[0] if turned else rng.choice(spare or self.deck), bool(turned))
         self._keep_opener()
-        # A first playing, with any card allowed, shows who played what and who is to move.
+        # A first pass, with any card allowed, finds out who played what and who is to move.
         waiting = {question: [*moves] for question, moves in script.items()}
         state = self._replay()
         while state.legal and (moves := waiting.get(state.question, waiting["other"])):
@@ -166,7 +168,7 @@ class _Layout:
         return state
 
     def _keep_opener(self) -> None:
-        """Shuffle the free cards until the first to move is the seat that it has been so far."""
+        """Shuffle the free cards until the same seat moves first as before."""
         for _ in range(_RESHUFFLES):
             if self.opener in (None, seat := self._dealt().actor):
                 self.opener = seat
@@ -184,7 +186,8 @@ class _Layout:
             if lenient and state.question == "play" and state.deal.play:
                 state.legal = tuple(state.hands[state.view(state.actor).acting_for])
             if state.legal and find_move(text, state.legal) is None:
-                # Which of several like moves is listed may depend on cards that nobody named.
+                # Which of several equivalent moves is listed may depend on cards that were not
+                # named.
                 cards = read_cards(text)
                 if Counter(cards) <= Counter(state.hands[state.actor]):
                     alike = state.deal.phases[state.phase].moves_with(state, cards)
@@ -213,7 +216,9 @@ class _Layout:
             )
 
     def _places(self, state: State, seat: int) -> list[int]:
-        """The free places whose cards this seat holds: those dealt to it, or else drawn since."""
+        """Return the free indices whose cards this seat holds, whether dealt to it or drawn
+        since.
+        """
         end = sum(map(len, state.dealt[: seat + 1]))
         dealt, hand = range(end - len(state.dealt[seat]), end), state.hands[seat]
         return [

@@ -1,4 +1,4 @@
-"""Holds views and samples to where the cards really lie. Each function names what is false."""
+"""Checks views and samples against the true location of the cards."""
 
 import random
 from collections import Counter
@@ -17,7 +17,7 @@ def piles_of(state: State) -> dict[str, tuple[Card, ...]]:
 
 
 def false_belief(view: View, state: State) -> str:
-    """The first rule that a seat's view of this state breaks, if any."""
+    """Return the first requirement that a seat's view of this state violates, or ""."""
     can_see = audiences(state.deal.piles, view.players) | view.knowledge.exposed
     hidden = Counter[Card]()
     for pile, cards in piles_of(state).items():
@@ -44,7 +44,7 @@ def false_belief(view: View, state: State) -> str:
 
 
 def _fits(view: View, pile: str, cards: tuple[Card, ...]) -> bool:
-    """Whether each card that is not known to be in a pile has a slot there that may hold it."""
+    """Return whether each of a pile's unknown cards fits one of the view's slots for that pile."""
     barred = [slot for slot in view.knowledge.slots(pile) if isinstance(slot, frozenset)]
     unknown = [*(Counter(cards) - Counter(view.knowledge.known(pile))).elements()]
     try:
@@ -57,7 +57,7 @@ def _fits(view: View, pile: str, cards: tuple[Card, ...]) -> bool:
 
 
 def false_sample(view: View, sample: State) -> str:
-    """The first rule that a sample of this view breaks, if any."""
+    """Return the first requirement that a sample of this view violates, or ""."""
     cards = Counter(card for pile in piles_of(sample).values() for card in pile)
     if cards != Counter(view.rules.deck.cards):
         return "a sample must deal every card once"

@@ -18,7 +18,10 @@ RANK, SUIT = torch.arange(CARDS) // 4 / 12, torch.arange(CARDS) % 4
 
 
 def features(observation):
-    """The cards held, a few numbers for each, and some for the table. See docs/learning.md."""
+    """Return the cards held, each card's features, and the table's features.
+
+    The slices follow layout 1 for four players, which docs/learning.md describes.
+    """
     planes, table, seats = torch.as_tensor(observation).split([15 * CARDS, 12, 4 * 39], 1)
     planes, seats = planes.view(-1, 15, CARDS), seats.view(-1, 4, 39)
     hand, trick, seen = planes[:, 0], planes[:, 3::3], planes[:, 4::3].sum(1) + planes[:, 1]
@@ -43,7 +46,7 @@ def layers(inputs, outputs):
 
 
 class Network(nn.Module):
-    """Rates every card held with the same weights, and the bids from a sum over the hand."""
+    """Rates every held card with shared weights, and rates the bids from a sum over the hand."""
 
     def __init__(self):
         super().__init__()
@@ -59,7 +62,7 @@ class Network(nn.Module):
         logits = torch.zeros(mask.shape).scatter(
             1, held, self.play(beside_each_card(table))[..., 0]
         )
-        # The first of the hand's numbers learns to count its tricks.
+        # The first of the hand's summed features learns to predict its tricks.
         distance = torch.arange(MOST + 1) - hand[:, :1]
         logits[:, CARDS : CARDS + MOST + 1] = self.bid(table) - distance**2 / 2
         return logits.masked_fill(mask == 0, -1e9).log_softmax(1), self.value(table)[:, 0]
@@ -80,7 +83,7 @@ class SelfPlayed(PolicyBot):
 
 @torch.no_grad()
 def play_games(env, network):
-    """A game in each row. For each move with a choice: what was seen and done, and what it won."""
+    """Play one game in each row, and return training columns for the moves that had a choice."""
     step, rows, moves, samples = env.reset(), torch.arange(env.size), [], []
     while not step.ended.any():
         seen, seat = (*features(step.observation), torch.as_tensor(step.action_mask)), step.seat
@@ -88,7 +91,7 @@ def play_games(env, network):
         action = torch.multinomial(logs.exp(), 1)[:, 0]
         moves.append((seat, *seen, action, logs[rows, action], value))
         step = env.step(action.numpy())
-        # In this game every row has the same number of moves, so their deals end together.
+        # In this game every row has the same number of moves, so all the deals end together.
         future = torch.as_tensor(step.rewards) / 10
         while moves and step.rewards.any():
             seat, *move, value = moves.pop()
@@ -99,7 +102,7 @@ def play_games(env, network):
 
 
 def train(rounds=40, games=192):
-    """Proximal policy optimisation, with one network in every seat."""
+    """Train by proximal policy optimisation (PPO), with the same network in every seat."""
     torch.manual_seed(1)
     torch.set_num_threads(1)
     env, network = BatchEnv("oh-hell-hook", players=4, size=games, seed=1), Network()
@@ -133,7 +136,7 @@ def against_greedy(network, games=200):
         logs, _ = network(*features(step.observation), torch.as_tensor(step.action_mask))
         step = env.step(logs.argmax(1).numpy())
         margins += step.rewards[:, ::2].mean(1)
-    # A margin is against all three others, of whom one is the network again.
+    # The margin is against three seats, one of which is the network itself, so rescale it.
     leads = 1.5 * margins
     print(f"It leads greedy by {leads.mean():.1f} ±{2 * leads.std() / games**0.5:.1f} a game.")
 

@@ -33,6 +33,6 @@ class Greedy(Bot):
         return losers[-1] if losers else cards[0]
 
     def choose(self, view: View) -> Any:
-        """Take the game's own advice where it has any."""
+        """Follow the game's rule of thumb if it has one, and otherwise move at random."""
         advice = view.rule_of_thumb()
         return self.rng.choice(view.legal) if advice is None else advice

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 class Policy(Bot):
     """Plays the move that the network of `search` rates best, with no search.
 
-    `weights` is a file that training has saved. Where it has no network that was trained on such
-    a game, it plays as `heuristic` does.
+    `weights` is the path of a file from the training command, and defaults to the shipped weights.
+    In a game for which it has no trusted network, the bot plays as `heuristic` does.
     """
 
     def __init__(self, weights: str | os.PathLike[str] | None = None) -> None:
@@ -34,17 +34,18 @@ class Policy(Bot):
 
     @classmethod
     def prepare(cls, rules: Rules) -> None:
-        """Compile the kernel, or load it from the cache, by playing a little."""
+        """Compile the kernel, or load it from the cache, by evaluating a few positions."""
         from cardcore_bots.search.networks import guides
 
         guides.warm_up(rules, cls().evaluate)
 
     @staticmethod
     def _caveat_(rules: Rules, options: Mapping[str, Any]) -> str:
-        """For the runner: what to say of this bot, after its name, before it plays this game."""
+        """Return a warning for the runner to print after this bot's name before play, or ""."""
         return trust.deferral(rules, options.get("weights"))
 
     def choose(self, view: View) -> Any:
+        """Return the best-rated move, or the move of `heuristic` if no network applies."""
         from cardcore_bots.search.networks import guides
 
         if len(view.legal) == 1:
@@ -60,7 +61,10 @@ class Policy(Bot):
     bid = play = choose
 
     def evaluate(self, view: View) -> dict[Any, float]:
-        """The points by which each legal move falls short of the best; empty if it cannot tell."""
+        """Return each legal move's value in points, relative to the best move.
+
+        The dict is empty if no network applies.
+        """
         from cardcore_bots.search.networks import guides
         from cardcore_bots.search.networks.basic import pass_ratings, ratings
 
@@ -70,20 +74,20 @@ class Policy(Bot):
         return guides.rate_answers(guide, view, self.rng) if guide else {}
 
     def _plays_on_kernel_(self, rules: Rules) -> bool:
-        """For batches of games: whether `_kernel_moves_` answers every question of these rules."""
+        """Return whether `_kernel_moves_` answers every question of these rules, for `BatchEnv`."""
         from cardcore_bots.search.networks.guides import guide_for
 
         guides = (guide_for(rules, deal, self.weights) for deal in dict.fromkeys(rules.deals))
         return all(guide and guide.answers_all for guide in guides)
 
     def _kernel_questions_(self, rules: Rules, deal: DealRules) -> Collection[int]:
-        """For batches of games: the questions of this deal that `_kernel_moves_` answers."""
+        """Return the questions of this deal that `_kernel_moves_` answers, for `BatchEnv`."""
         from cardcore_bots.search.networks.guides import guide_for
 
         return guide.questions if (guide := guide_for(rules, deal, self.weights)) else ()
 
     def _kernel_moves_(self, rules: KernelRules, states: Records, rows: Ints, moves: Ints) -> None:
-        """For batches of games: set `moves[row]` to its move in each `states[row]`."""
+        """Set `moves[row]` to the bot's move in each `states[row]`, for `BatchEnv`."""
         from cardcore_bots.search.networks import guides
 
         guide = guides.guide_for(rules.game, rules.deal, self.weights)

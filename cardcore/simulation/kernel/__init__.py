@@ -1,7 +1,7 @@
-"""Plays deals out in compiled code, over bit sets. Importing it imports numba.
+"""The kernel: plays deals in numba-compiled code, on bit sets. Importing it imports numba.
 
-Code outside this package uses the names below, and `primitives` if it is compiled itself.
-Batches of games have the package `batch`, which bots need neither import nor compile.
+Code outside this package uses the names below, and compiled code also uses `primitives`. Batches of
+games live in the subpackage `batch`, which bots need not import or compile.
 """
 
 from cardcore.simulation.kernel.setup.rules import KernelRules, kernel_rules

@@ -66,6 +66,6 @@ def new_rng(seed: int) -> Rng:
 
 @inlined
 def below(rng: Rng, limit: int) -> int:
-    """A random number from 0 up to `limit`, by a 64-bit congruential generator's top half."""
+    """Return a random integer in `range(limit)`, from the top half of a 64-bit LCG."""
     rng[0] = rng[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return int(numba.int64(rng[0] >> np.uint64(32)) * limit >> 32)

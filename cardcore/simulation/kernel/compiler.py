@@ -1,7 +1,7 @@
-"""Adapts numba's compiler to code that is made of many small functions.
+"""Adapts numba's compiler to code that consists of many small functions.
 
-Left to itself, numba optimises every function and turns it into machine code, once for each width
-of integer and each constant that it is called with, and then does so again in every caller.
+By default, numba optimises every function and generates machine code for it, once for each integer
+width and constant that it is called with, and then repeats the work in every caller.
 """
 
 # mypy: allow-untyped-calls, allow-subclassing-any
@@ -14,7 +14,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
-# Numba spells out every field of a record for each call that it compiles, and discards the text.
+# Numba formats every field of a record for each call that it compiles, and discards the text.
 _RECORD: Any = types.Record
 _RECORD.__repr__ = cache(_RECORD.__repr__)
 
@@ -33,10 +33,10 @@ class WideningDispatcher(CPUDispatcher):
 
 
 class _Fragment(JITCodeLibrary):
-    """Holds a function in LLVM's intermediate form, for its callers to optimise with their own."""
+    """Holds a function as LLVM IR, which its callers optimise together with their own code."""
 
     def _optimize_final_module(self) -> None:
-        """That is left to the callers."""
+        """Skip optimisation, which the callers do."""
 
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()

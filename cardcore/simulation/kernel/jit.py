@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 else:
     _Scalar = np.void
 
-# With no reference counting, which would cost more than the work. So nothing here can allocate.
+# Reference counting is off, because it would cost more than the work. Compiled code therefore
+# cannot allocate.
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "nopython": True,
@@ -47,41 +48,43 @@ _OPTIONS: dict[str, Any] = {
 
 @cache
 def _checksum(folder: Path, pattern: str = "**/*.py") -> int:
-    """Sum up a folder's source. No other compiled code calls that of batches, which is left out."""
+    """Return a checksum of a folder's source, except `batch`, which no other compiled code
+    calls.
+    """
     files = sorted(f for f in folder.glob(pattern) if folder == _BATCH or f.parent != _BATCH)
     return zlib.crc32(b"".join(file.read_bytes() for file in files))
 
 
 def _checksum_around(function: Callable[..., Any]) -> int:
-    """Sum up the source of the function's package tree, such as all of `cardcore_bots.search`."""
+    """Return a checksum of the function's package tree, such as all of `cardcore_bots.search`."""
     file = Path(function.__code__.co_filename)
     if not (package := function.__globals__.get("__package__")):
-        # A lone file may lie in any folder, with a whole disk below it.
+        # A lone file may be in any folder, even the root of a disk, so do not recurse.
         return _checksum(file.parent, "*.py")
     tree = _checksum(file.parents[max(package.count(".") - 1, 0)])
     return tree + (_checksum(_BATCH) if file.parent == _BATCH else 0)
 
 
 class _Notice(event.Listener):
-    """Says why there is a wait, when one of our functions is not in the cache."""
+    """Announces the wait when one of our functions is not in the cache and must be compiled."""
 
     def on_start(self, event: Any) -> None:
         if event.data["dispatcher"].py_func.__module__.startswith("cardcore"):
             give_compile_notice()
 
     def on_end(self, event: Any) -> None:
-        """There is nothing more to say."""
+        """Do nothing. Numba requires this method."""
 
 
 event.register("numba:compile", _Notice())  # type: ignore[no-untyped-call,unused-ignore]
 
 
 def compiled(function: F) -> F:
-    """Compiled on first use, and cached on disk."""
+    """Decorate a function to be compiled on first use, and cached on disk."""
     # Numba notices a change to the function's own file, but not to what it calls.
     function.__qualname__ += f"_{_checksum(Path(__file__).parent) + _checksum_around(function):x}"
     dispatcher: Any = WideningDispatcher(function, targetoptions={**_OPTIONS})
-    # It raises this if there is no writable folder for the cache.
+    # Numba raises this if there is no writable folder for the cache.
     with suppress(RuntimeError):
         dispatcher.enable_caching()
     return cast(F, dispatcher)
@@ -95,12 +98,12 @@ def _fragment(function: F, forceinline: bool) -> F:
 
 
 def inlined(function: F) -> F:
-    """For use by compiled functions alone, which take a copy of it for each call."""
+    """Decorate a function that only compiled code calls, to be inlined at each call."""
     return _fragment(function, forceinline=True)
 
 
 def linked(function: F) -> F:
-    """For use by compiled functions alone, which take one copy of it for all their calls."""
+    """Decorate a function that only compiled code calls, to be linked once into each caller."""
     return _fragment(function, forceinline=False)
 
 
@@ -127,12 +130,15 @@ class Record(_Scalar):
 
     @property
     def data(self) -> Self:
-        """Where numba finds its memory. Numpy's own would describe every field, on every call."""
+        """Give numba the record's memory.
+
+        Numpy's property would describe every field on every call.
+        """
         return self
 
     @classmethod
     def zeros(cls, count: int) -> Records:
-        """An array of them that starts on a cache line, as vector loads prefer."""
+        """Return a zeroed array of records, aligned to a cache line for vector loads."""
         size = count * cls.layout.itemsize
         memory = np.zeros(size + _CACHE_LINE, np.uint8)
         return np.ndarray(count, cls.layout, memory, -memory.ctypes.data % _CACHE_LINE)
@@ -143,7 +149,7 @@ class Record(_Scalar):
 
     @classmethod
     def copy_of(cls, record: Self) -> Self:
-        """Numpy's own `copy` goes field by field, which is far slower."""
+        """Return a copy of a record. Numpy's `copy` works field by field, which is far slower."""
         return cast(Self, np.ndarray(1, cls.layout, bytearray(cast(Any, record).tobytes()))[0])
 
 
@@ -160,7 +166,7 @@ copy = cast(Callable[[Record, Record], None], intrinsic(_copy))
 
 
 def on_the_stack(size: int) -> Callable[[], Doubles]:
-    """A function that gives compiled code room for so many floats, until the caller returns."""
+    """Return a function with which compiled code allocates `size` floats on the caller's stack."""
 
     def typed(context: Any) -> Any:
         def emit(context: Any, builder: Any, *_: Any) -> Any:

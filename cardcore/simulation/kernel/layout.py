@@ -23,7 +23,7 @@ from cardcore.simulation.tables import (
 )
 
 BITS = 64
-# In place of a card: one that is not known, and a place in the stock whose card has been taken.
+# Placeholders for an unknown card, and for a position in the stock whose card has been taken.
 NO_CARD, GONE = -1, -2
 NOBODY = -1
 
@@ -45,9 +45,9 @@ HIGH, LOW, HIGH_SUIT, LOW_SUIT = (
 )
 MOST_MOVES = LONGEST_CHOICE
 
-# The moves of each question are: a number of tricks; a play; a trump's number; a card; DECLINE or
-# ACCEPT; DECLINE, or FIRST_SUIT plus a suit; a card; DECLINE or ACCEPT; DECLINE, DOUBLE, REDOUBLE,
-# or FIRST_CONTRACT plus a contract's place; ACCEPT or DECLINE; a card.
+# The moves of the questions below are, in the same order: a number of tricks; a play; a trump's
+# number; a card; DECLINE or ACCEPT; DECLINE, or FIRST_SUIT plus a suit; a card; DECLINE or ACCEPT;
+# DECLINE, DOUBLE, REDOUBLE, or FIRST_CONTRACT plus a contract's index; ACCEPT or DECLINE; a card.
 QUESTIONS = (
     *("bid", "play", "trump", "pass", "order", "trump", "discard", "alone", "auction", "kitty"),
     "partner",
@@ -82,7 +82,7 @@ class StateRecord(Record):
     question: int
     actor: int
     tricks_left: int
-    """Above 0 until the deal is over."""
+    """The number of tricks left, which is positive until the deal is over."""
     trump: int
     trumps: int
     """The cards that follow the suit `trump`."""
@@ -99,13 +99,13 @@ class StateRecord(Record):
     beaters: int
     """The cards that would be the strongest in this trick."""
     call_beaters: int
-    """The calls that would be."""
+    """The calls that would be the strongest in this trick."""
     strongest: int
-    """The seat whose card is."""
+    """The seat whose card is the strongest so far."""
     winner: int
-    """The same seat, unless its card is caught or cancelled. If `unwon`, whoever leads next."""
+    """`strongest`, unless its card is caught or cancelled. If `unwon`, the seat that leads next."""
     unwon: bool
-    """Whether nobody wins this trick as it stands, or between tricks the last one."""
+    """Whether nobody is winning this trick or, between tricks, whether nobody won the last."""
     must_play_top: bool
     """Whether the lead calls for each hand's highest card of its suit."""
     played: int
@@ -120,10 +120,12 @@ class StateRecord(Record):
     out_twice: int
     out_more: int
     bids_left: int
-    """Above 0 only while bids are being made."""
+    """The number of bids still to come, which is positive only during the bidding."""
     bid_total: int
     min_bid: int
-    """With the next two, as in the rules, unless `bid_limits` have set them for the actor."""
+    """This and the next two fields are as in the rules, unless `bid_limits` set them for
+    the actor.
+    """
     max_bid: int
     hook: bool
     dealer: int
@@ -135,7 +137,7 @@ class StateRecord(Record):
     twice: Annotated[Ints, MAX_PLAYERS]
     """The cards of which it holds two copies or more."""
     bid: Annotated[Shorts, MAX_PLAYERS]
-    """Negative until it is known."""
+    """The seat's bid, or a negative number while it is unknown."""
     tricks: Annotated[Shorts, MAX_PLAYERS]
     move_of: Annotated[Shorts, MAX_PLAYERS]
     """Its play to this trick, or `NO_CARD`."""
@@ -143,7 +145,10 @@ class StateRecord(Record):
     played_by: Annotated[Ints, MAX_PLAYERS]
     """The cards that it has played."""
     not_followed: Annotated[Ints, MAX_PLAYERS]
-    """The cards of the suits that it has failed to follow: a feature, and no limit on samples."""
+    """The cards of the suits that it has failed to follow.
+
+    Networks read this; sampling does not.
+    """
 
     # By the table's fixed sides.
     contract: Annotated[Shorts, MAX_PLAYERS]
@@ -154,18 +159,18 @@ class StateRecord(Record):
     """Its other tricks: those of a failed nil, where they do not help."""
     card_points: Annotated[Ints, MAX_PLAYERS]
     penalties: Annotated[Ints, MAX_PLAYERS]
-    """The positive ones among its points."""
+    """The sum of the side's positive card points."""
 
     # What comes before the tricks.
     step: int
-    """A place in the rules' `steps`."""
+    """The index of the current step in the rules' `steps`."""
     number: int
-    """Of the deal, from 0."""
+    """The number of the deal, from 0."""
     first_bidder: int
     first_leader: int
-    """`NOBODY`, unless it is known in advance."""
+    """The seat that leads first if that is known in advance, and otherwise `NOBODY`."""
     opener: int
-    """If it is a seat, that one is asked first in steps whose order makes no difference."""
+    """If this is a seat, it is asked first in steps where the order makes no difference."""
     forehead: bool
     """Whether each hand is seen by the other seats."""
     turned: int
@@ -178,9 +183,9 @@ class StateRecord(Record):
     picked: int
     """How many cards have been picked for the pass, by all seats together."""
     declarer: int
-    """Or the maker of trump. In an auction, the seat that has made the highest bid."""
+    """The declarer or the maker of trump. During an auction, the highest bidder so far."""
     offer: int
-    """The place of that bid among the contracts; negative if there is none."""
+    """The index of the highest bid among the contracts, or a negative number if there is none."""
     level: int
     value: int
     stake: int
@@ -192,11 +197,11 @@ class StateRecord(Record):
     """The card whose holder is the declarer's secret partner."""
     given: Annotated[Ints, MOST_GIVEN]
     carried: int
-    """What `carried_after` gave for the deal before."""
+    """The value of `carried_after` for the previous deal."""
     exposed: int
     """The seats whose hands an open contract has laid face up."""
     lost_penalties: int
-    """Those in tricks that nobody has taken."""
+    """The penalty points in tricks that nobody has taken."""
 
     # Places in `cards`.
     top: int
@@ -208,9 +213,9 @@ class StateRecord(Record):
     discards_due: int
     discarder: int
     cards: Annotated[Bytes, MOST_CARDS]
-    """The shuffled deck: the hands, and then the stock. Discards take the places that it had."""
+    """The shuffled deck: the hands, and then the stock. Discards reuse the stock's positions."""
     picks: Annotated[Bytes, MOST_CARDS]
-    """Seat after seat, the cards that it passes. They leave its hand as they are picked."""
+    """The cards that each seat passes, seat after seat. They leave the hand as they are picked."""
 
     # By seat.
     more: Annotated[Ints, MAX_PLAYERS]
@@ -218,20 +223,23 @@ class StateRecord(Record):
     shown: Annotated[Ints, MAX_PLAYERS]
     """The cards that everybody has seen it take. It may have played them since."""
     team: Annotated[Ints, MAX_PLAYERS]
-    """The seats of its side in this deal, a secret partner apart."""
+    """The seats of its side in this deal, except a secret partner."""
     totals: Annotated[Ints, MAX_PLAYERS]
-    """Before this deal."""
+    """Its total before this deal."""
     taken: Annotated[Ints, MAX_PLAYERS]
-    """The cards in its tricks, but only where the rules have twists."""
+    """The cards in its tricks. They are tracked only if the rules have twists."""
     sealed_bid: Annotated[Shorts, MAX_PLAYERS]
     turns: Annotated[Shorts, MAX_PLAYERS]
     """How often it has spoken in the auction, or on the making of trump."""
     offered: Annotated[Shorts, MAX_PLAYERS]
-    """The place of its highest bid among the contracts; negative if there is none."""
+    """The index of its highest bid among the contracts, or a negative number if there is none."""
 
 
 class Program(Record):
-    """Holds a formula. Instruction `i` leaves its result in register `i`, where later ones read."""
+    """Holds a formula.
+
+    Instruction `i` writes its result to register `i`, for later instructions.
+    """
 
     size: int
     code: Annotated[Shorts, LONGEST_FORMULA, 4]
@@ -240,7 +248,7 @@ class Program(Record):
 
 
 class RulesRecord(Record):
-    """Holds one deal's rules. A field that is named as in `Tables` means the same."""
+    """Holds one deal's rules. Fields shared with `Tables` have the same meaning."""
 
     players: int
     sides: int
@@ -250,7 +258,7 @@ class RulesRecord(Record):
     has_duties: bool
     """Whether anything but following suit limits the legal cards."""
     has_extras: bool
-    """Whether a trick may end in anything more than counting it, and the points of its cards."""
+    """Whether the end of a trick may involve more than counting it and its card points."""
     has_twists: bool
     has_catches: bool
     has_faces: bool
@@ -281,9 +289,9 @@ class RulesRecord(Record):
     breakers: int
     first_lead: int
     first_to_draw: int
-    """Negative if nobody draws."""
+    """Who draws first, as in `Tables`, or a negative number if nobody draws."""
     first_bidder: int
-    """Negative if there are no bids."""
+    """Who bids first, as in `Tables`, or a negative number if there are no bids."""
     declarer_bids_first: bool
     min_bid: int
     max_bid: int
@@ -317,7 +325,7 @@ class RulesRecord(Record):
     side: Annotated[Ints, MAX_PLAYERS]
     """By seat, its fixed side."""
     first_seat: Annotated[Ints, MAX_PLAYERS]
-    """By fixed side."""
+    """The first seat of each fixed side."""
 
     # With no trump.
     wild: int
@@ -331,20 +339,20 @@ class RulesRecord(Record):
     same: Annotated[Ints, BITS]
     """By card, the bits of all its copies."""
 
-    # By trump, and then as above or by face.
+    # Indexed by trump, and then as the fields above or by face.
     wild_under: Annotated[Ints, TRUMPS]
     suit_under: Annotated[Ints, TRUMPS, OPEN + 1]
     kind_under: Annotated[Bytes, TRUMPS, BITS]
     points_under: Annotated[Ints, TRUMPS, BITS]
     strength_under: Annotated[Ints, TRUMPS, BITS]
-    """As in `Deck.strength`, when its own suit is led."""
+    """Each card's strength when its own suit is led, as in `Deck.strength`."""
     exempt: Annotated[Ints, TRUMPS]
     high_faces: Annotated[Ints, TRUMPS, 2]
     """The cards, and the calls, of the special faces that have a rank above 0."""
     leads: Annotated[Bytes, TRUMPS, FACES]
-    """The kind that it sets as the suit led."""
+    """The kind that each face sets as the suit led."""
     beaters: Annotated[Ints, TRUMPS, FACES, 2]
-    """The cards, and the calls, that beat it when they are played after it."""
+    """The cards, and the calls, that beat each face when they are played after it."""
 
     catchers: Annotated[Ints, FACES, 2]
     """By face, the cards and the calls that catch it."""
@@ -356,9 +364,9 @@ class RulesRecord(Record):
     calls: Annotated[Ints, BITS, 2]
     """By card and by whether it is led, the calls that it may take."""
     capture: Annotated[Ints, MOST_CAPTURES, 5]
-    """The cards and calls that capture; those that are captured; and the points."""
+    """Each row holds the cards and calls that capture, those that are captured, and the points."""
     scores: Annotated[Ints, 2 * BITS, BITS]
-    """By a side's contract and tricks."""
+    """The scores, indexed by a side's contract and tricks."""
     formula: Program
     made: Program
     until: Program
@@ -376,7 +384,7 @@ class RulesRecord(Record):
     """The state before the cards are shuffled."""
     deck_size: int
     deck: Annotated[Bytes, MOST_CARDS]
-    """In the order of `Deck.cards`."""
+    """The cards, in the order of `Deck.cards`."""
     all_cards: int
     suits: int
     """A bit for each suit that has cards."""
@@ -391,7 +399,7 @@ class RulesRecord(Record):
     trump_choices: int
     after_cards: int
     cycle_start: int
-    """Negative if the cycle is the game's."""
+    """The deal at which the cycle starts, or a negative number if it spans the whole game."""
     cycle_length: int
     cycle: Annotated[Bytes, LONGEST_CYCLE]
     pass_count: int
@@ -408,10 +416,10 @@ class RulesRecord(Record):
     partner_is_called: bool
 
     contracts: int
-    """How many there are. The arrays below have the fields of each `Contract`."""
+    """The number of contracts. The arrays below hold the fields of each `Contract`."""
     first_caller: int
     rounds: int
-    """Negative if there is no limit."""
+    """The most rounds of the auction, or a negative number for no limit."""
     pass_is_final: bool
     dealer_may_match: bool
     may_double: bool
@@ -420,7 +428,7 @@ class RulesRecord(Record):
     plays_if_all_pass: bool
     height: Annotated[Shorts, MOST_CONTRACTS]
     after: Annotated[Shorts, MOST_CONTRACTS]
-    """Negative for a bid that may always be made."""
+    """The height that a bid must follow, or a negative number if it may always be made."""
     names: Annotated[Bytes, MOST_CONTRACTS]
     """The trump that it names, or a negative number."""
     alone: Annotated[Bytes, MOST_CONTRACTS]

@@ -1,7 +1,7 @@
-"""Compiles parts of the kernel on their own, and only for the games that need them.
+"""Compiles parts of the kernel separately, and only for the games that need them.
 
-Numba copies all that a function calls into it, and optimises it again there. A part is called by
-its address instead, which the caller asks Python for when it first gets there.
+Numba copies everything that a function calls into that function, and optimises it again there. A
+part is instead called by its address, which the caller gets from Python on the first call.
 """
 
 import inspect
@@ -26,7 +26,7 @@ def _type_of(hint: Any) -> Any:
 
 
 class _Part(NamedTuple):
-    """Holds a function that is compiled on its own, and says which deals need it."""
+    """Holds a separately compiled function, and a test for which deals need it."""
 
     dispatcher: Any
     signature: Any
@@ -38,7 +38,7 @@ _parts: dict[str, _Part] = {}
 
 @cache
 def _address(name: str) -> int:
-    """Of a part's machine code, which is compiled now or else loaded from the cache."""
+    """Return the address of a part's machine code, compiling it or loading it from the cache."""
     dispatcher, signature, _ = _parts[name]
     dispatcher.compile(signature)
     result = dispatcher.overloads[signature.args]
@@ -46,14 +46,14 @@ def _address(name: str) -> int:
 
 
 def load_parts(tables: DealTables) -> None:
-    """Get the parts ready that a deal needs, so that no later move has to wait for one."""
+    """Load the parts that a deal needs, so that no later move has to wait for one."""
     for name, own in _parts.items():
         if own.is_needed(tables):
             _address(name)
 
 
 def _finder(context: Any, module: Any, name: str) -> Any:
-    """A function that asks Python for a part's address. It gives null if that raises an error."""
+    """Return a function that asks Python for a part's address, and returns null on an error."""
     function = ir.Function(module, ir.FunctionType(_POINTER, []), module.get_unique_name("find"))
     function.linkage = "internal"
     function.attributes.add("cold")
@@ -75,7 +75,7 @@ def _finder(context: Any, module: Any, name: str) -> Any:
 
 
 def _look_up(context: Any, builder: Any, name: str) -> Any:
-    """Write the code that gives a part's address, and remembers it."""
+    """Emit the code that looks up a part's address and caches it."""
     slot = ir.GlobalVariable(builder.module, _POINTER, builder.module.get_unique_name(name))
     slot.linkage, slot.initializer = "internal", _POINTER(None)
     with builder.if_then(builder.icmp_unsigned("==", builder.load(slot), _POINTER(None)), False):
@@ -96,9 +96,10 @@ def _emit_call(name: str, context: Any, builder: Any, signature: Any, values: An
 
 
 def part(is_needed: Need) -> Callable[[F], F]:
-    """For use by compiled functions alone. Its annotations give its types.
+    """Decorate a function that only compiled code calls, to be compiled separately.
 
-    It works in any deal, but is got ready in advance only for those where `is_needed` holds.
+    Its annotations give its types. It works in any deal, but is loaded in advance only for deals
+    where `is_needed` is true.
     """
 
     def decorate(function: F) -> F:

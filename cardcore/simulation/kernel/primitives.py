@@ -1,4 +1,4 @@
-"""What compiled code outside the kernel is built from."""
+"""The kernel's building blocks for compiled code in other packages."""
 
 from cardcore.simulation.kernel.bits import Rng, below, count, highest, lowest, new_rng, nth
 from cardcore.simulation.kernel.deal.bids import barred_bid, highest_bid, highest_bidder

@@ -1,4 +1,4 @@
-"""A bot that counts cards, and reads what to aim for from the rules' own scores."""
+"""A bot that counts cards, and derives its goals from the game's own scoring."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -25,12 +25,13 @@ class Heuristic(Greedy):
     """Counts cards, and makes the move with the best expected score. It never searches."""
 
     def bid(self, view: View) -> Any:
+        """Return the bid with the best expected score."""
         if not (_can_count(view) and isinstance(view.deal.scoring, ScoreTable | VaryingScores)):
             return outcomes.bid(view) if outcomes.applies(view) else super().bid(view)
         if isinstance(view.deal.scoring, ScoreTable) and partners.applies(view, view.deal.scoring):
             return partners.bid(view, view.deal.scoring)
         if view.hand_size == 1:
-            # Its estimate runs a little high, as the later bidders are still to be heard.
+            # The estimate runs a little high, because the later bidders have not yet bid.
             chances = [one_card.chance(view) ** 1.15]
         elif view.hand:
             chances = CardCounter(view).chances(view.hand, 0.85 * slack(view) - 0.45)
@@ -41,6 +42,7 @@ class Heuristic(Greedy):
         return max(bids, key=lambda bid: expected(_scores(view, bid), odds, jokers))
 
     def play(self, view: View) -> Any:
+        """Return the card with the best expected score."""
         legal: Sequence[Card] = view.legal
         if len(legal) == 1:
             return self.rng.choice(legal)
@@ -69,6 +71,7 @@ class Heuristic(Greedy):
         return max(worth_playing(view, scores), key=value)
 
     def choose(self, view: View) -> Any:
+        """Follow the game's rule of thumb, or else use simple rules for trump, passes and calls."""
         if (advice := view.rule_of_thumb()) is not None:
             return advice
         deck = view.deck
@@ -99,7 +102,7 @@ def _worth_as_trump(view: View, suit: Suit) -> int:
 
 
 def _can_count(view: View) -> bool:
-    """Whether this is the kind of deal that its estimates are for, and the game has no advice."""
+    """Return whether card counting suits this deal, and the game has no rule of thumb here."""
     if not (view.deal.play and is_regular(view) and view.rules.deck.ranks_alike):
         return False
     if reads_outcome(view.deal):
@@ -116,7 +119,7 @@ def _can_count(view: View) -> bool:
 
 
 def _scores(view: View, bid: int | None, seat: int | None = None) -> list[float]:
-    """What the deal pays, higher being better, for each number of further tricks."""
+    """Return the deal's score for each number of further tricks, with higher being better."""
     # Where cards are drawn, there are more tricks than the hands first held.
     left = max(view.hand_size - len(view.tricks), 1)
     sign = -1 if view.rules.lowest_wins else 1
@@ -128,13 +131,13 @@ def _scores(view: View, bid: int | None, seat: int | None = None) -> list[float]
     if isinstance(view.deal.scoring, ScoreTable) and not view.deal.scoring.nil_tricks_count and bid:
         # A failed nil's tricks do not help this seat to make the bid.
         allies = [partner for partner in allies if view.bids[partner] != 0]
-    # Partners are trusted to take what they have bid.
+    # Assume that partners take what they have bid.
     won = view.won[seat] + sum(max(view.won[p], view.bids[p] or 0) for p in allies)
     row = _row(view, view.deal.scoring, seat, (bid or 0) + promised)
     made = failed = 0
     if isinstance(view.deal.scoring, ScoreTable) and bid == view.won[seat] == 0:
         made, failed = view.deal.scoring.nil
-    # Where a trick pays nothing yet, as below whist's book, it is still a step on the way.
+    # A trick that scores nothing yet, as below the book in whist, still counts as progress.
     step = 0.01 if bid is None and sign * row[-1] > sign * row[0] else 0
     return [
         sign * (row[min(won + more, len(row) - 1)] + (failed if more else made)) + step * more
@@ -143,7 +146,7 @@ def _scores(view: View, bid: int | None, seat: int | None = None) -> list[float]
 
 
 def _row(view: View, scoring: ScoreTable | VaryingScores, seat: int, bid: int) -> Sequence[float]:
-    """What a side's bid pays by tricks, if those still to bid each claim about an even share."""
+    """Return a bid's scores by tricks, assuming that later bidders claim about an even share."""
     if isinstance(scoring, ScoreTable):
         return with_bags(scoring, bid)
     rows = scoring.rows(view, seat, bid)
@@ -157,7 +160,7 @@ def _wants_trick(view: View, seat: int) -> bool:
 
 
 def _partner_is_winning(view: View) -> float:
-    """The chance that the trick is already safe with a partner."""
+    """Return the chance that a partner has already won the trick."""
     play = view.deal.play
     if not (play and view.trick and view.partners) or view.bids[view.seat] is not None:
         return 0.0

@@ -11,12 +11,12 @@ from functools import cached_property
 from cardcore import Card, Position, ScoreTable, Suit, View
 from cardcore.simulation.card_sense import sparing_partners
 
-# How often a player who can beat a card does so: when wanting the trick, and when not.
+# How often a player who can beat a card does so, if it wants the trick and if it does not.
 _WANTING, _AVOIDING, _AVOIDING_TRUMP = 0.5, 0.35, 0.05
 
 
 class CardCounter:
-    """Estimates the chances of cards from those still out, as one seat sees them."""
+    """Estimates each card's chance of a trick from the cards that one seat has not seen."""
 
     def __init__(self, view: View) -> None:
         self.view, self.trump = view, view.trump
@@ -39,11 +39,11 @@ class CardCounter:
         return len(self.ranks[suit]) - bisect(self.ranks[suit], rank)
 
     def holds_none(self, cards: int) -> float:
-        """That one given hand has none of so many cards."""
+        """Return the chance that a given hand has none of `cards` outstanding cards."""
         return (1 - self.share * 0.999) ** cards
 
     def _at_most(self, most: int, cards: int) -> float:
-        """That one given hand has at most `most` of so many cards."""
+        """Return the chance that a given hand has at most `most` of `cards` outstanding cards."""
         odds = self.share / (1 - self.share * 0.999)
         term = total = self.holds_none(cards)
         for held in range(min(most, cards)):
@@ -52,7 +52,10 @@ class CardCounter:
         return min(total, 1.0)
 
     def chances(self, hand: Sequence[Card], slack: float) -> list[float]:
-        """`slack` is positive when the others want fewer tricks than there are for them."""
+        """Return each card's chance of a trick.
+
+        `slack` is positive if the others want few tricks.
+        """
         ranked = [self.ranking[card] for card in hand]
         trumps = len(self.ranks[self.trump]) if self.trump else 0
         in_play = self.share * self.others
@@ -87,14 +90,16 @@ class CardCounter:
         return self.view.voids
 
     def holds(self, seat: int, suit: Suit | None) -> float:
-        """That another seat holds a given card of this suit that is out, by the voids shown."""
+        """Return the chance that a seat holds a given outstanding card of this suit, given the
+        voids.
+        """
         if suit in self._voids[seat]:
             return 0.0
         lacking = sum(suit in voids for s, voids in enumerate(self._voids) if s != self.view.seat)
         return self.share / (1 - self.share * lacking)
 
     def survives(self, card: Card, wants: Sequence[bool]) -> float:
-        """That a card which is winning the trick so far still is at its end."""
+        """Return the chance that a card which is winning the trick so far will win it."""
         view = self.view
         led = view.deck.led((*view.trick, card))
         suit, rank = self.ranking[card]
@@ -127,19 +132,19 @@ class CardCounter:
 
 
 def jokers_in(view: View) -> list[Card]:
-    """The cards in hand that win or lose as they are called."""
+    """Return the cards in the hand that win or lose according to their call."""
     calls = view.deal.play and view.deal.play.calls
     return [card for card in view.hand if calls(card, Position(view.trump, ()))] if calls else []
 
 
 def worth_playing(view: View, scores: Sequence[float]) -> Sequence[Card]:
-    """The legal cards to weigh, if `scores[k]` is paid for k more tricks."""
+    """Return the legal cards worth evaluating, if `k` more tricks score `scores[k]`."""
     wants_all = scores[0] < scores[-1] == max(scores)
     return sparing_partners(view) if wants_all else view.legal
 
 
 def slack(view: View) -> float:
-    """How many fewer tricks the others want than their even share, scaled to the hand."""
+    """Return how many fewer tricks the others want than an even share, scaled to the hand."""
     left = max(view.hand_size - len(view.tricks), 1)
     wants = [
         max(bid - won, 0)
@@ -150,7 +155,7 @@ def slack(view: View) -> float:
 
 
 def spread(chances: Sequence[float]) -> list[float]:
-    """The probability of each number of successes."""
+    """Return the probability of each number of successes in independent trials."""
     odds = [1.0]
     for chance in chances:
         miss = 1 - chance
@@ -159,13 +164,17 @@ def spread(chances: Sequence[float]) -> list[float]:
 
 
 def with_bags(scoring: ScoreTable, bid: int) -> list[float]:
-    """What a side's bid pays by tricks, with what its bags will cost."""
+    """Return a bid's scores by tricks, including the expected cost of bags."""
     return [p + scoring.per_bag * max(t - bid, 0) for t, p in enumerate(scoring.points[bid])]
 
 
 def expected(scores: Sequence[float], odds: Sequence[float], jokers: int = 0) -> float:
-    """`scores[k]` is paid for k more tricks. Each joker takes one more or not, as suits."""
-    # Not `sum`, whose rounding changed in Python 3.12. The last bit settles ties between cards.
+    """Return the expected score, if `k` more tricks score `scores[k]` and have probability
+    `odds[k]`.
+
+    Each joker adds a trick or not, whichever scores better.
+    """
+    # Avoid `sum`, whose rounding changed in Python 3.12. The last bit breaks ties between cards.
     total = 0.0
     for tricks, chance in enumerate(odds[: len(scores)]):
         total += chance * (max(scores[tricks : tricks + jokers + 1]) if jokers else scores[tricks])

@@ -1,4 +1,4 @@
-"""Deals of a single card, where the bids already heard say a great deal."""
+"""Estimates for one-card deals, where the earlier bids reveal a great deal."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from cardcore import Card, Position, View
 
 
 def chance(view: View) -> float:
-    """That this seat takes the one trick."""
+    """Return the chance that this seat takes the only trick."""
     play, unseen, shown = view.deal.play, view.unseen, view.shown
     assert play is not None
     if not view.hand:
@@ -40,7 +40,7 @@ def chance(view: View) -> float:
 
 
 def _fitting_bid(view: View, seat: int, unseen: Sequence[Card]) -> Sequence[Card]:
-    """The cards with which a sensible player would have made that seat's bid."""
+    """Return the cards with which a sensible player would have made that seat's bid."""
     bid, deck = view.bids[seat], view.rules.deck
     if bid is None:
         return unseen

@@ -18,12 +18,12 @@ from cardcore_bots.heuristic.odds import (
     worth_playing,
 )
 
-# Bids this far from the tricks expected are not worth scoring, but for a bid of none.
+# Bids further than this from the expected tricks are not evaluated, except a bid of zero.
 _NEAR = 2
 
 
 def applies(view: View) -> bool:
-    """Whether `Aims` can score the deal, the moves are the usual ones, and none is advised."""
+    """Return whether `Aims` can score the deal, the moves are standard, and there is no advice."""
     is_known = isinstance(view.deal.scoring, ScoreTable | VaryingScores) or reads_outcome(view.deal)
     if not (view.deal.play and is_known) or view.acting_for != view.seat:
         return False
@@ -37,7 +37,7 @@ def applies(view: View) -> bool:
 
 
 def _scores(view: View, seat: int, bid: int | None) -> list[float]:
-    """What the deal pays for each number of further tricks. Partners take what they have bid."""
+    """Return the score for each number of further tricks, if partners take what they have bid."""
     aims, bids = aims_at(view), view.bids
     share = view.hand_size // view.players
     side = (other for other in aims.outcome.side_of(seat) if other != seat)
@@ -49,13 +49,16 @@ def _scores(view: View, seat: int, bid: int | None) -> list[float]:
 
 
 def _chances(view: View, counter: CardCounter, lift: float) -> list[float]:
-    """For each card in hand. One that wins or loses as it is called is counted apart."""
+    """Return each card's chance of a trick. Cards that take a call are counted separately."""
     jokers, chances = jokers_in(view), counter.chances(view.hand, lift)
     return [chance * (card not in jokers) for card, chance in zip(view.hand, chances, strict=True)]
 
 
 def _chances_at_first(view: View) -> list[float]:
-    """The more of the deck is dealt, the more tricks go to long suits and to ruffs."""
+    """Return each card's chance before play.
+
+    The more of the deck is dealt, the more tricks go to long suits and to ruffs.
+    """
     counter, lift, deck = CardCounter(view), 0.85 * slack(view) - 0.3, view.rules.deck
     weight = min(view.players * view.hand_size / len(deck.cards), 1) ** 2 * min(
         len(view.hand) / 15, 1
@@ -104,7 +107,9 @@ def play(view: View) -> Any:
 
 
 def call(view: View) -> Any:
-    """The strongest call if the trick is worth more than a later one, and else the weakest."""
+    """Return the strongest call if this trick is worth more than a later one, or else the
+    weakest.
+    """
     if (move := sensible_play(view)) is not None:
         return move
     assert view.deal.play

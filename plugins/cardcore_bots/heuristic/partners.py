@@ -10,12 +10,12 @@ from cardcore_bots.heuristic.odds import CardCounter, expected, jokers_in, sprea
 # Everybody wants tricks, so cards take more of them than in a game of exact bids.
 _LIFT = 1.1
 _SPARE = 0.7
-# What each higher trump that is out leaves of the chance that a nil fails on a trump.
+# The factor by which each outstanding higher trump reduces the chance that a trump sets a nil.
 _NIL_ODDS = 0.4
 
 
 def applies(view: View, scoring: ScoreTable) -> bool:
-    """Whether there are partners and bids, and a trick too many is no miss."""
+    """Return whether the deal has partners and bids, and an overtrick does not miss the bid."""
     if not (view.partners and view.hand and view.hand_size > 1 and len(scoring.points) > 1):
         return False
     under, exact, over = scoring.points[1][:3]
@@ -49,10 +49,10 @@ def bid(view: View, scoring: ScoreTable) -> int:
 
 
 def _forced_to_win(view: View, counter: CardCounter, card: Card) -> float:
-    """Roughly, that a nil bidder must take a trick with this card."""
+    """Estimate the chance that a nil bidder is forced to take a trick with this card."""
     suit, rank = counter.ranking[card]
     if suit is None:
-        # No low card guards one that beats every suit, but a joker can be called to lose.
+        # No low card guards a card that beats every suit, but a joker can be called to lose.
         return float(rank > 0 and card not in jokers_in(view))
     guards = sum(s == suit and r < rank for s, r in map(counter.ranking.__getitem__, view.hand))
     higher, out = counter.higher(suit, rank), len(counter.ranks[suit])

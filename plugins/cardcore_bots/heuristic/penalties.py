@@ -40,9 +40,9 @@ def play(view: View, scoring: CardPoints) -> Card:
 def _thrown_under(
     counter: CardCounter, card: Card, costly: Sequence[Card], costs: Mapping[Card, int]
 ) -> float:
-    """The cost to expect of what the opponents still to play will throw under a winning card.
+    """Return the expected cost of the cards that later opponents will play under a winning card.
 
-    Each plays its costliest card that loses: of the suit led, or of any other if it has none.
+    Each opponent plays its costliest losing card: of the suit led, or of any suit if it is void.
     """
     view, ranking = counter.view, counter.ranking
     assert view.deal.play

@@ -12,8 +12,9 @@ from cardcore_bots.search.lookahead.effort import Effort
 class Search(Bot):
     """Plays each move out in sampled deals, and picks the one that is best for the game.
 
-    `samples` sets its effort, so that results repeat. With `seconds` it samples for that long
-    instead. `weights` is a file that training has saved.
+    `samples` scales the effort per decision, and gives repeatable play. `seconds` sets a time limit
+    per decision instead, which is not repeatable. `weights` is the path of a file from the training
+    command.
     """
 
     def __init__(
@@ -34,12 +35,13 @@ class Search(Bot):
 
     @classmethod
     def prepare(cls, rules: Rules) -> None:
-        """Compile the kernel, or load it from the cache, by playing a little."""
+        """Compile the kernel, or load it from the cache, by evaluating a few positions."""
         from cardcore_bots.search.networks.guides import warm_up
 
         warm_up(rules, Search(samples=1).evaluate)
 
     def choose(self, view: View) -> Any:
+        """Return the best move found, or the move of `heuristic` if the view cannot be searched."""
         if len(view.legal) == 1:
             return view.legal[0]
         values = self._evaluate(view, prune=True)
@@ -48,7 +50,10 @@ class Search(Bot):
     bid = play = choose
 
     def evaluate(self, view: View) -> dict[Any, float]:
-        """The margin to expect from this deal after each legal move; empty if it cannot tell."""
+        """Return the expected margin in this deal after each legal move.
+
+        The dict is empty if the view cannot be searched.
+        """
         return self._evaluate(view, prune=False)
 
     def _evaluate(self, view: View, prune: bool) -> dict[Any, float]:

@@ -1,4 +1,4 @@
-"""Puts the kernel's questions to agents, whose answers are actions."""
+"""Translates between the kernel's moves and the agents' actions."""
 
 from cardcore.simulation.kernel.batch.records import DECLARE, Batch, Match, Numbering, Setup
 from cardcore.simulation.kernel.bits import lowest
@@ -19,7 +19,9 @@ def put_question(rules: RulesRecord, state: StateRecord, game: Match) -> None:
 
 @inlined
 def _list_calls(batch: Batch, row: int) -> int:
-    """Put the legal moves of an auction in the scratch's `moves`, and give their number."""
+    """Write the legal moves of an auction to the scratch record's `moves`, and return their
+    count.
+    """
     return legal_calls(batch.rules[batch.games[row].kind], batch.states[row], batch.scratch.moves)
 
 
@@ -36,7 +38,7 @@ def _listed(setup: Setup, numbering: Numbering, game: Match, action: int) -> int
 
 @inlined
 def answer_of(batch: Batch, row: int, action: int) -> int:
-    """The legal move, card or call that an action stands for, or else `MASKED`."""
+    """Return the legal move, card or call that an action stands for, or else `MASKED`."""
     game = batch.games[row]
     numbering = batch.numberings[game.kind]
     if game.question != AUCTION:
@@ -71,7 +73,7 @@ def first_masked(batch: Batch, actions: Ints) -> int:
 
 @compiled
 def to_actions(batch: Batch, rows: Ints, moves: Ints, actions: Ints) -> int:
-    """Turn these rows' kernel moves into actions. Give a row whose move is illegal, or -1."""
+    """Convert these rows' kernel moves to actions. Return a row whose move is illegal, or -1."""
     for row in rows:
         game, move = batch.games[row], moves[row]
         if game.question == PLAY or game.question == DECLARE:

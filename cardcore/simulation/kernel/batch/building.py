@@ -18,22 +18,22 @@ from cardcore.simulation.kernel.setup.rules import KernelRules
 
 
 class ArrayLayout(NamedTuple):
-    """Says where the pieces of an observation lie, and how the actions are numbered."""
+    """Describes where the pieces of an observation are, and how the actions are numbered."""
 
     pieces: Mapping[str, tuple[int, Sequence[str]]]
-    """By name, where each begins, and its labels."""
+    """Each piece's offset and labels, by name."""
     actions: Mapping[Move, int]
     most: int
-    """The most tricks that it has room for."""
+    """The most tricks that the observation has room for."""
     total_scale: int
 
     def places(self, *names: str) -> dict[str, int]:
-        """By label, its place in whichever of these pieces has it."""
+        """Return each label's index in the observation, for all the labels of these pieces."""
         found = [self.pieces[name] for name in names if name in self.pieces]
         return {label: at for start, labels in found for at, label in enumerate(labels, start)}
 
     def offsets(self, name: str) -> dict[str, int]:
-        """By label, its place within a piece."""
+        """Return each label's index within a piece."""
         return {label: at for at, label in enumerate(self.pieces.get(name, (0, ()))[1])}
 
 
@@ -44,10 +44,10 @@ def new_batch(
     arrays: ArrayLayout,
     size: int,
 ) -> Batch:
-    """A batch in which no game has begun.
+    """Return a batch in which no game has begun.
 
-    `kinds` has the rules of each different deal, in the schedule's order. With no tables of the
-    `game`, the caller scores the deals and begins them.
+    `kinds` holds the rules of each distinct deal, in schedule order. If `game` is None, the caller
+    must score and begin the deals.
     """
     players = rules.players
     batch = Batch(

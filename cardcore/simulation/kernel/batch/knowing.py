@@ -1,6 +1,6 @@
-"""Keeps count of the cards that each seat knows to be in each hand, as `Knowledge` does.
+"""Tracks the cards that each seat knows to be in each hand, as `Knowledge` does.
 
-A set of *watchers* has a bit for each seat, and one more for what all have seen.
+A set of *watchers* has a bit for each seat, and one more bit for public knowledge.
 """
 
 from cardcore.simulation.kernel import layout
@@ -21,7 +21,7 @@ def first_twin(setup: Setup, card: int) -> int:
 
 @inlined
 def cards_held(state: StateRecord, seat: int) -> int:
-    """Not counting those that it has picked for a pass."""
+    """Return the size of a seat's hand, not counting cards that it has picked for a pass."""
     held, twice = count(state.hand[seat]) + count(state.twice[seat]), state.twice[seat]
     while twice:
         held += copies_beyond_two(twice, state.more[seat], lowest(twice))
@@ -36,14 +36,14 @@ def _watchers(rules: RulesRecord, seats: int) -> int:
 
 @inlined
 def _seeing(rules: RulesRecord, state: StateRecord, seat: int) -> int:
-    """The watchers that see what a hand takes."""
+    """Return the watchers that see the cards that a seat's hand receives."""
     seats = everybody(rules) if state.forehead else 1 << seat
     return _watchers(rules, seats & ~((state.visible == 0) << seat))
 
 
 @linked
 def _note(setup: Setup, seat: Seat, known: Bytes, card: int, watchers: int, change: int) -> None:
-    """Let these watchers see a card enter a hand, or leave it. With no `change`, it is shown."""
+    """Record that these watchers see a card enter or leave a hand, or be shown if `change` is 0."""
     card, is_known = first_twin(setup, card), False
     for watcher in range(setup.players + 1):
         if watchers >> watcher & 1:
@@ -68,10 +68,10 @@ def forget(seat: Seat, known: Bytes, watcher: int) -> None:
 
 @inlined
 def _put_away(batch: Batch, row: int, owner: int, cards: Bytes, held: int, watchers: int) -> int:
-    """Take cards from a hand of so many. Give the watchers that know which they are."""
+    """Remove cards from a hand of `held` cards. Return the watchers that know which they are."""
     known, first = batch.known[row, owner], first_twin(batch.setup, cards[0])
     for watcher in range(batch.setup.players + 1):
-        # Without seeing them, one knows them only if the hand held nothing else.
+        # A watcher that does not see the cards knows them only if the hand held nothing else.
         watchers |= (known[first, watcher] == held) << watcher
         if not watchers >> watcher & 1:
             forget(batch.seats[row, owner], known, watcher)
@@ -82,7 +82,7 @@ def _put_away(batch: Batch, row: int, owner: int, cards: Bytes, held: int, watch
 
 @inlined
 def note_discard(batch: Batch, row: int, held: int, is_exposed: bool) -> None:
-    """Follow the discard that has just been made from a hand of so many."""
+    """Update the knowledge after a discard from a hand of `held` cards."""
     state, rules = batch.states[row], batch.rules[batch.games[row].kind]
     seat, end = state.discarder, state.discards_at + state.discards_made
     _put_away(batch, row, seat, state.cards[end - 1 : end], held, ALL if is_exposed else 1 << seat)
@@ -92,7 +92,7 @@ def note_discard(batch: Batch, row: int, held: int, is_exposed: bool) -> None:
 
 @inlined
 def note_pass(batch: Batch, row: int, held: int) -> None:
-    """Follow the pass that has just been made between hands of so many."""
+    """Update the knowledge after a pass between hands of `held` cards."""
     state, rules = batch.states[row], batch.rules[batch.games[row].kind]
     size, knowing = rules.pass_count, batch.scratch.by_seat
     for giver in range(rules.players):
@@ -129,7 +129,7 @@ def _note_stock(batch: Batch, row: int) -> None:
 
 @inlined
 def note_draws(batch: Batch, row: int) -> None:
-    """Follow the draws after a trick, if there were any."""
+    """Update the knowledge after any draws that follow a trick."""
     state, course, rules = batch.states[row], batch.courses[row], batch.rules[batch.games[row].kind]
     if state.top == course.top and state.turned_at == course.turned_at:
         return
@@ -169,7 +169,7 @@ def _note_foreheads(batch: Batch, row: int, rules: RulesRecord, state: StateReco
 
 @linked
 def note_steps(batch: Batch, row: int) -> None:
-    """Follow what the steps before the tricks have done since the last question."""
+    """Update the knowledge for the steps before trick play that ran since the last question."""
     state, course, rules = batch.states[row], batch.courses[row], batch.rules[batch.games[row].kind]
     if state.turned_end < course.turned_end:
         course.turned_end = state.turned_end

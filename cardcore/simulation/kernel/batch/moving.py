@@ -1,4 +1,4 @@
-"""Carries out actions, and notes what each one tells the seats."""
+"""Applies actions, and records what each one reveals to the seats."""
 
 from cardcore.simulation.kernel import layout
 from cardcore.simulation.kernel.batch import knowing
@@ -15,7 +15,7 @@ from cardcore.simulation.kernel.layout import CALL, NO_CARD, TOP, RulesRecord, S
 _QUIET = 1 << layout.BID | 1 << layout.PASS | 1 << layout.AUCTION
 """The questions whose answers move no card from the stock, unless they end their step."""
 _READ = StateRecord.layout.fields["card_points"][1]  # type: ignore[index]
-"""How many bytes of a state the play of most cards reads."""
+"""The number of leading bytes of a state that playing a card usually reads."""
 
 
 @linked

@@ -11,12 +11,12 @@ from cardcore.simulation.kernel.jit import Bytes, Floats, Ints, compiled, inline
 from cardcore.simulation.kernel.layout import StateRecord
 
 _READ = StateRecord.layout.fields["points"][1]  # type: ignore[index]
-"""How many bytes of a state most observations read."""
+"""The number of leading bytes of a state that an observation usually reads."""
 
 
 @inlined
 def _move_out(draft: Floats, start: int, end: int, observations: Floats, moved: int) -> int:
-    """Move the draft's whole lines between these places, and give the place after them."""
+    """Flush the draft's complete cache lines in this range, and return the index after them."""
     while start + LINE <= end:
         move_line(draft, start, observations, moved + start)
         start += LINE
@@ -27,9 +27,10 @@ def _move_out(draft: Floats, start: int, end: int, observations: Floats, moved: 
 def _observe(
     batch: Batch, draft: Floats, observations: Floats, masks: Bytes, to_move: Ints
 ) -> None:
-    """Make each row in `draft`, after what is left of the last.
+    """Build each row in `draft`, following the unflushed remainder of the previous row.
 
-    Its lines are moved out a few at a time, so that memory takes them while the work goes on.
+    The cache lines are flushed a few at a time, so that the memory writes overlap with the
+    computation.
     """
     features, moved, left = len(observations) // len(to_move), 0, 0
     has_rest = batch.places.stock != NOWHERE or batch.seat_places[0].present != NOWHERE
@@ -37,7 +38,7 @@ def _observe(
         fetch(batch.states[min(row + 1, len(to_move) - 1)], _READ)
         rules, state = batch.rules[batch.games[row].kind], batch.states[row]
         values, mask, owner, done = draft[left:], masks[row], state.actor, 0
-        # Who is known to be a secret partner is read from the planes.
+        # The planes are needed to tell who is known to be a secret partner.
         keeps_planes = rules.contracts > 0 and state.called_card >= 0
         write_own(batch, row, values)
         for step in range(rules.players):
@@ -66,7 +67,7 @@ def _on_a_line(size: int) -> Floats:
 
 
 def observe(batch: Batch, features: int, actions: int) -> tuple[Floats, Bytes, Ints]:
-    """New arrays of the observations, the masks and the seats to move."""
+    """Return new arrays of the observations, the masks and the seats to move."""
     size, draft = len(batch.games), _on_a_line(features + 2 * LINE)
     draft.fill(0)
     observations = _on_a_line(size * features)

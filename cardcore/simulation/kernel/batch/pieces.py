@@ -1,4 +1,4 @@
-"""Writes the pieces of one observation. A differential test holds them to those of `Encoding`."""
+"""Writes the pieces of one observation. A differential test compares them with `Encoding`."""
 
 import numpy as np
 
@@ -15,7 +15,10 @@ from cardcore.simulation.kernel.layout import NO_CARD, RulesRecord, StateRecord
 
 @inlined
 def _at(plane: int, setup: Setup, card: int) -> np.uint64:
-    """A card's place in a plane. An unsigned index spares the test for a negative one."""
+    """Return a card's index in a plane.
+
+    It is unsigned, which skips the check for a negative index.
+    """
     return np.uint64(plane + setup.column[card & layout.BITS - 1])
 
 
@@ -39,14 +42,14 @@ def _write_cards(setup: Setup, values: Floats, plane: int, cards: Bytes) -> None
 
 @inlined
 def _picked_by(rules: RulesRecord, state: StateRecord, seat: int) -> int:
-    """How many cards a seat has picked for the pass."""
+    """Return how many cards a seat has picked for the pass."""
     before = (seat - state.dealer - 1) % rules.players * rules.pass_count
     return min(max(state.picked - before, 0), rules.pass_count)
 
 
 @inlined
 def write_own(batch: Batch, row: int, values: Floats) -> None:
-    """Write the pieces of plain tricks that are about no seat."""
+    """Write the basic trick-play pieces that are not per seat."""
     setup, places, game, state = batch.setup, batch.places, batch.games[row], batch.states[row]
     rules, viewer = batch.rules[game.kind], state.actor
     if state.visible >= 0:
@@ -61,7 +64,7 @@ def write_own(batch: Batch, row: int, values: Floats) -> None:
         picks = state.picks[viewer * rules.pass_count :][: _picked_by(rules, state, viewer)]
         _write_cards(setup, values, places.passed, picks)
         if game.question == layout.PASS and state.visible < 0:
-            # At the table they stay in the hand until all have picked.
+            # In `State`, picked cards stay in the hand until every seat has picked.
             _write_cards(setup, values, places.hand, picks)
     is_tucked = places.under_stock != NOWHERE and batch.courses[row].is_tucked
     plane = places.under_stock if is_tucked else places.aside
@@ -76,7 +79,7 @@ def write_own(batch: Batch, row: int, values: Floats) -> None:
 
 @inlined
 def write_seat(batch: Batch, row: int, values: Floats, step: int, owner: int) -> None:
-    """Write the pieces of plain tricks for the seat `owner`, which is `step` after the viewer."""
+    """Write the basic trick-play pieces for `owner`, which is `step` seats after the viewer."""
     setup, places, seat = batch.setup, batch.seat_places[step], batch.seats[row, owner]
     game, state = batch.games[row], batch.states[row]
     move = state.move_of[owner] if step else game.calling
@@ -105,7 +108,7 @@ def write_seat(batch: Batch, row: int, values: Floats, step: int, owner: int) ->
 
 @inlined
 def _known_team(batch: Batch, row: int, values: Floats) -> int:
-    """The viewer's side as far as it knows where the called card is, which its planes say."""
+    """Return the viewer's side as far as it knows, by looking for the called card in its planes."""
     setup, places, state = batch.setup, batch.places, batch.states[row]
     rules, viewer = batch.rules[batch.games[row].kind], int(state.actor)
     owner = viewer

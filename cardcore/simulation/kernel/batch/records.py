@@ -1,6 +1,6 @@
-"""The records of a batch of games. A card is the kernel's bit for it, and a set of cards a word.
+"""The records of a batch of games. A card is a bit index, and a set of cards is a word.
 
-What every step reads of a game and of a seat is kept apart from the rest, to spare the cache.
+The fields that every step reads are stored apart from the rest, for cache locality.
 """
 
 from typing import Annotated, NamedTuple
@@ -13,29 +13,32 @@ from cardcore.simulation.kernel.layout import BITS, MOST_CONTRACTS, MOST_MOVES, 
 from cardcore.simulation.tables import MOST_CARDS
 
 DECLARE = OVER + 1
-"""A question beyond the kernel's: an agent chooses a card, and then its call in a second step."""
+"""A question that only batches ask: an agent chooses a card, and then its call in a second step."""
 ALOUD = sum(1 << question for question in (layout.ORDER, layout.NAME, layout.ALONE, layout.AUCTION))
 """A bit for each question whose answers are among a view's `plays`."""
 IN_TURN, SAME, LAST_WINNER, LOWEST_TOTAL = range(len(NEXT_DEALERS))
 NOWHERE = -1
-"""In place of an action, or of a place in the observation, that the game does not have."""
+"""Marks an action, or an index in the observation, that the game does not have."""
 
 
 class Setup(Record):
-    """Holds what is the same for every deal. A field named as in `GameTables` means the same."""
+    """Holds what is the same for every deal.
+
+    Fields shared with `GameTables` have the same meaning.
+    """
 
     players: int
     followed: bool
-    """Whether the deals are scored, and the dealers found, outside compiled code."""
+    """Whether Python code, rather than the kernel, scores the deals and chooses the dealers."""
     most: int
     """The most tricks that an observation has room for."""
     total_scale: int
     column: Annotated[Bytes, BITS]
-    """By card, its action, which is also its place in a plane of the observation."""
+    """Each card's action, which is also its index in a plane of the observation."""
     twins: Annotated[Ints, MOST_CARDS]
-    """By column, the cards that have it."""
+    """The set of cards in each column."""
     copies: Annotated[Bytes, MOST_CARDS]
-    """By column, how many the deck has."""
+    """The number of cards in each column that the deck has."""
 
     first_dealer: int
     most_cuts: int
@@ -57,7 +60,7 @@ class Setup(Record):
 
 
 class TablePlaces(Record):
-    """Says where the pieces that are about no seat begin. Each number has its piece's name."""
+    """Holds the offset of each piece that is not per seat, in a field named after the piece."""
 
     hand: int
     aside: int
@@ -77,7 +80,7 @@ class TablePlaces(Record):
 
 
 class SeatPlaces(Record):
-    """Says where the pieces of one seat begin. Each number has its piece's name."""
+    """Holds the offset of each piece of one seat, in a field named after the piece."""
 
     trick: int
     played: int
@@ -104,22 +107,22 @@ class SeatPlaces(Record):
 
 
 class Numbering(Record):
-    """Says which action, and which place in a piece, each move of one kind of deal has."""
+    """Holds the action, and the index in a piece, of each move in one kind of deal."""
 
     action: Annotated[Shorts, DECLARE + 1, MOST_MOVES]
-    """By question and move."""
+    """The action, indexed by question and move."""
     word: Annotated[Shorts, DECLARE + 1, MOST_MOVES]
-    """Likewise, its place among the words."""
+    """The index among the words, indexed by question and move."""
     contract: Annotated[Shorts, MOST_CONTRACTS]
     by_call: Annotated[Ints, MAX_PLAYERS, BITS]
-    """By seats after the viewer and by call, its place in the observation."""
+    """A call's index in the observation, by seats after the viewer and by call."""
 
 
 class ScheduledDeal(Record):
-    """Describes one place in the schedule."""
+    """Describes one deal of the schedule."""
 
     kind: int
-    """Its place among the batch's `rules`."""
+    """The deal's index in the batch's `rules`."""
     cards_needed: int
     """How many cards of the shuffle may come into play."""
     counts_for_streak: bool
@@ -128,14 +131,14 @@ class ScheduledDeal(Record):
 
 
 class Match(Record):
-    """Holds what every step needs of a game, beside the kernel's state of its deal."""
+    """Holds the data of a game that every step reads, apart from the kernel's state of the deal."""
 
     question: int
     legal: int
-    """A bit for each legal move, or for each legal card in play. It does not serve an auction."""
+    """A bit for each legal move, or for each legal card in trick play. Not used in an auction."""
     kind: int
     calling: int
-    """The card that waits for its call, and which the kernel has not yet played."""
+    """The card that is waiting for its call, which the kernel has not yet played."""
     face_up: int
     """With the next two, the multiset of the cards that were turned and have not been taken."""
     face_up_twice: int
@@ -144,17 +147,17 @@ class Match(Record):
 
 
 class GameCourse(Record):
-    """Holds how far a game has come."""
+    """Holds a game's progress."""
 
     seed: int
     number: int
     dealer: int
     carried: int
     place: int
-    """In the schedule."""
+    """The current deal's index in the schedule."""
     is_tucked: bool
     """Whether the cards that are face up lie under the stock."""
-    # The state's fields of these names, when the seats last took note of them.
+    # The values of the state's fields of these names when the seats' knowledge was last updated.
     step: int
     top: int
     turned_at: int
@@ -164,7 +167,7 @@ class GameCourse(Record):
 
 
 class Seat(Record):
-    """Holds what every step needs of one seat, beside the kernel's state."""
+    """Holds the data of one seat that every step reads, apart from the kernel's state."""
 
     played: int
     played_twice: int
@@ -174,13 +177,13 @@ class Seat(Record):
     voids: int
     """A bit for each suit that is ruled out."""
     known: int
-    """The cards for which the batch's `known` may count copies in its hand."""
+    """The cards for which the batch's `known` may be non-zero in this seat's hand."""
     watchers: int
-    """Those for which it may count any."""
+    """The watchers for which the batch's `known` may be non-zero in this seat's hand."""
     word: int
-    """The place among the words of the last move that it made aloud."""
+    """The index among the words of the seat's last public move."""
     standing: float
-    """Its total, as this piece scales it; and as the next one does."""
+    """The seat's total, scaled for the piece `standing`. The next field is scaled for `total`."""
     total: float
 
 
@@ -189,7 +192,9 @@ class Account(Record):
 
     total: int
     streak: int
-    """How many bids running it has made; negative for those missed."""
+    """The number of consecutive bids that the seat has made, or minus the number that it has
+    missed.
+    """
     bags: int
     set_bids: int
     set_misses: int
@@ -197,7 +202,7 @@ class Account(Record):
 
 
 class Buffers(Record):
-    """Gives memory to work in, as compiled code cannot allocate."""
+    """Provides scratch memory, because compiled code cannot allocate."""
 
     lanes: Annotated[Ints, 25]
     parities: Annotated[Ints, 5]
@@ -212,19 +217,20 @@ class Batch(NamedTuple):
     scratch: Buffers
     places: TablePlaces
     seat_places: Records
-    """By seats after the viewer."""
+    """The offsets of each seat's pieces, indexed by seats after the viewer."""
     schedule: Records
     rules: Records
-    """By kind of deal, like `numberings`."""
+    """The rules, indexed by kind of deal as `numberings` is."""
     numberings: Records
     games: Records
     courses: Records
     states: Records
     seats: Records
-    """By game and seat, like `accounts`."""
+    """The seats, indexed by game and seat as `accounts` is."""
     accounts: Records
     known: Bytes
-    """By game, seat, card and watcher, how many copies the watcher knows that seat to hold.
+    """How many copies of a card a watcher knows a seat to hold, by game, seat, card and watcher.
 
-    Of identical cards the first counts. After the seats comes a watcher for what all have seen.
+    Identical cards are counted under the first. The watcher after the seats represents public
+    knowledge.
     """

@@ -1,4 +1,4 @@
-"""Ends a deal: the scores with their adjustments, the rewards, and what comes next."""
+"""Ends a deal: computes the scores, adjustments and rewards, and starts the next deal."""
 
 from cardcore.simulation.kernel.batch import records
 from cardcore.simulation.kernel.batch.dealing import begin_deal

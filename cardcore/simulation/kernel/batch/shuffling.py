@@ -1,6 +1,6 @@
-"""`cardcore.model.seeds.shuffled`, compiled, so that a seed deals the same cards as in `State`.
+"""A compiled copy of `cardcore.model.seeds.shuffled`, so that a seed deals as in `State`.
 
-That takes SHAKE128 (FIPS 202), as compiled code cannot call hashlib.
+It includes SHAKE128 (FIPS 202), because compiled code cannot call hashlib.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
-"""Writes whole cache lines straight to memory, and fetches others before they are needed.
+"""Intrinsics for non-temporal stores and for prefetching.
 
-A step's observations are larger than a core's own cache. Written in the usual way, they would be
-read first, and would push the games out of it.
+A step's observations are larger than a core's cache. Ordinary stores would read them first, and
+would evict the games.
 """
 
 from collections.abc import Callable
@@ -56,7 +56,9 @@ fetch_line = cast(Callable[[Record, int], None], intrinsic(_fetch_line))
 
 @inlined
 def fetch(record: Record, size: int) -> None:
-    """Begin to load the first bytes of a record, as a batch's states do not all fit the cache."""
+    """Prefetch the first `size` bytes of a record, since a batch's states do not fit in the
+    cache.
+    """
     for offset in range(0, size + 4 * LINE, 4 * LINE):
         fetch_line(record, offset)
 

@@ -1,1 +1,1 @@
-"""The rules of one deal, as a state machine. Differential tests hold it to `State`."""
+"""The rules of one deal, as a state machine. Differential tests compare it with `State`."""

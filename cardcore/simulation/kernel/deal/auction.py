@@ -1,4 +1,4 @@
-"""An auction in which the seats raise or pass, and the finding of the declarer's partner."""
+"""Runs an auction in which the seats raise or pass, and the calling of the declarer's partner."""
 
 from cardcore.simulation.kernel import layout
 from cardcore.simulation.kernel.bits import count, lowest
@@ -29,7 +29,7 @@ def _may_bid(rules: RulesRecord, state: StateRecord, seat: int, contract: int) -
 
 @inlined
 def _doubling(rules: RulesRecord, state: StateRecord, seat: int) -> int:
-    """The move with which a seat may raise the stake, or else `DECLINE`."""
+    """Return the move with which a seat may raise the stake, or else `DECLINE`."""
     if not rules.may_double or state.offer < 0:
         return DECLINE
     if rules.side[seat] == rules.side[state.declarer]:
@@ -39,7 +39,7 @@ def _doubling(rules: RulesRecord, state: StateRecord, seat: int) -> int:
 
 @inlined
 def _out(rules: RulesRecord, state: StateRecord) -> int:
-    """The seats that may not speak."""
+    """Return the seats that may no longer bid."""
     out = state.sitting_out | state.passed * (rules.pass_is_final or state.offer < 0)
     for seat in range(rules.players):
         out |= (state.turns[seat] == rules.rounds) << seat
@@ -48,7 +48,7 @@ def _out(rules: RulesRecord, state: StateRecord) -> int:
 
 @part(with_step("auction"))
 def legal_calls(rules: RulesRecord, state: StateRecord, moves: Ints) -> int:
-    """Fill `moves`, and give their number."""
+    """Write the legal calls to `moves`, and return their count."""
     is_last = state.offer < 0 and count(_out(rules, state)) == rules.players - 1
     moves[0], found = DECLINE, int(not (rules.last_must_bid and is_last))
     for contract in range(rules.contracts):
@@ -109,7 +109,7 @@ def call(rules: RulesRecord, state: StateRecord, move: int) -> bool:
 
 @inlined
 def legal_partners(rules: RulesRecord, state: StateRecord, hand: int) -> int:
-    """One bit for each card of which the declarer has no copy."""
+    """Return a bit for each card of which the declarer has no copy."""
     left, own, found = rules.all_cards, hand | discarded_by(state, state.declarer), 0
     while left:
         copies = rules.same[lowest(left)]

@@ -17,7 +17,7 @@ def highest_bid(rules: RulesRecord, state: StateRecord) -> int:
 
 @inlined
 def barred_bid(rules: RulesRecord, state: StateRecord) -> int:
-    """Negative if every bid from `min_bid` to `max_bid` is allowed."""
+    """Return the bid that the hook bars, or a negative number if it bars none."""
     even = rules.hand_size - state.bid_total
     hooked = state.hook and state.bids_left == 1
     return even if hooked and state.min_bid <= even <= state.max_bid else -1
@@ -25,7 +25,7 @@ def barred_bid(rules: RulesRecord, state: StateRecord) -> int:
 
 @inlined
 def legal_bids(rules: RulesRecord, state: StateRecord) -> int:
-    """A bit for each."""
+    """Return a bit for each legal bid."""
     legal = (2 << highest_bid(rules, state)) - (1 << state.min_bid)
     barred = barred_bid(rules, state)
     return legal if barred < 0 else legal & ~(1 << barred)
@@ -33,7 +33,7 @@ def legal_bids(rules: RulesRecord, state: StateRecord) -> int:
 
 @inlined
 def first_bidder(rules: RulesRecord, state: StateRecord) -> int:
-    """Eldest, in a deal without bids."""
+    """Return the seat that bids first, or the eldest hand in a deal without bids."""
     if rules.declarer_bids_first:
         return declarer_or_eldest(rules, state)
     return (state.dealer + abs(rules.first_bidder)) % rules.players
@@ -41,7 +41,9 @@ def first_bidder(rules: RulesRecord, state: StateRecord) -> int:
 
 @inlined
 def highest_bidder(rules: RulesRecord, state: StateRecord) -> int:
-    """Of equal bids, the earliest counts. After only an auction, it is the declarer."""
+    """Return the earliest seat with the highest bid, or the declarer if there was only an
+    auction.
+    """
     best = seat = first_bidder(rules, state)
     most, has_bids = -1, False
     for _ in range(rules.players):

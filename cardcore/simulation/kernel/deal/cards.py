@@ -7,7 +7,7 @@ from cardcore.simulation.kernel.layout import GONE, RulesRecord, StateRecord
 
 @inlined
 def with_card(once: int, twice: int, more: int, card: int) -> tuple[int, int, int]:
-    """Add a card to a multiset: its cards, those with a second copy, and counters for the rest."""
+    """Add a card to a multiset, stored as first copies, second copies and counters for the rest."""
     bit = 1 << card
     return once | bit, twice | once & bit, more + ((twice >> card & 1) << 4 * (card & 15))
 
@@ -28,7 +28,7 @@ def without_card(once: int, twice: int, more: int, card: int) -> tuple[int, int,
 
 @inlined
 def give(state: StateRecord, seat: int, card: int) -> None:
-    """Put a card in a hand. Here and below, nothing happens to a card that is not known."""
+    """Put a card in a hand. This and the following functions ignore an unknown card."""
     if card < 0:
         return
     if state.hand[seat] >> card & 1:
@@ -69,7 +69,7 @@ def give_turned(state: StateRecord, seat: int, place: int) -> None:
 
 @inlined
 def stock_size(rules: RulesRecord, state: StateRecord) -> int:
-    """How many cards can be drawn, those that were turned included."""
+    """Return how many cards can be drawn, including those that were turned."""
     return rules.deck_size - state.top + state.turned_end - state.turned_at
 
 
@@ -88,7 +88,7 @@ def draw(rules: RulesRecord, state: StateRecord, seat: int) -> None:
 
 @inlined
 def cards_at(state: StateRecord, first: int, size: int) -> int:
-    """The known cards among so many places of `cards`."""
+    """Return the set of known cards in `cards[first : first + size]`."""
     found = 0
     for place in range(first, first + size):
         found |= (state.cards[place] >= 0) << (state.cards[place] & 63)
@@ -118,7 +118,7 @@ def turn_card(state: StateRecord) -> None:
 
 @inlined
 def strongest_of(rules: RulesRecord, state: StateRecord, cards: int) -> int:
-    """Of some cards of one suit."""
+    """Return the strongest of a set of cards of one suit."""
     best = 0
     while cards:
         best = lowest(cards)
@@ -128,7 +128,7 @@ def strongest_of(rules: RulesRecord, state: StateRecord, cards: int) -> int:
 
 @inlined
 def weakest_of(rules: RulesRecord, state: StateRecord, cards: int) -> int:
-    """Of some cards of one suit."""
+    """Return the weakest of a set of cards of one suit."""
     worst = 0
     while cards:
         worst = lowest(cards)

@@ -17,7 +17,7 @@ def start_pass(rules: RulesRecord, state: StateRecord) -> bool:
 
 @part(with_step("pass"))
 def pick(rules: RulesRecord, state: StateRecord, card: int) -> bool:
-    """Pick a card to pass. After the last, all of them change hands."""
+    """Pick a card to pass. After the last pick, all the picked cards change hands."""
     seat, size = state.actor, rules.pass_count
     take(state, seat, card)
     state.picks[seat * size + state.picked % size] = card
@@ -32,7 +32,7 @@ def pick(rules: RulesRecord, state: StateRecord, card: int) -> bool:
 
 @inlined
 def ask_for_discards(state: StateRecord, seat: int, place: int, size: int) -> bool:
-    """Have a seat discard so many cards, which go to `cards` from this place on."""
+    """Ask a seat to discard `size` cards, which are stored in `cards` from index `place`."""
     state.discarder, state.discards_at, state.discards_due = seat, place, size
     return ask(state, seat, layout.DISCARD)
 

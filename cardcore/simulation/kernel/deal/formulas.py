@@ -1,7 +1,7 @@
-"""Runs a formula's program.
+"""Evaluates a compiled formula.
 
-Formulas are exact, and their results are whole. Here they run in floating point, so a value that
-is within a rounding error of a whole number is taken to be that number.
+Formulas are exact, with integer results. Here they run in floating point, so a value within a
+rounding error of an integer is treated as that integer.
 """
 
 import numpy as np
@@ -63,7 +63,7 @@ def is_made(rules: RulesRecord, state: StateRecord) -> int:
 
 @inlined
 def limit_bids(rules: RulesRecord, state: StateRecord) -> bool:
-    """Work out the limits for a seat that has been asked to bid. Like `ask`, it gives True."""
+    """Evaluate the bid limits for a seat that has been asked to bid. Return True, as `ask` does."""
     if rules.min_bid_formula.size:
         seat, cards = state.actor, rules.hand_size
         least = min(max(run(rules, state, rules.min_bid_formula, seat, 0), 0), cards)

@@ -13,7 +13,7 @@ _IMPOSSIBLE = 0
 
 @inlined
 def _wanted(rules: RulesRecord, state: StateRecord, honour: Ints) -> int:
-    """The cards of an honour in this deal. None of them can count twice."""
+    """Return the cards that make up an honour in this deal. No card counts twice."""
     cards, trumps = honour[_CARDS], state.played & state.trumps
     for end in range(_HIGHEST_TRUMP, _LOWEST_TRUMP + 1):
         if honour[end]:
@@ -31,7 +31,7 @@ def _wanted(rules: RulesRecord, state: StateRecord, honour: Ints) -> int:
 
 @part(lambda tables: any(tables.honours.values()))
 def honours_of(rules: RulesRecord, state: StateRecord, seats: int) -> int:
-    """What the honours of some whole sides are worth so far."""
+    """Return the honour points so far of `seats`, which must be whole sides."""
     total = 0
     for number in range(rules.honours[state.trump]):
         honour = rules.honour[state.trump, number]

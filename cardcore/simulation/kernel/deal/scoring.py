@@ -25,13 +25,13 @@ def score(rules: RulesRecord, state: StateRecord, seat: int) -> int:
 
 @inlined
 def worth(rules: RulesRecord, state: StateRecord, seat: int) -> float:
-    """A seat's score, with what its side's bags will cost."""
+    """Return a seat's score, including the expected cost of its side's bags."""
     return float(score(rules, state, seat) + rules.per_bag * bags(state, rules.side[seat]))
 
 
 @compiled
 def margin(rules: RulesRecord, state: StateRecord, seat: int) -> float:
-    """Points better than the mean of the opponents, bags included."""
+    """Return a seat's lead over the mean of its opponents, including bags."""
     team, made, lead = team_of(rules, state, seat), is_made(rules, state), 0.0
     for other in range(rules.players):
         if other == seat or not team >> other & 1:
@@ -44,7 +44,7 @@ def margin(rules: RulesRecord, state: StateRecord, seat: int) -> float:
 
 @compiled
 def carried_after(rules: RulesRecord, state: StateRecord) -> int:
-    """The next deal's `carried`. A deal in which nobody played passes its own on."""
+    """Return the next deal's `carried`. A deal in which nobody played passes its own value on."""
     if not rules.carry.size:
         return 0
     if not state.playing:

@@ -1,4 +1,4 @@
-"""Says whose turn it is, and who plays with whom."""
+"""Determines whose turn it is, and which seats are partners."""
 
 from cardcore.simulation.kernel.jit import inlined
 from cardcore.simulation.kernel.layout import RulesRecord, StateRecord
@@ -16,7 +16,7 @@ def next_seat(rules: RulesRecord, seat: int) -> int:
 
 @inlined
 def first_playing(rules: RulesRecord, state: StateRecord, seat: int) -> int:
-    """This seat, or the next that does not sit out. There must be one."""
+    """Return the first seat from this one on that does not sit out. There must be one."""
     while state.sitting_out >> seat & 1:
         seat = next_seat(rules, seat)
     return seat
@@ -29,7 +29,7 @@ def next_playing(rules: RulesRecord, state: StateRecord, seat: int) -> int:
 
 @inlined
 def ask(state: StateRecord, seat: int, question: int) -> bool:
-    """Put a question to a seat. It gives True, by which a step says that it is not over."""
+    """Ask a seat a question. Return True, which a step returns to show that it is not finished."""
     state.actor, state.question = seat, question
     return True
 
@@ -47,7 +47,7 @@ def set_against_the_rest(rules: RulesRecord, state: StateRecord, one: int) -> No
 
 @inlined
 def team_of(rules: RulesRecord, state: StateRecord, seat: int) -> int:
-    """The seats of a side. Where a partner is secret, this looks at every hand."""
+    """Return the seats of a seat's side. If a partner is secret, this looks at every hand."""
     if state.called_card < 0:
         return int(state.team[seat])
     team = 1 << state.declarer
@@ -62,7 +62,7 @@ def team_of(rules: RulesRecord, state: StateRecord, seat: int) -> int:
 
 @inlined
 def known_team(rules: RulesRecord, state: StateRecord, seat: int, hand: int) -> int:
-    """The seats that one with this hand knows to be on its side, itself included."""
+    """Return the seats that a seat with this hand knows to be on its side, including itself."""
     if state.called_card < 0:
         return int(state.team[seat])
     team = 1 << state.declarer

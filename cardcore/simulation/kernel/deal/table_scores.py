@@ -18,7 +18,7 @@ def keeps_nil(state: StateRecord, seat: int) -> bool:
 
 @inlined
 def scored_tricks(state: StateRecord, side: int) -> int:
-    """The tricks that count in a side's score: all of them, once it has made its contract."""
+    """Return the tricks that count in a side's score. All count once it has made its contract."""
     return int(state.won[side] + state.nil_tricks[side] * (state.won[side] >= state.contract[side]))
 
 
@@ -35,7 +35,7 @@ def is_exact(state: StateRecord, side: int) -> bool:
 
 @inlined
 def _sat_the_bids_out(rules: RulesRecord, state: StateRecord, side: int) -> bool:
-    """Whether others have bid while all its seats sat out. It has then made no bid of zero."""
+    """Return whether a whole side sat out while others bid, which is not a bid of zero."""
     others_bid, is_out = False, True
     for seat in range(rules.players):
         others_bid |= state.bid[seat] >= 0

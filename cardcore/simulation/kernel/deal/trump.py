@@ -29,7 +29,7 @@ def _ask_for_trump(rules: RulesRecord, state: StateRecord, rule: int) -> bool:
 
 @part(with_step("trump"))
 def settle_trump(rules: RulesRecord, state: StateRecord, rule: int) -> bool:
-    """Follow a rule until trump is set or a seat is asked for it, and say whether one is."""
+    """Follow a trump rule until trump is set or a seat is asked. Return whether a seat is asked."""
     while rule == layout.TURN_UP or rule == layout.LAST_CARD:
         if rule == layout.LAST_CARD:
             state.turned = state.cards[(state.dealer + 1) * rules.first_cards - 1]
@@ -78,7 +78,7 @@ def start_making(rules: RulesRecord, state: StateRecord) -> bool:
 
 @inlined
 def legal_names(rules: RulesRecord, state: StateRecord) -> int:
-    """A bit for each move of the second round."""
+    """Return a bit for each legal move in the second round of `makers`."""
     suits = (rules.suits & ~(1 << state.proposed)) << FIRST_SUIT
     is_stuck = rules.stick_the_dealer and state.actor == state.dealer and suits != 0
     return suits | (not is_stuck) << DECLINE
@@ -110,7 +110,7 @@ def _make(rules: RulesRecord, state: StateRecord, trump: int) -> bool:
 
 @part(with_step("makers"))
 def speak_on_trump(rules: RulesRecord, state: StateRecord, move: int) -> bool:
-    """Take a move of the first round or of the second."""
+    """Apply a move in either round of `makers`."""
     seat, is_first = state.actor, state.question == layout.ORDER
     state.turns[seat] += 1
     if move != DECLINE:

@@ -13,7 +13,7 @@ from cardcore.simulation.kernel.parts import part
 
 @inlined
 def _start(rules: RulesRecord, state: StateRecord, step: int) -> bool:
-    """Begin a step, and say whether it asks a question."""
+    """Begin a step, and return whether it asks a question."""
     if step == layout.BIDDING:
         return bids.start_bids(rules, state) and limit_bids(rules, state)
     if step == layout.SETTLING:
@@ -83,7 +83,7 @@ def new_deal(rules: RulesRecord, state: StateRecord, dealer: int, number: int, r
 
 @inlined
 def legal_set(rules: RulesRecord, state: StateRecord, hand: int, twice: int) -> int:
-    """A bit for each legal move, or for each legal card in play. It does not serve an auction."""
+    """Return a bit for each legal move, or each legal card in trick play. Not for auctions."""
     question = state.question
     if question == layout.PLAY:
         return tricks.legal_cards(rules, state, hand)
@@ -104,7 +104,7 @@ def legal_set(rules: RulesRecord, state: StateRecord, hand: int, twice: int) -> 
 
 @compiled
 def legal_moves(rules: RulesRecord, state: StateRecord, hand: int, moves: Ints) -> int:
-    """Fill `moves` with those of the actor, if it holds this hand, and give their number."""
+    """Write the actor's legal moves with this hand to `moves`, and return their count."""
     if state.question == layout.AUCTION:
         return auction.legal_calls(rules, state, moves)
     legal, found = legal_set(rules, state, hand, state.twice[state.actor]), 0
@@ -123,7 +123,7 @@ def legal_moves(rules: RulesRecord, state: StateRecord, hand: int, moves: Ints) 
 
 @inlined
 def _asks_again(rules: RulesRecord, state: StateRecord, move: int) -> bool:
-    """Make a move before the tricks, and say whether its step asks another question."""
+    """Make a move before the tricks, and return whether its step asks another question."""
     question = state.question
     if question == layout.BID:
         return bids.bid(rules, state, move) and limit_bids(rules, state)

@@ -33,7 +33,10 @@ def tricks_of(state: StateRecord, seats: int) -> int:
 
 @inlined
 def bids_of(rules: RulesRecord, state: StateRecord, seats: int) -> int:
-    """Where there are no bids, the declarer's contract counts as one."""
+    """Return the sum of these seats' bids.
+
+    Without bids, the declarer's contract counts as a bid.
+    """
     if rules.first_bidder < 0:
         return state.level if state.declarer >= 0 and seats >> state.declarer & 1 else 0
     total = 0
@@ -56,7 +59,7 @@ def _gets_kitty(rules: RulesRecord, state: StateRecord, seats: int) -> bool:
 
 @compiled
 def points_of(rules: RulesRecord, state: StateRecord, seats: int) -> int:
-    """The card points of these seats. Those of the last trick and the kitty count at the end."""
+    """Return these seats' card points. Points for the last trick and the kitty count at the end."""
     total = 0
     if state.tricks_done and not state.tricks_left:
         total += rules.last_trick * (seats >> state.winner & 1) * (not state.unwon)
@@ -96,7 +99,7 @@ def _last_bidder(rules: RulesRecord, state: StateRecord) -> int:
 
 @inlined
 def _over_sides(rules: RulesRecord, state: StateRecord, variable: int, own: int) -> int:
-    """A variable that compares all the sides."""
+    """Return the value of a variable that compares all the sides."""
     left, found, bidders = everybody(rules), int(variable == _MOST_POINTS), 0
     for seat in range(rules.players):
         has_bid = state.bid[seat] >= 0 if rules.first_bidder >= 0 else seat == state.declarer
@@ -170,7 +173,7 @@ def _of_own_side(rules: RulesRecord, state: StateRecord, variable: int, team: in
 
 @linked
 def value_of(rules: RulesRecord, state: StateRecord, variable: int, seat: int) -> int:
-    """Of any variable but `made`, by its place in `VARIABLES` and then among the given ones."""
+    """Return a variable other than `made`, by its index in `VARIABLES` followed by `given`."""
     team = team_of(rules, state, seat)
     if variable <= _POINTS:
         return _of_own_side(rules, state, variable, team)

@@ -7,7 +7,7 @@ from cardcore.simulation.kernel.layout import Program
 
 
 def assemble(formula: str, variables: Sequence[str], program: Program) -> None:
-    """Write a formula into `program`, which stays empty if the formula is."""
+    """Write a formula into `program`. An empty formula gives an empty program."""
     if formula:
         instructions, numbers = code_of(formula, (*variables,))
         program.size = len(instructions)

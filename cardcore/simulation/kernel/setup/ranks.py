@@ -20,12 +20,12 @@ _ABSENT = -1
 
 
 def _words(faces: NDArray[Any]) -> Ints:
-    """From truth values by face, along the last axis, to a set of cards and a set of calls."""
+    """Pack booleans by face, along the last axis, into a set of cards and a set of calls."""
     return np.packbits(faces, -1, bitorder="little").view("<i8")
 
 
 def _among(places: Iterable[int]) -> NDArray[np.bool_]:
-    """By face, whether it is one of these."""
+    """Return a boolean array, by face, that is true at these indices."""
     found = np.zeros(FACES, np.bool_)
     found[[*places]] = True
     return found
@@ -33,7 +33,7 @@ def _among(places: Iterable[int]) -> NDArray[np.bool_]:
 
 @lru_cache(maxsize=256)
 def _beaters(faces: tuple[tuple[int, int, bool], ...], trump: int) -> Ints:
-    """By face, those that beat it. Each comes as its kind, its rank and whether ties go to it."""
+    """Return the faces that beat each face. A face is given as `(kind, rank, wins_ties)`."""
     kind, rank, later = np.array(faces, np.int64).T
     level = np.select([kind == TOP, kind == OPEN, kind == trump], [3, 0, 2], 1)
     alike = (kind == kind[:, None]) & (rank + later > rank[:, None])
@@ -41,7 +41,7 @@ def _beaters(faces: tuple[tuple[int, int, bool], ...], trump: int) -> Ints:
 
 
 def faces_of(cards: Sequence[Card], tables: DealTables) -> dict[int, CardFace]:
-    """The faces of the special cards, by number."""
+    """Return the faces of the special cards, by number."""
     calls = tables.calls
     found = {
         BITS + 1 + calls.index(call): face
@@ -93,7 +93,7 @@ def _fill_under(
 
 
 def _named(name: str, cards: Sequence[Card], faces: Mapping[int, CardFace]) -> Ints:
-    """The cards of this name, and the calls that play a card as one."""
+    """Return the cards with this name, and the calls that play a card under this name."""
     found = np.zeros(FACES, np.int64)
     found[: len(cards)] = [str(card).lower() == name for card in cards]
     found[[place for place, face in faces.items() if place >= BITS and face.name == name]] = 1
@@ -118,7 +118,7 @@ def _fill_special(record: RulesRecord, cards: Sequence[Card], tables: DealTables
 
 
 def fill_ranks(record: RulesRecord, cards: Sequence[Card], deck: Deck, tables: DealTables) -> None:
-    """`cards` goes by bit."""
+    """Fill in the record's ranking tables. `cards` is indexed by bit."""
     for trump in (*suits_of(deck), None):
         _fill_under(record, cards, deck, tables, trump)
     _fill_special(record, cards, tables)

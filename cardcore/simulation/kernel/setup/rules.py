@@ -31,7 +31,7 @@ _CARDS = ("always_playable", "only_when_void", "first_trick_bars", "held_back", 
 
 
 def multiset(bits: Iterable[int]) -> tuple[int, int, int]:
-    """These cards as the kernel holds them: see `with_card`."""
+    """Return these cards as the kernel's multiset, which `with_card` describes."""
     copies = Counter(bits)
     once, twice = (sum(1 << bit for bit in copies if copies[bit] > n) for n in (0, 1))
     more = sum(max(n - 2, 0) << 4 * (bit % 16) for bit, n in copies.items())
@@ -45,9 +45,9 @@ class KernelRules:
         self.tables, self.record, deck = tables, RulesRecord.new(), rules.deck
         self.game, self.deal = rules, deal
         self.bits = card_bits(deck) or {}
-        """By card, the bit of each copy."""
+        """The bit of each copy of each card."""
         self.cards: list[Card] = [card for card, own in self.bits.items() for _ in {*own}]
-        """By bit."""
+        """The card at each bit."""
         self.suits, self.calls = suits_of(deck), ["", *tables.calls]
         self._masks = {card: multiset(own)[0] for card, own in self.bits.items()}
         suits: list[Move] = [*self.suits]
@@ -61,7 +61,7 @@ class KernelRules:
             layout.KITTY: ("leave", "take"),
             **dict.fromkeys([layout.PLAY, layout.PASS, layout.DISCARD, layout.PARTNER], self.cards),
         }
-        """By question, the answer that each of the kernel's moves stands for; a call apart."""
+        """For each question, the answer that each kernel move stands for, not counting a call."""
         self._copy_tables()
         self._fill_table(rules, deal)
         fill_ranks(self.record, self.cards, deck, tables)
@@ -77,11 +77,11 @@ class KernelRules:
         return sum(self._masks.get(card, 0) for card in set(cards))
 
     def bit_in(self, hand: int, card: Card) -> int:
-        """The bit of a copy of the card that this hand holds."""
+        """Return the bit of a copy of the card that this hand holds."""
         return next(bit for bit in self.bits[card] if hand >> bit & 1)
 
     def trump_number(self, trump: str | None) -> int:
-        """The number of a trump, or of a rule for it."""
+        """Return the number of a trump, or of a trump rule."""
         if trump in layout.TRUMP_RULES:
             return layout.TURN_UP + layout.TRUMP_RULES.index(trump)
         return self.answers[layout.TRUMP].index(trump or NO_TRUMP)
@@ -207,7 +207,7 @@ class KernelRules:
 
 @lru_cache(maxsize=32)
 def _prepare(rules: Rules) -> None:
-    """Compile what any deal of a game needs, as a bot's later moves may be timed."""
+    """Compile everything that the game's deals need, because a bot's later moves may be timed."""
     for deal in dict.fromkeys(rules.deals):
         if not isinstance(tables := tables_of(rules, deal), str):
             load_parts(tables)
@@ -215,7 +215,7 @@ def _prepare(rules: Rules) -> None:
 
 @lru_cache(maxsize=256)
 def kernel_rules(rules: Rules, deal: DealRules) -> KernelRules | None:
-    """None if tables cannot express this deal."""
+    """Return the kernel's rules for a deal, or None if tables cannot express it."""
     tables = tables_of(rules, deal)
     if isinstance(tables, str):
         return None

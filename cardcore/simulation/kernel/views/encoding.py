@@ -39,13 +39,13 @@ def _seats(seats: Iterable[int]) -> int:
 
 
 def _never_in(view: View, pile: str) -> frozenset[Card]:
-    """The cards that are known to lie in none of a pile's unknown places."""
+    """Return the cards that are known not to be in any of a pile's unknown slots."""
     slots = {slot for slot in view.knowledge.slots(pile) if isinstance(slot, frozenset)}
     return frozenset.intersection(*slots) if slots else frozenset()
 
 
 def kernel_rules_at(view: View) -> KernelRules | None:
-    """None unless the view's question is one of the kernel's, and it can play on from there."""
+    """Return the kernel's rules for a view, or None if the kernel cannot play on from it."""
     rules = kernel_rules(view.rules, view.deal)
     if not (rules and view.legal and view.phase >= rules.tables.settled_at):
         return None
@@ -55,9 +55,10 @@ def kernel_rules_at(view: View) -> KernelRules | None:
 
 
 class EncodedView:
-    """Holds a view as the kernel reads it: the `history`, and a first deal of the `hidden` cards.
+    """Holds a view in the kernel's form: the `history`, and an initial sample of `hidden` cards.
 
-    Without `picks`, the cards that the seat has picked for an unfinished pass stay in its hand.
+    Unless `picks` is true, the cards that the seat has picked for an unfinished pass stay in its
+    hand.
     """
 
     def __init__(
@@ -71,7 +72,7 @@ class EncodedView:
             carried = view.history[-1].details.get("carried")
             start.carried = carried if isinstance(carried, int) else 0
         start.totals[: view.players] = view.totals
-        # Where the tables have no bids, whatever a plugin keeps there is its own affair.
+        # If the tables have no bids, ignore whatever a plugin has stored in `bids`.
         heard = [None] * view.players if rules.tables.first_bidder is None else view.bids
         bids = _ints(-1 if bid is None else bid for bid in heard)
         if view.question in ("bid", "pass"):
@@ -97,7 +98,9 @@ class EncodedView:
         self._moves = moves[: resume(rules.record, start, script, moves, self.known)]
 
     def _bit(self, card: Card) -> int:
-        """Of a copy of the card that has not been seen yet, and which stays where it is seen."""
+        """Return the bit of a copy of the card that has not been seen yet, and that stays
+        in place.
+        """
         self._seen[card] = seen = self._seen.get(card, 0) + 1
         return self.rules.bits[card][-seen]
 
@@ -111,7 +114,7 @@ class EncodedView:
         return moves
 
     def _before_play(self) -> list[int]:
-        """Put the cards that the steps have shown in the deck, and give the moves heard."""
+        """Place the cards revealed before trick play in the deck, and return the moves seen."""
         rules, view, start, said = self.rules, self.view, self._start, list[int]()
         top, face_up = int(start.top), Counter(view.aside + view.under_stock)
         last_card, is_making = (view.dealer + 1) * rules.record.first_cards - 1, False
@@ -150,7 +153,7 @@ class EncodedView:
         return self.rules.answers[number].index(answer)
 
     def _settle(self, bids: Ints) -> list[int]:
-        """Enter what the phases outside the kernel have brought about."""
+        """Record the effects of the phases that the kernel does not play."""
         rules, view, start, details = self.rules, self.view, self._start, self.view.details
         declarer = details.get("declarer", details.get("maker"))
         start.declarer = start.discarder = NOBODY if declarer is None else declarer
@@ -175,7 +178,7 @@ class EncodedView:
         return []
 
     def _earlier(self, bids: Ints) -> Ints:
-        """The bids, less those that the kernel's own step can be taken to have asked for."""
+        """Return the bids, except those that the kernel's own bidding step can replay."""
         view, tables, earlier = self.view, self.rules.tables, bids.copy()
         if "bids" in tables.steps:
             first, declarer = view.dealer + (tables.first_bidder or 0), int(self._start.declarer)
@@ -188,7 +191,7 @@ class EncodedView:
 
     @property
     def only_bids_and_play_follow(self) -> bool:
-        """Whether nothing else happens after the step that asks the view's question."""
+        """Whether only bids and trick play follow the step that asks the view's question."""
         later = self.rules.tables.steps[self.known.step + 1 :]
         return {*later} <= {"bids", "forehead"}
 
@@ -219,7 +222,7 @@ class EncodedView:
         return HiddenCards(known, _ints(cards), _ints(owners), _ints(allowed))
 
     def options(self) -> tuple[list[Move], Ints]:
-        """The legal answers, and the kernel's move for each. A card comes once for each call."""
+        """Return the legal answers and the kernel's move for each. A card appears once per call."""
         view, rules, question = self.view, self.rules, int(self.known.question)
         if (bit := self._calling) is not None:
             return [*view.legal], _ints(bit + CALL * rules.calls.index(c) for c in view.legal)
@@ -235,7 +238,7 @@ class EncodedView:
         return answers, _ints(moves)
 
     def answer(self, move: int) -> Move:
-        """The answer to the view's question that begins a move of the kernel."""
+        """Return the answer to the view's question that begins this kernel move."""
         if self._calling is not None:
             return self.rules.calls[move // CALL]
         question = int(self.known.question)
@@ -243,7 +246,7 @@ class EncodedView:
 
 
 def encode_view(view: View, rng: random.Random) -> EncodedView | None:
-    """None unless the answers to the view's question are moves of the kernel."""
+    """Encode a view, or return None if its legal moves are not moves of the kernel."""
     rules = kernel_rules_at(view)
     # A seat that chooses among cards that it cannot see knows them only by its legal moves.
     is_blind = view.question in ("pass", "discard", "play") and not {*view.legal} <= {*view.hand}

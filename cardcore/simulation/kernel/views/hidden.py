@@ -1,4 +1,4 @@
-"""What a seat has seen of a deal, and samples of the cards that it has not."""
+"""Holds what a seat has seen of a deal, and samples the cards that it has not seen."""
 
 from typing import NamedTuple
 
@@ -25,17 +25,19 @@ class History(NamedTuple):
 
 
 class HiddenCards(NamedTuple):
-    """Holds one way in which the unseen cards may lie: `cards[i]` with `owners[i]`."""
+    """Holds one placement of the unseen cards, in which `owners[i]` has `cards[i]`."""
 
     known: StateRecord
-    """The state without them."""
+    """The state without the unseen cards."""
     cards: Ints
     owners: Ints
-    """Seats, and then `STOCK`, which also stands for a kitty and for discards."""
+    """Each card's owner: a seat, or `STOCK`, which also covers a kitty and discards."""
     allowed: Ints
-    """By owner, the cards that the play has not ruled out. Any entries after that of `STOCK` are
-    for the last of `cards`, which were never dealt: a card that a seat was seen to take may have
-    been discarded, but is not among those."""
+    """For each owner, the cards that the play has not ruled out.
+
+    Any entries after that of `STOCK` apply to the last of `cards`, which were never dealt. A card
+    that a seat was seen to take may have been discarded, but cannot be one of the undealt cards.
+    """
 
 
 @inlined
@@ -76,7 +78,9 @@ def swap(hidden: HiddenCards, one: int, other: int) -> bool:
 
 @compiled
 def shuffle(hidden: HiddenCards, rng: Rng) -> None:
-    """One Fisher–Yates pass; or, under constraints, swaps that keep all deals equally likely."""
+    """Shuffle by Fisher–Yates or, under constraints, by swaps that keep all deals equally
+    likely.
+    """
     size, anywhere, unseen = len(hidden.cards), -1, 0
     for allowed in hidden.allowed:
         anywhere &= allowed
@@ -102,7 +106,7 @@ def shuffle_stock(hidden: HiddenCards, rng: Rng) -> None:
 
 @compiled
 def deal(rules: RulesRecord, hidden: HiddenCards, state: StateRecord) -> None:
-    """Make `state` the one in which the cards lie like this."""
+    """Overwrite `state` with the state in which the cards are placed as in `hidden`."""
     copy(hidden.known, state)
     gap = rules.players * rules.first_cards
     for place in range(len(hidden.cards)):

@@ -1,4 +1,4 @@
-"""Brings a state to where a view is, by making the moves that its seat has seen."""
+"""Rebuilds the kernel's state for a view, by replaying the moves that its seat has seen."""
 
 from typing import NamedTuple
 
@@ -20,16 +20,18 @@ class Script(NamedTuple):
     is_passing: bool
     """Whether the pass is still going on."""
     bids: Ints
-    """By seat; negative for one that has not been heard."""
+    """Each seat's bid, or a negative number if it has not been seen."""
     said: Ints
-    """The other moves that it has seen, in order. Its picks for an unfinished pass are too."""
+    """The other moves that the seat has seen, in order, including its picks for an
+    unfinished pass.
+    """
     held: Ints
     """The cards that are known to be in hands, each as its seat times `BITS` plus its bit."""
 
 
 @compiled
 def settle(rules: RulesRecord, state: StateRecord, trump: int, aside: Ints, bids: Ints) -> None:
-    """Enter what phases outside the kernel have left behind."""
+    """Record the effects of the phases that the kernel does not play."""
     set_trump(rules, state, trump)
     for card in aside:
         take_out(state, card)
@@ -40,7 +42,7 @@ def settle(rules: RulesRecord, state: StateRecord, trump: int, aside: Ints, bids
 
 @inlined
 def _unsaid(state: StateRecord, script: Script) -> int:
-    """The next move if it is a bid or is hidden, and otherwise `_NOT_YET`."""
+    """Return the next move if it is a bid or is hidden, and otherwise `_NOT_YET`."""
     if state.question == layout.BID and script.bids[state.actor] >= 0:
         return int(script.bids[state.actor])
     is_hidden = state.question == layout.PASS and not script.is_passing
@@ -52,9 +54,9 @@ def _unsaid(state: StateRecord, script: Script) -> int:
 def resume(
     rules: RulesRecord, start: StateRecord, script: Script, moves: Ints, now: StateRecord
 ) -> int:
-    """Take `start` to its first question, and make `now` the state after all the moves.
+    """Advance `start` to its first question, and set `now` to the state after all the moves.
 
-    It lists those in `moves`, and gives their number.
+    Write those moves to `moves`, and return their count.
     """
     next_step(rules, start)
     copy(start, now)

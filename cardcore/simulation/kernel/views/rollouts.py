@@ -18,7 +18,7 @@ from cardcore.simulation.kernel.views.hidden import HiddenCards, deal, shuffle
 
 
 class Scratch(Record):
-    """Gives `rollouts` memory to work in, as compiled code cannot allocate."""
+    """Provides scratch memory for `rollouts`, because compiled code cannot allocate."""
 
     sample: StateRecord
     trial: StateRecord
@@ -109,10 +109,10 @@ def rollouts(
 def mean_scores(
     view: View, samples: int, rng: random.Random, at_random: bool
 ) -> dict[Any, tuple[float, ...]] | None:
-    """What `View.rollouts` gives, or None if the kernel cannot play on from here as it should."""
+    """Compute the result of `View.rollouts`, or return None if the kernel cannot do so."""
     if (encoded := encode_view(view, rng)) is None:
         return None
-    # The kernel's rule of thumb knows only bids and play, to a table or for cards.
+    # The kernel's rule of thumb handles only bids and trick play, scored by a table or by cards.
     is_known = view.question in ("bid", "play", "call") and encoded.only_bids_and_play_follow
     if not (at_random or (is_known and encoded.rules.tables.is_basic)):
         return None
@@ -120,7 +120,8 @@ def mean_scores(
     rules, hidden, luck = encoded.rules.record, encoded.hidden, new_rng(rng.getrandbits(64))
     totals = np.zeros((len(moves), view.players), np.int64)
     rollouts(rules, hidden, moves, samples, at_random, luck, Scratch.new(), totals)
-    # Of a card's calls, the best comes last, and so stays. Integers add up alike on every Python.
+    # Sort so that a card's best call comes last and wins in the dict. The totals are integers, so
+    # they are the same on every Python version.
     pairs = zip(answers, totals.tolist(), strict=True)
     best = dict(sorted(pairs, key=lambda pair: view.margin(pair[1])))
     return {answer: tuple(total / samples for total in best[answer]) for answer in view.legal}

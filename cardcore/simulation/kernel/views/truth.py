@@ -1,4 +1,4 @@
-"""Turns a whole `State`, hidden cards and all, into the kernel's."""
+"""Converts a whole `State`, including its hidden cards, to the kernel's state."""
 
 import random
 from collections import Counter, defaultdict
@@ -13,7 +13,10 @@ from cardcore.simulation.kernel.views.hidden import deal
 
 
 def encode_state(state: State) -> StateRecord | None:
-    """None where `encode_view` gives none. Others' sealed bids and picks are made anew."""
+    """Encode a whole state, or return None where `encode_view` would.
+
+    The other seats' sealed bids and picks for a pass are not copied, and are made again.
+    """
     view = state.view(state.actor)
     if (encoded := encode_view(view, random.Random(0))) is None:
         return None

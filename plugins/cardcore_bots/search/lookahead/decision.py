@@ -1,4 +1,4 @@
-"""Sends each question to the search that suits it."""
+"""Dispatches each question to the search method that suits it."""
 
 import random
 from collections import Counter
@@ -13,24 +13,26 @@ from cardcore_bots.search.networks.guides import Guide, guide_for
 from cardcore_bots.search.networks.index import WeightsFile
 from cardcore_bots.search.networks.weights import load_weights
 
-# The positions of an ending that may be looked at, for each unit of `samples`; and at the least.
+# The number of endgame positions to search for each unit of `samples`, and the minimum number.
 _POSITIONS, _FEWEST_POSITIONS = 1000, 20_000
 
 
 class Decider:
-    """Evaluates one seat's moves, and keeps the pass that it has chosen until that is complete."""
+    """Evaluates one seat's moves, and remembers its chosen pass until all the cards are picked."""
 
     def __init__(self, file: WeightsFile) -> None:
         if file is not None:
             load_weights(file)
         self._file = file
         self._pass: tuple[object, tuple[Card, ...]] = None, ()
-        """The deal and hand for which it was chosen, and its cards."""
+        """The deal and hand for which the pass was chosen, and the cards to pass."""
 
     def evaluate(
         self, view: View, effort: Effort, rng: random.Random, fallback: Bot
     ) -> dict[Any, float]:
-        """The value of each move that was not dropped; empty if the view cannot be sampled."""
+        """Return the value of each move that was not pruned, or {} if the view cannot be
+        sampled.
+        """
         if encoded := encode_view(view, rng):
             guide = guide_for(view.rules, view.deal, self._file, despite_doubt=True)
             guide = guide if guide and guide.knows(encoded) else None
@@ -51,7 +53,7 @@ class Decider:
         # Making a bid may bring later bonuses, which the margin of this deal leaves out.
         if isinstance(guide, BasicGuide) and weighing.stakes_in(encoded, guide).goes_beyond_points:
             return {}
-        # Of equal moves, the networks' choice leaves the others most room for a mistake.
+        # Among equal moves, the networks' choice gives the opponents the most room for a mistake.
         lags, (answers, moves) = guide.lags(encoded)[0], encoded.options()
         rated = sorted(zip(moves.tolist(), answers, strict=True), key=lambda p: -lags.get(p[0], 0))
         return {answer: values[answer] for _, answer in rated}
@@ -59,7 +61,7 @@ class Decider:
     def _passes(
         self, guide: BasicGuide, view: View, effort: Effort, rng: random.Random
     ) -> dict[Any, float]:
-        """Each card is worth what the best set with it is."""
+        """Value each card as the best set of cards to pass that includes it."""
         picked, occasion = Counter(view.notes.get("passed", ())), (len(view.history), view.hand)
         planned = Counter(self._pass[1])
         if effort.prune and picked and self._pass[0] == occasion and picked < planned:

@@ -1,4 +1,4 @@
-"""How much sampling one decision gets."""
+"""The sampling budget of one decision."""
 
 import time
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Effort(NamedTuple):
-    """Says how much sampling one decision gets."""
+    """Holds the sampling budget of one decision."""
 
     samples: int
     seconds: float | None

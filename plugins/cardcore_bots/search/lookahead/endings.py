@@ -23,19 +23,19 @@ from cardcore.simulation.kernel.primitives import (
     linked,
 )
 
-# An ending with more cards than this is not even tried.
+# Endings with more cards than this are not attempted.
 _MOST_CARDS = 20
 
 
 class Ply(Record):
-    """Holds one position on the path from the root, and the best that has been found in it."""
+    """Holds one position on the path from the root, and the best result found in it so far."""
 
     state: StateRecord
     moves: Annotated[Ints, MOST_MOVES]
     found: int
     tried: int
     margins: Annotated[Floats, MAX_PLAYERS]
-    """By seat, after the best move so far."""
+    """Each seat's margin after the best move so far."""
     alpha: float
     """The margin that the solving seat is sure of elsewhere."""
     beta: float
@@ -53,10 +53,10 @@ def _open(rules: RulesRecord, ply: Ply) -> None:
 
 @linked
 def _solve(rules: RulesRecord, path: Records, seat: int, team: int, budget: int) -> int:
-    """Give `path[0]` the margins of best play by all, and give what is left of the budget.
+    """Set `path[0]` to the margins under best play by all seats, and return the remaining budget.
 
-    Each seat plays for its own margin. `team` is that of `seat` if there are only two sides, so
-    that alpha–beta pruning holds, and otherwise 0.
+    Each seat maximizes its own margin. If there are only two sides, `team` is the side of `seat`,
+    which enables alpha–beta pruning. Otherwise it is 0.
     """
     depth, path[0].alpha, path[0].beta = 0, -math.inf, math.inf
     _open(rules, path[0])
@@ -89,7 +89,7 @@ def _solve(rules: RulesRecord, path: Records, seat: int, team: int, budget: int)
 def _solve_each(
     rules: RulesRecord, state: StateRecord, moves: Ints, path: Records, budget: int, values: Floats
 ) -> bool:
-    """Fill in the margin after each move, and say whether the budget of positions was enough."""
+    """Fill in the margin after each move, and return whether the budget of positions was enough."""
     seat, team = state.actor, kernel.team_of(rules, state, state.actor)
     rest = kernel.everybody(rules) ^ team
     team *= kernel.team_of(rules, state, kernel.lowest(rest)) == rest
@@ -102,7 +102,9 @@ def _solve_each(
 
 
 def _is_certain(encoded: EncodedView) -> bool:
-    """Whether the hidden cards can lie in one way only, with no doubt about a draw or a kitty."""
+    """Return whether the hidden cards have only one possible placement, draws and kitty
+    included.
+    """
     _, cards, owners, allowed = encoded.hidden
     held: dict[int, set[int]] = {}
     for owner, card in zip(owners.tolist(), cards.tolist(), strict=True):
@@ -112,7 +114,8 @@ def _is_certain(encoded: EncodedView) -> bool:
         return False
     if tables.kitty_for != "nobody" and stock > tables.kitty_size:
         return False
-    # They can lie otherwise just if some owners can each take a card from the next, in a circle.
+    # Another placement exists exactly if some owners can each take a card from the next, in a
+    # cycle.
     takers = {
         owner: [o for o in held if o != owner and any(allowed[o] >> card & 1 for card in own)]
         for owner, own in held.items()
@@ -125,8 +128,10 @@ def _is_certain(encoded: EncodedView) -> bool:
 
 
 def solve(encoded: EncodedView, budget: int) -> dict[Any, float]:
-    """The margin after each legal move, with best play by all. It is empty unless every card is
-    known, and the ending has at most `budget` positions to look at."""
+    """Return the margin after each legal move, under best play by all seats.
+
+    The dict is empty unless every card is known and the ending has at most `budget` positions.
+    """
     known, rules = encoded.known, encoded.rules.record
     cards = int(known.tricks_left * known.playing - known.place)
     if known.question != kernel.PLAY or cards > _MOST_CARDS or not _is_certain(encoded):
@@ -136,5 +141,5 @@ def solve(encoded: EncodedView, budget: int) -> dict[Any, float]:
     values = np.zeros(len(moves), np.float32)
     if not _solve_each(rules, state, moves, Ply.zeros(cards + 1), budget, values):
         return {}
-    # Of a card's calls, the best comes last, and so stays.
+    # Sort so that a card's best call comes last, and wins in the dict.
     return {answers[place]: float(values[place]) for place in values.argsort(kind="stable")}

@@ -10,10 +10,10 @@ from cardcore_bots.search.networks.workspace import Workspace
 
 
 class Pass(NamedTuple):
-    """Holds a pass while it is made."""
+    """Holds a pass in progress."""
 
     step: int
-    """How many seats on the cards go."""
+    """How many seats ahead the cards are passed."""
     cards: Ints
     """By seat, the cards that it has picked."""
 
@@ -26,7 +26,7 @@ def pick(state: StateRecord, passing: Pass, seat: int, place: int, card: int) ->
 
 @kernel.inlined
 def _plain_pick(rules: RulesRecord, hand: int, rng: Rng) -> int:
-    """About as a plain player would: a high card where low wins, and else a low one."""
+    """Pick as a simple player would: a high card if the lowest total wins, or else a low card."""
     best, most = 0, -(1 << 30)
     while hand:
         card = kernel.lowest(hand)
@@ -42,7 +42,10 @@ def pick_rest(
     policy: Scorer, state: StateRecord, passing: Pass, seat: int, picked: int, rng: Rng,
     work: Workspace,
 ) -> None:  # fmt: skip
-    """By the small network where cards score, which is all that it has learned."""
+    """Pick the rest of a seat's cards to pass.
+
+    The small network picks only in games where cards score, since it was trained only on those.
+    """
     size, actor = passing.cards.shape[1], state.actor
     state.actor, work.pass_step = seat, passing.step
     for place in range(picked, size):

@@ -1,4 +1,4 @@
-"""Says how the other seats are expected to have played, which is what samples are drawn by."""
+"""The opponent model, by which samples are weighted."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,21 +11,21 @@ from cardcore.simulation.kernel.primitives import BITS, STOCK, Floats
 from cardcore_bots.search.networks.basic.scorer import Scorer
 from cardcore_bots.search.networks.guides import Guide
 
-# Where the kernel has not heard the auction: how much likelier a declarer is to hold a trump, or
-# the best card of another suit; to hold a high card in a misère; and to have discarded a trump.
+# Likelihood ratios for games whose auction the kernel does not see: that a declarer holds a trump,
+# holds the best card of another suit, holds a high card in a misère, and has discarded a trump.
 _DECLARERS_TRUMP, _DECLARERS_ACE, _IN_MISERE, _DISCARDED_TRUMP = 2.5, 1.8, 0.2, 0.15
 
 
 class Habits(NamedTuple):
-    """Says how far the others stray from the networks, before the tricks and then in them."""
+    """Describes how far the other seats deviate from the networks, before and during trick play."""
 
     telling: int
-    """A bit for each question whose answers say something of a hand."""
+    """A bit for each question whose answers carry information about a hand."""
     temperatures: Floats
     noises: Floats
     """The share of moves made at random."""
     odds: Floats
-    """By owner and card, how much likelier it is there for other reasons than the moves."""
+    """A prior likelihood ratio for each owner and card, independent of the moves."""
 
 
 def _pair(before: float, in_play: float) -> Floats:
@@ -56,7 +56,7 @@ def _declarers_odds(rules: KernelRules, declarer: int, trump: int) -> Floats:
 
 def habits_in(encoded: EncodedView, guide: Guide) -> Habits:
     rules, known, tables = encoded.rules, encoded.known, encoded.rules.tables
-    # A hand that has been filled up since says nothing of the play that was made from it.
+    # Once a hand has been refilled, its earlier plays say nothing about it.
     plays = (tables.first_to_draw is None) << kernel.PLAY
     bids = (not tables.blind) << kernel.BID
     if isinstance(guide.player, Scorer):

@@ -12,7 +12,7 @@ from cardcore_bots.search.networks.workspace import Workspace, softmax, uniform
 
 
 class Task(NamedTuple):
-    """Says what `simulate` is to find out, and for whom."""
+    """Describes what `simulate` must evaluate, and for which seat."""
 
     seat: int
     hidden: HiddenCards
@@ -21,20 +21,20 @@ class Task(NamedTuple):
     candidates: Ints
     """The moves to try."""
     swaps: int
-    """Steps of the chain from one sample to the next. With none, samples are uniform."""
+    """The number of Metropolis steps between samples. With 0, the samples are uniform."""
     reads_stock: bool
     """Whether the order of the cards outside the hands may still matter."""
 
 
 class Outcomes(NamedTuple):
-    """Holds how the deal ended, by sample, candidate and side."""
+    """Holds the results of the rollouts, indexed by sample, candidate and side."""
 
     points: Floats
-    """With what bags will cost."""
+    """The scores, including the expected cost of bags."""
     made: Floats
-    """1 where the side took just the tricks that it bid."""
+    """1 where the side took exactly the tricks that it bid."""
     margins: Floats
-    """Of the seat that searches, by sample and candidate alone."""
+    """The searching seat's margins, indexed by sample and candidate only."""
 
     @staticmethod
     def empty(samples: int, candidates: int, sides: int) -> "Outcomes":
@@ -57,7 +57,10 @@ def finish(
 
 @kernel.linked
 def _likelihood(policy: Player, task: Task, seat: int, least: float, work: Workspace) -> float:
-    """That a seat with its hand in `work.sample` did as it did. It gives up below `least`."""
+    """Return the likelihood of a seat's moves, given its hand in `work.sample`.
+
+    The computation stops early once the likelihood falls below `least`.
+    """
     total, history, habits = 1.0, task.history, task.habits
     for number in range(len(history.moves)):
         state = history.states[number]
@@ -79,9 +82,9 @@ def _likelihood(policy: Player, task: Task, seat: int, least: float, work: Works
 
 @kernel.inlined
 def _try_swap(policy: Player, task: Task, held: int, rng: Rng, work: Workspace) -> None:
-    """One step of a Metropolis chain over the hidden cards, of which the first `held` are in hands.
+    """Take one Metropolis step over the hidden cards, of which the first `held` are in hands.
 
-    A player's moves depend on its own hand alone, so only the two hands that change are compared.
+    A player's moves depend only on its own hand, so only the two hands that change are compared.
     """
     hidden, likelihoods = task.hidden, work.likelihoods
     one, other = kernel.below(rng, held), kernel.below(rng, len(hidden.cards))

@@ -1,8 +1,8 @@
-"""Chooses the cards to pass, by playing the deal out after many sets of them.
+"""Chooses the cards to pass, by playing rollouts after many candidate sets.
 
-There are too many sets to try each, so the margins are fitted as a sum over a set's cards and the
-suits that it shortens. Each round tries the sets that may be the best by that fit. Where the
-networks rate sets, only their best are tried, and the fit corrects those ratings.
+There are too many sets to try them all, so a linear model predicts the margin from a set's cards
+and the suits that it shortens. Each round tries the sets that may be best under that model. Where
+the networks can rate sets, only their best sets are tried, and the model corrects their ratings.
 """
 
 import random
@@ -28,19 +28,19 @@ from cardcore_bots.search.networks.workspace import Workspace
 _MOST_SETS, _SETS_A_ROUND, _DEALS_A_ROUND = 400, 8, 12
 # The deals to sample for each unit of `samples`.
 _EFFORT = 1.75
-# In units of the scale: how much one card, and one feature of the suits, usually matters; and luck.
+# Typical effects, in units of the scale, of one card, of one suit feature, and of luck.
 _CARD_WORTH, _SUIT_WORTH, _LUCK = 0.15, 0.08, 0.6
-# Where the networks have rated the sets, this share of that worth and effort is left.
+# The factor applied to those effects, and to the effort, when the networks have rated the sets.
 _AFTER_RATING = 0.25
 
 
 class _Task(NamedTuple):
-    """Says which sets one seat is to try, and where they go."""
+    """Describes the sets that one seat must try, and where they are passed."""
 
     seat: int
     hidden: HiddenCards
     sets: Ints
-    """By candidate, its cards."""
+    """The cards of each candidate."""
     passing: Pass
 
 
@@ -62,7 +62,7 @@ def _simulate(policy: Scorer, task: _Task, rng: Rng, work: Workspace, outcomes: 
 
 
 def _candidates(view: View, rng: random.Random) -> list[tuple[Card, ...]]:
-    """Whole sets, each with the cards that have been picked already."""
+    """Return complete sets to pass, each including the cards already picked."""
     picked = view.notes.get("passed", ())
     free = [*(Counter(view.hand) - Counter(picked)).elements()]
     more = view.notes["pass_count"] - len(picked)
@@ -74,7 +74,9 @@ def _candidates(view: View, rng: random.Random) -> list[tuple[Card, ...]]:
 
 
 def _features(sets: list[tuple[Card, ...]], view: View) -> Any:
-    """By set: its cards, and how many cards it takes from each suit. Scaled by what they matter."""
+    """Return each set's features, scaled by typical effect: its cards, and its count in
+    each suit.
+    """
     cards, ranking = [*dict.fromkeys(view.hand)], view.deck.ranking
     held = (np.array(sets)[:, :, None] == np.array(cards)).sum(1)
     columns = [_CARD_WORTH * held]
@@ -87,7 +89,7 @@ def _features(sets: list[tuple[Card, ...]], view: View) -> Any:
 def value_sets(
     guide: BasicGuide, view: View, effort: Effort, rng: random.Random
 ) -> dict[tuple[Card, ...], float]:
-    """The margin to expect after each set, by the fit."""
+    """Return the model's expected margin after passing each set."""
     rules, scale = guide.rules, guide.scale
     encoded = EncodedView(rules, view, rng, picks=False)
     if networks_pass(rules):
@@ -116,7 +118,7 @@ def value_sets(
         task = _Task(view.seat, encoded.hidden, bits[tried], passing)
         _simulate(policy, task, luck, work, outcomes)
         margins = outcomes.margins.mean(0, dtype=np.float64) / scale
-        # All of a round's sets met the same deals, so only their differences tell.
+        # All the sets of a round share the same deals, so only their differences are informative.
         apart = features[tried] - features[tried].mean(0)
         precision += size * apart.T @ apart / _LUCK**2
         evidence += size * apart.T @ (margins - prior[tried]) / _LUCK**2

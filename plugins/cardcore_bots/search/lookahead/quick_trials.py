@@ -20,14 +20,14 @@ from cardcore_bots.heuristic.odds import CardCounter
 
 # How much likelier a declarer is to hold a trump of its own choosing, and any strong card.
 _CHOSEN_TRUMP, _DECLARERS_CARD = 2.0, 1.4
-# The share of the scores' average slope that is added, so that a step is not all that counts.
+# The fraction of the scores' average slope that is added, to smooth step-shaped scoring.
 _GRADE = 0.6
-# Counted as moves through the state: shuffling for one sample, and scoring a new outcome.
+# Costs, in moves through `State`, of shuffling one sample and of scoring a new outcome.
 _WORK_TO_SAMPLE, _WORK_TO_SCORE = 1.5, 2.0
 
 
 def can_play(view: View) -> bool:
-    """Whether `QuickTrials` can take this question."""
+    """Return whether `QuickTrials` can evaluate this question."""
     if view.question not in ("play", "call") or view.acting_for != view.seat or view.called:
         return False
     return reads_outcome(view.deal) and is_quick(view) and aims_at(view).is_exact
@@ -56,7 +56,9 @@ class QuickTrials:
                 self._known[seat] = [card for card in slots if card is not None]
         self._cards: list[Card] = []
         self._slots: list[tuple[int | None, dict[Card, float]]] = []
-        """For each of those cards, the seat that holds it, and how well any card fits there."""
+        """For each hidden card, the seat that holds it, and the weight of every card in that
+        position.
+        """
         for (pile, barred), cards in zip(sampler.gaps, sampler.fill(rng), strict=True):
             seat = holder_of(pile)
             fits = {card: self._fit(seat, card) * (card not in barred) for card in sampler.unseen}
@@ -68,7 +70,7 @@ class QuickTrials:
             self._table = self._table._replace(odds=self._odds())
 
     def _odds(self) -> list[CardOdds]:
-        """For every card, much as `heuristic` would judge it."""
+        """Estimate every card's odds, much as `heuristic` would."""
         view, counter, odds = self.view, CardCounter(self.view), []
         others = max(view.players - 1, 1)
         for card in self._quick.cards:
@@ -80,7 +82,7 @@ class QuickTrials:
         return odds
 
     def _fit(self, seat: int | None, card: Card) -> float:
-        """How much likelier a card is in this hand than in any other place."""
+        """Return how much more likely a card is to be in this hand than anywhere else."""
         view, is_strong = self.view, self._quick.strong >> self._quick.places[card] & 1
         if seat is None:
             return 1.0
@@ -106,7 +108,7 @@ class QuickTrials:
                         cards[one], cards[other] = new, card
 
     def distinct(self, usual: Any) -> Sequence[Any]:
-        """The legal moves, `usual` first, with only one of any cards that play alike."""
+        """Return the legal moves with `usual` first, keeping only one of any equivalent cards."""
         view, quick, moves = self.view, self._quick, [usual]
         if view.question == "call":
             return view.legal
@@ -144,7 +146,7 @@ class QuickTrials:
     def _margin(self, tricks: list[int], points: list[int]) -> float:
         outcome, view = self._so_far, self.view
         if not self._has_bids:
-            # Only the sides' totals count, and far fewer of those differ.
+            # Only the sides' totals matter, and they have far fewer distinct values.
             for first, *others in outcome.sides:
                 for seat in others:
                     tricks[first], tricks[seat] = tricks[first] + tricks[seat], 0

@@ -1,4 +1,4 @@
-"""Plays the moves of a view out, in so many sampled deals."""
+"""Plays rollouts of a view's moves in a given number of sampled deals."""
 
 import random
 
@@ -10,7 +10,7 @@ from cardcore_bots.search.networks.general.ratings import GeneralGuide
 from cardcore_bots.search.networks.guides import Guide
 from cardcore_bots.search.networks.workspace import Workspace
 
-# These were set by the points lost against a search with ten times the samples.
+# These were tuned on the points lost against a search with ten times the samples.
 _SWAPS, _LEAST_SWAPS = 0.7, 4
 
 

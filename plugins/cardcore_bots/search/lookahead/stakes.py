@@ -1,6 +1,6 @@
-"""What the end of a deal is worth in the whole game: its points, later bonuses, and winning.
+"""Values the result of a deal for the whole game: its points, later bonuses, and winning.
 
-The rules are only asked, with made-up results, so this serves a plugin's rules too.
+It only calls the rules with hypothetical results, so it works for a plugin's rules too.
 """
 
 import math
@@ -19,15 +19,15 @@ from cardcore.simulation.kernel.primitives import Floats
 from cardcore_bots.search.lookahead.monte_carlo import Outcomes
 
 _MAKES_BID, _FURTHEST_DEAL, _HIGHEST_TOTAL = 0.62, 10, 1 << 20
-# What winning is worth beside points, in units of the scale. In a game to a target, the play also
-# decides whether there is another deal, and points alone say nothing of that.
+# The value of winning, in units of the scale. It is higher in a game played to a target, where the
+# play also decides whether there is another deal, which points alone do not reflect.
 _WIN, _WIN_AT_TARGET = 4.0, 25.0
 
 
 def _made_up(
     rules: Rules, before: Sequence[DealResult], made: bool, bids: Any = None
 ) -> DealResult:
-    """The next deal, in which every bid is made, or every one missed."""
+    """Return a hypothetical result of the next deal, in which all bids are made or all missed."""
     deal, none = deal_of(rules, len(before)), (0,) * rules.players
     usual = round(deal.hand_size / rules.players)
     bids = tuple(usual if bid is None else bid for bid in bids or [None] * rules.players)
@@ -41,7 +41,7 @@ def _made_up(
 
 
 def _bonuses(view: View, made_now: bool, made_later: bool, deals: int) -> list[Sequence[int]]:
-    """The adjustments of this deal and of those after it, by seat."""
+    """Return the adjustments of this deal and of the following deals, by seat."""
     results, rules = [*view.history], view.rules
     for later in range(deals + 1):
         made, bids = (made_later, None) if later else (made_now, view.bids)
@@ -53,12 +53,12 @@ def _bonuses(view: View, made_now: bool, made_later: bool, deals: int) -> list[S
 
 
 def _worth_of_making(view: View, deals_left: int) -> Floats:
-    """By side, the bonuses to expect from making this bid, and not from missing it.
+    """Return, by side, how much more bonus to expect from making this bid than from missing it.
 
-    The two differ only while a run of made bids, or of missed ones, goes on unbroken.
+    The two cases differ only while a run of made bids, or of missed bids, stays unbroken.
     """
     worth = np.zeros(view.players)
-    # A plugin's adjustment may need more of a result than is made up here.
+    # A plugin's adjustment may need fields that the hypothetical results lack.
     with suppress(Exception):
         for made_later, chance in ((True, _MAKES_BID), (False, 1 - _MAKES_BID)):
             made, missed = (_bonuses(view, now, made_later, deals_left) for now in (True, False))
@@ -70,7 +70,7 @@ def _worth_of_making(view: View, deals_left: int) -> Floats:
 
 
 def _is_over(rules: Rules, deals: int, first_total: int) -> bool:
-    """After so many deals, if the first side has that total, and the others about 0."""
+    """Return whether the game ends after `deals` deals, if only the first side has points."""
     totals = tuple(first_total if seat in rules.sides[0] else seat for seat in range(rules.players))
     result = DealResult(deals - 1, 1, 0, None, None, (), None, (), (), totals, totals, totals)
     with suppress(Exception):
@@ -80,7 +80,7 @@ def _is_over(rules: Rules, deals: int, first_total: int) -> bool:
 
 @lru_cache(maxsize=1024)
 def _ending(rules: Rules, played: int) -> tuple[int, float, float]:
-    """The most deals that follow the next; and the totals, high and low, that end the game."""
+    """Return the most deals after the next, and the high and low totals that end the game."""
     deals = range(_FURTHEST_DEAL)
     left = next((later for later in deals if _is_over(rules, played + 1 + later, -1)), len(deals))
     totals = range(rules.players, _HIGHEST_TOTAL)
@@ -93,7 +93,7 @@ def _ending(rules: Rules, played: int) -> tuple[int, float, float]:
 
 
 def _margins_of(view: View, points: Floats) -> Floats:
-    """By sample and candidate: points better than the mean of the other sides."""
+    """Return the lead over the mean of the other sides, by sample and candidate."""
     own = points[..., _side_of(view)]
     leads: Floats = own - (points.sum(-1) - own) / (points.shape[-1] - 1)
     return -leads if view.rules.lowest_wins else leads
@@ -106,7 +106,7 @@ def _side_of(view: View) -> int:
 class Stakes:
     """Values the outcomes of one deal for one seat, beyond their points.
 
-    `scale` is about what is at stake in a usual deal of the game.
+    `scale` is roughly the number of points at stake in a typical deal.
     """
 
     def __init__(self, view: View, scale: float) -> None:
@@ -127,14 +127,14 @@ class Stakes:
         return bool(self._win or self._bonuses.any())
 
     def beyond_points(self, outcomes: Outcomes) -> Floats:
-        """What later bonuses, and the chance of winning, add to the margins."""
+        """Return what later bonuses and the chance of winning add to the margins."""
         bonuses = outcomes.made * self._bonuses
         if not self._win:
             return _margins_of(self._view, bonuses)
         totals = self._totals + outcomes.points + bonuses
         near = np.minimum(self._target - totals.max(-1), totals.min(-1) - self._floor)
         left = np.minimum(np.where(near > 0, 1 + near / self._scale, 0), self._left)
-        # A lead counts by how many deals' luck it would take to lose it.
+        # Measure a lead against the luck in the deals that remain.
         sign = -1 if self._view.rules.lowest_wins else 1
         leads = sign * totals / (self._scale * np.sqrt(0.6 * left + 1e-4))[..., None]
         odds = np.exp(leads - leads.max(-1, keepdims=True))

@@ -1,4 +1,4 @@
-"""Chooses a move: the networks' ratings, corrected by samples for as long as it is close."""
+"""Chooses a move: starts from the networks' ratings, and samples while the choice is close."""
 
 import random
 from functools import lru_cache
@@ -19,27 +19,30 @@ from cardcore_bots.search.networks.basic.targets import targets_of
 from cardcore_bots.search.networks.guides import Guide
 
 Values = NDArray[np.float64]
-# What all that is not points is usually worth. A rating's error is least for the best-rated move,
-# and grows by a share of any other's lag.
+# The typical value of everything beyond points, and the rate at which a rating's error grows with
+# its distance behind the best-rated move.
 _BEYOND_POINTS, _ERROR_PER_LAG = 0.15, 0.5
-# For the general networks: the cards that each move's rollouts may play, for a unit of `samples`.
+# With the general networks, the cards that each move's rollouts may play per unit of `samples`.
 _WITH_STOCK, _WITHOUT_STOCK = 230, 50
-# Where more moves than this are tried, they share the rollouts; and the cards of a long deal.
+# The number of moves above which they share the rollouts, and the cards in a long deal.
 _USUAL_MOVES, _LONG_DEAL = 2.5, 40
-# A move is dropped when it is so many standard errors behind.
+# A move is dropped when it is this many standard errors behind.
 _BEHIND = 1.3
 # With fewer cards left than this, rollouts are short, and there is time for more of them.
 _SHORT, BATCH = 6, 96
 
 
 class Doubts(NamedTuple):
-    """Says how far a rating may be wrong, and may lag and still be tried, in units of the scale."""
+    """Holds a rating's error, and how far behind a move may be and still be tried.
+
+    Both are in units of the scale.
+    """
 
     error: float
     reach: float
 
 
-# Before the tricks, and in them. These were set against a longer search.
+# The values before and during trick play. They were tuned against a longer search.
 _BASIC = Doubts(0.03, 0.5), Doubts(0.06, 0.25)
 _GENERAL = Doubts(0.05, 0.22), Doubts(0.05, 0.18)
 
@@ -50,10 +53,10 @@ def _doubts(encoded: EncodedView, guide: Guide) -> Doubts:
 
 
 def _effort(encoded: EncodedView, guide: Guide) -> tuple[float, int, float]:
-    """The most samples, as a multiple of `samples`; their batch; and how often they repeat.
+    """Return the most samples (as a multiple of `samples`), the batch size, and their redundancy.
 
-    Samples gain most with three to seven cards left, and next to nothing in the bidding. With few
-    cards left the chain moves slowly, so that several samples count as one.
+    Sampling gains most with three to seven cards left, and almost nothing in the bidding. With few
+    cards left the chain mixes slowly, so several samples count as one.
     """
     known, left = encoded.known, int(encoded.known.tricks_left)
     repeats = min(max(60 / left**2, 1.1), 4.5)
@@ -89,7 +92,7 @@ def _centred(values: Values) -> Values:
 def _believed(
     prior: Values, errors: Values, samples: Values, repeats: float, scale: float
 ) -> tuple[Values, Values]:
-    """The values after these samples, and their standard errors. Only differences count."""
+    """Return the posterior values and their standard errors. Only differences are meaningful."""
     spread = _centred(samples).var(0).sum() / (len(prior) - 1)
     # A few equal samples prove little.
     noise = repeats * (spread + scale**2 / len(samples)) / len(samples)
@@ -99,14 +102,19 @@ def _believed(
 
 
 def _apart_from(margins: Values, beyond: Values) -> Values:
-    """What is beyond points mostly moves with them. This is the rest, in their units."""
+    """Return the part of the value beyond points that the margins do not explain, in their
+    units.
+    """
     margins, beyond = _centred(margins), _centred(beyond)
     slope = max(float((margins * beyond).sum() / ((margins**2).sum() + 1e-9)), 0)
     return (beyond - slope * margins) / (1 + slope)
 
 
 def _priors(encoded: EncodedView, guide: Guide, moves: Ints, prune: bool) -> tuple[Values, Values]:
-    """The ratings and their errors. To `prune`, a move with a stand-in is rated lowest."""
+    """Return the ratings and their errors.
+
+    With `prune`, a dominated move gets the lowest rating.
+    """
     (lags, distinct), scale = guide.lags(encoded), guide.scale
     if not lags:
         return np.zeros(len(moves)), np.full(len(moves), 100 * scale)
@@ -120,7 +128,7 @@ def _priors(encoded: EncodedView, guide: Guide, moves: Ints, prune: bool) -> tup
 def best_moves(
     encoded: EncodedView, guide: Guide, effort: Effort, rng: random.Random
 ) -> dict[Any, float]:
-    """The moves that were not dropped, with values of which only the order matters."""
+    """Return the moves that were not dropped, with values of which only the order is meaningful."""
     (answers, moves), scale = encoded.options(), guide.scale
     stakes = stakes_in(encoded, guide)
     prior, doubts = _priors(encoded, guide, moves, prune=True)
@@ -144,23 +152,23 @@ def best_moves(
             values, errors = values + more, np.hypot(errors, more_errors)
         keep = values.max() - values <= _BEHIND * np.hypot(errors, errors[values.argmax()])
         kept, values, margins, beyond = kept[keep], values[keep], margins[:, keep], beyond[:, keep]
-        # Moves that have always ended alike will go on doing so.
+        # Moves whose results have been identical so far are assumed to stay so.
         if len(margins) >= BATCH and not _centred(margins).any():
             break
-    # Of a card's calls, the best comes last, and so stays.
+    # Sort so that a card's best call comes last, and wins in the dict.
     return {answers[kept[place]]: float(values[place]) for place in values.argsort(kind="stable")}
 
 
 def every_move(
     encoded: EncodedView, guide: Guide, effort: Effort, rng: random.Random
 ) -> dict[Any, float]:
-    """The margin to expect after each: its rating, moved towards its mean in the samples."""
+    """Return each move's expected margin: its rating, moved towards its mean in the samples."""
     (answers, moves), share = encoded.options(), max(_SHORT / encoded.known.tricks_left, 1)
     sizes = effort.batches(share, BATCH)
     batches = [sample_outcomes(encoded, guide, moves, size, rng).margins for size in sizes]
     margins = np.concatenate(batches).astype(np.float64)
     values = margins.mean(0)
-    # Differences that are the same in every sample are no matter of luck.
+    # Differences that are the same in every sample are exact, and need no prior.
     if np.ptp(margins - margins[:, :1], axis=0).any():
         prior, doubts = _priors(encoded, guide, moves, prune=False)
         repeats, scale = _effort(encoded, guide)[2], guide.scale

@@ -1,7 +1,7 @@
-"""Compares moves through the ordinary state, for any question of any game that can be sampled.
+"""Compares moves through `State`, for any question of any game that can be sampled.
 
-Rollouts are dear here, so they are rationed by the moves that they take, and the fallback's answer
-stands unless the samples speak against it.
+Rollouts are expensive here, so the budget counts the moves that they make. The fallback bot's
+answer is kept unless the samples give evidence against it.
 """
 
 import random
@@ -19,22 +19,22 @@ from cardcore.simulation.sampling import Sampler
 from cardcore_bots.search.lookahead.effort import Effort
 from cardcore_bots.search.lookahead.quick_trials import QuickTrials, can_play
 
-# The moves of rollouts that a decision may make for each unit of `samples`.
+# The number of rollout moves that a decision may make for each unit of `samples`.
 _WORK = 16
-# Dealing a sample, and copying and scoring it for one rollout, counted as moves.
+# Costs, in moves, of dealing a sample, and of copying and scoring it for one rollout.
 _WORK_TO_SAMPLE, _WORK_TO_SCORE = 4, 2
 # Fewer samples than this are mostly luck, so fewer moves are compared instead.
 _FEWEST_SAMPLES, _MOST_MOVES = 12, 8
 # In standard errors: the lead that overrules the fallback, and the lag at which a move is dropped.
 _TO_OVERRULE, _TO_DROP = 1.0, 1.5
-# A sample lacks what the other seats alone were told, so a plugin's phase may fail in any way.
+# A sample lacks the notes that only other seats were given, so a plugin's phase may raise anything.
 _FAILURES = (Exception,)
 
 
 def compare_moves(
     view: View, effort: Effort, rng: random.Random, fallback: Bot
 ) -> dict[Any, float]:
-    """The value of each move that was not dropped; empty if the view cannot be played out."""
+    """Return the value of each move that was not dropped, or {} if rollouts are impossible."""
     if effort.prune and _is_left_to_advice(view):
         return {}
     try:
@@ -47,8 +47,11 @@ def compare_moves(
 
 
 def _is_left_to_advice(view: View) -> bool:
-    """Whether a contract is being settled. Rollouts from there are few and long, and samples that
-    ignore the calls would make every other seat's bid look hopeless."""
+    """Return whether a contract is being decided, which is left to the fallback bot.
+
+    Rollouts from there are few and long, and samples that ignore the calls would make every other
+    seat's bid look hopeless.
+    """
     if view.question in ("play", "call"):
         return False
     if not reads_outcome(view.deal):
@@ -63,7 +66,7 @@ class _Trials:
     """Plays moves out in the same sampled deals, and counts the work."""
 
     most_samples = 1
-    """For each unit of `samples`."""
+    """The most samples for each unit of `samples`."""
 
     def __init__(self, view: View, rng: random.Random) -> None:
         self.view, self.rng, self.sampler, self.work = view, rng, Sampler(view), 0
@@ -89,7 +92,7 @@ def _every_move(trials: _Trials | QuickTrials, effort: Effort) -> dict[Any, floa
     margins: dict[Any, list[float]] = {move: [] for move in trials.view.legal}
     for done, _ in enumerate(effort.batches(1, 1), 1):
         trials.add_sample(margins)
-        # No move is left out here, so it may take several times the work of a choice.
+        # Every move is evaluated here, so allow several times the work of choosing one.
         limit = _WORK * effort.samples * (1 if done >= _FEWEST_SAMPLES else 4)
         if not effort.seconds and trials.work >= limit:
             break
@@ -121,7 +124,7 @@ def _best_moves(trials: _Trials | QuickTrials, effort: Effort, fallback: Bot) ->
 
 
 def _likeliest(view: View, usual: Any, count: int, fallback: Bot) -> list[Any]:
-    """So many moves: the fallback's answer, what it would answer without that, and so on."""
+    """Return `count` moves: the fallback's answer, its answer without that move, and so on."""
     moves, rest = [usual], [move for move in view.legal if move != usual]
     if len(rest) >= count:
         # A rule of thumb may count on a move that is no longer offered.
@@ -132,14 +135,14 @@ def _likeliest(view: View, usual: Any, count: int, fallback: Bot) -> list[Any]:
 
 
 def _lead(own: list[float], other: list[float]) -> tuple[float, float]:
-    """The mean lead of one move over another in the same samples, and its standard error."""
+    """Return the mean lead of one move over another in paired samples, and its standard error."""
     leads = [mine - theirs for mine, theirs in zip(own, other, strict=True)]
     mean = fsum(leads) / len(leads)
     return mean, sqrt(fsum((x - mean) * (x - mean) for x in leads) / (len(leads) - 1) / len(leads))
 
 
 def _still_close(margins: dict[Any, list[float]]) -> list[Any]:
-    """The moves that are not clearly behind the best."""
+    """Return the moves that are not clearly behind the best."""
     best = max(margins.values(), key=fsum)
     lags = {move: _lead(best, own) for move, own in margins.items()}
     return [move for move, (lag, error) in lags.items() if lag <= _TO_DROP * error]

@@ -1,4 +1,4 @@
-"""Asks the networks about a view, whichever family they are of."""
+"""A common interface to both families of networks, for rating the moves of a view."""
 
 import random
 from collections.abc import Callable, Collection
@@ -23,29 +23,31 @@ class Guide(Protocol):
 
     @property
     def player(self) -> Player:
-        """What compiled code plays by."""
+        """The networks and rules in the form that compiled code uses."""
 
     @property
     def scale(self) -> float:
-        """About the points that are at stake in such a deal."""
+        """Roughly the number of points at stake in such a deal."""
 
     @property
     def questions(self) -> Collection[int]:
-        """Those that `choose_in_each` answers, as `best` would from a view."""
+        """The questions that `choose_in_each` answers, just as `best` would from a view."""
 
     @property
     def answers_all(self) -> bool:
-        """Whether the deal has no others."""
+        """Whether `questions` covers every question of the deal."""
 
     def knows(self, encoded: EncodedView) -> bool:
-        """Whether the networks can play the rest of the deal from here."""
+        """Return whether the networks can play the rest of the deal from here."""
 
     def lags(self, encoded: EncodedView) -> tuple[dict[int, float], set[int]]:
-        """The points by which each legal move is behind the best; and the moves for which no
-        other stands in. Both are empty if the networks cannot tell."""
+        """Return each legal move's value relative to the best, and the set of undominated moves.
+
+        Both are empty if the networks do not apply.
+        """
 
     def best(self, encoded: EncodedView) -> int | None:
-        """The best of the moves that `lags` rates."""
+        """Return the best of the moves that `lags` rates."""
 
     def choose_in_each(self, states: Records, rows: Ints, moves: Ints) -> None:
         """Set `moves[row]` to the best move in each `states[row]`."""
@@ -76,17 +78,17 @@ def _known(guide: Guide, view: View, rng: random.Random) -> EncodedView | None:
 
 
 def rate_answers(guide: Guide, view: View, rng: random.Random) -> dict[Any, float]:
-    """Empty unless the networks can answer the view's question."""
+    """Return each legal answer's value relative to the best, or {} if the networks do not apply."""
     if not ((encoded := _known(guide, view, rng)) and (values := guide.lags(encoded)[0])):
         return {}
     answers, moves = encoded.options()
-    # Of a card's calls, the best comes last, and so stays.
+    # Sort so that a card's best call comes last, and wins in the dict.
     pairs = zip(answers, map(values.__getitem__, moves.tolist()), strict=True)
     return dict(sorted(pairs, key=lambda pair: pair[1]))
 
 
 def best_answer(guide: Guide, view: View, rng: random.Random) -> Any:
-    """The best of `rate_answers`, found more quickly; None if there is none."""
+    """Return the best answer of `rate_answers` by a faster route, or None if there is none."""
     if view.question == "call":
         return next(reversed(rate_answers(guide, view, rng)), None)
     encoded = _known(guide, view, rng)
@@ -95,7 +97,7 @@ def best_answer(guide: Guide, view: View, rng: random.Random) -> Any:
 
 
 def warm_up(rules: Rules, evaluate: Callable[[View], object]) -> None:
-    """Have each compiled function called once, by the first of each question and the last."""
+    """Trigger compilation by evaluating sample views of each question."""
     if not any(kernel_rules(rules, deal) for deal in rules.deals):
         return
     views, rng, state = dict[str, View](), random.Random(0), State(rules)

@@ -1,4 +1,4 @@
-"""Finds files of weights, and reads from their headers which games they know. It needs no numba."""
+"""Finds weights files, and reads from their headers which games they cover, without numba."""
 
 import json
 import os
@@ -20,7 +20,7 @@ SHIPPED_BASIC, SHIPPED_GENERAL = (
 
 
 class Repertoire(NamedTuple):
-    """Says what the general networks of one game were trained on."""
+    """Describes the deals that one game's general networks were trained on."""
 
     name: str
     scale: float
@@ -30,7 +30,7 @@ class Repertoire(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class WeightsIndex:
-    """Lists what one state of a file holds."""
+    """Lists the contents of one version of a weights file."""
 
     path: Path
     header: Mapping[str, Any]
@@ -43,7 +43,7 @@ class WeightsIndex:
 
 @contextmanager
 def opened(path: Path) -> Iterator[Mapping[str, Any]]:
-    """The file's arrays, by name. Whatever goes wrong in reading them is blamed on the file."""
+    """Open the file's arrays by name. Any error in reading them is reported as a bad file."""
     import numpy as np
 
     try:

@@ -10,12 +10,14 @@ from cardcore.simulation.kernel.primitives import Floats, inlined
 
 
 def floats(names: str) -> list[Any]:
-    """The fields of a record, one float for each word."""
+    """Return record fields with one float for each word in `names`."""
     return [(name, "f4") for name in names.split()]
 
 
 def named(fields: list[Any], start: int) -> Any:
-    """A compiled function that gives the inputs from `start` on as a record, without copying."""
+    """Return a compiled function that views the inputs from `start` on as a record, without
+    copying.
+    """
     record = numba.from_dtype(np.dtype(fields, align=True))
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -51,7 +51,7 @@ class _Emitter:
         self.second = signature.args[0].typeof("second").shape[1]
 
     def address(self, field: str, index: int, kind: Any) -> Any:
-        """Of an item of a field that is taken as an array of `kind`."""
+        """Return the address of an item of a field, treating the field as an array of `kind`."""
         # LLVM would pad a vector to a power of two, so the steps are counted in floats.
         start = self.builder.bitcast(self.fields[field], _FLOAT.as_pointer())
         item = self.builder.gep(start, [_INT(index * getattr(kind, "count", 1))])
@@ -64,7 +64,7 @@ class _Emitter:
         self.builder.store(vector, self.address(field, 0, vector.type), align=4)
 
     def add_product(self, total: Any, values: str, weights: str, row: int) -> Any:
-        """`total + values[row] * weights[row]`."""
+        """Emit `total + values[row] * weights[row]`."""
         builder, shape, width = self.builder, total.type, total.type.count
         value = builder.load(self.address(values, row, _FLOAT))
         first = builder.insert_element(shape(None), value, _INT(0))
@@ -108,10 +108,11 @@ def _score_move(situation: int, out: _Emitter) -> Any:
 
 
 def instructions(situation: int) -> tuple[Callable[[Any, Any], None], Callable[[Any, Any], float]]:
-    """Two compiled functions of a network and its activations, whose fields are named as above.
+    """Return two compiled functions that take a network and its activations.
 
-    The first reads the situation, which is so many of the inputs, once for all of its moves. The
-    second gives the value of the move in the other inputs.
+    The first processes the leading `situation` inputs, once for all the moves of a position. The
+    second returns the value of the move in the remaining inputs. The records' fields must be named
+    as in `Network` and `Activations`.
     """
 
     def function(write: Callable[[int, _Emitter], Any], result: Any) -> Any:

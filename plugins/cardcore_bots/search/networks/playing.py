@@ -15,7 +15,7 @@ Player = Scorer | Valuer
 
 
 def rate_moves(player: Player, state: StateRecord, hand: int, twice: int, work: Workspace) -> int:
-    """In compiled code: fill in the legal moves and their ratings, and give their number."""
+    """Fill in the legal moves and their ratings, and return their count. For compiled code only."""
     raise NotImplementedError("This is for compiled code.")
 
 

@@ -1,4 +1,4 @@
-"""Describes the rules of a deal by named traits, so that networks can say what they learned."""
+"""Describes a deal's rules as named traits, which record what a network was trained on."""
 
 import zlib
 from collections.abc import Mapping, Set
@@ -10,8 +10,8 @@ from cardcore.model.tables import Tables
 from cardcore.simulation.tables import DealTables, suits_of
 
 Traits = dict[str, str]
-# The first of these change only which moves are legal at rare moments. The others are no rules of
-# a deal.
+# Fields that are not traits. The first few affect only which moves are legal at rare moments, and
+# the rest are not rules of a deal.
 _IGNORED = (
     *("stick_the_dealer", "discard_turned", "may_go_alone"),
     *("given", "decks", "needs_bids", "game"),
@@ -22,7 +22,9 @@ _WEIGHTS = {"deck": 3, "steps": 3, "players": 2, "must_follow": 2, "lowest_wins"
 
 
 def _spelt(value: Any) -> str:
-    """A text that is the same in every process, and for any order of a mapping or a set."""
+    """Return text for a value that is the same in every process, whatever a mapping's or set's
+    order.
+    """
     if isinstance(value, Mapping):
         value = {(_spelt(key), _spelt(item)) for key, item in value.items()}
     if isinstance(value, Set):
@@ -31,7 +33,7 @@ def _spelt(value: Any) -> str:
 
 
 def traits_of(rules: Rules, deal: DealRules, tables: DealTables) -> Traits:
-    """Only what differs from the tables' defaults is listed, so a new field changes nothing."""
+    """Return the traits that differ from the tables' defaults, so a new field changes nothing."""
     usual, deck = Tables(), rules.deck
     own = {field.name: getattr(tables, field.name) for field in fields(usual)}
     own = {k: v for k, v in own.items() if k not in _IGNORED and v != getattr(usual, k)}

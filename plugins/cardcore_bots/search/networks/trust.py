@@ -1,4 +1,4 @@
-"""Chooses the networks for a deal, or says why there are none that can be trusted."""
+"""Chooses the networks for a deal, or explains why none can be trusted."""
 
 from collections.abc import Collection
 from functools import lru_cache
@@ -23,13 +23,13 @@ _KINSHIP = ("deck", "steps", "lowest_wins")
 
 
 class Source(NamedTuple):
-    """Says where the networks for a deal are."""
+    """Identifies the networks to use for a deal."""
 
     file: WeightsIndex
     game: int | None
-    """Their place among the file's general networks, or None for its basic ones."""
+    """The index of the game among the file's general networks, or None for its basic networks."""
     doubt: str = ""
-    """Why `policy` does not play by them. Search does, as it corrects them."""
+    """Why `policy` does not use these networks. `search` still does, since it corrects them."""
 
 
 @lru_cache(maxsize=512)
@@ -39,7 +39,7 @@ def _source(rules: Rules, deal: DealRules, own: WeightsIndex | None) -> Source |
     traits = traits_of(rules, deal, tables)
 
     def trained_in(index: WeightsIndex, names: Collection[str] = ()) -> Source | None:
-        """The first networks that learned a deal with all these traits, or with those named."""
+        """Return the first networks trained on a deal that matches in all traits, or in `names`."""
         for place, game in enumerate(index.games):
             for known in game.deals:
                 if all(known.get(name) == traits.get(name) for name in names or known | traits):
@@ -52,23 +52,25 @@ def _source(rules: Rules, deal: DealRules, own: WeightsIndex | None) -> Source |
         return Source(own, None)
     if tables.is_basic:
         return Source(index_of(SHIPPED_BASIC), None, doubt(rules, deal, tables))
-    # Whoever gives weights vouches for them, also after a small change of the rules.
+    # Trust a user's own weights even after a small change to the rules.
     related = trained_in(own, _KINSHIP) if own else None
     return trained_in(index_of(SHIPPED_GENERAL)) or related or UNTRAINED
 
 
 def source_for(rules: Rules, deal: DealRules, file: WeightsFile) -> Source | str:
-    """The user's own networks if any fit, or else shipped ones, or else a clause on why not."""
+    """Return the user's networks if any fit, or else the shipped ones, or else the reason
+    why not.
+    """
     return _source(rules, deal, None if file is None else index_of(file))
 
 
 def obstacle(rules: Rules, deal: DealRules, file: WeightsFile) -> str:
-    """A clause on why `policy` has no network for this deal, or else ""."""
+    """Return a clause that says why `policy` has no network for this deal, or ""."""
     return source if isinstance(source := source_for(rules, deal, file), str) else source.doubt
 
 
 def deferral(rules: Rules, file: WeightsFile = None) -> str:
-    """What to tell of a game in which `policy` has no network to play by, or else ""."""
+    """Return a warning if `policy` has no network for some deals of this game, or ""."""
     reasons = [obstacle(rules, deal, file) for deal in rules.deals]
     if not (reason := next(filter(None, reasons), "")):
         return ""

@@ -1,6 +1,6 @@
-"""Reads and writes the networks' weights, in a file that says which networks they are for.
+"""Reads and writes weights files, whose header identifies the networks that they are for.
 
-Version 2 holds the basic networks. Version 3 adds general ones, and may leave the basic ones out.
+Version 2 holds the basic networks. Version 3 adds general networks, and may omit the basic ones.
 """
 
 import io
@@ -23,7 +23,7 @@ from cardcore_bots.search.networks.index import Repertoire, WeightsIndex, index_
 from cardcore_bots.search.networks.network import Network
 
 BASIC_VERSION, VERSION = 2, 3
-"""Raise them when a feature changes its meaning. Names and shapes are checked by themselves."""
+"""Increase these when a feature changes its meaning. Names and shapes are checked automatically."""
 
 
 def _layers(prefix: str, networks: Records) -> dict[str, Any]:
@@ -56,13 +56,13 @@ def new_networks() -> Records:
 
 
 class Weights(NamedTuple):
-    """Holds all that a file does."""
+    """Holds the contents of a weights file."""
 
     basic: BasicWeights | None
     games: list[GameWeights]
 
     def layers(self) -> dict[str, Any]:
-        """The arrays themselves, by their names in the file."""
+        """Return the arrays, without copying, keyed by their names in the file."""
         layers = self.basic.layers() if self.basic else {}
         for number, game in enumerate(self.games):
             layers |= _layers(f"game{number}", game.networks)
@@ -74,7 +74,7 @@ def _shapes(layers: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
 
 
 def _layout(weights: Weights) -> dict[str, Any]:
-    """The part of the header that a reader must agree with."""
+    """Return the part of the header that must match between a file and its reader."""
     layout: dict[str, Any] = {"version": VERSION if weights.games else BASIC_VERSION}
     if weights.basic:
         layout |= {"shapes": _shapes(weights.basic.layers()), "features": slots.SLOTS}
@@ -95,7 +95,7 @@ def save_weights(weights: Weights, path: Path) -> None:
 
 
 def load_weights(file: str | os.PathLike[str]) -> Weights:
-    """The caller must not change them."""
+    """Load a weights file. The result is cached, so the caller must not modify it."""
     return weights_in(index_of(file))
 
 

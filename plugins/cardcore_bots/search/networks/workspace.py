@@ -19,7 +19,7 @@ from cardcore_bots.search.networks.network import Activations
 
 
 class Workspace(Record):
-    """Gives the policy and its callers memory to work in, as compiled code cannot allocate."""
+    """Provides scratch memory for the policy and its callers, as compiled code cannot allocate."""
 
     activations: Activations
     general: GeneralActivations
@@ -28,14 +28,14 @@ class Workspace(Record):
     values: Annotated[Floats, MOST_MOVES]
     """For each of `moves`, its rating; or its probability, after `softmax`."""
     stand_ins: Annotated[Ints, MOST_MOVES]
-    """For each of `moves`, the place of the one that is as good or better for certain."""
+    """For each of `moves`, the index of a move that is certainly at least as good."""
     to_pass: int
-    """How many more cards the actor is to pick for a pass. While it is above 0, they are moves."""
+    """How many more cards the actor must pick for a pass. While positive, the moves are picks."""
     pass_step: int
     sample: StateRecord
     trial: StateRecord
     likelihoods: Annotated[Floats, kernel.STOCK + 1]
-    """By owner, of its moves so far if it holds its cards in `sample`."""
+    """For each owner, the likelihood of its moves so far, given its cards in `sample`."""
 
 
 @inlined

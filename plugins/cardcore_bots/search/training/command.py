@@ -1,7 +1,7 @@
-"""Trains the networks of `policy` and `search` by self-play.
+"""Train the networks of `policy` and `search` by self-play.
 
-It begins from the shipped networks of the most similar game, so a few minutes adapt them to a game
-of your own. Games like Oh Hell, Hearts and Spades need the extra `train`.
+Training starts from the shipped networks of the most similar game, so a few minutes are enough to
+adapt them to your own game. Games like Oh Hell, Hearts and Spades need the extra `train`.
 """
 
 import os
@@ -19,7 +19,7 @@ from cardcore_bots.search.training.plans import Curriculum
 
 
 def _check_out(out: Path, start: str | None) -> None:
-    """Weights may have taken hours, so only a training that goes on from them replaces them."""
+    """Refuse to overwrite `out`, unless training continues from it. Weights can take hours."""
     if not os.access(out.absolute().parent, os.W_OK):
         raise click.UsageError(f"{out} cannot be written: its folder is missing or read-only.")
     if not out.exists():
@@ -72,7 +72,7 @@ def main(
     general: bool,
     seed: int,
 ) -> None:
-    # With `--anew all`, nothing of the start is kept.
+    # `--anew all` discards the starting weights, so it may not overwrite them.
     _check_out(out, None if anew == "all" else start)
     if (players or plugins or general) and not games:
         option = "players" if players else "plugin" if plugins else "general"

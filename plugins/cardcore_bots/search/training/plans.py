@@ -1,4 +1,4 @@
-"""Decides which networks learn which deals, and the weights that each begins from."""
+"""Decides which networks are trained on which deals, and the weights that they start from."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ from cardcore_bots.search.training.general.course import Lesson
 
 @dataclass
 class Curriculum:
-    """Lists the deals that the basic networks learn, and those that each game's own networks do."""
+    """Lists the deals to train on, for the basic networks and for each game's general networks."""
 
     rounds: int
     seed: int
@@ -64,9 +64,9 @@ class Curriculum:
     def follow(
         self, start: Weights, anew: str | None, threads: int
     ) -> Iterator[tuple[str, int, Weights]]:
-        """Train, and after each round give what is being taught, the rounds done, and the weights.
+        """Train, and after each round yield the networks' name, the rounds done and the weights.
 
-        Those of `start` that are not trained are kept.
+        Networks in `start` that are not trained are kept unchanged.
         """
         weights = start
         if self.kinds:

@@ -1,4 +1,4 @@
-"""Says which cards of a hand may be played."""
+"""Computes which cards of a hand may be played."""
 
 from cardcore.simulation.kernel.bits import lowest
 from cardcore.simulation.kernel.deal.cards import (
@@ -40,9 +40,9 @@ def _stronger(rules: RulesRecord, state: StateRecord, cards: int, than: int) -> 
 
 @part(lambda tables: tables.must_weigh_cards)
 def _higher_cards(rules: RulesRecord, state: StateRecord, hand: int) -> int:
-    """Those that count as beating the trick, among faces or cards that cancel.
+    """Return the cards that count as beating the trick, in a game with faces or cancelling cards.
 
-    A face that sets the suit stands for the lowest of its cards.
+    A face that sets the suit counts as the lowest card of that suit.
     """
     once, twice = repeated_cards(rules, state, NO_CARD)
     most, seat, has_led = _NOTHING, state.leader, not rules.has_faces
@@ -71,7 +71,7 @@ def _has_high_face(rules: RulesRecord, state: StateRecord) -> bool:
 
 @part(lambda tables: not tables.may_undertrump)
 def _undertrumps(rules: RulesRecord, state: StateRecord, hand: int) -> int:
-    """The trumps of a hand that are below one in the trick."""
+    """Return the trumps of a hand that are lower than a trump in the trick."""
     trumps = repeated_cards(rules, state, NO_CARD)[0] & state.trumps
     if not trumps or state.led == state.trump:
         return 0
@@ -81,7 +81,7 @@ def _undertrumps(rules: RulesRecord, state: StateRecord, hand: int) -> int:
 
 @inlined
 def _following(rules: RulesRecord, state: StateRecord, hand: int) -> int:
-    """The cards that the duties to follow, to trump and to beat allow."""
+    """Return the cards that the duties to follow, to trump and to beat allow."""
     if not rules.may_undertrump:
         hand = hand & ~_undertrumps(rules, state, hand) or hand
     if state.led >= TOP:
@@ -112,7 +112,8 @@ def _after_a_lead(rules: RulesRecord, state: StateRecord, hand: int, followers: 
         cards = 1 << strongest_of(rules, state, followers) | hand & state.wild
     else:
         cards, rest, exempt = 0, hand, rules.exempt[state.trump]
-        # A card is legal too if it would be without the exempt ones in the hand.
+        # A card is also legal if it would be legal once the exempt cards were removed from the
+        # hand.
         while rest:
             cards |= _following(rules, state, rest)
             rest = rest & ~exempt if rest & exempt else 0

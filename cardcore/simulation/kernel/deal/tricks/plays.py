@@ -1,4 +1,4 @@
-"""Reads a play: its card, its call, and how it ranks."""
+"""Decodes a play into its card and its call, and ranks it."""
 
 from cardcore.simulation.kernel.jit import inlined
 from cardcore.simulation.kernel.layout import (
@@ -16,7 +16,7 @@ from cardcore.simulation.kernel.layout import (
 
 @inlined
 def split(move: int) -> tuple[int, int]:
-    """A play's card and its call."""
+    """Return a play's card and its call."""
     return move & CALL - 1, move >> CALL_SHIFT
 
 
@@ -33,19 +33,19 @@ def is_among(move: int, cards: int, calls: int) -> bool:
 
 @inlined
 def named_suit(call: int) -> int:
-    """Of a joker's call."""
+    """Return the suit that a joker's call names."""
     return (call - HIGH_SUIT) % 4
 
 
 @inlined
 def is_high(call: int) -> bool:
-    """Of a joker's call."""
+    """Return whether a joker's call is high."""
     return call == HIGH or HIGH_SUIT <= call < LOW_SUIT
 
 
 @inlined
 def beaters_of(rules: RulesRecord, state: StateRecord, move: int) -> int:
-    """The cards that would beat this play, if it were the strongest in the trick."""
+    """Return the cards that would beat this play, if it were the strongest in the trick."""
     return int(rules.beaters[state.trump, face_of(move), 0])
 
 
@@ -57,7 +57,7 @@ def takes_lead(state: StateRecord, move: int) -> bool:
 
 @inlined
 def calls_for(rules: RulesRecord, state: StateRecord, card: int) -> int:
-    """A bit for each call that may go with a card now. If there is any, one must be made."""
+    """Return a bit for each call allowed with a card now. If there are any, one must be made."""
     if not (rules.called & state.wild) >> card & 1:
         return 0
     return int(rules.calls[card, int(state.place == 0)])
@@ -76,7 +76,7 @@ def is_special(state: StateRecord, move: int) -> bool:
 
 @inlined
 def strength_of(rules: RulesRecord, state: StateRecord, card: int, led: int) -> int:
-    """As in `Deck.strength`, which knows nothing of faces."""
+    """Return a card's strength as in `Deck.strength`, ignoring faces."""
     kind = rules.kind_under[state.trump, card]
     counts = (kind >= TOP) | (kind == led) | (kind == state.trump)
     return int(rules.strength_under[state.trump, card] * counts)

@@ -69,7 +69,7 @@ def _count_trick(rules: RulesRecord, state: StateRecord, move: int) -> None:
 
 @inlined
 def _lose_trick(rules: RulesRecord, state: StateRecord) -> None:
-    """Points that are carried over stay at stake in the next trick."""
+    """End a trick that nobody wins. Points that carry over stay at stake in the next trick."""
     if rules.carry_over:
         state.lost_penalties = state.trick_penalties
     else:
@@ -110,7 +110,7 @@ def play(rules: RulesRecord, state: StateRecord, move: int) -> None:
     strays = (kind != led) & (kind < TOP) & rules.must_follow
     state.not_followed[seat] |= rules.suit_under[trump, led] * strays
     state.led = rules.leads[trump, face] if led == OPEN else led
-    # Arithmetic, not a branch: who takes the lead is as good as random to the processor.
+    # This is branchless, because the processor cannot predict who takes the lead.
     takes = -int(takes_lead(state, move))
     state.beaters ^= (state.beaters ^ rules.beaters[trump, face, 0]) & takes
     state.call_beaters ^= (state.call_beaters ^ rules.beaters[trump, face, 1]) & takes

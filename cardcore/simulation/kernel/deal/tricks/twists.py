@@ -1,4 +1,4 @@
-"""What a card or a trick may do besides being won: change trump, or lay a hand face up."""
+"""Side effects of cards and tricks: changing trump, and laying a hand face up."""
 
 from cardcore.simulation.kernel import layout
 from cardcore.simulation.kernel.deal.cards import (
@@ -51,7 +51,7 @@ def _rank_again(rules: RulesRecord, state: StateRecord) -> None:
 
 @part(lambda tables: tables.has_twists)
 def before_card(rules: RulesRecord, state: StateRecord, move: int) -> int:
-    """Do what a play does to trump and to `unwon`, and give the trick's `winner` after it."""
+    """Apply a play's effects on trump and on `unwon`, and return the trick's new `winner`."""
     is_first = rules.lead_sets_trump and not (state.tricks_done or state.place)
     if is_first and not (state.offer >= 0 and rules.names[state.offer] >= 0):
         set_trump(rules, state, min(rules.kind[card_of(move)], NO_SUIT))
@@ -64,7 +64,7 @@ def before_card(rules: RulesRecord, state: StateRecord, move: int) -> int:
 
 @part(lambda tables: tables.has_twists)
 def after_last_card(rules: RulesRecord, state: StateRecord) -> None:
-    """Do what a full trick does, before it is taken."""
+    """Apply the effects of a complete trick, before it is taken."""
     seat = state.leader
     for _ in range(state.place):
         move = state.move_of[seat]

@@ -1,4 +1,4 @@
-"""Says who would win a trick, where that is not simply the strongest card."""
+"""Finds the winner of a trick where that is not simply the strongest card."""
 
 from cardcore.simulation.kernel.deal.seats import (
     next_playing,
@@ -24,13 +24,13 @@ from cardcore.simulation.kernel.layout import (
 
 @inlined
 def _play_of(state: StateRecord, seat: int, move: int) -> int:
-    """A seat's play to the trick, if the actor's is `move`."""
+    """Return a seat's play to the trick, assuming that the actor plays `move`."""
     return move if seat == state.actor else int(state.move_of[seat])
 
 
 @inlined
 def repeated_cards(rules: RulesRecord, state: StateRecord, move: int) -> tuple[int, int]:
-    """The cards that are in the trick, and those that are in it twice. `move` may be `NO_CARD`."""
+    """Return the cards in the trick, and those that are in it twice. `move` may be `NO_CARD`."""
     once = twice = 0
     for seat in range(rules.players):
         own = _play_of(state, seat, move)
@@ -42,12 +42,12 @@ def repeated_cards(rules: RulesRecord, state: StateRecord, move: int) -> tuple[i
 
 @linked
 def _uncancelled_winner(rules: RulesRecord, state: StateRecord, move: int) -> int:
-    """`NOBODY`, if only cards that cannot win are left."""
+    """Return the winner once equal cards cancel, or `NOBODY` if no card that can win is left."""
     cancelled, seat = repeated_cards(rules, state, move)[1], state.leader
     winner, most, led = NOBODY, 0, TOP
     for _ in range(state.place + 1):
         card = card_of(_play_of(state, seat, move))
-        # Even after a card that lets any other follow, since that one may be cancelled.
+        # This applies even after a card that lets any other follow, which may be cancelled.
         led = rules.kind_under[state.trump, card] if led >= TOP else led
         strength = strength_of(rules, state, card, led)
         if strength and not cancelled >> card & 1 and (winner == NOBODY or strength > most):
@@ -58,9 +58,9 @@ def _uncancelled_winner(rules: RulesRecord, state: StateRecord, move: int) -> in
 
 @compiled
 def winner_after(rules: RulesRecord, state: StateRecord, move: int) -> int:
-    """The seat that would be winning the trick after this play, if trump stayed the same.
+    """Return the seat that would be winning the trick after this play, under the same trump.
 
-    If nobody would, it is the seat that would lead next.
+    If nobody would be winning, return the seat that would lead next.
     """
     if rules.equals_cancel:
         winner = _uncancelled_winner(rules, state, move)
@@ -97,7 +97,7 @@ def _answers_to(move: int, cards: int, calls: int) -> bool:
 
 @compiled
 def captured_points(rules: RulesRecord, state: StateRecord, winner: int, move: int) -> int:
-    """What the winner of the trick so far gains by captures, once the actor has made this play."""
+    """Return the capture points of the trick's winner so far, once the actor has made this play."""
     points, best = 0, _play_of(state, winner, move)
     for number in range(rules.captures):
         row = rules.capture[number]

@@ -1,6 +1,6 @@
-"""Says where the shipped basic networks can be trusted: in games like those that they learned.
+"""Decides whether a game is close enough to their training to trust the shipped basic networks.
 
-The limits lie where `policy` stopped beating `heuristic`, in duplicate matches of odd variants.
+The limits are where `policy` stopped beating `heuristic` in duplicate matches of unusual variants.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _FEWEST_CARDS, _FEWEST_SUITS = 12, 2
 
 
 def doubt(rules: Rules, deal: DealRules, tables: Tables) -> str:
-    """A clause on why the shipped networks are not to be trusted in this deal, or else ""."""
+    """Return a clause that says why the shipped networks are not trusted in this deal, or ""."""
     deck = rules.deck
     if len(deck.cards) < _FEWEST_CARDS:
         size = counted(len(deck.cards), "card")
@@ -41,5 +41,5 @@ def _doubt_of_scoring(rules: Rules, deal: DealRules, tables: Tables) -> str:
 
 
 def _is_peak(row: Sequence[int], bid: int) -> bool:
-    """Whether the bid's own number of tricks pays at least as well as one more or one fewer."""
+    """Return whether making the bid exactly scores at least as well as one trick more or fewer."""
     return row[bid] == max(row[max(bid - 1, 0) : bid + 2])

@@ -1,6 +1,6 @@
-"""What the policy is told: its own hand and what everybody has seen, and nothing else.
+"""Computes the policy's input features, from only its own hand and public information.
 
-The hand is passed apart from the state, so that any hand can be tried in a seat.
+The hand is passed separately from the state, so that any hand can be tried in a seat.
 """
 
 from cardcore.simulation.kernel import primitives as kernel
@@ -41,7 +41,7 @@ def lower_out(rules: RulesRecord, out: int, card: int) -> int:
 
 @inlined
 def _chance(higher: int, held: float) -> float:
-    """Roughly, that a card takes a trick, when so many higher ones are out."""
+    """Estimate the chance that a card takes a trick when `higher` better cards are outstanding."""
     return 1 / (1 + held * higher * (0.6 + 0.25 * higher))
 
 
@@ -91,7 +91,7 @@ def describe_hand(
 
 @inlined
 def _held(inputs: Floats) -> float:
-    """How likely a card that is out is to be in another hand, and not in the stock."""
+    """Return the chance that an outstanding card is in another hand rather than in the stock."""
     return float((slots.of_hand(inputs).held_share + 1) / 2)
 
 

@@ -1,4 +1,4 @@
-"""What the large networks are told beyond `features`: the whole hand, and each seat's play."""
+"""Computes the large networks' extra features: the whole hand, and each seat's play."""
 
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import (
@@ -26,7 +26,9 @@ from cardcore_bots.search.networks.inputs import clear
 
 @inlined
 def _group(rules: RulesRecord, step: int) -> tuple[int, float]:
-    """Of the seat so many places on: itself, the next, the previous or the rest; and its share."""
+    """Return the group of the seat `step` ahead (self, next, previous or rest), and its share of
+    it.
+    """
     if step <= 1 or step == rules.players - 1:
         return min(step, 2), 1.0
     return 3, 1 / (rules.players - 3)
@@ -39,7 +41,7 @@ def _nearness(cards_between: int) -> float:
 
 @inlined
 def _top_cards(rules: RulesRecord) -> int:
-    """The three highest of each suit."""
+    """Return the three highest cards of each suit."""
     cards = 0
     for kind in range(4):
         cards |= rules.suit_cards[kind] & ~(rules.suit_cards[kind] >> 3)
@@ -118,7 +120,10 @@ def describe_table(
 def describe_detail(
     rules: RulesRecord, state: StateRecord, hand: int, move: int, inputs: Floats
 ) -> None:
-    """Of a card. A bid has no more details than the small network's rating."""
+    """Write the extra features of a card.
+
+    A bid's only extra feature is the small network's rating.
+    """
     x, card = slots.of_detail(inputs), kernel.split(move)[0]
     suit, seat = rules.suit_cards[rules.kind[card]], state.actor
     x.length, x.rank = count(hand & suit) / 2, count(suit & rules.above[card]) / 6

@@ -11,7 +11,7 @@ SITUATION, MOVE, FIRST, SECOND = 128, 48, 128, 48
 
 
 class LargeNetwork(Record):
-    """Holds the weights of one network, named as those of a small one."""
+    """Holds the weights of one large network, with the same field names as a small network."""
 
     first: Annotated[Floats, SITUATION + MOVE, FIRST]
     first_bias: Annotated[Floats, FIRST]
@@ -31,7 +31,7 @@ class LargeActivations(Record):
 
 @linked
 def _layer(start: Floats, values: Floats, weights: Floats, row: int, out: Floats) -> None:
-    """`out = start + values @ weights[row:]`."""
+    """Compute `out = start + values @ weights[row:]`."""
     for unit in range(len(out)):
         out[unit] = start[unit]
     for place in range(len(values)):
@@ -49,7 +49,7 @@ def read_situation(network: LargeNetwork, situation: Floats, work: LargeActivati
 
 @linked
 def correction(network: LargeNetwork, move: Floats, work: LargeActivations) -> float:
-    """For one move of the situation that was read last."""
+    """Return the correction for one move in the situation that was read last."""
     _layer(work.shared, move, network.first, SITUATION, work.first)
     for unit in range(FIRST):
         work.first[unit] *= work.first[unit] > 0

@@ -1,4 +1,4 @@
-"""Asks the networks which cards to pass. They have learned that only where cards score."""
+"""Rates cards to pass with the networks, which learned that only for games where cards score."""
 
 import random
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ def networks_pass(rules: KernelRules) -> bool:
 def _next_cards(
     encoded: EncodedView, picked: Iterable[Card], weights: BasicWeights
 ) -> dict[Card, float]:
-    """The points by which each card falls short as the next to pick, with the best first."""
+    """Return each card's value as the next pick, relative to the best, with the best first."""
     view, rules, state = encoded.view, encoded.rules, encoded.known
     seat, left = view.seat, view.notes["pass_count"]
     whole = hand, twice = int(state.hand[seat]), int(state.twice[seat])
@@ -33,7 +33,7 @@ def _next_cards(
 
 
 def rate_cards(guide: BasicGuide, view: View, rng: random.Random) -> dict[Card, float]:
-    """The points by which each legal card falls short; empty if the networks cannot tell."""
+    """Return each legal card's value relative to the best, or {} if the networks do not apply."""
     if not (networks_pass(guide.rules) and encode_view(view, rng)):
         return {}
     encoded = EncodedView(guide.rules, view, rng, picks=False)
@@ -42,7 +42,7 @@ def rate_cards(guide: BasicGuide, view: View, rng: random.Random) -> dict[Card, 
 
 
 def best_sets(encoded: EncodedView, weights: BasicWeights) -> dict[tuple[Card, ...], float]:
-    """The likeliest whole sets, each with the points by which it falls short. A beam search."""
+    """Find the best sets to pass by beam search, each with its value relative to the best."""
     picked = (*encoded.view.notes.get("passed", ()),)
     sets: dict[tuple[Card, ...], float] = {(): 0}
     for _ in range(len(picked), encoded.view.notes["pass_count"]):

@@ -1,4 +1,4 @@
-"""What the policy is told of its situation where the cards themselves score, as at Hearts."""
+"""Computes the policy's features for games where the cards themselves score, such as Hearts."""
 
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import (
@@ -24,7 +24,7 @@ from cardcore_bots.search.networks.network import SITUATION
 
 @inlined
 def _describe_sweeps(rules: RulesRecord, state: StateRecord, inputs: Floats) -> None:
-    """Who may still take every penalty."""
+    """Write the features that say who can still take every penalty."""
     x, own = slots.of_points(inputs), rules.side[state.actor]
     takers = taker = 0
     for side in range(rules.sides):
@@ -45,7 +45,7 @@ def _describe_sweeps(rules: RulesRecord, state: StateRecord, inputs: Floats) -> 
 
 @inlined
 def _describe_suits(rules: RulesRecord, hand: int, out: int, inputs: Floats) -> None:
-    """How well the hand can keep out of tricks, and how well it could take them all."""
+    """Write the features that say how well the hand can avoid tricks, or take them all."""
     x, others = slots.of_points(inputs), rules.players - 1
     for kind in range(4):
         suit = rules.suit_cards[kind]

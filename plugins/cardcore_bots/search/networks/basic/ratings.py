@@ -14,7 +14,7 @@ from cardcore_bots.search.networks.basic.shortlist import (
 from cardcore_bots.search.networks.basic.targets import targets_of
 from cardcore_bots.search.networks.weights import BasicWeights
 
-# Enough to put a card behind the one that stands in for it, and too little to show.
+# This is enough to rank a card behind the card that dominates it, and too small to display.
 _SLIGHT = 1e-4
 
 
@@ -23,7 +23,7 @@ def policy_for(rules: KernelRules, weights: BasicWeights) -> Scorer:
 
 
 def rated(encoded: EncodedView, weights: BasicWeights, to_pass: int = 0) -> Rating:
-    """`to_pass` is how many cards are still to be picked for a pass."""
+    """Rate the moves of a view. `to_pass` is the number of cards still to pick for a pass."""
     rating = Rating.new()
     if to_pass:
         rating.work.to_pass, rating.work.pass_step = to_pass, encoded.view.notes["pass_step"]
@@ -32,7 +32,7 @@ def rated(encoded: EncodedView, weights: BasicWeights, to_pass: int = 0) -> Rati
 
 
 def shortfalls(encoded: EncodedView, rating: Rating) -> dict[int, float]:
-    """For every legal move of the kernel, the points by which it is behind the best."""
+    """Return each legal kernel move's value in points, relative to the best."""
     shortlist, found, scale = rating.shortlist, rating.found, targets_of(encoded.rules)[1]
     size = shortlist.size
     listed = dict(
@@ -69,7 +69,7 @@ class BasicGuide:
 
     @staticmethod
     def _can_rate(view: View) -> bool:
-        """Not in a deal in which the hand is unseen."""
+        """Return whether the networks can rate this view. They cannot if the hand is unseen."""
         return view.question == "call" or (view.question in ("bid", "play") and bool(view.hand))
 
     def lags(self, encoded: EncodedView) -> tuple[dict[int, float], set[int]]:

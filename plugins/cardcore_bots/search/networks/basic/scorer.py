@@ -1,4 +1,4 @@
-"""The learned policy: how good each legal move looks to a player who sees one hand."""
+"""The learned policy, which rates each legal move from the viewpoint of one hand."""
 
 from typing import NamedTuple
 
@@ -79,7 +79,7 @@ def _describe(policy: Scorer, state: StateRecord, hand: int, twice: int, work: W
 
 @linked
 def score_moves(policy: Scorer, state: StateRecord, hand: int, twice: int, work: Workspace) -> int:
-    """Fill in the legal moves and their logits, and give their number."""
+    """Fill in the legal moves and their logits, and return their count."""
     rules, inputs = policy.rules, work.activations.inputs
     if work.to_pass:
         found = _list_cards(hand, work.moves)

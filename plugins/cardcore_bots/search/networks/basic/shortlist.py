@@ -1,4 +1,4 @@
-"""The few moves that are worth a closer look, and what the large network makes of them."""
+"""Shortlists the best moves by the small network, and rates them with the large network."""
 
 from typing import Annotated
 
@@ -29,12 +29,12 @@ from cardcore_bots.search.networks.inputs import clear
 from cardcore_bots.search.networks.workspace import Workspace
 
 LONGEST = 6
-# What a unit of a small network's logits is worth, in units of a deal's scale: the temperature at
-# which it is trained. Bids are worth more than plays, so their policy is softer for the same cost.
+# The training temperatures, which convert a small network's logits to units of a deal's scale. Bids
+# matter more than plays, so their policy is softer for the same cost.
 PLAY_TEMPERATURE, BID_TEMPERATURE = 0.012, 0.024
 FURTHEST_BEHIND = 14.0
-# What taking a partner's trick must be rated to gain, in those units. By a long search, such moves
-# lose on average where they are rated to gain less, as the rating then shows only its own error.
+# The least rated gain, in the same units, for overtaking a partner's trick. A long search showed
+# that such moves lose on average when rated lower, because the rating is then only noise.
 _TO_OVERTAKE = 0.1
 
 
@@ -45,16 +45,16 @@ class Shortlist(Record):
     network: int
     moves: Annotated[Ints, LONGEST]
     values: Annotated[Floats, LONGEST]
-    """In units of the deal's scale. Only their differences mean anything."""
+    """The moves' values, in units of the deal's scale. Only their differences are meaningful."""
     situation: Annotated[Floats, large_network.SITUATION]
     inputs: Annotated[Floats, LONGEST, large_network.MOVE]
 
 
 class Rating(Record):
-    """Gives `rate` memory to work in, and holds what it finds."""
+    """Provides scratch memory for `rate`, and holds its results."""
 
     work: Workspace
-    """With every legal move, and its logit."""
+    """The workspace, which holds every legal move and its logit."""
     found: int
     shortlist: Shortlist
     activations: LargeActivations
@@ -76,9 +76,10 @@ def _wants_every_trick(rules: RulesRecord, state: StateRecord) -> bool:
 def _find_stand_ins(
     rules: RulesRecord, state: StateRecord, hand: int, twice: int, rating: Rating
 ) -> None:
-    """A lower card of the suit stands in if no card of another hand lies between them.
+    """Find each card's stand-in: a lower card of the suit that is certainly as good.
 
-    It also does for the last seat to play, if both would win or both lose, and tricks never hurt.
+    A lower card stands in if no card of another hand ranks between the two. It also does for the
+    last seat to play, if both cards would win or both lose, and tricks never hurt.
     """
     moves, stand_ins = rating.work.moves, rating.work.stand_ins
     plain = 0 if state.bids_left or rating.work.to_pass else ~(rules.wild | rules.called)
@@ -161,7 +162,7 @@ def _partner_has_the_trick(rules: RulesRecord, state: StateRecord) -> bool:
 
 @compiled
 def rate(policy: Scorer, large: Records, state: StateRecord, rating: Rating) -> int:
-    """Fill in the shortlist, with the values of the large network, and give the best move."""
+    """Fill in the shortlist with the large network's values, and return the best move."""
     shortlist, best = rating.shortlist, 0
     draw_up(policy, state, state.hand[state.actor], state.twice[state.actor], rating)
     if shortlist.size > 1:

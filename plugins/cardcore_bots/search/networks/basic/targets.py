@@ -1,4 +1,4 @@
-"""How many more tricks a side should aim for, as the deal's own scores say."""
+"""Derives from a deal's scores how many more tricks a side should aim for."""
 
 from functools import lru_cache
 from statistics import fmean
@@ -13,9 +13,9 @@ class Target(Record):
     need: float
     """How many more tricks would score best."""
     stake: float
-    """What missing that by one costs."""
+    """The cost of missing `need` by one trick."""
     over: float
-    """What each further trick too many changes."""
+    """The change in score for each further overtrick."""
     under: float
 
 
@@ -28,7 +28,7 @@ def target_for(rules: RulesRecord, targets: Records, contract: int, won: int, le
 
 @inlined
 def nil_target(targets: Records) -> Target:
-    """For a seat that has bid nil, and has taken no trick so far."""
+    """Return the target of a seat that has bid nil, and has taken no trick so far."""
     target: Target = targets[len(targets) - 1]
     return target
 
@@ -61,7 +61,7 @@ def _fill(rules: RulesRecord, scale: float, targets: Records) -> None:
 
 @lru_cache(maxsize=256)
 def targets_of(rules: KernelRules) -> tuple[Records, float]:
-    """The table of targets, and its unit: about what making a bid is worth in this deal."""
+    """Return the table of targets, and its unit, which is roughly the worth of making a bid."""
     points, size = rules.tables.scores, rules.record.hand_size + 1
     if len(points) > 1:
         bids = range(min(size, 5))

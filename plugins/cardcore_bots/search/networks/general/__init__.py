@@ -1,1 +1,1 @@
-"""Networks that can learn any trick game of the kernel, from what its tables say of each move."""
+"""Networks that can learn any trick game on the kernel, from features derived from its tables."""

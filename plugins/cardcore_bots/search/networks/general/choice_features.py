@@ -1,4 +1,4 @@
-"""Describes a question before the tricks, and each answer by the hand and trump after it."""
+"""Computes features for questions before trick play, from the hand and trump after each answer."""
 
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import (
@@ -89,7 +89,7 @@ def describe_table(valuer: Valuer, state: StateRecord, insight: Insight, inputs:
 
 @inlined
 def _power(rules: RulesRecord, trump: int, hand: int) -> float:
-    """How good a trump is for a hand, roughly."""
+    """Estimate how good a trump is for a hand."""
     trumps = hand & rules.suit_under[trump, trump]
     ranks = ranks_in(rules, trump, trumps, -1)
     return count(trumps) + 0.5 * (ranks & 1) + 0.35 * (ranks >> 1 & 1) + 0.2 * (ranks >> 2 & 1)
@@ -108,7 +108,9 @@ def _best_trump(rules: RulesRecord, hand: int, trumps: int) -> int:
 
 @inlined
 def _trump_after(rules: RulesRecord, state: StateRecord, hand: int, move: int) -> int:
-    """The trump that an answer leads to; or, where that is open, the best for this hand."""
+    """Return the trump that an answer leads to or, if that is open, the best trump for this
+    hand.
+    """
     question = state.question
     if question == kernel.TRUMP:
         return move
@@ -129,7 +131,7 @@ def _trump_after(rules: RulesRecord, state: StateRecord, hand: int, move: int) -
 
 @inlined
 def _describe_suits(rules: RulesRecord, trump: int, hand: int, live: int, inputs: Floats) -> None:
-    """`live` has the cards that count in ranking those of the hand."""
+    """Write the features of the hand's suits. The hand's cards are ranked among those in `live`."""
     x, trumps = of_choice(inputs), hand & rules.suit_under[trump, trump]
     ranks = ranks_in(rules, trump, trumps, live)
     x.no_trump, x.trumps = rules.suit_under[trump, trump] == 0, count(trumps) / 2
@@ -179,7 +181,7 @@ def _describe_special(
 
 @inlined
 def _describe_level(valuer: Valuer, state: StateRecord, move: int, inputs: Floats) -> None:
-    """Of a bid or a contract, beside the tricks that the hand promises."""
+    """Write the features that compare a bid or contract with the tricks that the hand promises."""
     rules, x = valuer.rules, of_choice(inputs)
     tricks = x.trump_tricks + 0.4 * x.low_trumps + x.side_tricks + 0.9 * x.tops + 0.5 * x.calls
     if state.question == kernel.BID:

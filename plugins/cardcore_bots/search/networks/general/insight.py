@@ -1,4 +1,4 @@
-"""Works out what the seat to move knows. No feature looks at a hidden card by any other way."""
+"""Computes what the seat to move knows. Features access hidden cards only through this module."""
 
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import (
@@ -23,14 +23,14 @@ def points_in(rules: RulesRecord, trump: int, cards: int) -> int:
 
 @inlined
 def higher_than(rules: RulesRecord, trump: int, card: int) -> int:
-    """The cards of its suit that beat it."""
+    """Return the cards of the same suit that beat a card."""
     suit = rules.suit_under[trump, rules.kind_under[trump, card]]
     return int(rules.beaters[trump, card, 0] & suit & ~(1 << card))
 
 
 @inlined
 def ranks_in(rules: RulesRecord, trump: int, cards: int, among: int) -> int:
-    """For some cards of one suit, a bit for each, by how many of those `among` are higher."""
+    """Return a bit for each of some cards of one suit, at its count of higher cards in `among`."""
     ranks = 0
     while cards:
         ranks |= 1 << count(higher_than(rules, trump, lowest(cards)) & among)
@@ -40,7 +40,7 @@ def ranks_in(rules: RulesRecord, trump: int, cards: int, among: int) -> int:
 
 @inlined
 def longest_suit(rules: RulesRecord, trump: int, hand: int, suits: int) -> int:
-    """Of these suits, the one that a hand has most of; of equals, the one with its best card."""
+    """Return the hand's longest suit among `suits`. Ties go to the suit with the best card."""
     best, most = 0, -1
     while suits:
         suit = lowest(suits)
@@ -56,7 +56,7 @@ def longest_suit(rules: RulesRecord, trump: int, hand: int, suits: int) -> int:
 
 @inlined
 def tops_among(rules: RulesRecord, trump: int, cards: int) -> int:
-    """The cards of no suit that beat the suits whatever they are called."""
+    """Return the cards with no suit that beat the suits under every call."""
     found, cards = 0, cards & rules.wild_under[trump] & ~rules.called
     while cards:
         found |= (rules.kind_under[trump, lowest(cards)] == kernel.TOP) << lowest(cards)
@@ -66,7 +66,7 @@ def tops_among(rules: RulesRecord, trump: int, cards: int) -> int:
 
 @inlined
 def copies(cards: int, once: int, twice: int, more: int) -> int:
-    """How many of some cards a multiset has."""
+    """Return how many copies of these cards a multiset contains."""
     total, twice = count(cards & once) + count(cards & twice), cards & twice * (more != 0)
     while twice:
         total += kernel.copies_beyond_two(twice, more, lowest(twice))

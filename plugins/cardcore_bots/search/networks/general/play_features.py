@@ -1,4 +1,4 @@
-"""Describes a position in the tricks, and each card that may be played in it."""
+"""Computes features for a position in trick play, and for each card that may be played."""
 
 from cardcore.simulation.kernel import primitives as kernel
 from cardcore.simulation.kernel.primitives import (
@@ -38,7 +38,7 @@ def _within(value: float, limit: float) -> float:
 
 @inlined
 def _need(rules: RulesRecord, state: StateRecord, seat: int) -> int:
-    """The tricks that a seat's side lacks of its bids."""
+    """Return how many more tricks a seat's side needs to make its bids."""
     team = state.team[seat]
     return kernel.bids_of(rules, state, team) - kernel.tricks_of(state, team)
 
@@ -178,7 +178,7 @@ def describe_play(valuer: Valuer, state: StateRecord, insight: Insight, inputs: 
 
 @inlined
 def _holds_none(cards: int, among: int, held: int) -> float:
-    """About the chance that a hand of so many of the cards `among` has none of these."""
+    """Estimate the chance that `held` cards drawn from `among` include none of `cards`."""
     size, wanted = count(among), count(cards & among)
     chance = 1.0
     for drawn in range(min(wanted, 5)):
@@ -190,7 +190,9 @@ def _holds_none(cards: int, among: int, held: int) -> float:
 def _beats(
     rules: RulesRecord, state: StateRecord, insight: Insight, seat: int, led: int, beaters: int
 ) -> float:
-    """About the chance that a seat can play one of the `beaters`, if these cards follow suit."""
+    """Estimate the chance that a seat can play one of `beaters`, if the cards in `led`
+    follow suit.
+    """
     possible, held = insight.unseen & ~state.not_followed[seat], insight.held
     shown = state.shown[seat] & insight.unseen
     free = beaters & (led | state.wild) if led and rules.must_follow else beaters

@@ -7,7 +7,7 @@ from cardcore_bots.search.networks.general.valuing import value_moves, valuer_of
 from cardcore_bots.search.networks.weights import GameWeights
 from cardcore_bots.search.networks.workspace import Workspace, best_place
 
-# Enough to put a card behind the one that stands in for it, and too little to show.
+# This is enough to rank a card behind the card that dominates it, and too small to display.
 _SLIGHT = 1e-6
 
 

@@ -88,7 +88,7 @@ class Insight(Record):
     unseen: int
     """The cards of which a copy may be in another hand, or in the stock."""
     live: int
-    """Those, and the cards that are in the trick or will be drawn face up."""
+    """The `unseen` cards, plus the cards that are in the trick or will be drawn face up."""
     team: int
     held: int
     others: Annotated[Ints, OTHERS]
@@ -111,8 +111,8 @@ class Valuer(NamedTuple):
     rules: RulesRecord
     networks: Records
     per_point: float
-    """1 over the points of the most valuable card, or 0 if cards have none."""
+    """The reciprocal of the points of the most valuable card, or 0 if cards have no points."""
     per_total: float
-    """1 over the points of all the cards."""
+    """The reciprocal of the points of all the cards."""
     per_level: float
-    """1 over the highest contract."""
+    """The reciprocal of the highest contract."""

@@ -47,7 +47,9 @@ def describe_move(
 
 @inlined
 def _play_alike(rules: RulesRecord, state: StateRecord, live: int, one: int, other: int) -> bool:
-    """Whether two cards have one suit and the same points, and no card that matters between."""
+    """Return whether two cards have the same suit and points, with no relevant card between
+    them.
+    """
     if state.question != kernel.PLAY or max(one, other) >= kernel.CALL:
         return False
     trump, kind = state.trump, rules.kind_under[state.trump, one]
@@ -61,7 +63,7 @@ def _play_alike(rules: RulesRecord, state: StateRecord, live: int, one: int, oth
 
 @linked
 def value_moves(valuer: Valuer, state: StateRecord, hand: int, twice: int, work: Workspace) -> int:
-    """Fill in the legal moves, their values and their stand-ins, and give their number."""
+    """Fill in the legal moves, their values and their stand-ins, and return their count."""
     rules, insight, activations = valuer.rules, work.insight, work.general
     moves, stand_ins, values = work.moves, work.stand_ins, work.values
     found, distinct = kernel.legal_moves(rules, state, hand, moves), 1

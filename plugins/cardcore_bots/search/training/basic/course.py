@@ -38,7 +38,7 @@ _TASKS, _TASK_SIZE, _BATCH = 200, 250, 2048
 
 
 def kinds_of(rules: Rules, deals: Sequence[DealRules], share: float) -> Iterator[Kind]:
-    """One for each of these deals. Long deals have more decisions, and so more of the share."""
+    """Yield a `Kind` for each deal. Long deals have more decisions, and so get more of `share`."""
     cards = sum(deal.hand_size for deal in deals)
     for deal in deals:
         if own := kernel_rules(rules, deal):
@@ -59,7 +59,7 @@ def _examples(
 def train(
     weights: BasicWeights, kinds: Sequence[Kind], rounds: int, small: bool, seed: int, threads: int
 ) -> Iterator[int]:
-    """Changes `weights`. After each round, gives the number of rounds done.
+    """Train `weights` in place, yielding the number of rounds done after each round.
 
     The result does not depend on the number of threads.
     """
@@ -74,7 +74,7 @@ def train(
 
     torch.set_num_threads(1)
     rng, order = random.Random(seed), np.random.default_rng(seed)
-    # What has been learned already is not to be shaken up.
+    # Networks that are already trained need gentler steps than new ones.
     is_new = not weights.small["output"].any(), not weights.large["output"].any()
     rates = 0.02 if is_new[0] else 0.002, 0.007 if is_new[1] else 0.002
     smalls, larges = (

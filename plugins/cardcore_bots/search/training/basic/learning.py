@@ -16,11 +16,14 @@ _CLOSE = 0.08
 
 
 class Minibatch(NamedTuple):
-    """Holds decisions for one network. Each has `LONGEST` places, of which some are `listed`."""
+    """Holds decisions for one network.
+
+    Each has `LONGEST` move slots, of which some are `listed`.
+    """
 
     situations: Tensor
     moves: Tensor
-    """One row for each listed place."""
+    """The features of the moves, with one row for each listed slot."""
     listed: Tensor
     values: Tensor
     margins: Tensor
@@ -55,7 +58,7 @@ class Learner:
         ]
 
     def outputs(self, situations: Tensor, moves: Tensor, listed: Tensor) -> Tensor:
-        """By decision and place, with 0 where nothing is listed."""
+        """Return the network's outputs by decision and slot, with 0 for unlisted slots."""
         own, width = self._layers, situations.shape[1]
         shared = torch.addmm(own["first_bias"], situations, own["first"][:width])
         first = torch.addmm(
@@ -65,7 +68,7 @@ class Learner:
         return torch.zeros(listed.shape).masked_scatter(listed, second.relu_() @ own["output"])
 
     def step(self, loss: Tensor, pace: float) -> None:
-        """`pace` scales the learning rate."""
+        """Take one optimizer step. `pace` scales the learning rate."""
         loss.backward()
         for optimizer, rate in self._optimizers:
             optimizer.param_groups[0]["lr"] = rate * pace
@@ -78,7 +81,7 @@ class Learner:
 
 
 def small_loss(learner: Learner, batch: Minibatch, kind: int, softness: float) -> Tensor:
-    """The expected margin, and a reward for entropy that `softness` multiplies; negated."""
+    """Return the negated sum of the expected margin and an entropy bonus scaled by `softness`."""
     inputs = batch.situations[:, : network.SITUATION], batch.moves[:, : network.MOVE]
     logs = learner.outputs(*inputs, batch.listed).masked_fill(~batch.listed, -1e4).log_softmax(1)
     temperature = BID_TEMPERATURE if kind in (BIDDING, NIL_BIDDING) else PLAY_TEMPERATURE
@@ -86,7 +89,7 @@ def small_loss(learner: Learner, batch: Minibatch, kind: int, softness: float) -
 
 
 def large_loss(learner: Learner, batch: Minibatch) -> Tensor:
-    """The squared error of the differences between moves, the close ones weighing most."""
+    """Return the squared error of the differences between moves, weighting close moves most."""
     values = batch.values + learner.outputs(batch.situations, batch.moves, batch.listed)
     ranked = values.detach().masked_fill(~batch.listed, -1e4)
     weights, errors = (ranked / _CLOSE).softmax(1), values - batch.margins

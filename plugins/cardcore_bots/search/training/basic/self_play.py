@@ -1,6 +1,6 @@
-"""Makes examples to learn from: at a decision, each listed move is played out in the true deal.
+"""Generates training examples by playing out each shortlisted move in the true deal.
 
-As a network never sees another hand, what it learns is an average over the deals that fit its view.
+A network never sees another hand, so it learns an average over the deals that fit its view.
 """
 
 from typing import Annotated, NamedTuple
@@ -21,12 +21,12 @@ from cardcore_bots.search.networks.weights import BasicWeights
 from cardcore_bots.search.networks.workspace import Workspace, draw_move
 
 _MOST_MARGIN = 4
-# Bids and passes take the longest rollouts, so only one in so many is an example.
+# Bids and passes need the longest rollouts, so only one in this many becomes an example.
 _BIDS_TO_ONE, _PASSES_TO_ONE = 4, 2
 
 
 class Kind(NamedTuple):
-    """Names one kind of deal to learn from, and says how often."""
+    """Describes one kind of deal to train on, and its share of the examples."""
 
     rules: KernelRules
     share: float
@@ -43,7 +43,7 @@ class TrainingExample(kernel.Record):
 def _pass(
     policy: Scorer, passing: Pass, rng: Rng, rating: Rating, spare: Workspace, examples: Records
 ) -> int:
-    """Make the pass in `spare.sample`, and give the number of examples that it made."""
+    """Make the pass in `spare.sample`, and return the number of examples generated."""
     rules, state, trial, size = policy.rules, spare.sample, spare.trial, passing.cards.shape[1]
     shortlist, work, rows = rating.shortlist, rating.work, 0
     for seat in range(rules.players):
@@ -78,7 +78,7 @@ def _pass(
 def _play(
     policy: Scorer, picks: Ints, rng: Rng, rating: Rating, spare: Workspace, examples: Records
 ) -> int:
-    """Play deals until `examples` is full, and give their number."""
+    """Play deals until `examples` is full, and return the number of examples."""
     rules, state, trial = policy.rules, spare.sample, spare.trial
     shortlist, rows = rating.shortlist, 0
     # A game with nothing to decide must not keep this loop going for ever.
@@ -114,7 +114,7 @@ def _play(
 
 
 def examples_of(kind: Kind, weights: BasicWeights, size: int, seed: int) -> Records:
-    """From deals of one kind. The margins are in units of its scale."""
+    """Return examples from deals of one kind. The margins are in units of its scale."""
     rules = kind.rules
     picks = np.zeros(
         (rules.record.players, rules.record.pass_count * networks_pass(rules)), np.int64

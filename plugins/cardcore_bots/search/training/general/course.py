@@ -23,16 +23,16 @@ from cardcore_bots.search.training.general.fitting import Fitter
 _TASKS, _TASK_SIZE = 50, 1000
 ROUND = _TASKS * _TASK_SIZE
 """How many decisions a round has."""
-# The rounds that are kept, and how often each decision is learned from.
+# The rounds in the replay buffer, how often each decision is trained on, and the batch size.
 _KEPT, _REUSE, _BATCH = 4, 2, 1024
 _RATE = 0.02
-# In units of the scale, at the beginning and at the end.
+# The temperatures at the start and the end of training, in units of the scale.
 _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.08, 0.03
 _MOST_STARTS, _STARTS_A_ROUND = 4000, 50
 
 
 class Lesson(NamedTuple):
-    """Names one kind of deal to learn from, and says how often."""
+    """Describes one kind of deal to train on, and its share of the examples."""
 
     rules: KernelRules
     traits: Traits
@@ -41,7 +41,7 @@ class Lesson(NamedTuple):
 
 
 def _starts(rules: Rules, deal: DealRules, size: int, rng: random.Random) -> Records:
-    """Deals in which `heuristic` has played the phases that the kernel does not."""
+    """Return starting states in which `heuristic` has played the phases that the kernel cannot."""
     starts, found, bot = StateRecord.zeros(size), 0, Heuristic()
     bot.rng.seed(rng.getrandbits(64))
     only_this = replace(rules, deals=(deal,))
@@ -62,7 +62,10 @@ def _starts(rules: Rules, deal: DealRules, size: int, rng: random.Random) -> Rec
 def lessons_of(
     rules: Rules, deals: Sequence[DealRules], rounds: int, rng: random.Random
 ) -> Iterator[Lesson]:
-    """One for each kind of these deals. Long deals have more decisions, and so a larger share."""
+    """Yield a `Lesson` for each kind of deal.
+
+    Long deals have more decisions, and a larger share.
+    """
     cards = sum(deal.hand_size for deal in deals)
     for deal in dict.fromkeys(deals):
         if own := kernel_rules(rules, deal):
@@ -81,7 +84,7 @@ def _practise(lesson: Lesson, networks: Records, heat: float, seed: int, out: Re
 def teach(
     networks: Records, lessons: Sequence[Lesson], rounds: int, seed: int, threads: int
 ) -> Iterator[float]:
-    """Changes `networks`. After each round, gives their scale: the typical margin of a deal."""
+    """Train `networks` in place. After each round, yield their scale: a deal's typical margin."""
     rng, order, scale = random.Random(seed), np.random.default_rng(seed), 0.0
     is_new, fitters = not networks["first"].any(), [Fitter(own, order) for own in networks]
     kept = TriedDecision.zeros(_KEPT * ROUND)

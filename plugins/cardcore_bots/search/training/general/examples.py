@@ -1,6 +1,6 @@
-"""Makes examples to learn from: at a decision, a few moves are played out in the true deal.
+"""Generates training examples by playing out a few moves of each decision in the true deal.
 
-As a network never sees another hand, what it learns is an average over the deals that fit its view.
+A network never sees another hand, so it learns an average over the deals that fit its view.
 """
 
 import math
@@ -25,7 +25,7 @@ from cardcore_bots.search.networks.playing import play_out
 from cardcore_bots.search.networks.workspace import Workspace, draw_move, uniform
 
 TRIED = 4
-# A move is tried if noise of this many temperatures brings it so near to the best.
+# A move is tried if noise of `_NOISE` temperatures brings it within `_REACH` of the best.
 _NOISE, _REACH = 1.5, 3.0
 # The share of the moves that are made at random, so that odd contracts and leads are met too.
 _STRAY = 0.02
@@ -42,10 +42,10 @@ class TriedDecision(Record):
 
 
 class Practice(NamedTuple):
-    """Says how self-play begins its deals, and how freely it plays."""
+    """Describes how self-play starts its deals, and how much it explores."""
 
     starts: Records
-    """States after the phases that the kernel does not play; none if it plays them all."""
+    """The states after the phases that the kernel does not play. Empty if it plays them all."""
     temperature: float
 
 
@@ -67,7 +67,7 @@ def _deal_again(rules: RulesRecord, state: StateRecord, rng: Rng, cards: Ints) -
 
 @inlined
 def _choose_moves(work: Workspace, found: int, temperature: float, rng: Rng, tried: Ints) -> int:
-    """Fill `tried` with the best moves after some noise, and give their number."""
+    """Fill `tried` with the best moves after adding noise, and return their count."""
     values, size, first = work.values, 0, 0.0
     for place in range(found):
         noise = -math.log(1e-9 - math.log(uniform(rng) + 1e-12))
@@ -92,7 +92,7 @@ def _choose_moves(work: Workspace, found: int, temperature: float, rng: Rng, tri
 def _record(
     valuer: Valuer, state: StateRecord, work: Workspace, spare: Workspace, decision: TriedDecision
 ) -> None:
-    """`work.stand_ins` has the moves to try, and `work` the situation as it was just described."""
+    """Play out the moves in `work.stand_ins`, and record them with the features in `work`."""
     inputs, decision.network = work.general.inputs, network_for(state)
     for column in range(SITUATION):
         decision.situation[column] = inputs[column]
@@ -111,7 +111,7 @@ def practise(
     valuer: Valuer, practice: Practice, rng: Rng, work: Workspace, spare: Workspace,
     decisions: Records,
 ) -> int:  # fmt: skip
-    """Play deals until `decisions` is full, and give their number."""
+    """Play deals until `decisions` is full, and return the number of decisions."""
     rules, state, rows, heat = valuer.rules, work.sample, 0, practice.temperature
     # A game with nothing to decide must not keep this loop going for ever.
     for _ in range(4 * len(decisions)):

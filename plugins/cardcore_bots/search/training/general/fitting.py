@@ -1,4 +1,4 @@
-"""Fits a network to decisions: the differences of its values, to those of the margins."""
+"""Fits a network so that differences between its move values match those between margins."""
 
 from typing import Any
 
@@ -9,13 +9,15 @@ from cardcore_bots.search.networks.general.records import SITUATION
 from cardcore_bots.search.training.general.examples import TRIED
 
 _MOMENTUM, _DECAY, _VECTOR_PACE = 0.9, 0.03, 0.1
-# Every move that was tried keeps this much weight, beside its probability.
+# The weight that every tried move gets in addition to its probability.
 _LEAST_WEIGHT = 0.03
 _MOST_DIFFERENCE = 6
 
 
 def _orthogonal(matrix: Floats) -> Floats:
-    """The nearest orthogonal matrix, roughly, by Newton–Schulz steps. This makes the Muon step."""
+    """Approximate the nearest orthogonal matrix by Newton–Schulz iteration, for the Muon
+    optimizer.
+    """
     result: Floats = matrix / (np.linalg.norm(matrix) + np.float32(1e-12))
     for _ in range(5):
         gram = result.T @ result
@@ -35,7 +37,7 @@ class Fitter:
         self._sizes = dict.fromkeys(self._layers, 0.0)
 
     def gradients(self, batch: Records, scale: float, temperature: float) -> dict[str, Floats]:
-        """Of a squared error, weighted by how likely each move is to be chosen."""
+        """Return the gradients of a squared error, weighted by each move's probability."""
         layers, tried = self._layers, np.arange(TRIED) < batch["size"][:, None]
         situations, moves, owners = batch["situation"], batch["moves"][tried], tried.nonzero()[0]
         shared = situations @ layers["first"][:SITUATION] + layers["first_bias"]
