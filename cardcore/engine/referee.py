@@ -193,7 +193,9 @@ def play_game(rules: Rules, bots: Sequence[Bot | type[Bot]], seed: SupportsIndex
     the record's `faults`, rather than raised.
     """
     if len(bots) != rules.players:
-        raise InputError(f"These rules are for {rules.players} seats, but {len(bots)} bots came.")
+        raise InputError(
+            f"These rules need {rules.players} bots, one for each seat, not {len(bots)}."
+        )
 
     def seat_bot(seat: int) -> Bot:
         bot, own_seed = bots[seat], derive(index(seed), "bot", seat)

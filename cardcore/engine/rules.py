@@ -326,7 +326,7 @@ class _Compiled:
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._recipe is None:
-            raise PicklingError("Only rules that are as load_game made them can be pickled.")
+            raise PicklingError("Only unmodified rules from load_game can be pickled.")
         return self._recipe
 
     def __deepcopy__(self, memo: object = None) -> Self:

@@ -132,7 +132,7 @@ class State(Facts):
         Raise ValueError if the current deal is unfinished or the game is over.
         """
         if self.legal or self.over:
-            raise ValueError("the game is over" if self.over else "this deal is not finished")
+            raise ValueError("The game is over." if self.over else "This deal is not finished.")
         rules, players = self.rules, len(self.totals)
         if self.history:
             self.dealer = integer_from(rules.next_dealer, self.history[-1])
@@ -252,7 +252,7 @@ class State(Facts):
         self.actor, self.question, self._handler = seat, question, BY_PHASE
         self.legal, self._openly = tuple(legal), openly
         if not self.legal:
-            raise ValueError(f"the question '{question}' has no legal answer")
+            raise ValueError(f"The question '{question}' needs at least one legal answer.")
 
     @property
     def asks_openly(self) -> bool:
@@ -476,7 +476,7 @@ class State(Facts):
     def sides(self, sides: Iterable[Iterable[int]]) -> None:
         formed = tuple([tuple(side) for side in sides])
         if len(formed) < 2 or sorted(sum(formed, ())) != [*range(self.rules.players)]:
-            raise ValueError(f"the sides {formed} do not oppose each other with each seat once")
+            raise ValueError(f"There must be two or more sides, with each seat once, not {formed}.")
         self.own_sides, self.called = formed, None
 
     def call_partners(self, seats: Iterable[int], cards: Iterable[Card]) -> None:

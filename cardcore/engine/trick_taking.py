@@ -84,7 +84,7 @@ class TrickTaking(Handler):
             return self.plain.take_over(state, seat)
         legal = dict.fromkeys(self.legal_plays(tuple(hands[seat]), state.position))
         if not legal:
-            raise RuleError(f"The rules allow no card of {state.pile(seat)} on {state.trick}.")
+            raise RuleError(f"No card of the hand {state.pile(seat)} is legal on {state.trick}.")
         state.ask(state.choosers[seat] if state.choosers else seat, "play", legal, openly=True)
         if self.is_whole_phase:
             state._handler = self

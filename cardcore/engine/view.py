@@ -355,7 +355,9 @@ class View:
     def would_win(self, card: Card, call: str | None = None) -> bool:
         """Return whether `card`, played now with `call`, would be winning the trick so far."""
         if self.deal.play is None:
-            raise ValueError(f"{self.rules.name} is not played in tricks")
+            raise ValueError(
+                f"would_win does not apply: {self.rules.name} is not played in tricks."
+            )
         place = len(self.trick)
         calls = (*self.calls, (place, call)) if call else self.calls
         winner: Any = self.deal.play.winner
@@ -381,7 +383,7 @@ class View:
                 return scoring.pays(self, bid, tricks)
             points = {row[tricks] for row in scoring.rows(self, self.seat, bid or 0)}
             return points.pop() if len(points) == 1 else None
-        raise ValueError(f"this deal has no score for a bid of {bid} and {tricks} tricks")
+        raise ValueError(f"This deal has no score for a bid of {bid} with {tricks} tricks.")
 
     def margin(self, scores: Sequence[float]) -> float:
         """Return this seat's lead over the mean of its opponents, given `scores` by seat.

@@ -126,7 +126,7 @@ class Compiler:
 
     def _table(self, players: int) -> Table:
         if not 2 <= players <= MAX_PLAYERS:
-            raise RuleError(f"A table seats 2 to {MAX_PLAYERS}, not {players}.", "players")
+            raise RuleError(f"A table seats 2 to {MAX_PLAYERS} players, not {players}.", "players")
         cards = self.sections.need("cards", players=players)
         ranking = self.sections.need("ranking", cards=cards)
         if unranked := [card for card in cards if card not in ranking]:

@@ -302,14 +302,15 @@ def _resolve_extends(
             path = find_game(heading.extends, chain[-1].parent, registry)
             if not os.path.isfile(path):
                 raise InputError(
-                    f"There is no file {path}; a path counts from this file's folder. {near(path)}"
+                    f"There is no file {path}; paths are relative to this file's folder. "
+                    f"{near(path)}"
                 )
         except InputError as error:
             SectionSet(overlay({}, stated, registry, problems), registry, where, problems)
             problems.stop(where, f"extends: {error}".strip())
         if os.path.realpath(path) in map(os.path.realpath, chain):
             cycle = " → ".join(link.name for link in [*chain, path])
-            problems.stop(where, f"'extends' goes round in a cycle: {cycle}. End it at a preset.")
+            problems.stop(where, f"'extends' forms a cycle: {cycle}. End the chain at a preset.")
         if len(chain) > MAX_EXTENDS:
             problems.stop(where, f"'extends' is past the limit of {MAX_EXTENDS} files in a row.")
         parent = read_file(path, problems)

@@ -40,7 +40,7 @@ class PluginFile:
                 f"There is no plugin file '{file}'. {suggest(str(path), near)}".strip()
             )
         if path.suffix.lower() != ".py" or not path.is_file():
-            raise InputError(f"'{file}' is no plugin file. Name one Python file that ends in .py.")
+            raise InputError(f"'{file}' is not a plugin file. Name a single file that ends in .py.")
         try:
             source = path.read_bytes()
         except OSError as error:

@@ -40,5 +40,7 @@ class StrictPluginManager(pluggy.PluginManager):
         if hook not in self._known:
             raise InputError(f"{hook} is not a hook here. {suggest(hook, self._known)}")
         if function.__defaults__:
-            raise InputError(f"{name} has a parameter with a default, which hooks may not.")
+            raise InputError(
+                f"{name} has a parameter with a default, which is not allowed in a hook."
+            )
         return options

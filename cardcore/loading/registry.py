@@ -25,7 +25,7 @@ from cardcore.model.wording import fold, listing, suggest
 _OURS = "cardcore"
 _RESERVED = ("name", "extends", "description", "alsocalled", "cards", "times")
 _ALONE = (
-    "A plugin file travels alone, so it can import installed packages but no module beside it. "
+    "A plugin file can import installed packages, but not a module beside it. "
     "Move that code into the file, or install it."
 )
 

@@ -17,7 +17,7 @@ from cardcore.loading.yaml_reader import Problems, Text, Where, from_data, locat
 from cardcore.model.errors import InputError, RuleError, explained
 from cardcore.model.wording import fold, suggest
 
-PLUGIN_ADVICE = "If a plugin file brings it, pass --plugin FILE.py, or plugins= in Python."
+PLUGIN_ADVICE = "If a plugin file provides it, pass --plugin FILE.py, or plugins= in Python."
 _REPORTED = "The cause has been reported."
 
 
@@ -198,7 +198,7 @@ class SectionSet:
                 raise RuleError(_REPORTED)
             offered = self.registry.offered("section")
             keys = [key for key, kind in offered.items() if hasattr(kind, f"cardcore_{name}")]
-            add = f"a '{keys[0]}' section" if keys else "a section that does"
+            add = f"a '{keys[0]}' section" if keys else "a section that sets it"
             what = name.replace("_", " ")
             raise RuleError(f"Nothing sets the {what}. Add {add}, or 'extends:' and a preset.")
         return answer

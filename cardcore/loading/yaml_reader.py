@@ -206,9 +206,7 @@ def read_text(text: str, file: str, problems: Problems) -> Keys:
 
 def _syntax(error: yaml.MarkedYAMLError) -> str:
     cause = " ".join(filter(None, [error.context, error.problem]))
-    hint = (
-        "Check the indentation, and put quotes round a value that holds ': ' or starts with a sign."
-    )
+    hint = "Check the indentation, and quote any value that contains ': ' or starts with a symbol."
     if "flow" in cause or "quoted" in cause:
         hint = "Close each bracket and quote, and put commas between the items of a list."
     elif "simple key" in cause:
@@ -258,7 +256,7 @@ class _Composer:
             return node
         self.check_limits(where, depth)
         if event.tag not in (None, "tag:yaml.org,2002:str"):
-            self.problems.add(where, f"Tags such as '{event.tag}' are not read. Remove it.")
+            self.problems.add(where, f"The YAML tag '{event.tag}' is not supported. Remove it.")
         if isinstance(event, yaml.ScalarEvent):
             # A \ud800 escape would be a string that cannot be printed or stored.
             text = event.value.encode(errors="replace").decode()

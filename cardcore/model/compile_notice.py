@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 
-_NOTICE = "Compiling cardcore's kernel. This takes some seconds, and is kept for next time."
+_NOTICE = "Compiling cardcore's kernel. This can take up to a minute, and the result is cached."
 _outlets: list[Callable[[], None]] = [lambda: print(_NOTICE, file=sys.stderr, flush=True)]
 
 

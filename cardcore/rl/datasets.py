@@ -103,5 +103,7 @@ def _listed(games: Any) -> list[ReadableGame]:
     if any(
         (one.config, len(one.seats)) != (stored[0].config, len(stored[0].seats)) for one in stored
     ):
-        raise InputError("These games differ in their rules or table size. Read each kind apart.")
+        raise InputError(
+            "These games differ in their rules or table size. Read each kind separately."
+        )
     return stored

@@ -196,7 +196,7 @@ class Encoding:
             del options[-1]
             news = (
                 f"In {self.rules.name}, the question '{view.question}' has more answers than the "
-                f"{self.size - self.named} actions kept for those that no phase declares, so some "
+                f"{self.size - self.named} actions reserved for undeclared answers, so some "
                 "cannot be chosen. List its answers in the phase's 'questions'."
             )
             if not options:
@@ -207,7 +207,7 @@ class Encoding:
     def move(self, view: View, action: Any) -> Move:
         options = self.options(view)
         if action is None or int(action) not in options:
-            raise InputError(f"the action {action} is masked; allowed: {sorted(options)}")
+            raise InputError(f"The action {action} is masked; allowed: {sorted(options)}.")
         return options[int(action)]
 
     def observe(self, view: View) -> Observation:

@@ -75,7 +75,7 @@ class Episode:
         if keeps_failing(bot.faulty_games, bot.games):
             raise InputError(
                 f"The bot in seat {fault.seat} has failed in {bot.faulty_games:,} of {bot.games:,} "
-                "games, so an agent would learn against the moves that are made for it. Fix it, "
+                "games, so the agent would be learning against fallback moves. Fix the bot, "
                 f"or seat another. Its latest fault: {fault.message}\n{fault.traceback}"
             )
 

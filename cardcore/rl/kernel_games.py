@@ -61,7 +61,7 @@ class KernelGames:
         made = {seat: make(0) for seat, make in bots.items() if _is_kernel_bot(make)}
         self._kernel_bots = own = cast(dict[int, KernelBot], made)
         if game is None:
-            reason = "a plugin has a say between the deals"
+            reason = "a rule that acts between deals is not tabulated"
         elif not all(seat in own and own[seat]._plays_on_kernel_(rules) for seat in bots):
             reason = "a bot needs views"
         self.path = "The games are played on the kernel"

@@ -47,7 +47,7 @@ class SeatedBot:
 def seat_bots(rules: Rules, bots: Mapping[int, BotSpec] | None) -> dict[int, SeatedBot]:
     """Return the bots by seat, prepared for these rules."""
     if not isinstance(bots, Mapping | None):
-        raise InputError("'bots' maps seats to bots, as in {1: 'random'}.")
+        raise InputError("'bots' must map seats to bots, as in {1: 'random'}.")
     if not set(bots or ()) < set(range(rules.players)):
         raise InputError(f"Bots take seats from 0 to {rules.players - 1}, and must leave one free.")
     # Finding the plugins takes time, and only a bot that is given by name needs them.
@@ -74,7 +74,9 @@ def _read(spec: object, registry: Callable[[], Registry]) -> SeatedBot:
     if isinstance(spec, Bot) or (isinstance(spec, type) and issubclass(spec, Bot)):
         return SeatedBot(spec)
     if not isinstance(spec, str | os.PathLike):
-        raise InputError(f"{spec!r} is no bot. Give a name, a file, or a Bot's class or instance.")
+        raise InputError(
+            f"{spec!r} is not a bot. Give a name, a file, or a Bot subclass or instance."
+        )
     text = str(os.fspath(spec)).strip()
     if found := re.fullmatch(r"(.+?\.py)(?::(.*))?", text, re.S | re.I):
         module, settings = _import(Path(found[1]).expanduser()), found[2] or ""

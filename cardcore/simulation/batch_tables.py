@@ -75,7 +75,7 @@ def batch_limits(rules: Rules) -> Iterator[str]:
         elif "pass" in tables.steps and {"hide", "forehead"} & {*tables.steps}:
             yield "cards are passed in a deal whose hands are hidden or shown"
         else:
-            yield from (f"batches do not know the rule '{n}'" for n in _unknown_rules(tables))
+            yield from (f"batches do not support the rule '{n}'" for n in _unknown_rules(tables))
             yield from (f"no phase lists the answers to '{q}'" for q in _undeclared(tables, deal))
 
 

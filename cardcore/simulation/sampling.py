@@ -42,7 +42,9 @@ class Sampler:
             for place, own in zip(places, barred, strict=True):
                 self.gaps.setdefault((pile, own), []).append(place)
         if sum(map(len, self.gaps.values())) != len(self.unseen):
-            raise InputError(f"Cannot sample {view.rules.name}: its cards do not add up.")
+            raise InputError(
+                f"Cannot sample {view.rules.name}: its unseen cards do not fill its piles exactly."
+            )
 
     def fill(self, rng: random.Random) -> list[list[Card]]:
         """Deal the unseen cards at random, and return a group of cards for each of `gaps`."""

@@ -314,10 +314,10 @@ def search_path(rules: Rules) -> str:
     reasons = [found for deal in rules.deals if isinstance(found := tables_of(rules, deal), str)]
     if not reasons and not all(getattr(tables_of(rules, d), "is_basic", True) for d in rules.deals):
         return (
-            "The kernel plays these rules from tables. Search takes that fast path with networks "
-            "that were trained on them, as those for the presets were."
+            "The kernel can play these rules. Search plays rollouts on this fast path only with "
+            "networks that were trained on the same rules. Such networks ship for the presets."
         )
     if not reasons:
-        return "Search takes the fast path: the kernel plays these rules from tables."
+        return "Search takes the fast path, because these rules run on the compiled kernel."
     which = "" if len(reasons) == len(rules.deals) else " in some deals"
     return f"Search takes the slower path through the ordinary state{which}, as {reasons[0]}."

@@ -24,8 +24,8 @@ from cardcore.testing.truth import false_belief, false_sample, piles_of
 
 _MOST_MOVES = 100_000
 _LEAK = (
-    "changing hidden cards must leave a view unchanged, but it changed '{}'. If a phase tells that "
-    "on purpose, name it in the phase's `reveals`. For a secret partner, use `call_partners`"
+    "changing hidden cards must leave a view unchanged, but it changed '{}'. If a phase reveals "
+    "that on purpose, name it in the phase's `reveals`. For a secret partner, use `call_partners`"
 )
 _UNOBSERVED = "different facts must give different observations, but they leave out {}"
 
@@ -85,7 +85,7 @@ def _check_one(rules: Rules, seed: int, moves: int) -> GameRecord:
     views: list[View] = []
     record = _play(rules, seed, views)
     _require(not record.faults, f"a legal move must be accepted: {record.faults[:1]}")
-    _require(record == _play(rules, seed, []), "one seed must give one game")
+    _require(record == _play(rules, seed, []), "the same seed must give the same game")
     _check_scores(rules, record)
     json.dumps(record.to_json())
     rng, asked, observed = random.Random(seed), set(), []
@@ -133,7 +133,9 @@ def _check_scores(rules: Rules, record: GameRecord) -> None:
     for deal in record.deals:
         scores = deal.result.scores
         _require(len(scores) == rules.players, f"each seat must get a score, not {scores}")
-        _require(all(type(score) is int for score in scores), f"scores must be whole, not {scores}")
+        _require(
+            all(type(score) is int for score in scores), f"scores must be integers, not {scores}"
+        )
         totals = [total + score for total, score in zip(totals, scores, strict=True)]
         _require(tuple(totals) == deal.result.totals, "totals must be the sum of the scores")
 
@@ -172,7 +174,7 @@ def _check_copy(state: State, move: Any) -> None:
     first.apply(move)
     _require(_everything(state) == before, "a move on a copy must leave the original alone", state)
     second.apply(move)
-    _require(_everything(first) == _everything(second), "a phase must keep nothing itself", state)
+    _require(_everything(first) == _everything(second), "a phase must be stateless", state)
 
 
 def _contents(value: object) -> Iterator[object]:

@@ -57,7 +57,9 @@ def position(
     first = rules.players - 1 if dealer is None else dealer
     for role, seat in ("dealer", dealer), ("opener", opener):
         if seat is not None and seat not in range(rules.players):
-            raise InputError(f"The {role} is a seat from 0 to {rules.players - 1}, not {seat}.")
+            raise InputError(
+                f"The {role} must be a seat from 0 to {rules.players - 1}, not {seat}."
+            )
     script: Script = {"bid": bids, "play": plays, "other": choices}
     size, errors = len(own) + len(plays) // rules.players, []
     numbers = {deal.hand_size: n for n, deal in [*enumerate(rules.deals)][::-1]}

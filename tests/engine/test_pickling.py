@@ -63,5 +63,5 @@ def test_rules_that_were_altered_are_refused_and_not_mistaken_for_the_original(p
     rules = preset("oh-hell").rules(4)
     altered = replace(rules, lowest_wins=True)
     assert altered != rules != preset("oh-hell").rules(5)
-    with pytest.raises(pickle.PicklingError, match="as load_game made them"):
+    with pytest.raises(pickle.PicklingError, match="unmodified rules from load_game"):
         pickle.dumps(State(altered))

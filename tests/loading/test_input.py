@@ -187,7 +187,7 @@ MISTAKES = [
     ("trump: {}", 2, "has no value", "Give it one"),
     ("jokers: {cards: [7S, 7S]}", 2, "jokers.cards", "each once"),
     ("deals: [1, 2\ntrump: none", 2, "not valid YAML", "Close each bracket"),
-    ("deals: !!python/name:os.getcwd 3", 2, "Tags such as", "Remove it"),
+    ("deals: !!python/name:os.getcwd 3", 2, "The YAML tag", "Remove it"),
     ("deals: &a [*a]", 2, "The alias *a", "needs a whole"),
     ("---\ndeals: 3", 3, "A second document", "Remove '---'"),
     ("bots: [random]", 2, "a tournament file", "cardcore run"),
@@ -278,7 +278,7 @@ def test_a_cycle_of_extends_is_spelt_out(write, cli):
     write("a.yaml", "extends: b.yaml")
     write("b.yaml", "deals: 3\nextends: a.yaml")
     message = cli("rules", "check", "a.yaml", status=2).stderr
-    assert "b.yaml, line 2: 'extends' goes round in a cycle: a.yaml → b.yaml → a.yaml" in message
+    assert "b.yaml, line 2: 'extends' forms a cycle: a.yaml → b.yaml → a.yaml" in message
 
 
 def test_a_mistake_in_an_extended_file_is_shown_there(write):

@@ -278,7 +278,7 @@ class Handicap(Section):
 def test_a_plugins_adjustment_is_asked_between_deals_on_the_kernel():
     batch = compare(game_of("{deals: 2..4, handicap: true}", registry=registry_with(Handicap)))
     assert batch.on_kernel
-    assert "a plugin has a say between the deals" in batch.path
+    assert "between deals is not tabulated" in batch.path
 
 
 class Charge:
@@ -314,12 +314,12 @@ def test_a_plugins_adjustment_may_fill_the_tables_unless_another_has(more, alone
 def test_tables_of_a_game_that_make_no_sense_are_not_used(monkeypatch, fields):
     monkeypatch.setattr(Charge, "tabulate", lambda _, tables: tables.game.fill(**fields))
     batch = compare(game_of("{deals: 3, charges: true}", registry=registry_with(Charges)))
-    assert "a plugin has a say between the deals" in batch.path
+    assert "between deals is not tabulated" in batch.path
 
 
 def test_a_dealer_that_no_table_describes_is_asked_between_deals():
     batch = compare(game_of("{seating: {next_dealer: after-win}, end: {max_deals: 4}}", "euchre"))
-    assert "a plugin has a say between the deals" in batch.path
+    assert "between deals is not tabulated" in batch.path
 
 
 @pytest.mark.parametrize("bots", [{0: "random", 1: "random", 2: "random"}, {1: "policy"}])
@@ -382,7 +382,7 @@ def test_a_plugins_phase_takes_the_kernel_only_if_it_claims_the_standard_observa
 @pytest.mark.parametrize(("listed", "rule"), [("_STEPS", "makers"), ("_FIELDS", "may_go_alone")])
 def test_a_rule_that_batches_do_not_know_keeps_a_game_off_the_kernel(monkeypatch, listed, rule):
     monkeypatch.setattr(batch_tables, listed, getattr(batch_tables, listed) - {rule})
-    assert f"State, as batches do not know the rule '{rule}'" in BatchEnv("euchre", size=1).path
+    assert f"State, as batches do not support the rule '{rule}'" in BatchEnv("euchre", size=1).path
 
 
 class Nothing(Phase):

@@ -198,7 +198,7 @@ def test_a_named_bot_takes_options(monkeypatch):
         ({1: (Greedy(), {"a": 1})}, "takes no options"),
         ({1: 5}, "5 is not a bot"),
         ({4: "random"}, "seats from 0 to 3"),
-        (["random"], "maps seats to bots"),
+        (["random"], "must map seats to bots"),
     ],
 )
 def test_a_bad_bot_is_refused(preset, write, monkeypatch, bots, message):

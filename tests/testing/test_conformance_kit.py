@@ -99,9 +99,9 @@ def test_it_catches_something_mutable_in_a_view():
 
 def test_it_catches_a_phase_that_keeps_state():
     calls = count()
-    with pytest.raises(AssertionError, match="one seed must give one game"):
+    with pytest.raises(AssertionError, match="must give the same game"):
         check(apply=lambda state: state.note("calls", next(calls)))
-    with pytest.raises(AssertionError, match="must keep nothing itself"):
+    with pytest.raises(AssertionError, match="a phase must be stateless"):
         check(
             apply=lambda state: setattr(state, "sealed", (next(calls),)),
             text="bidding: {mode: in-turn}",
@@ -144,9 +144,9 @@ def test_it_catches_a_deal_that_never_ends(monkeypatch):
 @pytest.mark.parametrize(
     ("scoring", "rule"),
     [
-        (lambda state: [0.5] * 3, "scores must be whole"),
+        (lambda state: [0.5] * 3, "scores must be integers"),
         (lambda state: [1, 2], "each seat must get a score"),
-        (lambda state, calls=count(): [next(calls)] * 3, "one seed must give one game"),  # noqa: B008
+        (lambda state, calls=count(): [next(calls)] * 3, "must give the same game"),  # noqa: B008
     ],
 )
 def test_it_catches_bad_scoring(scoring, rule):

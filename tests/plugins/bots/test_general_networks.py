@@ -156,7 +156,7 @@ def test_training_needs_no_pytorch_keeps_other_games_and_repeats(write, monkeypa
     assert deferral(rules) != "" == deferral(rules, "a.npz")
     assert not play_game(rules, [Policy("a.npz"), Search(2, None, "a.npz")] * 2, 1).faults
 
-    assert "need PyTorch" in trained("--game", "whist", "--out", "c.npz", status=2)
+    assert "needs PyTorch" in trained("--game", "whist", "--out", "c.npz", status=2)
     more = "--game", "skat", "--game", "whist", "--general", "--rounds", "1"
     trained(*more, "--start", "a.npz", "--out", "a.npz")
     for own in rules, load_game("skat").rules(), load_game("whist").rules():

@@ -105,7 +105,7 @@ def test_both_bots_take_a_file_of_weights(cli, write):
     view = position("AS KS QS", turned="2S")
     for bot in (Policy, Search):
         assert (bot().bid(view), bot(weights="mine.npz").bid(view) < 3) == (3, True)
-        with pytest.raises(InputError, match=r"no file of weights absent\.npz"):
+        with pytest.raises(InputError, match=r"no weights file absent\.npz"):
             bot(weights="absent.npz")
     result = cli(*flags("mine=policy:weights=mine.npz", "policy"), "--isolation", "sandbox")
     assert rows(result)["mine"]["margin"] < 0 == rows(result)["mine"]["faults"]
@@ -125,7 +125,7 @@ def test_a_file_that_is_not_weights_is_refused(tmp_path):
     (tmp_path / "empty").touch()
     (tmp_path / "cut").write_bytes(SHIPPED_BASIC.read_bytes()[:999])
     for name in ("bare.npy", "empty", "cut"):
-        with pytest.raises(InputError, match="cannot be read as a file of weights"):
+        with pytest.raises(InputError, match="cannot be read as a weights file"):
             weights.load_weights(tmp_path / name)
 
 
@@ -172,11 +172,11 @@ def test_training_adapts_the_policy_to_a_variant_and_repeats(write, monkeypatch)
         said = trained("--game", "mine.yaml", "--rounds", "20", "--out", out)
         assert f"compare policy:weights={out} policy --game mine.yaml\n" in said
     write("cup.db", "results")
-    assert "does not hold such weights" in trained("--out", "cup.db", status=2)
+    assert "is not a weights file" in trained("--out", "cup.db", status=2)
     first, second = (weights.load_weights(out).layers() for out in ("a.npz", "b.npz"))
     assert all(np.array_equal(first[name], second[name]) for name in first)
     assert compare("policy:weights=a.npz", "policy", game="mine.yaml", seed=1).verdict == "better"
-    assert "the kernel does not" in trained("--game", "durak", "--out", "c.npz", status=2)
+    assert "not run on the kernel" in trained("--game", "durak", "--out", "c.npz", status=2)
 
 
 @pytest.mark.slow

@@ -35,11 +35,11 @@ def test_a_preset_is_doubted_only_where_the_kernel_does_not_play(preset, name):
     [
         ({"extends": "oh-hell", "deals": 2, "deck": {"ranks": "A..K"}}, "deck of 8 cards"),
         ({"extends": "oh-hell", "deals": 2, "deck": {"suits": ["spades"]}}, "only one suit"),
-        ({"extends": "oh-hell", "end": {"winner": "lowest"}}, "bids only as exact"),
-        ({"extends": "oh-hell", "scoring": {"over": "11 + bid"}}, "bids only as exact"),
-        ({"extends": "spades", "nil": False}, "bids only as exact"),
-        ({"extends": "spades", "seating": {"sides": 4}}, "bids only as exact"),
-        ({"extends": "spades", "scoring": {"over": 0}}, "an extra trick is no miss"),
+        ({"extends": "oh-hell", "end": {"winner": "lowest"}}, "only on exact bids"),
+        ({"extends": "oh-hell", "scoring": {"over": "11 + bid"}}, "only on exact bids"),
+        ({"extends": "spades", "nil": False}, "only on exact bids"),
+        ({"extends": "spades", "seating": {"sides": 4}}, "only on exact bids"),
+        ({"extends": "spades", "scoring": {"over": 0}}, "overtricks are safe"),
         ({"extends": "hearts", "end": {"winner": "highest"}}, "only as penalties"),
     ],
 )

@@ -50,7 +50,7 @@ def opened(path: Path) -> Iterator[Mapping[str, Any]]:
         with np.load(path) as file:
             yield file
     except (OSError, EOFError, BadZipFile, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{path} cannot be read as a file of weights: {error}") from None
+        raise InputError(f"{path} cannot be read as a weights file: {error}") from None
 
 
 @lru_cache(maxsize=16)
@@ -69,4 +69,4 @@ def index_of(file: str | os.PathLike[str]) -> WeightsIndex:
     try:
         return _read(path, path.stat().st_mtime_ns)
     except FileNotFoundError:
-        raise InputError(f"There is no file of weights {file}.") from None
+        raise InputError(f"There is no weights file {file}.") from None

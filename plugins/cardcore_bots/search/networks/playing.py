@@ -16,7 +16,7 @@ Player = Scorer | Valuer
 
 def rate_moves(player: Player, state: StateRecord, hand: int, twice: int, work: Workspace) -> int:
     """Fill in the legal moves and their ratings, and return their count. For compiled code only."""
-    raise NotImplementedError("This is for compiled code.")
+    raise NotImplementedError("rate_moves can be called only from compiled code.")
 
 
 _OPTIONS: Any = {"_nrt": False, "forceinline": True}

@@ -28,39 +28,55 @@ def _check_out(out: Path, start: str | None) -> None:
         load_weights(out)
     except InputError:
         raise click.UsageError(
-            f"{out} already exists, and does not hold such weights. Choose another --out."
+            f"{out} already exists, and is not a weights file. Choose another --out."
         ) from None
     if start is None or Path(start).expanduser().resolve() != out.resolve():
         raise click.UsageError(
-            f"{out} already holds weights, which would be lost. Choose another --out, or go on "
+            f"{out} already holds weights, which would be lost. Choose another --out, or continue "
             f"training them with {shlex.join(['--start', str(out)])} and no --anew all."
         )
 
 
 @click.command(help=__doc__)
 @click.option(
-    "--game", "games", multiple=True, metavar="NAME|FILE", help="Repeat it.  [default: the presets]"
+    "--game",
+    "games",
+    multiple=True,
+    metavar="NAME|FILE",
+    help="A game to train on. Can be repeated.  [default: the presets]",
 )
 @click.option(
-    "--plugin", "plugins", multiple=True, metavar="FILE.py", help="A rule plugin. Repeat it."
+    "--plugin", "plugins", multiple=True, metavar="FILE.py", help="A plugin file. Can be repeated."
 )
-@click.option("--players", multiple=True, type=int, help="Repeat it.  [default: 4, or the nearest]")
-@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--players",
+    multiple=True,
+    type=int,
+    help="A table size to train at. Can be repeated.  [default: 4, or the nearest allowed]",
+)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The weights file to write.",
+)
 @click.option(
     "--rounds",
     default=50,
     type=click.IntRange(1),
     show_default=True,
-    help=f"Of {ROUND:,} decisions each.",
+    help=f"The number of training rounds, of {ROUND:,} decisions each.",
 )
-@click.option("--start", metavar="FILE", help="Begin from these weights, not the shipped ones.")
+@click.option("--start", metavar="FILE", help="Start from these weights, not the shipped ones.")
 @click.option(
     "--anew",
     type=click.Choice(["large", "all"]),
-    help="Begin these networks from nothing. With `large`, the small basic ones stay as they are.",
+    help="Train these networks from scratch. `large` leaves the small basic networks unchanged.",
 )
-@click.option("--general", is_flag=True, help="Train general networks even where basic ones play.")
-@click.option("--seed", default=1, type=click.IntRange(0), show_default=True)
+@click.option("--general", is_flag=True, help="Train general networks, even if basic ones apply.")
+@click.option(
+    "--seed", default=1, type=click.IntRange(0), show_default=True, help="The random seed."
+)
 def main(
     games: tuple[str, ...],
     plugins: tuple[str, ...],
@@ -76,7 +92,7 @@ def main(
     _check_out(out, None if anew == "all" else start)
     if (players or plugins or general) and not games:
         option = "players" if players else "plugin" if plugins else "general"
-        raise click.UsageError(f"--{option} goes with --game.")
+        raise click.UsageError(f"--{option} requires --game.")
     curriculum = Curriculum(rounds, seed, general)
     try:
         begun = load_weights(start) if start and anew != "all" else Weights(None, [])
@@ -88,11 +104,11 @@ def main(
         raise click.UsageError(str(error)) from None
     if curriculum.kinds and not find_spec("torch"):
         raise click.UsageError(
-            "The basic networks, which play such games, need PyTorch: install cardcore with the "
-            "extra [train]. With --general, the game gets networks of its own, which do not."
+            "Training the basic networks needs PyTorch: install cardcore with the extra [train]. "
+            "Or pass --general to train general networks for the game, which do not need it."
         )
     if anew == "large" and not curriculum.kinds:
-        raise click.UsageError("Only the basic networks have large ones. Write --anew all.")
+        raise click.UsageError("--anew large applies only to the basic networks. Use --anew all.")
     for name, done, weights in curriculum.follow(begun, anew, os.cpu_count() or 1):
         if done % 10 == 0 or done == rounds:
             save_weights(weights, out)

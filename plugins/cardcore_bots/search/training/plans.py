@@ -44,7 +44,7 @@ class Curriculum:
             if all(isinstance(tables_of(rules, deal), str) for deal in rules.deals):
                 why = search_path(rules)
                 raise InputError(
-                    f"The networks cannot play {game.name}, as the kernel does not. {why}"
+                    f"The networks cannot play {game.name}, which does not run on the kernel. {why}"
                 )
             usual = [deal for deal in rules.deals if self._is_basic(rules, deal)]
             self.kinds += basic.kinds_of(rules, usual, share / len(sizes))

@@ -26,7 +26,7 @@ def doubt(rules: Rules, deal: DealRules, tables: Tables) -> str:
 def _doubt_of_scoring(rules: Rules, deal: DealRules, tables: Tables) -> str:
     if not tables.scores:
         is_usual = rules.lowest_wins and sum(tables.card_points.values()) > 0
-        return "" if is_usual else "the networks know card points only as penalties that add up"
+        return "" if is_usual else "the networks were trained on card points only as penalties"
     if tables.first_bidder is None:
         return ""
     sign = -1 if rules.lowest_wins else 1
@@ -34,10 +34,10 @@ def _doubt_of_scoring(rules: Rules, deal: DealRules, tables: Tables) -> str:
     if any(tables.nil) and len(rules.sides) < rules.players:
         if all(row[bid] <= row[bid + 1] for bid, row in enumerate(rows[: deal.hand_size])):
             return ""
-        return "the networks know a nil in partnerships only where an extra trick is no miss"
+        return "the networks were trained on a partnership nil only where overtricks are safe"
     if all(_is_peak(row, bid) for bid, row in enumerate(rows[: deal.hand_size + 1])):
         return ""
-    return "the networks know bids only as exact ones, or in partnerships with a nil"
+    return "the networks were trained only on exact bids, and on partnerships with a nil"
 
 
 def _is_peak(row: Sequence[int], bid: int) -> bool:

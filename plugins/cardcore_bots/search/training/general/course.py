@@ -55,7 +55,7 @@ def _starts(rules: Rules, deal: DealRules, size: int, rng: random.Random) -> Rec
         if found == size:
             break
     if not found:
-        raise InputError(f"In {rules.name}, no deal came to a question that the kernel plays.")
+        raise InputError(f"In {rules.name}, no deal reached a question that the kernel plays.")
     return starts[:found]
 
 
