@@ -24,6 +24,7 @@ class Fault:
 
     seat: int
     deal: int
+    """The number of the deal, from 0."""
     move: int
     """The number of moves that all seats had made in the game before the fault."""
     kind: str

@@ -49,7 +49,8 @@ class Phase(ABC):
     """Whether to omit this phase when another phase lists one of the same `questions`."""
 
     @abstractmethod
-    def start(self, state: State) -> None: ...
+    def start(self, state: State) -> None:
+        """Begin the phase, and either ask its first question or end it."""
 
     def apply(self, state: State, move: Any) -> None:
         """Apply a legal answer to the question that this phase asked."""
@@ -97,6 +98,7 @@ class DealResult:
     """Records the public result of a deal. Its sequences of numbers are indexed by seat."""
 
     number: int
+    """The number of the deal in its game, from 0."""
     hand_size: int
     dealer: int
     turned: Card | None
@@ -105,10 +107,13 @@ class DealResult:
     announcement: str | None
     tricks: tuple[Trick, ...]
     won: tuple[int, ...]
+    """The number of tricks that each seat won."""
     scores: tuple[int, ...]
     """The points that the deal added to each total, including `adjustments`."""
     adjustments: tuple[int, ...]
+    """The points that rules such as streaks added to each score."""
     totals: tuple[int, ...]
+    """Each seat's total after this deal."""
     kept: tuple[tuple[str, Any], ...] = ()
     """The key and value pairs behind `details`."""
     sides: Sides | None = None

@@ -79,7 +79,10 @@ BY_PHASE: Final = Handler()
 
 @mypyc_attr(serializable=True)
 class State(Facts):
-    """Holds a game in progress, hidden cards and all.
+    """Holds a game in progress, including the hidden cards.
+
+    `actor` is the seat to move, `question` is what it is asked, and `legal` lists its moves.
+    `history` holds the results of the finished deals. This loop plays a whole game:
 
     while not state.over:
         state.next_deal()

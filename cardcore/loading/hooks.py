@@ -35,6 +35,7 @@ from cardcore.model.piles import Pile
 from cardcore.model.tricks import Calls, LegalPlays, TrickWinner
 
 hookimpl = pluggy.HookimplMarker("cardcore")
+"""The decorator that marks a function or a method as the implementation of a hook."""
 _every = pluggy.HookspecMarker("cardcore")
 _first = _every(firstresult=True)
 
@@ -56,10 +57,7 @@ class PluginHooks(Protocol):
 
 
 class RuleHooks(Protocol):
-    """These hooks are methods of a `Section`.
-
-    They are called only for games that use the section.
-    """
+    """These hooks are methods of a `Section`, called only for games that use the section."""
 
     # Seating
 
