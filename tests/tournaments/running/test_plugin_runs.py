@@ -194,7 +194,7 @@ def test_a_module_that_only_the_caller_can_import_is_named(write, wager, monkeyp
     write("rule/wager_helper.py", "")
     wager.write_text(f"{WAGER}\nimport wager_helper")
     monkeypatch.syspath_prepend(wager.parent)
-    with pytest.raises(InputError, match=r"(?s)'wager_helper'.*no module beside it"):
+    with pytest.raises(InputError, match=r"(?s)'wager_helper'.*not a module beside it"):
         run(game="wager.yaml", plugins=wager, bots=["random"], workers=1)
 
 
