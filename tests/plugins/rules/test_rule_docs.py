@@ -146,7 +146,7 @@ def hooks():
             parameters = ", ".join(list(inspect.signature(spec).parameters)[1:])
             asked = "first" if spec.cardcore_spec["firstresult"] else "all"
             rows.append((f"`{name}({parameters})`", asked, inspect.getdoc(spec)))
-        lines += ["", specs.__doc__, "", *table(("Hook", "Answers used", "Answer"), *rows)]
+        lines += ["", specs.__doc__, "", *table(("Hook", "Results used", "What to do"), *rows)]
     return lines[1:]
 
 
