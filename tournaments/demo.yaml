@@ -1,4 +1,4 @@
-# cardcore run tournaments/demo.yaml
+# Play this tournament with: cardcore run tournaments/demo.yaml
 game: oh-hell
 players: 4
 games: 400
@@ -6,4 +6,4 @@ bots:
   - heuristic
   - greedy
   - random
-  - bots/timid.py  # Paths count from this file's folder.
+  - bots/timid.py  # Paths are relative to this file's folder.

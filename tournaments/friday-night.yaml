@@ -1,4 +1,4 @@
-# House rules, six bots for five seats, and a seed that makes the run repeat.
+# Six bots share five seats under house rules. The seed makes the results repeatable.
 game: rules/friday-night.yaml
 players: 5
 games: 600

@@ -1,9 +1,9 @@
 // A bot in JavaScript: cardcore run --bot "cmd:node careful.js" --bot greedy
-// It bids its aces, and plays high until it has its tricks. Where it may play
-// combinations, it gets rid of as many cards as it can.
+// It bids one trick for each ace, and plays high until it has made its bid.
+// In a game with combinations, it plays as many cards as it can.
 const readline = require("node:readline");
 
-// A card is written as in "TH" or, outside the standard deck, as in "red-15".
+// A card is a string such as "TH" or, outside the standard deck, "red-15".
 const rank = (card) => Number(card.split("-")[1] ?? 2 + "23456789TJQKA".indexOf(card[0]));
 
 function decide(question, view) {

@@ -1,4 +1,4 @@
-"""Tournaments between bots. The names in `__all__` are the public ones."""
+"""Runs tournaments and leagues between bots. The names in `__all__` are public."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -23,7 +23,7 @@ __all__ = [
     "run",
 ]
 
-# Loaded on first use, so that the command line starts quickly.
+# These names are imported on first use, so that the command line starts quickly.
 _LAZY = {
     "Comparison": "rating.comparison",
     "League": "league.api",

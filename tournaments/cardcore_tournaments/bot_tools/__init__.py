@@ -1,1 +1,1 @@
-"""Helps a bot's author: starts a bot, checks it, and takes it through stored games."""
+"""Tools for a bot's author: creating a bot, checking it, and replaying stored games with it."""

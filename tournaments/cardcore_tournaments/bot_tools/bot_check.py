@@ -1,4 +1,4 @@
-"""Tries one bot across games and table sizes: its faults, speed, repeatability and strength."""
+"""Checks a bot across games and table sizes for faults, speed, repeatability and strength."""
 
 import os
 import tempfile
@@ -25,14 +25,15 @@ from cardcore_tournaments.running.settings import from_flags, gather
 from cardcore_tournaments.running.start import run_tournament
 from cardcore_tournaments.storage.stored_run import StoredRun
 
-# Between them: the hook, sealed bids, a shown card, no trump, special cards, calls and partners.
+# Together these cover the hook, sealed bids, a shown card, no trump, special cards, calls and
+# partners.
 GAMES = ("oh-hell", "oh-well", "up-and-down", "oh-hell-hook", "jesters", "joker", "whist", "hearts")
 OPPONENTS = ("random", "greedy", "heuristic", "search")
 _NAME = "your bot"
 
 
 class BotCheck:
-    """Plays short runs with one bot, and says what they show."""
+    """Plays short runs with one bot, and reports what they show."""
 
     def __init__(
         self,
@@ -42,7 +43,10 @@ class BotCheck:
         registry: Registry,
         say: Callable[[str], None],
     ) -> None:
-        """`others` were handed in beside it. `settings` are keys of a tournament file."""
+        """Set up a check. `settings` are keys of a tournament file.
+
+        `others` are the bots that were handed in beside this one.
+        """
         self._others = others
         self.entrant, self.settings, self.registry, self.say = entrant, settings, registry, say
         self._numbers = count()
@@ -61,7 +65,7 @@ class BotCheck:
         return run
 
     def run(self, games: Sequence[str], strength_games: int) -> bool:
-        """Whether the bot is sound: no faults, and the same moves under the same seed."""
+        """Return whether the bot is sound: it has no faults, and repeats its moves under a seed."""
         sizes = {game: load_game(game, self.registry).table_sizes for game in games or GAMES}
         first = next(iter(sizes))
         sound = self._fits_a_league()
@@ -99,7 +103,7 @@ class BotCheck:
             self.say(f"  {game}, {span(tried)} players: {found}, {duration(slowest)} a move")
             example = example or next((run for run in runs if _own(run).faults), None)
         if example:
-            # The file is kept, so that the command in the report works.
+            # Save the results file, so that the `reproduce` command in the report works.
             kept = Path("results", f"check-{self.entrant.name}-{os.urandom(3).hex()}.db")
             kept.parent.mkdir(exist_ok=True)
             kept.write_bytes(example.path.read_bytes())
@@ -109,7 +113,7 @@ class BotCheck:
         return example is None
 
     def _repeats(self, folder: Path, game: str, players: int) -> bool:
-        """Played twice with one seed, it must do the same."""
+        """Play twice with one seed, and return whether the games are identical."""
         runs = (self._play(folder, game, players, "greedy", 2 * players) for _ in range(2))
         first, second = ([stored.record.deals for stored in run.games()] for run in runs)
         advice = "no. Use self.rng for luck, and not the clock or an unseeded generator."
@@ -119,7 +123,7 @@ class BotCheck:
     def _strength(self, folder: Path, game: str, players: int, games: int) -> None:
         self.say(f"\nPoints a game ahead, at {game} for {players}, with the 95% interval:")
         for rival in OPPONENTS:
-            # The search bot thinks for longer than the rest together.
+            # The search bot takes longer than all the others together, so it plays fewer games.
             length = games // 4 if rival == "search" else games
             run = self._play(folder, game, players, rival, max(length, 1), workers=cores())
             row = _own(run)
@@ -135,7 +139,10 @@ def check_bots(
     registry: Registry,
     say: Callable[[str], None],
 ) -> bool:
-    """Whether every bot that `spec` names is sound. Of several, one that cannot load is not."""
+    """Check every bot that `spec` names, and return whether all are sound.
+
+    A single bot that cannot be loaded raises an error. Among several, it only counts as unsound.
+    """
     entrants = name_apart(read_spec(spec, Path(), registry))
     given = {key: value for key, value in settings.items() if value is not None}
     isolated = isolate(entrants, from_flags(given).isolation, Purpose.CHECKING)

@@ -1,4 +1,4 @@
-"""Takes a bot through a stored game again, with the seed that its seat had."""
+"""Replays a stored game to a bot, with the seed that its seat had."""
 
 import os
 from collections.abc import Iterator
@@ -28,13 +28,13 @@ class Decision(NamedTuple):
     """Holds one question that a seat was asked, and the move that was made."""
 
     number: int
-    """How many moves the game had seen before it."""
+    """The number of moves made in the game before this one."""
     view: View
     played: Move
 
 
 def seat_events(run: StoredRun, game: StoredGame, seat: int) -> Iterator[Decision | DealResult]:
-    """What one seat was asked and told, in order."""
+    """Yield one seat's decisions and the results of the deals, in order."""
     rules = run.loaded_game.rules(run.players)
     deals, told = game.record.deals, 0
     for number, (state, move) in enumerate(game.record.replay(rules, game.seed)):
@@ -50,16 +50,16 @@ def entry_of(run: StoredRun, name: str) -> Entry:
 
 
 def entrant_of(run: StoredRun, entry: Entry) -> Entrant:
-    """The bot that played under an entry, as its code is now."""
-    # A league can be moved, so its bots' folders count from the results file.
+    """Return the bot that played as an entry, with its code as it is now."""
+    # A league can be moved, so its bots' folders are relative to the results file.
     entrant = read_one(entry.spec, registry(), Path(run.path.parent, entry.folder))
     return _as_entered(entrant, entry)
 
 
 def named_bot(run: StoredRun, spec: str) -> Entrant:
-    """The bot that the user has named. One that the run took from a folder is still a hand-in.
+    """Return the bot that `spec` names. If the run treated it as a hand-in, it stays a hand-in.
 
-    A hand-in that did not play there may import the shipped bots that the latest one could.
+    A hand-in that did not play in the run may import the same shipped bots as the run's latest one.
     """
     entrant = read_one(spec, registry())
     hand_ins = [entry for entry in run.spec.bots if entry.is_hand_in]
@@ -71,7 +71,7 @@ def named_bot(run: StoredRun, spec: str) -> Entrant:
 
 
 def with_imports_of(entrant: Entrant, entry: Entry) -> Entrant:
-    """Withhold the shipped bots that were withheld from an entry. An installed bot keeps all."""
+    """Return the entrant with an entry's withheld bots, unless it is an installed bot itself."""
     shipped = None if entrant.kind == "plugin" else entry.shipped_bots
     return replace(entrant, shipped_bots=None if shipped is None else tuple(shipped))
 
@@ -88,20 +88,20 @@ def _as_entered(entrant: Entrant, entry: Entry) -> Entrant:
 
 
 def _place_of(entry: Entry) -> Entrant:
-    """Enough of a bot to say where it lies."""
+    """Return a partial `Entrant` that holds only the location of an entry's bot."""
     target = entry.spec.removeprefix("cmd:").removesuffix(f":{entry.settings}")
     return Entrant(entry.name, entry.kind, target, folder=entry.folder, home=entry.home)
 
 
 class ReplayedSeat:
-    """Holds a bot in one seat of a stored game, and puts that game's events to it."""
+    """Holds a bot in one seat of a stored game, and passes that game's events to it."""
 
     def __init__(self, worker: Worker, number: int, seed: int) -> None:
         self.worker, self._number, self._seed = worker, number, seed
         self._bot: Bot | None = None
 
     def bot(self) -> Bot:
-        """Give the bot, which is made on the first call."""
+        """Return the bot, creating it on the first call."""
         if self._bot is None:
             self.worker.status[0] = self._number
             self._bot = self.worker.seat(self.worker.job.entrants[0], self._seed, self._number)
@@ -109,7 +109,7 @@ class ReplayedSeat:
         return self._bot
 
     def deliver(self, event: Decision | DealResult) -> Move | None:
-        """Give the bot's answer, if the event asks for one. Its fault is raised."""
+        """Pass an event to the bot, and return its move if one is due. A fault is raised."""
         if isinstance(event, DealResult):
             self.bot().deal_ended(event)
             return None
@@ -120,12 +120,13 @@ class ReplayedSeat:
 def seating(
     run: StoredRun, game: StoredGame, seat: int, entrant: Entrant, limits: Limits
 ) -> Iterator[ReplayedSeat]:
-    """Seat a bot under its own isolation. The limits bind it unless it runs in this process."""
-    # Only a run's entries have full paths, and only there can bots share a folder.
+    """Seat a bot under its own isolation. The limits apply unless it runs in this process."""
+    # Only a run's entries have absolute paths, and only a run's bots can share a folder.
     others = [_place_of(e) for e in run.spec.bots if os.path.isabs(e.folder) and not e.error]
     (entrant,) = with_files([entrant], (), others)
     if run.spec.schedule == EXCERPT:
-        # Its author runs it where the hand-in was made, and it gets the files that the league had.
+        # The author runs an excerpt in the hand-in's original folder, so give the bot the same
+        # files that it had in the league.
         names = entry_of(run, game.seats[seat]).digests
         files = {os.path.abspath(os.path.join(entrant.folder, name)) for name in names}
         entrant = replace(entrant, files=tuple(sorted(files.union(entrant.files))))

@@ -1,4 +1,4 @@
-"""Writes a new bot: one file, or a package that installs as a plugin."""
+"""Creates a starter bot: one file, or a package that installs as a plugin."""
 
 import keyword
 import re
@@ -66,7 +66,10 @@ def test_it_plays_a_whole_game_without_a_fault():
 
 
 def new_bot(name: str, plugin: bool, registry: Registry) -> Path:
-    """`name` may have a folder before it. Nothing that exists is overwritten."""
+    """Write a starter bot and return its path. Existing files are never overwritten.
+
+    `name` may start with a folder.
+    """
     given = Path(name.removesuffix(".py"))
     plain = unicodedata.normalize("NFKD", given.name).encode("ascii", "ignore").decode()
     words = re.findall(r"[A-Za-z0-9]+", plain)

@@ -1,4 +1,4 @@
-"""The `cardcore` command. Commands import what they need when they run, to keep `--help` quick."""
+"""The `cardcore` command. Subcommands import what they need lazily, to keep `--help` quick."""
 
 import io
 import sys

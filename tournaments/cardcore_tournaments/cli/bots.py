@@ -1,4 +1,4 @@
-"""The commands about bots."""
+"""The `cardcore bots` commands."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""What every command does: checks its flags, and prints errors and warnings as plain lines."""
+"""Behaviour that all commands share: checking options, and printing errors and warnings."""
 
 import os
 import sys
@@ -11,11 +11,11 @@ import click
 from cardcore_tournaments.output.text import printable
 
 OWN_PROCESS = object()
-"""The context's `obj` when the process is the command's own, and not that of a caller."""
+"""The context's `obj` when the command owns its process, rather than being called from Python."""
 
 
 def say(text: str, err: bool = False) -> None:
-    """Print text that may hold a user's words."""
+    """Print text that may contain a user's words, with control characters escaped."""
     click.echo(printable(text, lines=True), err=err)
 
 
@@ -25,9 +25,10 @@ def warn(*texts: str) -> None:
 
 
 def hash_as_workers_do() -> None:
-    """Start the command again if need be, so call this before anything is read or printed.
+    """Restart the command with PYTHONHASHSEED=0 if needed. Call this before any input or output.
 
-    A bot that iterates over a set of strings would otherwise play differently in this process.
+    Without it, a bot that iterates over a set of strings would play differently in this process
+    than in a worker.
     """
     ours = click.get_current_context().obj is OWN_PROCESS
     if ours and sys.flags.hash_randomization and sys.platform != "win32":
@@ -48,7 +49,7 @@ class Command(click.Command):
         return rest
 
     def invoke(self, ctx: click.Context) -> Any:
-        # A file may be read many times.
+        # A file may be read many times, but each of its warnings should appear once.
         usual, warn_once = warnings.showwarning, cache(warn)
 
         def show(message: Any, category: type[Warning], *more: Any) -> None:

@@ -1,4 +1,4 @@
-"""The commands about rules and plugins."""
+"""The `cardcore rules` and `cardcore plugins` commands."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Options and start-up steps that several commands have."""
+"""Options and start-up steps that several commands share."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def one_format(as_json: bool, as_csv: bool, bom: bool) -> None:
 
 
 def installed(files: Sequence[str] = ()) -> Registry:
-    """The installed plugins, after a warning about each that is broken, and these plugin files."""
+    """Return a registry of the installed plugins and these files. Warn of any that is broken."""
     from cardcore import Registry
     from cardcore.loading.registry import plugins_of, with_plugins
 

@@ -1,4 +1,4 @@
-"""Tells the events of a stored deal that its table of bids and tricks leaves out."""
+"""Describes the events of a stored deal that its table of bids and tricks does not show."""
 
 from collections import Counter
 from math import inf
@@ -12,16 +12,16 @@ from cardcore_tournaments.output.words import Words
 
 
 class DealLines:
-    """Holds a line for each such event, with every card face up."""
+    """Holds a line of text for each event that a deal's table omits, with every card face up."""
 
     def __init__(self, deal: DealRecord, names: list[str]) -> None:
         self.before: list[str] = []
-        """What happened before the first trick."""
+        """The lines for what happened before the first trick."""
         self.later: list[str] = []
         self.draws: dict[tuple[int, int], list[Card]] = {}
-        """By the number of tricks and the seat, the cards that were drawn as a trick ended."""
+        """The cards drawn after each trick, by the number of finished tricks and the seat."""
         self.trump: Suit | None = None
-        """The trump of the first trick or, without tricks, the first that was made."""
+        """The trump of the first trick or, in a deal without tricks, the first trump made."""
         self._result, self._names = deal.result, names
         self._teller = Teller(Words(names), most_named=inf)
         self._bids = Counter(answer.seat for answer in deal.answers if answer.question == "bid")
@@ -66,7 +66,10 @@ class DealLines:
         self._picking = "" if laid and question != "discard" else start
 
     def _is_shown_elsewhere(self, event: Event) -> bool:
-        """Whether the deal's heading, table or details show it. If so, keep what they need."""
+        """Return whether the deal's heading, table or details show an event.
+
+        If they do, record what they need from the event.
+        """
         match event:
             case TrickEnded():
                 self._tricks, self._in_trick, self._just_ended = self._tricks + 1, False, True
@@ -82,7 +85,7 @@ class DealLines:
             case Changed(field=field):
                 return field in ("turned", "bids", "sides")
             case Kept(key=key, value=value):
-                # The end of an auction is told where it happens.
+                # The end of an auction gets its own line, at the point where it happens.
                 return key != "declarer" or not (
                     value is None or "contract" in self._result.details
                 )

@@ -1,6 +1,6 @@
-"""Puts the details that the shipped rules keep into words, with names for their seats.
+"""Formats the deal details that the shipped rules record, with names in place of seats.
 
-A plugin may use the same key for a value of another shape, which is then left as it is.
+A plugin may use the same key for a value of another shape. Such a value is left unchanged.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -17,13 +17,13 @@ _STAKES = {2: "doubled", 4: "redoubled"}
 
 
 def seats_in(value: Any, players: int) -> tuple[int, ...]:
-    """The seats that a value lists, or none if it is anything else."""
+    """Return the seats that a value lists, or an empty tuple if it is anything else."""
     seats = value if isinstance(value, tuple) else (value,)
     return seats if all(type(seat) is int and 0 <= seat < players for seat in seats) else ()
 
 
 def contract_text(details: Mapping[str, Any], said: Collection[Any]) -> str:
-    """Such as `8 hearts, doubled`; empty if there is none. `said` has the auction's moves."""
+    """Return the contract, such as `8 hearts, doubled`, or "". `said` has the auction's moves."""
     level, word, stake, value = map(details.get, CONTRACT_KEYS)
     if type(level) is not int:
         return ""
@@ -37,7 +37,7 @@ def contract_text(details: Mapping[str, Any], said: Collection[Any]) -> str:
 def with_names(
     details: Mapping[str, Any], names: Sequence[str], said: Collection[Any] = ()
 ) -> dict[str, Any]:
-    """The details with names in place of seats, and with the contract as one of them."""
+    """Return the details with names in place of seats, and the contract's keys merged into one."""
     named = dict(details)
     for key, value in details.items():
         if key in _SEATS and (seats := seats_in(value, len(names))):
@@ -53,7 +53,7 @@ def with_names(
 
 
 def may_number_seats(details: Mapping[str, Any], players: int) -> bool:
-    """Whether a detail is left with a number that could be a seat's."""
+    """Return whether `with_names` leaves any detail with a number that could be a seat."""
 
     def has_seat(value: Any) -> bool:
         is_many = isinstance(value, tuple)
@@ -64,11 +64,11 @@ def may_number_seats(details: Mapping[str, Any], players: int) -> bool:
 
 
 def all_sit_out(sitting_out: Iterable[int], players: int) -> bool:
-    """Whether these are all the seats, which is how a deal is made void."""
+    """Return whether every seat sits out, which is how the rules void a deal."""
     return len({*sitting_out}) == players
 
 
 def is_void(deal: DealRecord) -> bool:
-    """Whether the deal was thrown in before any trick."""
+    """Return whether the deal was thrown in before any trick."""
     changes = (e for e in deal.events if isinstance(e, Changed) and e.field == "sitting_out")
     return not deal.result.tricks and any(all_sit_out(e.value, len(deal.dealt)) for e in changes)

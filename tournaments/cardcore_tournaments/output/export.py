@@ -1,4 +1,4 @@
-"""Writes a flat table as CSV or as lines of JSON. Each different value is formatted only once."""
+"""Writes a flat table as CSV or as JSON lines, formatting each distinct value only once."""
 
 import codecs
 import json
@@ -24,7 +24,7 @@ def _csv_cell(value: Any) -> str:
 
 
 def write_table(table: FlatTable, out: BinaryIO, as_csv: bool, bom: bool) -> None:
-    """In UTF-8, which Excel takes for that only after a byte-order mark."""
+    """Write a table in UTF-8. `bom` adds the byte-order mark that Excel needs to detect UTF-8."""
     show: Callable[[Any], str]
     if as_csv:
         out.write(codecs.BOM_UTF8 * bom + ",".join(table.columns).encode() + b"\n")
@@ -53,7 +53,7 @@ def _formatted(
 
 
 def _joined(columns: Iterable[_Texts]) -> Iterator[_Texts]:
-    """Make one column of neighbours that have few combinations, so that a row has fewer pieces."""
+    """Merge adjacent columns that have few combinations, so that each row has fewer pieces."""
     (texts, codes), *rest = columns
     for more, own in rest:
         if own is codes:

@@ -1,4 +1,4 @@
-"""How hands, sides and a deal's details are put, in replays, reports and the terminal."""
+"""Formats hands, sides and a deal's details for replays, reports and the terminal."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +11,11 @@ from cardcore_tournaments.output.text import printable
 
 
 def as_held(cards: Iterable[Card], deck: Deck | None = None, tricks: bool = True) -> list[Card]:
-    """For tricks, in suits of alternating colours, highest first. Otherwise by rank, rising."""
+    """Sort a hand for display.
+
+    In a trick game the suits alternate in colour, with the highest card first. Otherwise the cards
+    are in rising order of rank.
+    """
     suits = [None, *"SHCD", *(deck.suits if deck else ())]
 
     def place(card: Card) -> tuple[Any, ...]:
@@ -28,7 +32,7 @@ def hand_words(cards: Iterable[Card], deck: Deck | None = None, tricks: bool = T
 
 
 def cards_named(move: object, among: Iterable[Card]) -> list[Card]:
-    """Those that a move's text names, whatever kind of move it is."""
+    """Return the cards in `among` that a move's text names, whatever the type of the move."""
     by_name = {str(card): card for card in among}
     # The accents and vowel marks of many scripts are not word characters.
     words = re.findall(r"[\w\u0300-\u1fff]+(?:-[0-9]+\b)?", str(move).partition(" as ")[0])
@@ -36,7 +40,7 @@ def cards_named(move: object, among: Iterable[Card]) -> list[Card]:
 
 
 def card_faces(deck: Deck) -> dict[str, Any]:
-    """What a page needs to draw a deck: its suits, each card's suit and rank, and the rest."""
+    """Return what a page needs to draw a deck: its suits, card faces and special cards."""
     printed = {card: (card.suit, card.rank) if card.suit else r for card, r in deck.ranking.items()}
     faces = {str(c): (suit, deck.rank_text(rank)) for c, (suit, rank) in printed.items() if suit}
     specials = [str(card) for card in deck.ranking if str(card) not in faces]
@@ -44,7 +48,7 @@ def card_faces(deck: Deck) -> dict[str, Any]:
 
 
 def hand_sizes_text(sizes: Iterable[int], in_all: int) -> str:
-    """`13 cards`, `13 or 14 cards`, or `8 cards (5 at first)` if hands are filled up later."""
+    """Describe hand sizes, as in `13 cards`, `13 or 14 cards` or `8 cards (5 at first)`."""
     found = set(sizes)
     if max(found) < in_all:
         return f"{counted(in_all, 'card')} ({span(found)} at first)"
@@ -52,7 +56,7 @@ def hand_sizes_text(sizes: Iterable[int], in_all: int) -> str:
 
 
 def point_counters(deal: DealRules) -> list[CardPoints]:
-    """What counts the card points of a deal, or else its penalty cards."""
+    """Return the counters of a deal's card points, or else of its penalty cards."""
     parts = [deal.card_points] if deal.card_points else scoring_parts(deal.scoring)
     return [part for part in parts if isinstance(part, CardPoints)]
 
@@ -62,12 +66,12 @@ def sides_text(sides: Iterable[Iterable[int]], names: Sequence[str]) -> str:
 
 
 def seat_numbers_text(names: Sequence[str]) -> str:
-    """A key to the details of a deal, where they know a seat only by its number."""
+    """Return a key of seat numbers and names, for details that show a seat as a number."""
     return f"Seats by number: {', '.join(f'{seat} {name}' for seat, name in enumerate(names))}."
 
 
 def detail_lines(details: Mapping[str, Any]) -> list[str]:
-    """`key: value` for each."""
+    """Return a `key: value` line for each detail."""
 
     def text(value: Any, nested: bool = True) -> str:
         if isinstance(value, tuple):

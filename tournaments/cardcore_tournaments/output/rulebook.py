@@ -1,4 +1,4 @@
-"""A game's rules for people to read: in English, as YAML, and as a schema."""
+"""Presents a game's rules in English, as YAML, and as a JSON Schema."""
 
 import random
 import re
@@ -41,9 +41,9 @@ def _search(rules: Rules) -> str:
 
 
 def _samples(rules: Rules) -> bool:
-    """Whether the views of a game's first moves can be sampled."""
+    """Return whether the views of a game's first moves can be sampled."""
     rng = random.Random(0)
-    # Rules that fail in play are for `rules check` to report, and can still be read.
+    # Rules that fail in play can still be shown. `rules check` reports the failure.
     with suppress(Exception):
         state = State(rules)
         state.next_deal()
@@ -59,12 +59,12 @@ def _samples(rules: Rules) -> bool:
 
 
 def _is_whole_table(scoring: object) -> TypeGuard[ScoreTable]:
-    """Whether its `points` say all that it pays, which those of a subclass may not."""
+    """Return whether a scoring's `points` describe it fully, which a subclass's may not."""
     return isinstance(scoring, ScoreTable) and type(scoring).__call__ is ScoreTable.__call__
 
 
 def _reachable_rows(rules: Rules, deal: DealRules) -> tuple[tuple[int, ...], ...]:
-    """A deal's score table, as far as the highest bid that a side can make."""
+    """Return a deal's score table, up to the highest bid that a side can make."""
     assert isinstance(deal.scoring, ScoreTable)
     points, limits = deal.scoring.points, Tables()
     if not limits.add(deal.legal_bids) or limits.max_bid is None:
@@ -77,7 +77,7 @@ def _reachable_rows(rules: Rules, deal: DealRules) -> tuple[tuple[int, ...], ...
 
 
 def _score_tables(rules: Rules, cards: int | None) -> Iterator[str]:
-    """One for each way of scoring, at a hand size that is small enough to read."""
+    """Yield a score table for each way of scoring, at a hand size that is small enough to read."""
     sizes = {deal.hand_size for deal in rules.deals}
     if cards is not None and cards not in sizes:
         raise InputError(f"No deal has {cards} cards. Choose from {span(sizes)}.")
@@ -108,7 +108,7 @@ def _score_tables(rules: Rules, cards: int | None) -> Iterator[str]:
 
 
 def _typed(node: Any) -> Any:
-    """Numbers and truth values without quotes, as a person would write them."""
+    """Convert the strings that spell integers and booleans, so that YAML shows them unquoted."""
     if isinstance(node, dict):
         return {key: _typed(value) for key, value in node.items()}
     if isinstance(node, list):
@@ -126,7 +126,7 @@ def as_yaml(game: Game) -> str:
 
 
 class _Lenient(GenerateJsonSchema):
-    """Leaves open a plugin's value that JSON cannot describe, and a formula's default."""
+    """Leaves out of the schema the plugin types and formula defaults that JSON cannot describe."""
 
     ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
 

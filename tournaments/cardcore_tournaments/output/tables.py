@@ -25,7 +25,7 @@ def print_json(data: Mapping[str, Any]) -> None:
 
 
 def csv_bytes(rows: Sequence[Mapping[str, Any]], bom: bool) -> bytes:
-    """Write rows as CSV in UTF-8, which Excel takes for that only after a byte-order mark."""
+    """Return rows as CSV in UTF-8. `bom` adds the byte-order mark that Excel needs to detect it."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for values in ([*rows[0]], *([*row.values()] for row in rows)):
@@ -44,7 +44,10 @@ def print_rows(
     numeric: Sequence[int] = (),
     title: str = "",
 ) -> None:
-    """A table with `numeric` columns is never wrapped or cut. Any other wraps its last column."""
+    """Print a table.
+
+    With `numeric` columns it is never wrapped; otherwise its last column wraps.
+    """
     from rich import box
     from rich.console import Console
     from rich.table import Table

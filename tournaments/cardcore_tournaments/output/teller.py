@@ -1,4 +1,4 @@
-"""Tells a deal's events in sentences, for `play`, `replay` and the pages alike."""
+"""Describes a deal's events in sentences, for `play`, `replay` and the HTML pages."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -33,7 +33,7 @@ Step = Sequence[ev.Event]
 
 PASSING_NOTES = ("pass_step", "pass_count", "passed")
 QUIET_NOTES = (*PASSING_NOTES, "proposed", "barred", "auction_start", "idle_bouts")
-"""The shipped rules keep these notes for themselves, and other events tell the same."""
+"""The shipped rules' internal notes. They are not described, since other events say the same."""
 
 _BY_QUESTION = {question: question for question in ("bid", "call", "play", "discard", "pass")}
 _BY_QUESTION |= {"trump": "name", "tribute": "give up", "return": "give back"}
@@ -68,7 +68,7 @@ def steps_of(events: Iterable[ev.Event]) -> list[list[ev.Event]]:
 
 
 def laid_by(made: ev.Answered | ev.Played, step: Step) -> ev.Moved | None:
-    """The event in which just the cards of a move left the hand, other than for another hand."""
+    """Return the event that took exactly a move's cards from the hand, unless to another hand."""
     for event in step:
         if isinstance(event, ev.Moved) and holder_of(event.source) == made.seat:
             is_named = sorted(cards_named(made.move, event.cards)) == sorted(event.cards)
@@ -78,7 +78,7 @@ def laid_by(made: ev.Answered | ev.Played, step: Step) -> ev.Moved | None:
 
 
 def is_remembered(event: ev.Event) -> bool:
-    """Whether a teller keeps it in mind, and so must be given it: a bid, a note or a detail."""
+    """Return whether a `Teller` tracks this event, and so must be given it even if not shown."""
     if isinstance(event, ev.Answered):
         return event.question in ("bid", AUCTION)
     is_bids = isinstance(event, ev.Changed) and event.field == "bids"
@@ -86,12 +86,12 @@ def is_remembered(event: ev.Event) -> bool:
 
 
 def is_of_auction(answer: ev.Answered) -> bool:
-    """Whether it is a move of an auction, or a word that goes with one or with a blind bid."""
+    """Return whether an answer is an auction's move, or a choice about an auction or blind bid."""
     return answer.question == AUCTION or (answer.question, str(answer.move)) in _BY_BOTH
 
 
 def _is_redeal(step: Step, players: int) -> bool:
-    """Whether every hand goes back to the stock, which is shuffled."""
+    """Return whether a step returns every hand to the stock and shuffles it."""
     givers = {holder_of(e.source) for e in step if isinstance(e, ev.Moved) and e.target == STOCK}
     return givers >= {*range(players)} and ev.Shuffled(None, STOCK) in step
 
@@ -105,7 +105,10 @@ class Teller:
     """Puts the events of one deal into words. It knows only the events that it is given."""
 
     def __init__(self, words: Words, most_named: float = 13, nil: bool = False) -> None:
-        """More than `most_named` cards are only counted. With `nil`, a bid of 0 has that name."""
+        """Set up a teller. With `nil`, a bid of 0 is called nil.
+
+        A group of more than `most_named` cards is counted rather than listed.
+        """
         self._words, self._most_named, self._nil = words, most_named, nil
         # What has been said already, so that a second event for one fact does not repeat it.
         self._bids: list[Any] = [None] * len(words.names)
@@ -113,9 +116,9 @@ class Teller:
         self._auction: list[Any] = []
 
     def tell(self, step: Step) -> list[tuple[ev.Event, str]]:
-        """Pair each event with its sentence, which is empty if another tells the same.
+        """Pair each event with its sentence, which is empty if another sentence covers the event.
 
-        Tricks, announcements and adjustments get none, since each reader lays those out itself.
+        Tricks, announcements and adjustments get no sentence, since each caller lays them out.
         """
         laid = [laid_by(e, step) for e in step if isinstance(e, ev.Answered | ev.Played)]
         told = ["" if event in laid else self._sentence(event, step) for event in step]
@@ -156,7 +159,7 @@ class Teller:
         return ""
 
     def destination(self, laid: ev.Moved | None) -> str:
-        """` to the discard pile`, unless the cards of the move went where they usually do."""
+        """Return a phrase such as ` to the kitty`, or "" if the cards went to their usual pile."""
         if laid is None or kind_of(laid.target) in (PLAYED, DISCARDS):
             return ""
         return f" to {self._words.pile(laid.target)}"
@@ -234,7 +237,7 @@ class Teller:
         return f"{words.does(holder, 'show')} {known}{to}"
 
     def _detail(self, detail: ev.Kept, step: Step) -> str:
-        """The details that an auction leaves make one sentence together."""
+        """Describe a detail. The details that an auction leaves share one sentence."""
         words, key, first = self._words, detail.key, step[0]
         kept = {event.key: event.value for event in step if isinstance(event, ev.Kept)}
         declarer = seats_in(kept.get("declarer"), len(words.names))

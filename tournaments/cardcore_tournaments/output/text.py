@@ -1,4 +1,4 @@
-"""Keeps users' words from acting as anything but text."""
+"""Escapes users' text for terminals, spreadsheets and shells."""
 
 import os
 import re
@@ -9,7 +9,10 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u2028\u2029
 
 
 def printable(text: str, lines: bool = False) -> str:
-    """With control characters spelt out, so that they cannot drive a terminal."""
+    """Escape control characters, so that text cannot drive a terminal.
+
+    `lines` keeps line breaks.
+    """
 
     def spell(found: re.Match[str]) -> str:
         return found[0] if lines and found[0] in "\n\t" else ascii(found[0])[1:-1]
@@ -18,12 +21,12 @@ def printable(text: str, lines: bool = False) -> str:
 
 
 def cell(text: str) -> str:
-    """For CSV. A spreadsheet would run a cell that starts like a formula."""
+    """Escape text for a CSV cell, so that a spreadsheet does not run it as a formula."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def command(*words: object) -> str:
-    """A command line that can be pasted."""
+    """Return a command line, quoted so that it can be pasted into a shell."""
     texts = [str(word) for word in words]
     return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)

@@ -1,4 +1,4 @@
-"""Games and faults as text. Nothing here needs the rules, so any stored game can be shown."""
+"""Formats games and faults as text. It needs no rules, so any stored game can be shown."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ def _columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 
 def seat_names(game: StoredGame) -> list[str]:
-    """Copies of one bot are told apart by their seats."""
+    """Return a display name for each seat. Copies of one bot get their seat numbers added."""
     names = [printable(name) for name in game.seats]
     return [f"{name}[{seat}]" if names.count(name) > 1 else name for seat, name in enumerate(names)]
 
@@ -111,7 +111,7 @@ def _rows(result: DealResult, lines: DealLines, names: list[str]) -> list[list[s
 
 
 def sort_of(fault: Fault) -> tuple[str, str]:
-    """Faults are of one sort if they came from the same lines of code, whatever the cards were."""
+    """Return a key that groups faults from the same lines of code, whatever the cards were."""
     return fault.kind, fault.traceback.rstrip().rpartition("\n")[0]
 
 

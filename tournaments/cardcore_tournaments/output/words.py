@@ -15,7 +15,7 @@ KITTY = "kitty"
 
 
 def spoken(move: Any) -> str:
-    """A move that is not a card, in words."""
+    """Return a move that is not a card, in words."""
     if isinstance(move, Suit):
         return move.name.lower()
     if type(move) is tuple:
@@ -25,7 +25,7 @@ def spoken(move: Any) -> str:
 
 
 def call_text(card: Card, call: str) -> str:
-    """A call as it is put beside its card, whose name it need not repeat."""
+    """Return a call as it is shown beside its card, without repeating the card's name."""
     return spoken(call).removeprefix(f"{str(card).lower()} ")
 
 
@@ -34,17 +34,17 @@ def capitalised(text: str) -> str:
 
 
 def kind_of(pile: str) -> str:
-    """The name of a pile without its seat."""
+    """Return the name of a pile without its seat."""
     return pile if owner_of(pile) is None else pile.rpartition(" ")[0]
 
 
 @dataclass(frozen=True)
 class Words:
-    """Writes the parts of a sentence. They may hold a plugin's text, so print them `printable`."""
+    """Formats the parts of a sentence. They may hold a plugin's text, so apply `printable`."""
 
     names: Sequence[str]
     you: int | None = None
-    """The seat that is spoken to, if any."""
+    """The seat that is addressed as "you", if any."""
     card: Callable[[Card], str] = str
     suit: Callable[[Suit], str] = spoken
 
@@ -69,7 +69,7 @@ class Words:
         )
 
     def fact(self, key: str, value: Any) -> str:
-        """A note or a detail, as `key: value`."""
+        """Format a note or a detail as `key: value`."""
         parts = value if isinstance(value, tuple) else (value,)
         if parts and all(isinstance(part, Card | Suit | Combination) for part in parts):
             value = " ".join(map(self.move, parts))
@@ -84,14 +84,14 @@ class Words:
         return ", ".join(f"{name} {value}" for name, value in named if value is not None)
 
     def who(self, seats: Iterable[int] | None) -> str:
-        """`You and Ann`, `Nobody`, or for None `Everybody`."""
+        """Name the seats, as in `You and Ann` or `Nobody`. None gives `Everybody`."""
         return "Everybody" if seats is None else listing(self.names[s] for s in seats) or "Nobody"
 
     def whom(self, *seats: int) -> str:
         return listing("you" if s == self.you else self.names[s] for s in seats) or "nobody"
 
     def does(self, seats: int | Sequence[int] | None, verb: str) -> str:
-        """`You go alone`, `Ann goes alone`, or `Ann and Ben go alone`."""
+        """Join seats and a verb, as in `You go alone` or `Ann goes alone`."""
         seats = [seats] if isinstance(seats, int) else seats
         if not seats or (len(seats) == 1 and self.you not in seats):
             first, space, rest = verb.partition(" ")
@@ -99,7 +99,7 @@ class Words:
         return f"{self.who(seats)} {verb}"
 
     def pile(self, pile: str) -> str:
-        """`the stock`, `the discard pile`, `your melds` or `Ann's hand`."""
+        """Name a pile, as in `the stock`, `the discard pile`, `your melds` or `Ann's hand`."""
         if (owner := owner_of(pile)) is not None:
             whose = "your" if owner == self.you else f"{self.names[owner]}'s"
             return f"{whose} {kind_of(pile)}"

@@ -1,4 +1,4 @@
-"""The limits that a user may set for bots, as a file or a flag gives them."""
+"""Defines the limits that a user can set for bots, in a file or on the command line."""
 
 import re
 from typing import Annotated, Any, Literal
@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 Isolation = Literal["worker", "process", "sandbox"]
-"""Bots run inside the workers, each seat in its own process, or that in a sandbox."""
+"""Where a bot runs: inside a worker, in a process for each seat, or in a sandboxed process."""
 MOVE_TIME = 2.0
 MEMORY = 2048
 DURATION = r"(\d+(?:\.\d+|,\d\d?)?) ?([mM]?[sS]|)"

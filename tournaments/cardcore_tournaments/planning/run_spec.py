@@ -1,4 +1,4 @@
-"""The specification of a run, as its results file keeps it under the key `terms`."""
+"""The specification of a run, which its results file stores under the key `terms`."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from cardcore.engine.rules import Sides
 from cardcore.model.seeds import derive
 
 EXCERPT = "excerpt"
-"""The schedule of one block that was cut out of a run. Its seed is that block's own."""
+"""The schedule name for one block cut out of a run. The stored seed is the block's own seed."""
 SINGLE_GAME = "single-game"
-"""The schedule of a person's game: one block of one game, which is dealt from the seed itself."""
+"""The schedule name for a person's game: one block of one game, dealt from the stored seed."""
 
 
 @dataclass(frozen=True)
 class Entry:
-    """Records one bot of a run, with what shows whether it has changed since."""
+    """Records one bot of a run, with the digests that show whether it has changed since."""
 
     name: str
     kind: str
@@ -31,23 +31,23 @@ class Entry:
     folder: str
     digests: dict[str, str]
     error: str = ""
-    """Why it could not be loaded, and so did not play."""
+    """Why the bot could not be loaded, if it did not play for that reason."""
     traceback: str = ""
     isolation: str = ""
-    """Where it ran most recently. It is empty if that is not on record."""
+    """The isolation under which the bot last ran, or an empty string if none was recorded."""
     is_hand_in: bool = False
     home: str = ""
-    """The folder that it has to itself, if that was known when it was entered."""
+    """The folder that belongs to this bot alone, if that was known when it was entered."""
     loaded: list[str] = field(default_factory=list)
-    """The names, among its digests, of the files that it was seen to read."""
+    """The files that the bot was seen to read, by their names in `digests`."""
     written: list[str] = field(default_factory=list)
-    """The names of the files that it wrote, or that changed unread while it played."""
+    """The files that the bot wrote, or that changed during play without being read."""
     shipped_bots: list[str] | None = None
-    """The shipped bots that it could import. None stands for all of them."""
+    """The shipped bots that this bot was allowed to import. None means all of them."""
     version: str = ""
-    """In a league's event, the id of the version that it is."""
+    """In a league's event, the id of the version that this entry plays."""
     conditions: str = ""
-    """In a league's event, a digest of the limits and libraries that it last played with."""
+    """In a league's event, a digest of the limits and libraries that the bot last played with."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class PluginRecord:
     """Records a plugin file of a run, without its source. Nothing is loaded from its path."""
 
     path: str
-    """Where it lay, for messages. A relative one counts from the results file."""
+    """The file's path, used only in messages. A relative path starts at the results file."""
     digest: str
 
     @property
@@ -76,14 +76,14 @@ class RunSpec:
     lowest_wins: bool
     clockwise: bool
     bots: tuple[Entry, ...]
-    """Sorted by name, so that the order of entry changes nothing."""
+    """The bots, sorted by name so that the order of entry does not affect the results."""
     schedule: str
     featured: tuple[int, ...]
-    """A gauntlet's challenger, or the new and the old bot of a comparison."""
+    """The indices in `bots` of a gauntlet's challenger, or of a comparison's new and old bot."""
     partners: str = "mixed"
     """Whether a side is made of `copies` of one bot, or of `mixed` bots where there are enough."""
     later_seeds: tuple[tuple[int, int], ...] = ()
-    """Each is a block, and the seed of the cards from that block on."""
+    """Pairs of a block number and the seed of the cards from that block on."""
     plugins: tuple[PluginRecord, ...] = ()
 
     @staticmethod
@@ -103,11 +103,11 @@ class RunSpec:
 
     @property
     def bots_per_table(self) -> int:
-        """How many different bots a table can seat."""
+        """The number of different bots that one table can seat."""
         return len(self.sides) if self.partners == "copies" else self.players
 
     def block_seed(self, block: int) -> int:
-        """In a paired schedule, two blocks running are dealt the same cards."""
+        """Return the seed of a block's cards. In a paired schedule, each pair shares a seed."""
         if self.schedule in (SINGLE_GAME, EXCERPT):
             return self.seed
         seed = next((s for first, s in reversed(self.later_seeds) if first <= block), self.seed)
@@ -121,7 +121,7 @@ class RunSpec:
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:8]
 
     def changes(self, new: RunSpec) -> Iterator[str]:
-        """How `new` differs from this in ways that would change the results, bots' code apart."""
+        """Yield the differences in `new` that would change the results, except in bots' code."""
         for key in ("seed", "players", "schedule"):
             if getattr(self, key) != getattr(new, key):
                 yield f"'{key}' was {getattr(self, key)}, and is now {getattr(new, key)}"
@@ -137,7 +137,7 @@ class RunSpec:
             yield "the bot that comes first has changed"
 
     def predates_correction(self, game: Game) -> bool:
-        """Whether these rules differ from the game's only because a preset was corrected since."""
+        """Return whether these rules differ from the game's only by a preset's correction."""
         return any(self._changes_of_rules(game.config)) and not all(
             any(self._changes_of_rules(former)) for former in game.former_configs()
         )
@@ -151,7 +151,7 @@ class RunSpec:
 
 
 def plugin_changes(old: Sequence[PluginRecord], new: Sequence[PluginRecord]) -> Iterator[str]:
-    """Say how the plugin files of a game differ. Moving or renaming one is no change."""
+    """Yield the differences between two lists of plugin files, ignoring moves and renames."""
     gone = [plugin for plugin in old if all(plugin.digest != other.digest for other in new)]
     added = [plugin for plugin in new if all(plugin.digest != other.digest for other in old)]
     for before, now in zip_longest(gone, added):

@@ -1,4 +1,4 @@
-"""Who sits where in each block. It depends on the seed and the period alone."""
+"""Decides who sits where in each block, from the run's spec and the period alone."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,15 +8,15 @@ from itertools import combinations, count, cycle, islice
 from cardcore.model.seeds import shuffled
 from cardcore_tournaments.planning.run_spec import RunSpec
 
-# The count of who met whom starts anew after about this many blocks, so that a resumed run need
-# not go back further.
+# The count of which bots have met is reset after about this many blocks, so that a resumed run
+# never has to recompute more than that.
 _RECOUNT_BLOCKS = 2000
 _CANDIDATES = 24
 
 
 @dataclass(frozen=True)
 class Period:
-    """Marks out blocks with one field and one set of weights. Benching a bot ends it."""
+    """A range of blocks with one field of bots and one set of weights. Benching a bot ends it."""
 
     start: int
     field: Sequence[int]
@@ -26,7 +26,7 @@ class Period:
 
 
 def tables(spec: RunSpec, period: Period, first: int) -> Iterator[tuple[int, ...]]:
-    """The entrant in each seat, for each block of the period from `first` on."""
+    """Yield each block's table (the entrant in each seat), from block `first` of the period on."""
     if spec.schedule == "paired":
         yield from _paired(spec, first)
         return
@@ -43,7 +43,7 @@ def tables(spec: RunSpec, period: Period, first: int) -> Iterator[tuple[int, ...
 
 
 def _paired(spec: RunSpec, first: int) -> Iterator[tuple[int, ...]]:
-    """The new bot and then the old one, in the same seat among the same opponents."""
+    """Yield tables in pairs: the new bot and then the old one, against the same opponents."""
     new, old = spec.featured
     field = [n for n, bot in enumerate(spec.bots) if n not in spec.featured and not bot.error]
     for block in count(first):
@@ -51,7 +51,7 @@ def _paired(spec: RunSpec, first: int) -> Iterator[tuple[int, ...]]:
 
 
 def against_field(spec: RunSpec, bot: int, field: Sequence[int], draw: int) -> tuple[int, ...]:
-    """The bot in the seats of the first side. One `draw` gives any bot the same opponents."""
+    """Return a table with `bot` on the first side. One `draw` gives any bot the same opponents."""
     others = shuffled(field, spec.seed, "field", draw)
     opponents = cycle(others)
     table = dict.fromkeys(spec.sides[0], bot)
@@ -65,7 +65,7 @@ def against_field(spec: RunSpec, bot: int, field: Sequence[int], draw: int) -> t
 def _groups(spec: RunSpec, period: Period, start: int, fixed: list[int]) -> Iterator[Sequence[int]]:
     field, seats = period.field, spec.bots_per_table
     if len(field) <= seats:
-        # The first in the order get the extra copies, so each has its turn at being first.
+        # The first bots in the order get the extra copies, so the order rotates.
         for block in count(start, len(field)):
             order = shuffled(field, spec.seed, "order", block)
             yield from (order[turn:] + order[:turn] for turn in range(len(field)))
@@ -74,7 +74,8 @@ def _groups(spec: RunSpec, period: Period, start: int, fixed: list[int]) -> Iter
     while True:
         group = [*fixed]
         while len(group) < seats:
-            # Nobody plays again until all of the earliest pass have, unless they are seated here.
+            # A bot plays again only once the rest of the earliest pass have played, or are already
+            # at this table.
             for place in count():
                 if place == len(waiting):
                     waiting.append(next(passes))
@@ -91,7 +92,7 @@ def _groups(spec: RunSpec, period: Period, start: int, fixed: list[int]) -> Iter
 
 
 def _passes(spec: RunSpec, period: Period, start: int, fixed: list[int]) -> Iterator[list[int]]:
-    """The field, shuffled again and again. A bot of weight 0.5 is in every second pass."""
+    """Yield shuffled passes through the field. A bot of weight 0.5 is in every second pass."""
     weights = dict(zip(period.field, period.weights or [1.0] * len(period.field), strict=True))
     order = shuffled(period.field, spec.seed, "credit", start)
     credit = {bot: place / len(order) for place, bot in enumerate(order)}
@@ -106,7 +107,7 @@ def _passes(spec: RunSpec, period: Period, start: int, fixed: list[int]) -> Iter
 
 
 def seat(spec: RunSpec, group: Sequence[int], block: int) -> tuple[int, ...]:
-    """Deal the bots out to the sides. Copies fill what is left, as partners where they can be."""
+    """Assign a group of bots to seats. Copies fill the rest, as partners where possible."""
     sides = spec.sides
     if len(group) == spec.players:
         return shuffled(group, spec.seed, "seats", block)
@@ -119,5 +120,5 @@ def seat(spec: RunSpec, group: Sequence[int], block: int) -> tuple[int, ...]:
 
 
 def seated(table: tuple[int, ...], rotation: int) -> tuple[int, ...]:
-    """The entrant in each seat, in one game of a block."""
+    """Return the entrant in each seat for one rotation of a block's table."""
     return table[rotation:] + table[:rotation]

@@ -1,8 +1,8 @@
-"""Draws the seeds that nobody has chosen, and tells them from chosen ones."""
+"""Draws random seeds, and distinguishes them from the seeds that users choose."""
 
 import secrets
 
-# Too many to try them all, and small enough to be exact in any JSON reader.
+# This range is too large to search, but its numbers are exact in any JSON reader.
 _DRAWN = range(10**11, 2**53)
 
 
@@ -11,5 +11,5 @@ def draw_seed() -> int:
 
 
 def is_drawn(seed: int) -> bool:
-    """Tell whether `draw_seed` can give this seed. The seeds that people type are smaller."""
+    """Return whether `draw_seed` can return this seed. Seeds that people type are smaller."""
     return seed in _DRAWN

@@ -1,4 +1,4 @@
-"""`cardcore run` and `cardcore compare`, as functions."""
+"""The Python functions behind `cardcore run` and `cardcore compare`."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from cardcore_tournaments.running.start import run_tournament
 from cardcore_tournaments.storage.results import Results
 
 GivenBot = str | os.PathLike[str] | tuple[str | os.PathLike[str], Mapping[str, Any]]
-"""A spec, or a spec and its options."""
+"""A bot's spec, such as `"search:samples=64"`, or a pair of a spec and a mapping of options."""
 
 _NOT_FOR_COMPARE = {
     "games": "It stops by itself, at 'max_games' at the latest.",
@@ -25,9 +25,13 @@ _NOT_FOR_COMPARE = {
 
 
 def run(tournament: str | os.PathLike[str] | None = None, **settings: Any) -> Results:
-    """Play a tournament. `settings` are the keys of a tournament file, and override it.
+    """Play a tournament, or resume one that was stopped, and return its `Results`.
 
-    A bot is a spec, or a pair of a spec and a mapping of its options. The game may be a `Game`.
+    `tournament` is the path of a tournament file, and is optional. `settings` are the keys of such
+    a file (`game`, `bots`, `games`, `seed`, `out` and so on), and override it. Each bot is a spec,
+    or a pair of a spec and a mapping of its options. `game` may also be a `Game`.
+
+    Raises `cardcore.InputError` for bad input, such as a named bot that cannot be loaded.
     """
     file = None if tournament is None else Path(tournament)
     return Results(run_tournament(gather(file, settings, Registry()), Listener()))
@@ -42,7 +46,15 @@ def compare(
     max_games: int | None = None,
     **settings: Any,
 ) -> Comparison:
-    """Play two bots against each other, or against a field, until the verdict is in."""
+    """Play the bots `new` and `old` until it is clear which is better, and return a `Comparison`.
+
+    The two play each other or, if `field` names other bots, each plays the same cards against
+    those. A difference within `tolerance` points a game counts as equal. After `max_games` (by
+    default 20,000) the verdict is `undecided`. `settings` are as for `run`, except that `bots`,
+    `games` and `schedule` are not allowed.
+
+    Raises `cardcore.InputError` for bad input.
+    """
     for key, instead in _NOT_FOR_COMPARE.items():
         if key in settings:
             raise InputError(f"compare() takes no '{key}'. {instead}")

@@ -1,4 +1,4 @@
-"""Plays two bots until it is known which is the better."""
+"""Plays two bots until a sequential test decides which is better."""
 
 import math
 import tempfile
@@ -19,7 +19,7 @@ MAX_GAMES, TOLERANCE = 20_000, 1.0
 
 
 def run_comparison(tournament: Tournament, tolerance: float, listener: Listener) -> Comparison:
-    """The first two entrants are the new bot and the old one, and any others are the field."""
+    """Compare the first two entrants, the new bot and the old one. Any others are the field."""
     if not 0 <= tolerance < math.inf:
         raise InputError(f"The tolerance is a number of points, 0 or more, not {tolerance}.")
     field = tournament.entrants[2:]

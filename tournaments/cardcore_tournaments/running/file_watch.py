@@ -1,7 +1,7 @@
-"""Notices which files unconfined bots read and write as they play.
+"""Tracks which files the bots outside the sandbox read and write as they play.
 
-What a bot reads is part of it, so a change keeps its run from being resumed. What it writes, such
-as a log, is not.
+A file that a bot reads is part of the bot, so the run cannot be resumed once that file has changed.
+A file that a bot writes, such as a log, may change freely.
 """
 
 import sys
@@ -20,7 +20,7 @@ from cardcore_tournaments.storage.blocks import FileUse
 
 
 class FileWatch:
-    """Collects what workers have seen bots open, and finds the own files that have changed."""
+    """Collects the files that workers have seen bots open, and detects changes to bots' files."""
 
     def __init__(self, entrants: Sequence[Entrant]) -> None:
         self._entrants = {entrant.name: entrant for entrant in entrants}
@@ -40,7 +40,7 @@ class FileWatch:
                     self._read[bot][name] = entrant.digests.get(name) or digest_of(file)
 
     def with_uses(self, entry: Entry) -> Entry:
-        """Add to an entry what its bot has been seen to open."""
+        """Return the entry with the files that its bot has been seen to open."""
         if entry.name not in self._entrants:
             return entry
         read, written = self._read[entry.name], {*entry.written, *self._written[entry.name]}
@@ -52,7 +52,11 @@ class FileWatch:
         )
 
     def updated(self, entries: Sequence[Entry]) -> tuple[Entry, ...]:
-        """Add what the bots have opened, and the unread data that has changed since the start."""
+        """Return the entries with the files that their bots have opened.
+
+        A data file that has changed since the start, and that no bot was seen to read, is recorded
+        as written by its bot.
+        """
         if not self._unconfined:
             return tuple(entries)
         now = with_own_files(self._unconfined, others=[*self._entrants.values()])
@@ -71,7 +75,7 @@ class FileWatch:
 
 
 def _is_users_file(file: Path, folder: Path) -> bool:
-    """Tell whether it lies in a bot's folder or the working one, and is nothing installed."""
+    """Return whether a file is in `folder` or the working folder, and is not an installed one."""
     top = next(filter(file.is_relative_to, (folder, Path.cwd())), None)
     if not (top and file.is_file()) or file.stat().st_dev != top.stat().st_dev:
         return False

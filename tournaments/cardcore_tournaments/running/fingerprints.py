@@ -1,4 +1,4 @@
-"""Records what each bot of a run is made of, and tells whether that has changed since."""
+"""Records digests of each bot's files, and detects whether a bot has changed since."""
 
 import hashlib
 import os
@@ -14,11 +14,11 @@ from cardcore_tournaments.entries.files import archives
 from cardcore_tournaments.planning.run_spec import Entry
 
 _OPTION = "its file "
-"""Begins the name of the digest of a file that an option gives."""
+"""The prefix of the digest's name for a file that one of the bot's options names."""
 
 
 def digest_of(file: str | Path) -> str:
-    """Give an empty text for a file that cannot be read."""
+    """Return a short SHA-256 digest of a file, or an empty string if it cannot be read."""
     with suppress(OSError), open(file, "rb") as opened:
         return hashlib.file_digest(opened, "sha256").hexdigest()[:16]
     return ""
@@ -31,7 +31,10 @@ def stamp_of(file: str) -> tuple[int, int]:
 
 
 def name_of(file: str, entrant: Entrant) -> str:
-    """Name a file by its option, or by its path from the bot's folder, since the bot may move."""
+    """Return a name for a bot's file that stays the same if the bot is moved.
+
+    The name comes from the option that names the file, or is the path from the bot's folder.
+    """
     for key, given in entrant.option_files.items():
         if given == file:
             return _OPTION + key
@@ -41,9 +44,10 @@ def name_of(file: str, entrant: Entrant) -> str:
 
 
 def with_digests(entrant: Entrant) -> Entrant:
-    """Add a digest for each of its own files.
+    """Return the entrant with a digest of each of its own files.
 
-    Past the size of a hand-in, the largest files go by their size and time, which is quicker.
+    Beyond the size limit of a hand-in, the largest files are identified by their size and
+    modification time, which is quicker than hashing them.
     """
     digests, room = {}, archives.MAX_MEGABYTES * 10**6
     for (size, time), file in sorted((stamp_of(file), file) for file in entrant.files):
@@ -55,7 +59,7 @@ def with_digests(entrant: Entrant) -> Entrant:
 
 
 def changes(old: Entry, new: Entrant) -> Iterator[str]:
-    """Say how a bot differs from the one that a results file has recorded."""
+    """Yield a phrase for each way in which a bot differs from its record in a results file."""
     # A file may move, as long as its code is the same.
     moved = old.kind != "file" and old.spec != new.spec
     if moved or old.kind != new.kind or old.settings != new.settings:
@@ -77,7 +81,8 @@ def _changed_files(old: Entry, new: Entrant) -> set[str]:
         added.remove(main)
         changed.remove(former[0])
     if new.folder:
-        # Not every recorded file is among the bot's own, and a large one has no digest there.
+        # A recorded file may not be among the bot's own files, and a large file has only its size
+        # and time in `new.digests`, so hash these files directly.
         paths = {name: Path(new.folder, name.removeprefix(_OPTION)) for name in changed}
         changed = {name for name, path in paths.items() if digest_of(path) != old.digests[name]}
     if not counts_new_files(old, new):
@@ -88,10 +93,10 @@ def _changed_files(old: Entry, new: Entrant) -> set[str]:
 
 
 def counts_new_files(old: Entry, new: Entrant) -> bool:
-    """Tell whether a file that is new among a bot's own is a change of that bot."""
-    # Whatever the user saves lands in the working folder.
+    """Return whether a new file among a bot's own files counts as a change to the bot."""
+    # The user's own output lands in the working folder, so a new file there proves nothing.
     is_here = new.main_file is not None and new.main_file.with_suffix("") == Path.cwd() / "bot"
-    # A run with no isolation on record has no complete list of files either.
+    # A run that recorded no isolation did not record a complete list of files either.
     is_complete = bool(old.isolation) and len(old.digests) < archives.MAX_FILES
     return is_complete and (new.isolation == "sandbox" or not is_here)
 

@@ -1,4 +1,4 @@
-"""Decides where each bot runs. Every command that runs a bot asks here."""
+"""Decides the isolation of each bot, for every command that runs bots."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -30,27 +30,30 @@ _MOST_NAMED = 3
 
 
 class Purpose(Enum):
-    """Says why bots are run, which tells whether a named file is likely to be the user's own."""
+    """The reason for running bots, which suggests whether a named file is the user's own."""
 
     CONTEST = auto()
-    """One named file or command is the user's. Of two or more, some are other people's."""
+    """A single named file or command is the user's own. Two or more are treated as untrusted."""
     AUTHORING = auto()
     """All named files and commands are the user's, as in `compare` and `tune`."""
     CHECKING = auto()
-    """Every bot is to meet what it would meet in a league."""
+    """Every bot runs as it would in a league, as in `bots check`."""
     SERVING = auto()
     """As in a contest, but no bot runs inside the web server, which it could then freeze."""
 
 
 class Isolated(NamedTuple):
-    """Holds bots with their isolation filled in."""
+    """Holds entrants whose isolation has been decided."""
 
     entrants: list[Entrant]
     lacking: str = ""
-    """Why there is no sandbox, if some of them would otherwise be in one."""
+    """Why the sandbox is unavailable, if some of the bots would otherwise run in it."""
 
     def describe(self, here: bool = False) -> str:
-        """Say in one line where the bots run. If `here`, this process stands in for the workers."""
+        """Return one line that says where the bots run.
+
+        Pass `here` if this process is the worker.
+        """
         places = _PLACES | ({"worker": "in this process, with your rights"} if here else {})
         names = {
             place: [e.name for e in self.entrants if e.isolation == mode and not e.problem]
@@ -78,10 +81,10 @@ def isolate(
     purpose: Purpose,
     on_cluster: bool = False,
 ) -> Isolated:
-    """Give every bot the isolation that the user has `chosen`, or else a safe one.
+    """Assign every bot the isolation that the user has `chosen`, or else a safe default.
 
-    Raises InputError if a sandbox is required and cannot be had. A cluster's workers say that for
-    themselves.
+    Raises InputError if a sandbox is required but unavailable. On a cluster, each worker makes that
+    check itself.
     """
     playing = [entrant for entrant in entrants if not entrant.problem]
     sources = {(e.folder, e.target) for e in playing if e.kind != "plugin"}
@@ -104,13 +107,13 @@ def isolate(
 
 
 def _placed(entrant: Entrant, mode: Isolation) -> Entrant:
-    # A worker runs only Python, and has imported every shipped bot.
+    # A worker can run only Python bots, and cannot withhold the shipped bots that it has imported.
     needs_process = entrant.kind == "cmd" or AllowedBots(entrant.shipped_bots).withheld
     return replace(entrant, isolation="process" if mode == "worker" and needs_process else mode)
 
 
 def limits_beside_a_person(entrants: Iterable[Entrant]) -> Limits:
-    """Give no limits where a person waits for their own bots, and a run's for other people's."""
+    """Return the limits for games with a person: a run's if any bot is sandboxed, else none."""
     is_confined = any(entrant.isolation == "sandbox" for entrant in entrants)
     return Limits.of(MOVE_TIME, MEMORY) if is_confined else Limits()
 
@@ -121,10 +124,10 @@ def with_files(
     others: Sequence[Entrant] = (),
     unconfined_too: bool = False,
 ) -> list[Entrant]:
-    """List the own files of the bots that are sandboxed, and keep the `secrets` from them.
+    """Return the entrants with their own files listed, leaving out the `secrets`.
 
-    `others` are further bots whose files are not theirs. Listing takes time, so the remaining bots'
-    files are listed only if asked for.
+    The files of the bots in `others` are left out too. Listing takes time, so it is skipped unless
+    a bot is sandboxed or `unconfined_too` is true.
     """
     confined = [entrant for entrant in entrants if entrant.isolation == "sandbox"]
     if not (confined or unconfined_too):

@@ -1,4 +1,4 @@
-"""Keeps a second writer away from a results file or a league."""
+"""Prevents two processes from writing to one results file or league at the same time."""
 
 import os
 from collections.abc import Iterator
@@ -12,9 +12,10 @@ from cardcore import InputError
 
 @contextmanager
 def runner_lock(path: Path, busy: str = "") -> Iterator[None]:
-    """Lock an empty file beside `path`. The system releases it however this process ends.
+    """Lock an empty file beside `path`. The system releases the lock even if this process dies.
 
-    `busy` is the message for a second writer of something other than a run's results.
+    Raises InputError if the lock is taken. `busy` replaces the default message, which is about a
+    run's results file.
     """
     file = Path(f"{os.path.realpath(path)}.lock")
     lock = FileLock(file, timeout=0)

@@ -1,4 +1,4 @@
-"""Keeps a pool busy with blocks, and their results saved, at little cost."""
+"""Keeps a pool supplied with blocks, and saves their results at intervals."""
 
 import time
 from collections import Counter, deque
@@ -19,7 +19,7 @@ _TABLES_AHEAD, _REGULAR_SHARE = 8, 0.75
 
 
 def with_regulars(blocks: Iterator[Block]) -> Iterator[Block]:
-    """Tell each block which of its bots sit at most of the next tables too."""
+    """Yield each block with its `regulars`: its bots that also sit at most of the next tables."""
     window = deque(islice(blocks, _TABLES_AHEAD))
     counts = Counter(bot for block in window for bot in {*block.table})
     least = max(2, _REGULAR_SHARE * len(window))
@@ -36,7 +36,10 @@ def with_regulars(blocks: Iterator[Block]) -> Iterator[Block]:
 def played_in_order(
     pool: Pool, blocks: Iterator[Block], expected: int
 ) -> Generator[PlayedBlock, None, None]:
-    """`expected` is about how many blocks there are, so that the last are shared out evenly."""
+    """Play blocks in a pool, and yield the results in the blocks' order.
+
+    `expected` is the approximate number of blocks, used to spread the last ones over the workers.
+    """
     tasks: deque[Pending] = deque()
     blocks = with_regulars(blocks)
     started, sent, done = time.monotonic(), 0, 0
@@ -62,7 +65,7 @@ def played_in_order(
 
 
 class Saver:
-    """Commits a store's pending blocks now and then, and a checkpoint when that costs little."""
+    """Commits a store's pending blocks at intervals, with a checkpoint when that is cheap."""
 
     def __init__(
         self,
@@ -70,7 +73,7 @@ class Saver:
         checkpoint: Callable[[], dict[str, Any]],
         when_stopped: Callable[[], dict[str, Any]] = dict,
     ) -> None:
-        """Each function gives rows of `meta`: those of a checkpoint, and those for a stop."""
+        """Take functions that return the `meta` rows for a checkpoint and for an early stop."""
         self._store, self._checkpoint, self._when_stopped = store, checkpoint, when_stopped
         self._committed = self._checkpointed = time.monotonic()
         self._checkpoint_cost = 0.0
@@ -94,6 +97,6 @@ class Saver:
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if isinstance(error, KeyboardInterrupt | InputError):
-            # No checkpoint: the tally may be halfway through a block.
+            # Write no checkpoint, because the tally may be halfway through a block.
             with suppress(InputError):
                 self._store.commit(**self._when_stopped())

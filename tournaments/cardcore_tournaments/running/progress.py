@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar on a terminal, and a line now and then in a log."""
+"""Shows progress on standard error: a bar on a terminal, and occasional lines in a log."""
 
 import time
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _LOG_SECONDS = 10
 
 
 class _Lines(Listener):
-    """Prints news, and the progress every few seconds."""
+    """Prints messages, and a line of progress every few seconds."""
 
     def __init__(self, console: Console) -> None:
         self.console = console
@@ -39,7 +39,7 @@ class _Lines(Listener):
 
 
 class _Bar(_Lines):
-    """Prints news above a live bar."""
+    """Prints messages above a live progress bar."""
 
     def __init__(self, console: Console) -> None:
         super().__init__(console)

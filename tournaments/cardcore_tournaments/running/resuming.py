@@ -1,4 +1,4 @@
-"""Finds the results file that a command should go on with, and checks that it may."""
+"""Finds the results file that a command should resume, and checks that resuming is safe."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,10 @@ _FOLDER = Path("results")
 def _changes(
     stored: RunSpec, spec: RunSpec, entrants: Sequence[Entrant], tournament: Tournament
 ) -> Iterator[str]:
-    """Say how a run differs from a stored one. What the user has left open is taken from that."""
+    """Yield the ways in which a run differs from a stored one.
+
+    A setting that the user has not given takes its stored value, and so does not differ.
+    """
     settings = tournament.settings
     if stored.predates_correction(tournament.game):
         spec = replace(spec, rules=stored.rules)
@@ -36,14 +39,15 @@ def _changes(
 
 
 def default_path(spec: RunSpec, entrants: Sequence[Entrant], tournament: Tournament) -> Path:
-    """Give the file of this run in `results/`, or else a new name there.
+    """Return the path of this run's existing file in `results/`, or else an unused path there.
 
-    With no seed given, only an unfinished run is this one.
+    If the user gave no seed, only an unfinished run can match.
     """
     game = re.sub(r"\W+", "-", spec.game.lower()).strip("-")[:40]
     settings = tournament.settings
     is_seeded = settings.seed is not None
-    # A run that was asked to be mixed is named so, or one with the default would take it up.
+    # A run with mixed partners has that in its name, so that a run with the default does not resume
+    # it.
     prefixes = [game, f"{game}-mixed"] if settings.partners == "mixed" else [game]
     patterns = (f"{prefix}-{'[0-9a-f]' * 8}*.db" for prefix in prefixes)
     for path in sorted(path for pattern in patterns for path in _FOLDER.glob(pattern)):
@@ -62,7 +66,10 @@ def default_path(spec: RunSpec, entrants: Sequence[Entrant], tournament: Tournam
 def resumed_spec(
     store: Store, spec: RunSpec, entrants: Sequence[Entrant], tournament: Tournament
 ) -> RunSpec:
-    """Give the stored terms, with the bots as they are now. A different run raises InputError."""
+    """Return the stored spec, updated with the bots as they are now.
+
+    Raises InputError if the file holds a different run.
+    """
     store.verify()
     if store.spec.schedule == SINGLE_GAME:
         raise InputError(
@@ -83,7 +90,7 @@ def _as_it_is_now(old: Entry, new: Entry, entrant: Entrant) -> Entry:
 
 
 def check_no_new_data(store: Store, spec: RunSpec) -> None:
-    """Raise InputError if a bot has now loaded a file that it did not have when it last played."""
+    """Raise InputError if a bot has loaded a file that it did not have when it last played."""
     _refuse(
         store,
         [

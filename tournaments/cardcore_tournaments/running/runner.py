@@ -20,7 +20,7 @@ from cardcore_tournaments.storage.store import RunTarget, Store
 
 
 class Listener:
-    """Hears how a run is going. This one keeps quiet, but for Python's warnings."""
+    """Receives a run's messages and progress. This base class only issues Python warnings."""
 
     def say(self, news: str) -> None: ...
 
@@ -31,21 +31,21 @@ class Listener:
 
 
 Seating = tuple[Iterable[tuple[int, ...]], int]
-"""The tables of the next blocks, and about how many they are."""
+"""The tables of the next blocks, and the approximate number of those blocks."""
 
 
 class Course(NamedTuple):
-    """Tells a runner which blocks to play, and how to report on them."""
+    """Tells a runner which blocks to play, and how to report its progress."""
 
     seating: Callable[[], Seating]
-    """It is asked again when the period changes. Play ends when its tables run out."""
+    """Returns the next tables, and is called again for each period. Play ends when they run out."""
     plan: RunTarget
     games: int
-    """The games that progress counts up to."""
+    """The total number of games shown in the progress."""
     first_block: int = 0
     """The block that progress counts from."""
     where: str = ""
-    """Follows "is benched" in the news."""
+    """The text that follows "is benched" in a message, such as the name of a league's event."""
 
 
 class Runner:
@@ -61,14 +61,14 @@ class Runner:
         watch: FileWatch,
         state: RunState | None = None,
     ) -> None:
-        """`spec` is the file's own, with its bots as they are now."""
+        """Set up a runner. `spec` is the stored spec, updated with the bots as they are now."""
         self.store, self.spec, self.pool, self.job, self.listener = store, spec, pool, job, listener
         self._watch, self.state = watch, state or load_state(store, repair=True)
 
     def play(
         self, games: int, enough: Callable[[PlayedBlock], bool] = lambda played: False
     ) -> None:
-        """Play until there are `games`, or `enough` says so, or every bot is benched."""
+        """Play until `games` are stored, `enough` returns true, or every bot is benched."""
         state, players, limits = self.state, self.spec.players, self.job.limits
         target = -(-games // players)
 
@@ -84,7 +84,7 @@ class Runner:
     def follow(
         self, course: Course, enough: Callable[[PlayedBlock], bool] = lambda played: False
     ) -> None:
-        """Play a course's blocks to its end, or until `enough` says so."""
+        """Play all the blocks of a course, or stop early when `enough` returns true."""
         state, store = self.state, self.store
 
         def report_progress() -> None:
@@ -119,7 +119,7 @@ class Runner:
         return {"checkpoint": checkpoint_of(self.state), **self._new_terms()}
 
     def _new_terms(self) -> dict[str, Any]:
-        """Give the row of the terms, if what they record of the bots has changed."""
+        """Return the new `terms` row if the record of the bots has changed, or else no rows."""
         spec = replace(self.spec, bots=self._watch.updated(self.spec.bots))
         is_stored, self.spec, self.store.spec = spec == self.store.spec, spec, spec
         return {} if is_stored else {"terms": asdict(spec)}
@@ -127,7 +127,7 @@ class Runner:
     def _results(
         self, seated: Iterable[tuple[int, ...]], expected: int
     ) -> Generator[PlayedBlock, None, None]:
-        """Play this period's blocks, in order. Workers run ahead, in the hope that it lasts."""
+        """Play this period's blocks in order. Workers run ahead, assuming that the period lasts."""
         numbered = enumerate(seated, self.state.blocks)
         blocks = (Block(number, table, self.spec.block_seed(number)) for number, table in numbered)
         return played_in_order(self.pool, blocks, expected)

@@ -1,4 +1,4 @@
-"""The settings of a run, from a tournament file and from flags."""
+"""Reads the settings of a run from a tournament file and from command-line options."""
 
 import os
 import re
@@ -34,14 +34,14 @@ MAX_BOTS = 2000
 
 
 def _read_specs(value: Any) -> list[str]:
-    """A list of specs, or `name: spec` lines. Each keeps its line."""
+    """Read `bots`: a list of specs, or `name: spec` pairs. Each spec keeps its line number."""
     if isinstance(value, dict):
         leads = {key: "cmd:" if key == "cmd" else f"{key.written}=" for key in value}
         return [marked(Text(leads[key] + scalar(spec)), key.where) for key, spec in value.items()]
     if isinstance(value, list):
         specs = (_read_specs(item) if isinstance(item, dict) else [_one(item)] for item in value)
         return [*chain.from_iterable(specs)]
-    # Commas also part a bot's options, so only plain names are split at them.
+    # Commas also separate a bot's options, so only a list of plain names is split at them.
     if isinstance(value, Text) and not re.search("[:=]", value):
         return [marked(Text(part.strip()), value.where) for part in value.split(",")]
     return [_one(value)]
@@ -54,7 +54,7 @@ def _one(value: Any) -> str:
 
 
 def _read_paths(value: Any) -> list[str]:
-    """A path, or a list of them. Each keeps its line."""
+    """Read a path or a list of paths. Each path keeps its line number."""
     paths = value if isinstance(value, list) else [value]
     if not all(map(scalar, paths)):
         raise ValueError("A plugin's file is missing. Write one, or remove the line.")
@@ -113,13 +113,13 @@ class Settings(Options):
 
 
 def _loosely(words: Iterable[str]) -> str:
-    """A pattern for any of the words, in any letter case and with dashes or spaces."""
+    """Return a regex that matches any of the words, ignoring letter case, dashes and spaces."""
     letters = ([f"[{c}{c.upper()}]" for c in fold(word)] for word in words)
     return "|".join("[-_ .]*".join(["", *word, ""]) for word in letters)
 
 
 def tournament_schema() -> dict[str, Any]:
-    """A JSON Schema that also allows the other spellings that the reader takes."""
+    """Return the JSON Schema of a tournament file, with every spelling that the reader accepts."""
     schema = Settings.model_json_schema()
     schema.update(schema.pop("anyOf")[0], patternProperties={})
     no = ["false", "no", "n", "off", "none", "null"]
@@ -137,7 +137,7 @@ def tournament_schema() -> dict[str, Any]:
             pattern += f"|~|{_loosely(no)}" if key == "seed" else ""
             forms.append({"type": "string", "pattern": rf"^\s*({pattern})\s*$"})
         else:
-            # An editor's YAML types what is only text to the reader, as in `out: 2025`.
+            # An editor parses a value such as `out: 2025` as a number, but we read it as text.
             forms.append({"type": ["number", "boolean"]})
         forms += [{"enum": [0, 1]}] * (kind == "boolean")
         schema["properties"][key.replace("_", "-")] = field
@@ -147,20 +147,20 @@ def tournament_schema() -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Tournament:
-    """Holds settings, with the game and the bots that they name."""
+    """Holds a run's settings, with the game and the bots that they name."""
 
     settings: Settings
     game: Game
     players: int
     entrants: list[Entrant]
-    """In the order of entry."""
+    """The bots, in the order in which they were entered."""
     file: Path | None = None
     others: Sequence[Entrant] = ()
-    """Bots that lie among these but do not play, so that their files are not taken for theirs."""
+    """Neighbouring bots that do not play. Their files never count as an entrant's own files."""
 
 
 def from_flags(flags: Mapping[str, Any]) -> Settings:
-    """Flags that are None or empty were not given."""
+    """Validate command-line options as `Settings`. None or an empty list means "not given"."""
     given = {key: value for key, value in flags.items() if value not in (None, (), [])}
     if isinstance(bots := given.get("bots"), Mapping):
         given["bots"] = [f"{name}={as_spec(spec)}" for name, spec in bots.items()]
@@ -193,7 +193,10 @@ def game_for_workers(source: GameSource, registry: Registry) -> Game:
 
 
 def may_ask_for_foreground(file: Path) -> bool:
-    """A look ahead that reports nothing. A pipe can be read only once, so it always may."""
+    """Return whether a tournament file may set `foreground`, without reporting its errors.
+
+    A pipe can be read only once, so the answer for a pipe is always true.
+    """
     with suppress(InputError), warnings.catch_warnings(action="ignore"):
         return not os.path.isfile(file) or "foreground" in read_file(file, Problems())
     return False
@@ -202,8 +205,11 @@ def may_ask_for_foreground(file: Path) -> bool:
 def gather(
     file: Path | None, flags: Mapping[str, Any], registry: Registry, seat_each: bool = True
 ) -> Tournament:
-    """Flags override the file. Paths in the file count from its folder."""
-    # From Python, these two may be objects that settings cannot hold.
+    """Combine a tournament file and flags into a `Tournament`, or raise InputError.
+
+    Flags override the file. Paths in the file are relative to its folder.
+    """
+    # From Python, `plugins` and `game` may be objects that `Settings` cannot hold.
     flags = dict(flags)
     plugins = read_plugins(flags.pop("plugins", None))
     source = None if isinstance(flags.get("game"), str | os.PathLike) else flags.pop("game", None)
@@ -232,13 +238,13 @@ def gather(
 
     registry = with_plugins(registry, plugins)
     for name in () if plugins else settings.plugins:
-        # A file with keys that are not a tournament's may be a rule file, which runs no code.
+        # A file with unknown keys may be a rule file, which must run no code, so stop first.
         problems.check()
         try:
             plugin = PluginFile.read(folder("plugins") / os.path.expanduser(name))
             registry = with_plugins(registry, plugin)
         except InputError as error:
-            # Without its plugin, the game would only add errors that mislead.
+            # Without its plugin, loading the game would only add misleading errors.
             report("plugins", error, name)
             problems.check()
     game = None if source is None else game_for_workers(source, registry)
@@ -248,7 +254,7 @@ def gather(
             path = find_game(settings.game, folder("game"), registry)
             game = load_game(path, registry)
     except InputError as error:
-        # A file's messages have lines of their own.
+        # The errors in a rule file carry their own line numbers.
         report("" if os.path.isfile(path) else "game", error)
     for spec in settings.bots:
         try:

@@ -1,4 +1,4 @@
-"""Starts a run: specifies it, finds or makes its file, and tries its bots."""
+"""Starts a run: builds its spec, opens or creates its results file, and checks its bots."""
 
 import os
 import re
@@ -83,16 +83,16 @@ def spec_for(
 def specify(
     tournament: Tournament, schedule: str, featured: int, purpose: Purpose, kept: bool
 ) -> tuple[RunSpec, Job, Isolated]:
-    """Decide the seed and the isolation of a run, and list its bots' files where that is needed.
+    """Decide the seed and the isolation of a run, and list its bots' files where needed.
 
-    The first `featured` entrants are a gauntlet's challenger, or the two of a comparison. A run
-    that is `kept` can be resumed, so it records the digests of those files.
+    The first `featured` entrants are a gauntlet's challenger, or the two bots of a comparison. A
+    run that is `kept` can be resumed, so it records the digests of the bots' files.
     """
     settings, game, players = tournament.settings, tournament.game, tournament.players
     entrants = sorted(tournament.entrants, key=lambda entrant: entrant.name)
     places = tuple(map(entrants.index, tournament.entrants[:featured]))
     isolated = isolate(entrants, _chosen_isolation(settings), purpose, bool(settings.cluster))
-    # These hold the seed.
+    # These files hold the seed, so sandboxed bots must not see them.
     files = settings.out or "results/*.db", tournament.file
     secrets = [Path(file).expanduser() for file in files if file]
     is_listed = kept or bool(settings.cluster)
@@ -147,7 +147,7 @@ def why_not_loaded(entrant: Entrant, fault: Fault) -> str:
 def _check_bots(
     spec: RunSpec, job: Job, pool: Pool, watch: FileWatch, resumed: bool, listener: Listener
 ) -> RunSpec:
-    """Try each bot. One of a folder that does not load sits out; any other is an error."""
+    """Load each bot once. A folder's bot that fails sits out, and any other raises BotError."""
     checks = {n: pool.submit("check", n) for n, bot in enumerate(spec.bots) if not bot.error}
     bots, errors = list(spec.bots), []
     for number, check in checks.items():
@@ -170,7 +170,7 @@ def _check_bots(
 
 
 def _caveat_of(entrant: Entrant, tournament: Tournament) -> str:
-    """What an installed bot has to say of how it plays this game. No hand-in's code runs here."""
+    """Return an installed bot's caveat about playing this game. No hand-in's code runs here."""
     offer = find_offer(registry(), "bot", entrant.target) if entrant.kind == "plugin" else None
     caveat = offer and getattr(offer.value, "_caveat_", None)
     return caveat(tournament.game.rules(tournament.players), entrant.options) if caveat else ""

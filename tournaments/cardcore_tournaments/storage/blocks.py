@@ -13,7 +13,7 @@ from cardcore_tournaments.storage import codec
 
 
 class FileUse(NamedTuple):
-    """Says that a bot has opened a file."""
+    """Records that a bot has opened a file."""
 
     bot: str
     path: str
@@ -21,18 +21,18 @@ class FileUse(NamedTuple):
 
 
 class PlayedBlock(NamedTuple):
-    """Carries a block from a worker, with as much as possible done for the runner."""
+    """A block that a worker has played, already encoded and scored to spare the runner."""
 
     number: int
     summary: str
     games: bytes
     outcome: BlockOutcome
     file_uses: tuple[FileUse, ...] = ()
-    """Those that the worker has not reported before. They are not stored with the block."""
+    """The file uses that the worker has not reported before. They are not stored with the block."""
 
 
 class TimedGame(NamedTuple):
-    """Holds a game's record, and by seat the seconds that so many timed decisions took."""
+    """Holds a game's record and, for each seat, the number and total seconds of timed decisions."""
 
     record: GameRecord
     seconds: Sequence[float]
@@ -48,7 +48,7 @@ def pack_block(
     has_bags = _has_bags(rules)
     counts, makes = (_has_bids, le) if has_bags else (is_bid_exactly, eq)
     for rotation, (record, seconds, decisions) in enumerate(games):
-        # The seat of each place in the table.
+        # This reorders a list by seat into a list by place in the table.
         seats = itemgetter(*range(-rotation, size - rotation))
         totals.append(seats(record.totals))
         faulty = [fault.seat for fault in record.faults]
@@ -65,12 +65,12 @@ def pack_block(
 
 
 def _has_bags(rules: Rules) -> bool:
-    """Whether tricks over the bid are bags, so that a side makes its bid by taking that many."""
+    """Return whether overtricks are bags, so that taking at least the bid makes it."""
     return all(isinstance(d.scoring, ScoreTable) and d.scoring.per_bag for d in rules.deals)
 
 
 def _as_scored(rules: Rules, result: DealResult) -> DealResult:
-    """The result without those tricks of a failed nil that its side's score leaves out."""
+    """Return the result without the tricks of a failed nil that its side's score leaves out."""
     scoring = deal_of(rules, result.number).scoring
     assert isinstance(scoring, ScoreTable)
     return replace(result, won=(*scoring.scored_tricks(result.bids, result.won),))
@@ -89,7 +89,7 @@ def bids_made(
     games: Sequence[Sequence[DealResult | codec.Outline]],
     makes: Callable[[int, int], bool] = eq,
 ) -> list[int]:
-    """By place in the table, how often its side made its bid. `games` holds deals with bids."""
+    """Count the bids that each place's side made. `games` holds only the deals that have bids."""
     made = [0] * (players := sum(map(len, sides)))
     for rotation, deals in enumerate(games):
         pairs: list[tuple[Sequence[Any], Sequence[int]]] = [(d.bids, d.won) for d in deals]

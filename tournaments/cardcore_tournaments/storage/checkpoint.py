@@ -1,4 +1,4 @@
-"""Saves a run's state, so that a reader need not rate every block again. It is only a shortcut."""
+"""Saves and restores a checkpoint of a run's state, so that readers need not rate every block."""
 
 import sys
 import zlib
@@ -16,7 +16,7 @@ from cardcore_tournaments.rating.stats import Moments
 from cardcore_tournaments.rating.tally import CurvePoint, Totals
 from cardcore_tournaments.storage.store import Store
 
-# Raise the version when a field, or the way in which it is counted, changes.
+# Increase the version whenever a field, or the way in which it is computed, changes.
 _LAYOUT = {"version": 4, "byte_order": sys.byteorder}
 
 
@@ -38,7 +38,7 @@ def checkpoint_of(state: RunState) -> dict[str, Any]:
 
 
 def restore(state: RunState, checkpoint: dict[str, Any]) -> None:
-    """Into a state that has seen no block."""
+    """Restore a checkpoint into a state that has no blocks yet."""
     tally, saved = state.tally, checkpoint["tally"]
     state.benched, state.period = checkpoint["benched"], Period(**checkpoint["period"])
     tally.blocks, tally.curve = saved["blocks"], [CurvePoint(**point) for point in saved["curve"]]
@@ -54,7 +54,10 @@ def restore(state: RunState, checkpoint: dict[str, Any]) -> None:
 
 
 def read_checkpoint(store: Store) -> Any:
-    """In whatever layout it has, once it is known that no block that it counts is missing."""
+    """Return the checkpoint in any layout.
+
+    Raise InputError if blocks that it counts are missing.
+    """
     match checkpoint := store.get("checkpoint"):
         case {"tally": {"blocks": int(counted)}} if counted > store.count():
             raise store.damaged("blocks are missing")
@@ -62,7 +65,7 @@ def read_checkpoint(store: Store) -> Any:
 
 
 def load_state(store: Store, repair: bool = False) -> RunState:
-    """Load the checkpoint and the blocks since, or all the blocks if its layout is another.
+    """Load the checkpoint and the later blocks, or all the blocks if the checkpoint is outdated.
 
     `repair` rewrites an outdated checkpoint, so that readers need not recompute the ratings.
     """

@@ -1,4 +1,4 @@
-"""A block's games as bytes. They decode with no rules and no plugins; see docs/results.md."""
+"""Encodes a block's games as bytes that decode without rules or plugins. See docs/results.md."""
 
 import json
 import zlib
@@ -16,7 +16,7 @@ from cardcore.model.tricks import trick_order
 from cardcore_tournaments.storage import format1
 from cardcore_tournaments.storage.event_codec import EventReader, EventWriter, read_value
 
-# The values of a deal that come before its bids.
+# The number of a deal's values that come before its bids.
 HEADING: Final = 6
 _APART_FROM_BIDS: Final = ("points", "honours", "carried", "blind")
 _WHOLE: Final = frozenset([int])
@@ -25,12 +25,12 @@ _json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circul
 
 
 def _letter(place: int) -> str:
-    # From '#' on, and past the surrogates, which JSON would pair up.
+    # Letters start at '#' and skip the surrogates, which JSON would pair up.
     return chr(35 + place + 2048 * (35 + place >= 0xD800))
 
 
 def place_of(point: Any) -> Any:
-    """The place among a block's words that a letter's code point, or an array of them, means."""
+    """Return the index in a block's words for a letter's code point, or for an array of them."""
     return point - 35 - 2048 * (point >= 0xD800)
 
 
@@ -50,7 +50,7 @@ class _Alphabet:
 
 
 def encode(games: Sequence[GameRecord]) -> bytes:
-    """The games share their seed, so a deal's hands are written once unless they differ."""
+    """Encode a block's games. They share a seed, so equal hands are written only once."""
     alphabet, writer = _Alphabet(), EventWriter()
     longest = max([game.deals for game in games], key=len)
     hands = [[alphabet.spell([*hand]) for hand in deal.dealt] for deal in longest]
@@ -68,12 +68,12 @@ def encode(games: Sequence[GameRecord]) -> bytes:
         rows.append([deals, extras, [_fault(fault) for fault in game.faults]])
         events.append([writer.write(deal.events, deal.result) for deal in game.deals])
     words = [_word(value) for value in alphabet.letters]
-    # The events are compressed apart, so that a reader of the results alone never unpacks them.
+    # The events are compressed separately, so that reading only the results skips them.
     return _packed([words, hands, rows]) + _packed([games[0].deck_size, writer.forms(), events])
 
 
 def _word(value: Any) -> Any:
-    """Values that are equal share a letter, so whatever equals a whole number is written as one."""
+    """Return a value's JSON form. Equal values share a letter, so 1.0 and True are written as 1."""
     if value is None or type(value) is int:
         return value
     is_number = type(value) is not Card and isinstance(value, Real)
@@ -89,7 +89,7 @@ def _packed(values: list[Any]) -> bytes:
 def _spell_result(
     result: DealResult, alphabet: _Alphabet, extras: list[tuple[int, str, Any]]
 ) -> str:
-    """What is rare goes to `extras`, if it is there or differs from what can be derived."""
+    """Return a deal's result as letters, and add to `extras` any rare or irregular values."""
     tricks, number, players = result.tricks, result.number, len(result.won)
     leader = tricks[0].leader if tricks else None
     values: list[Any] = [result.dealer, result.turned, result.trump, result.announcement, leader]
@@ -115,17 +115,17 @@ def _spell_result(
 
 @cache
 def _orders(players: int) -> dict[int | None, tuple[int, ...]]:
-    """By leader, the seats of a trick that goes once round the table."""
+    """Return, for each leader, the seats of a trick that goes once round the table."""
     return {seat: trick_order(seat, players) for seat in range(players)}
 
 
 def parts(blob: bytes) -> Any:
-    """The block's words, hands and games, still in letters."""
+    """Return the block's words, hands and games, without decoding the letters."""
     return json.loads(zlib.decompress(blob))
 
 
 def decode(blob: bytes) -> list[GameRecord]:
-    """A move or a value of a plugin's own type comes back as text."""
+    """Decode a block's games. A move or a value of a plugin's own type comes back as text."""
     inflater = zlib.decompressobj()
     vocabulary, hands, rows = json.loads(inflater.decompress(blob))
     # A block of format 1 has no second part.
@@ -195,7 +195,7 @@ def _tricks(
 
 
 class Outline(NamedTuple):
-    """Gives a deal without its cards. The lists are by seat."""
+    """Summarises a deal without its cards. The sequences are indexed by seat."""
 
     hand_size: int
     dealer: int
@@ -203,20 +203,20 @@ class Outline(NamedTuple):
     won: Sequence[int]
     scores: Sequence[int]
     hands: Sequence[str]
-    """As letters, which only say whether two hands of the block are the same."""
+    """The hands as encoded letters, useful only for comparing hands within the block."""
     in_tricks: bool
     exact_bids: bool
     adjustments: Sequence[int]
-    """The part of each score that the deal alone did not earn; empty if there is none."""
+    """The part of each score that is not for this deal alone, or empty if there is none."""
 
 
 def has_exact_bids(
     bids: Sequence[Any], tricks: object, details: Sequence[Any], sides: object
 ) -> bool:
-    """Whether a deal's bids are taken as numbers of tricks that each side must take exactly.
+    """Return whether a deal's bids are numbers of tricks that each side must take exactly.
 
-    `details` are pairs. Where it has sides of its own, or details that could bear on the bids,
-    only its plugin knows what makes a bid.
+    `details` holds key and value pairs. If the deal has its own sides, or details that could affect
+    the bids, only its plugin knows when a bid is made, and the result is false.
     """
     if sides or (details and not all(pair[0] in _APART_FROM_BIDS for pair in details)):
         return False
@@ -224,7 +224,7 @@ def has_exact_bids(
 
 
 def outlines(blob: bytes) -> list[list[Outline]]:
-    """For each game, its deals without the cards: many times quicker than `decode`."""
+    """Return the outlines of each game's deals. This is many times quicker than `decode`."""
     words, hands, rows = parts(blob)
     word = {_letter(place): value for place, value in enumerate(words)}
     won, scores, end = (HEADING + part * len(hands[0]) for part in (1, 2, 3))

@@ -1,4 +1,4 @@
-"""Columns of a flat table, with each different value held once."""
+"""Dictionary-encoded columns of a flat table, which hold each distinct value once."""
 
 from collections.abc import Iterable, Sequence
 from itertools import compress
@@ -13,7 +13,7 @@ BATCH_ROWS = 20_000
 
 
 class Column(NamedTuple):
-    """Holds a column as its different values and, for each row, the place of its own."""
+    """Holds a column's distinct values and, for each row, the index of its value."""
 
     values: Sequence[Any]
     codes: Numbers
@@ -22,13 +22,13 @@ class Column(NamedTuple):
         return Column(self.values, self.codes.repeat(times))
 
     def cells(self) -> list[Any]:
-        """The value of each row."""
+        """Return the value of each row."""
         cells: list[Any] = np.array(self.values, object)[self.codes].tolist()
         return cells
 
 
 ColumnChunk = list[Column]
-"""Some rows of a table."""
+"""A batch of a table's rows, as one `Column` for each of its columns."""
 
 
 def column_of(cells: Iterable[Any]) -> Column:
@@ -38,7 +38,7 @@ def column_of(cells: Iterable[Any]) -> Column:
 
 
 def number_column(numbers: Numbers) -> Column:
-    """`column_of` for whole numbers, with no loop in Python."""
+    """Build a column from an integer array, like `column_of` but with no loop in Python."""
     low, high = int(numbers.min()), int(numbers.max())
     if high - low < 1000:
         return Column(range(low, high + 1), numbers - low)
@@ -47,6 +47,6 @@ def number_column(numbers: Numbers) -> Column:
 
 
 def used_values(values: Sequence[Any], codes: Numbers) -> Column:
-    """A column without those of the values that no row has."""
+    """Return a column that holds only the values that some row uses."""
     used = np.bincount(codes) > 0
     return Column([*compress(values, used.tolist())], (used.cumsum() - 1)[codes])

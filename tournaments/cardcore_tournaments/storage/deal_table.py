@@ -1,4 +1,4 @@
-"""The table `deals`, read from the letters of many blocks at once, without decoding a card."""
+"""Builds the table `deals` from many encoded blocks at once, without decoding any card."""
 
 import json
 from collections import defaultdict
@@ -29,7 +29,7 @@ _details_text = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def side_numbers(sides: Iterable[Iterable[int]]) -> list[int]:
-    """By seat, the lowest seat of its side."""
+    """Return, for each seat, the lowest seat of its side."""
     lowest = {seat: min(side) for side in sides for seat in side}
     return [lowest[seat] for seat in range(len(lowest))]
 
@@ -41,14 +41,14 @@ class _Deals:
         self.spec = spec
         self.width = codec.HEADING + 3 * spec.players
         self.codes: dict[Any, int] = defaultdict(count().__next__)
-        # By block.
+        # These lists have one item for each block.
         self.numbers: list[int] = []
         self.tables: list[Iterable[int]] = []
         self.first_words: list[int] = []
         # The code of each word of each block, and the number of deals in each game.
         self.words: list[int] = []
         self.lengths: list[int] = []
-        # By deal.
+        # These are indexed by deal.
         self.letters: list[str] = []
         self.hand_sizes: list[int] = []
         self.rare: dict[str, dict[int, Any]] = {"adjustments": {}, "sides": {}}
@@ -56,7 +56,7 @@ class _Deals:
         # Details repeat, and their `repr` is quicker to make than their JSON.
         self.texts: dict[str, str] = {}
         self.faults: list[int] = []
-        """The row of each."""
+        """The row number of each fault."""
 
     def add(self, block: StoredBlock) -> None:
         words, hands, games = codec.parts(block.games)
@@ -85,7 +85,7 @@ class _Deals:
                 self.faults.append((first + min(deal, len(deals) - 1)) * self.spec.players + seat)
 
     def _headings(self, lengths: Numbers) -> Numbers:
-        """For each deal, the codes of its values from the dealer to the last score."""
+        """Return, for each deal, the codes of its values from the dealer to the last score."""
         # A string type of this width cuts off the moves.
         points = np.array(self.letters, f"U{self.width}").view(np.uint32).reshape(-1, self.width)
         starts = np.repeat(self.first_words, self.spec.games_per_block).repeat(lengths)

@@ -15,7 +15,8 @@ from cardcore.model.moves import Combination, Play
 from cardcore.model.tricks import Trick
 
 _BARE: Final = frozenset([type(None), bool, float, str])
-# The one field of each kind that varies most. The others make its form, which a block lists once.
+# An event's content is its one field that varies most. Its other fields make up its form, which a
+# block lists only once.
 _CONTENTS: Final = ("move", "value", "cards", "winner", "points", "pile")
 _CONTENT: Final = {
     kind: next(name for name in _CONTENTS if name in kind.__dataclass_fields__)
@@ -35,17 +36,18 @@ class EventWriter:
 
     def __init__(self) -> None:
         self._forms: dict[Any, int] = {}
-        # The games of a block share many events, which all outlive the writer's use of their ids.
+        # The games of a block share many events. All of them outlive the writer, so their ids are
+        # safe to use as keys.
         self._written: dict[int, list[Any]] = {}
 
     def forms(self) -> list[Any]:
-        """The kind and the other fields of each form that has been written."""
+        """Return the kind and the other fields of each form that has been written."""
         return [[kind.kind(), *map(_field, rest)] for kind, *rest in self._forms]
 
     def write(self, events: tuple[Event, ...], result: DealResult) -> list[Any]:
-        """Events that only repeat the result's tricks or bids are written short.
+        """Encode a deal's events, abbreviating those that only repeat the result's tricks or bids.
 
-        -n stands for the next n tricks, and a list for the seats that bid in turn.
+        -n stands for the next n tricks, and a list stands for the seats that bid in turn.
         """
         items: list[Any] = []
         bids: list[Any] = [None] * len(result.bids)
@@ -79,7 +81,7 @@ class EventWriter:
 
 
 def _skip_tricks(events: tuple[Event, ...], at: int, tricks: tuple[Trick, ...]) -> tuple[int, int]:
-    """Pass the events that `_trick_events` would give. Give the place and the count of tricks."""
+    """Skip the events that `_trick_events` would yield. Return the next index and a trick count."""
     count = 0
     for trick in tricks:
         cards, seats, end = trick.cards, trick.seats, at
@@ -100,7 +102,7 @@ def _skip_tricks(events: tuple[Event, ...], at: int, tricks: tuple[Trick, ...]) 
 
 
 def _trick_events(trick: Trick) -> Iterator[Event]:
-    """The events of a trick in which each seat plays its own card, and nothing else happens."""
+    """Yield the events of a plain trick, in which each seat only plays its own card."""
     for seat, card in zip(trick.seats, trick.cards, strict=True):
         yield _card_played(None, seat, "play", card, seat)
     yield _trick_ended(None, trick.winner)
@@ -109,7 +111,7 @@ def _trick_events(trick: Trick) -> Iterator[Event]:
 def _bidders(
     events: tuple[Event, ...], at: int, bids: list[Any], final: tuple[Any, ...]
 ) -> list[int]:
-    """The seats whose events from here on are those of `_bid_events`. It enters their `bids`."""
+    """Return the seats whose events from `at` on match `_bid_events`, and fill in their `bids`."""
     seats = []
     while at + 1 < len(events):
         said, change = events[at], events[at + 1]
@@ -132,14 +134,14 @@ def _bid_events(seat: int, bids: list[Any]) -> tuple[Event, Event]:
 
 
 def _field(value: Any) -> Any:
-    """A plugin may number seats with numpy's integers."""
+    """Encode a field of a form. It converts numpy's integers, which a plugin may use for seats."""
     if isinstance(value, tuple):
         return [_field(item) for item in value]
     return int(value) if type(value) is not bool and isinstance(value, Integral) else _move(value)
 
 
 def _move(move: Any) -> Any:
-    """Whatever else is lost of a move, it keeps its text."""
+    """Encode a move. A move of an unknown type is stored as its text."""
     kind = type(move)
     if kind in _BARE:
         return move
@@ -171,7 +173,7 @@ def _value(value: Any) -> Any:
 
 
 def read_value(item: Any) -> Any:
-    """Give a stored value its types again. Sequences come back as tuples."""
+    """Decode a stored value to its original types. Sequences come back as tuples."""
     if isinstance(item, list):
         return tuple([read_value(part) for part in item])
     if not isinstance(item, dict):

@@ -1,4 +1,4 @@
-"""A results file as the flat tables `games`, `deals` and `moves`. See docs/results.md."""
+"""Reads a results file as the flat tables `games`, `deals` and `moves`. See docs/results.md."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -35,7 +35,10 @@ class FlatTable(NamedTuple):
                 yield dict(zip(self.columns, row, strict=True))
 
     def lists(self) -> dict[str, list[Any]]:
-        """Every column, whole. Polars needs one type in each, so numbers among text become text."""
+        """Return each column as a list.
+
+        Polars needs one type in a column, so a column of both numbers and text becomes all text.
+        """
         lists: dict[str, list[Any]] = {name: [] for name in self.columns}
         kinds: dict[str, set[type]] = {name: set() for name in self.columns}
         for batch in self.batches:
@@ -99,7 +102,7 @@ def _move_rows(run: StoredRun) -> Iterator[_Row]:
 
 
 def _moves_of(deal: DealRecord) -> Iterator[tuple[Answered, _Row]]:
-    """Each move and, in a trick: the trick, whose hand the card came from, and the winner."""
+    """Yield each move with its trick's number, the card's owner and the winner, or with Nones."""
     winners = [event.winner for event in deal.events if isinstance(event, TrickEnded)]
     # A plugin may end a deal in the middle of a trick.
     winners.append(None)

@@ -1,7 +1,7 @@
-"""Reads the deals of results format 1, which kept moves and no events. See docs/results.md.
+"""Reads the deals of results format 1, which stores moves but no events. See docs/results.md.
 
-`replayed` gets the true events from the rules. Without the rules they are inferred, so that a seat
-sees only what it must have seen.
+`replayed` recovers the true events by playing the moves under the rules. Without the rules, the
+events are inferred, and a seat sees only what it must have seen.
 """
 
 from collections import Counter
@@ -32,7 +32,7 @@ _Words = Callable[[str], list[Any]]
 
 
 def replayed(game: GameRecord, rules: Rules, seed: int) -> GameRecord | None:
-    """The game as its moves play out under these rules, or None if they cannot be made."""
+    """Return the game replayed under these rules, or None if its moves cannot be made."""
     referee = Referee(rules, seed)
     # A plugin may have changed in any way since the game was played.
     with suppress(Exception):
@@ -47,7 +47,7 @@ def replayed(game: GameRecord, rules: Rules, seed: int) -> GameRecord | None:
 def completed(
     deal: DealRecord, first: Any, winners: list[int], moves: list[Any], rare: Any, words: _Words
 ) -> DealRecord:
-    """Give a deal its tricks and its events, from what follows its scores and from its extras."""
+    """Return the deal with its tricks and events, built from its stored moves and extras."""
     count, players, texts = len(winners), len(deal.dealt), [*map(str, moves)]
     # Unless the extras give them, the cards of the tricks are the last moves.
     starts = range(len(moves) - players * count, len(moves), players)
@@ -77,11 +77,11 @@ def completed(
 
 
 def _turns(result: DealResult, moves: list[str], choices: Sequence[Any]) -> list[Turn]:
-    """Each move is the next of the choices, of the cards of the tricks, or of the bids."""
+    """Infer each move's seat and question by matching it to the choices, trick cards and bids."""
     cards, unplaced = _trick_cards(result), [*choices]
     turns: dict[int, Turn] = {}
     bids: dict[int, str] = {}
-    # From the end, since a card that is passed comes before the same card played.
+    # Work backwards, since a card may be passed first and played later.
     for place, move in reversed([*enumerate(moves)]):
         if cards and str(cards[-1][1]) == move:
             turns[place] = Turn(cards.pop()[0], "play")
@@ -95,7 +95,7 @@ def _turns(result: DealResult, moves: list[str], choices: Sequence[Any]) -> list
 
 
 def _bidders(result: DealResult, made: list[str]) -> list[int]:
-    """The seats in turn, from the first after the dealer with which the bids fit."""
+    """Return the order of bidding: the first order round from the dealer's left that fits."""
     bids, first = result.bids, result.dealer + 1
     seats = [seat % len(bids) for seat in range(first, first + len(bids))]
     seats = [seat for seat in seats if bids[seat] is not None]
@@ -114,7 +114,7 @@ def _trick_cards(result: DealResult) -> list[tuple[int, Card]]:
 
 
 def _answers(result: DealResult, moves: list[Any], turns: list[Turn]) -> list[Answered]:
-    """Only the cards of tricks, their calls, and other plays are taken to have been open."""
+    """Return the moves as events. Only trick cards, calls and other plays count as public."""
     cards = _trick_cards(result)
     answers: list[Answered] = []
     for (seat, question), move in zip(turns[::-1], moves[::-1], strict=True):
@@ -136,7 +136,7 @@ class _Inference:
         self.result, self.answers, self.gains = deal.result, answers, gains
         self.hands = [Counter(hand) for hand in deal.dealt]
         self.plays = [answer for answer in answers if isinstance(answer, CardPlayed)]
-        # Turns were kept for a deal with gains, or one in which a seat chose another's cards.
+        # Format 1 stores turns only if a deal has gains, or a seat chose another seat's cards.
         self.has_choosers = has_turns and not gains
 
     def events(self) -> Iterator[Event]:
@@ -179,7 +179,10 @@ class _Inference:
                 yield self._move(source, hand_of(seat), seat, card)
 
     def _before_the_tricks(self, moves: int) -> Iterator[Event]:
-        """A card that a seat goes on to play, and neither holds nor draws, was passed to it."""
+        """Yield the inferred passes, and the changes to who plays, before the first trick.
+
+        If a seat plays a card that it neither holds nor draws, that card was passed to it.
+        """
         seats, choosers = range(len(self.hands)), {play.owner: play.seat for play in self.plays}
         spare = [hand.copy() for hand in self.hands]
         for gain in self.gains:

@@ -1,4 +1,7 @@
-"""The results file: one SQLite database, whole after every commit. See docs/results.md."""
+"""The results file: an SQLite database that is consistent after every commit.
+
+See docs/results.md.
+"""
 
 from __future__ import annotations
 
@@ -31,7 +34,7 @@ CREATE TABLE blocks (
     block INTEGER PRIMARY KEY, crc INTEGER NOT NULL, summary TEXT NOT NULL, games BLOB NOT NULL
 );
 """
-# Reads are short, so that a reader never keeps a runner from committing.
+# Blocks are read in small chunks, so that a reader never keeps a runner from committing.
 _CHUNK = 200
 # SQLite's errors that come from the machine, and say nothing about the file's contents.
 _NOT_DAMAGE = {"BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOMEM", "PERM", "READONLY"}
@@ -57,7 +60,7 @@ def is_results_file(path: Path) -> bool:
 
 
 class RunTarget(NamedTuple):
-    """Says how many games the latest runner set out to play, and under which limits."""
+    """Records how many games the latest runner set out to play, and under which limits."""
 
     games: int = 0
     move_time: float = 0
@@ -74,14 +77,14 @@ class StoredBlock(NamedTuple):
 
 
 class Store:
-    """Reads and writes the rows of a results file, and checks each that it reads."""
+    """Reads and writes the rows of a results file, verifying each checksum as it reads."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._check_header()
         self.pending: list[PlayedBlock] = []
         with self._guard():
-            # Writable even for a reader, who may have to roll back what a killed runner left.
+            # Even a reader opens it for writing, to roll back a killed runner's transaction.
             self._db = sqlite3.connect(path.absolute(), timeout=60, isolation_level=None)
         try:
             with self._guard():
@@ -95,7 +98,7 @@ class Store:
 
     @staticmethod
     def create(path: Path, spec: RunSpec) -> Store:
-        """Make a results file atomically."""
+        """Create a results file atomically."""
         try:
             with drafting(path) as draft, closing(sqlite3.connect(draft.absolute())) as db:
                 db.executescript(_SCHEMA)
@@ -108,7 +111,7 @@ class Store:
         return Store(path)
 
     def _check_header(self) -> None:
-        """Before SQLite sees the file, so that somebody else's is not touched at all."""
+        """Check the header before SQLite opens the file, so that a foreign file is untouched."""
         try:
             with self.path.open("rb") as file:
                 header = file.read(_HEADER)
@@ -170,7 +173,7 @@ class Store:
             return int(self._one("SELECT coalesce(max(block) + 1, 0) FROM blocks"))
 
     def _rows(self, start: int, stop: int) -> Iterator[tuple[int, str, bytes]]:
-        """Each block's number, summary and games, checked and in order."""
+        """Yield each block's number, summary and games in order, verifying their checksums."""
         query = "SELECT * FROM blocks WHERE block >= ? AND block < ? ORDER BY block"
         for first in range(start, stop, _CHUNK):
             last = min(first + _CHUNK, stop)
@@ -188,13 +191,14 @@ class Store:
             yield StoredBlock(number, Summary(*json.loads(summary)), games)
 
     def summaries(self, start: int = 0) -> Iterator[Summary]:
-        """Those of the stored blocks, and then of the pending ones."""
+        """Yield the summaries of the stored blocks from `start` on, then of the pending ones."""
         sides = self.spec.sides
         for _, summary, games in self.blocks(start, self.count()):
             if len(sides) == self.spec.players:
                 yield summary
             else:
-                # Older files count the bids of partners by seat, even in a run that went on later.
+                # Format 1 may count partners' bids by seat, and a resumed file keeps those blocks,
+                # so count them again.
                 deals = [[d for d in game if d.exact_bids] for game in outlines(games)]
                 yield summary._replace(made=bids_made(sides, deals)) if any(deals) else summary
         for played in self.pending:
@@ -208,14 +212,14 @@ class Store:
             pass
 
     def commit(self, **meta: Any) -> None:
-        """Write the pending blocks and `meta` together, or nothing."""
+        """Write the pending blocks and the `meta` rows in one transaction."""
         rows = [(p.number, _crc(p.summary, p.games), p.summary, p.games) for p in self.pending]
         try:
             self._db.execute("BEGIN IMMEDIATE")
             if rows:
-                # A file of an older format now gets blocks that older versions cannot read.
+                # New blocks are in the current format, so an older file's version must rise.
                 self._db.execute(f"PRAGMA user_version = {FORMAT}")
-            # Ctrl-C may come between a commit and the clearing of what it wrote.
+            # After Ctrl-C, `pending` may still hold blocks that have been committed.
             self._db.executemany("INSERT OR IGNORE INTO blocks VALUES (?, ?, ?, ?)", rows)
             self._db.executemany("REPLACE INTO meta VALUES (?, ?, ?)", starmap(_meta, meta.items()))
             self._db.execute("COMMIT")

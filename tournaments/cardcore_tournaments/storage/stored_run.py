@@ -1,4 +1,4 @@
-"""Reads a results file, while its run goes on or long after."""
+"""Reads a results file, during its run or afterwards."""
 
 from __future__ import annotations
 
@@ -26,16 +26,21 @@ if TYPE_CHECKING:
     from cardcore import Game
     from cardcore.loading.plugin_files import GivenPlugins
 
-# A file up to this size is checked whole when it is opened. In a larger one, what is read is
-# checked.
+# A file up to this size is verified in full when it is opened. In a larger file, only the rows that
+# are read are verified.
 _CHECKED_BYTES = 50_000_000
-# The version of the export's keys, which is not that of the file.
+# The version of the export's keys, which is independent of the file's format.
 _EXPORT = 1
 
 
 @dataclass(frozen=True)
 class StoredGame:
-    """Holds one game of a results file, and who sat where in it."""
+    """One game of a results file.
+
+    `game` is the name of the rules, `index` is the game's number in the file, and `block` is the
+    number of its block; both count from 0. `seats` has the name of the bot in each seat, and
+    `record` has the deals, totals and faults.
+    """
 
     game: str
     index: int
@@ -43,12 +48,12 @@ class StoredGame:
     seats: tuple[str, ...]
     record: GameRecord
     seed: int
-    """Of its cards, as `record.replay` and `cardcore.State` take it."""
+    """The seed of the game's cards, as `record.replay` and `cardcore.State` take it."""
     config: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
-    """The resolved YAML of its rules, which `cardcore.load_game` accepts."""
+    """The resolved YAML of the game's rules, which `cardcore.load_game` accepts."""
 
     def to_json(self, events: bool = False) -> dict[str, Any]:
-        """One line of `cardcore export`, or with `events` of `cardcore export --events`."""
+        """Return the game as `cardcore export` writes it. With `events`, include its events."""
         heading = {
             "format": _EXPORT,
             "game": self.game,
@@ -59,10 +64,10 @@ class StoredGame:
 
 
 class StoredRun:
-    """Reads a results file for our own commands. `Results` is its public face."""
+    """Reads a results file for cardcore's own commands. `Results` is the public interface."""
 
     def __init__(self, path: Path, rated: bool = True, plugins: GivenPlugins = ()) -> None:
-        """Rating an older file takes longer than exporting it, so `rated=False` puts that off.
+        """Open a results file. `rated=False` postpones computing the ratings, which can be slow.
 
         `plugins` are the plugin files that the user has given. No others are ever loaded.
         """
@@ -82,9 +87,12 @@ class StoredRun:
 
     @cached_property
     def loaded_game(self) -> Game:
-        """Raises InputError if its rules do not load, and warns if a plugin file has changed."""
+        """The game that the file's rules describe.
+
+        Raises InputError if the rules do not load, and warns if a plugin file has changed.
+        """
         try:
-            # Named only here, since the loader takes longer to import than most exports take.
+            # This imports the loader lazily, since that takes longer than most exports.
             game = cardcore.load_game(self.spec.rules, self._registry)
         except InputError as error:
             if not (flags := self.plugin_flags()):
@@ -100,7 +108,7 @@ class StoredRun:
         return game
 
     def plugin_flags(self) -> list[str]:
-        """The flags that give its plugin files. One that has moved goes by its name."""
+        """Return the `--plugin` options for the run. A file that has moved gets only its name."""
         flags = []
         for plugin in self.spec.plugins:
             path = os.path.normpath(self.path.parent / plugin.path)
@@ -130,10 +138,10 @@ class StoredRun:
     def games(
         self, start: int = 0, stop: int | None = None, exact: bool = True
     ) -> Iterator[StoredGame]:
-        """Those of the blocks from `start` up to `stop`.
+        """Return the games of the blocks from `start` up to `stop`.
 
-        A game of format 1 is played again for its events. Where those do not matter, `exact=False`
-        saves that time.
+        A game of format 1 is replayed to recover its events. If the events do not matter,
+        `exact=False` saves that time.
         """
         games = (game for block in self.blocks(start, stop) for game in self._unpack(block))
         return map(self._exact, games) if exact else games
@@ -158,7 +166,7 @@ class StoredRun:
         return None
 
     def _exact(self, game: StoredGame) -> StoredGame:
-        """A game of format 1 gets its true events, if the rules give just what was stored."""
+        """Return a format 1 game with its true events, if a replay gives the stored result."""
         if game.record.deck_size or not self._rules:
             return game
         if again := format1.replayed(game.record, self._rules, game.seed):

@@ -1,4 +1,4 @@
-"""A tuning's findings as a table or as JSON."""
+"""Prints the findings of `cardcore tune` as a table or as JSON."""
 
 from collections.abc import Iterator
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""What a tuning found. These are the keys of its JSON; see docs/tuning.md."""
+"""The results of `cardcore tune`. The fields are the keys of its JSON; see docs/tuning.md."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +8,7 @@ from cardcore_tournaments.rating.stats import Moments, bounds
 
 @dataclass(frozen=True)
 class PointsEstimate:
-    """Gives points a game, and their interval if there is one."""
+    """An estimate in points a game, with its confidence interval if there is one."""
 
     mean: float
     low: float | None
@@ -21,23 +21,23 @@ class PointsEstimate:
 
 @dataclass(frozen=True)
 class Setting:
-    """Says how one point of the grid did in the race."""
+    """Describes how one combination of options did in the race."""
 
     options: dict[str, Any]
     spec: str
     status: str
-    """`best`, `close`, `dropped`, `benched` or `error`."""
+    """One of `best`, `close`, `dropped`, `benched` and `error`."""
     games: int = 0
     margin: float | None = None
     behind: PointsEstimate | None = None
-    """The lead of the best over it, on the cards that both played."""
+    """The best setting's lead over this one, on the cards that both played."""
     faulty_games: int = 0
     error: str = ""
 
 
 @dataclass(frozen=True)
 class Best:
-    """Says how the race's winner did on fresh cards."""
+    """Describes how the race's winner did on fresh cards."""
 
     options: dict[str, Any]
     spec: str
@@ -47,7 +47,7 @@ class Best:
     over_runner_up: PointsEstimate | None
     over_untuned: PointsEstimate | None
     confirmed: bool
-    """Whether it led the runner-up there too, by more than chance, and did not keep failing."""
+    """Whether it led the runner-up on those cards by more than chance, and did not keep failing."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Findings:
     games: int
     max_games: int
     best: Best | None
-    """None if every setting was benched."""
+    """The winner's results on fresh cards, or None if every setting was benched."""
     settings: list[Setting]
-    """The best first, then the runner-up."""
+    """Every setting's results in the race, with the best first and the runner-up second."""
     field_faults: int

@@ -12,7 +12,7 @@ MAX_SETTINGS = 500
 
 
 def read_grid(flags: Sequence[str]) -> list[dict[str, Any]]:
-    """Each flag is `NAME=A,B,C`, with values as in a bot's spec."""
+    """Return every combination of options. Each flag is `NAME=A,B,C`, with values as in a spec."""
     values: dict[str, list[Any]] = {}
     for flag in flags:
         name, _, listed = (part.strip() for part in flag.partition("="))

@@ -1,8 +1,9 @@
-"""Races settings on the same cards, and confirms the winner on fresh ones. It plays nothing itself.
+"""Races settings on the same cards, and confirms the winner on fresh cards.
 
-A setting is dropped when a confidence sequence for its paired difference from the leader lies
-below zero. Each sequence errs with probability ALPHA / (settings − 1) over all looks together, so
-the chance that any rival ever drops the true best is ALPHA at most.
+This module holds only the statistics; a callback plays the games. A setting is dropped when a
+confidence sequence for its paired difference from the leader lies below zero. Each sequence errs
+with probability ALPHA / (settings − 1) over all looks together, so the chance of ever dropping the
+true best is at most ALPHA.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -14,12 +15,12 @@ from cardcore_tournaments.rating.stats import Moments
 
 ALPHA = 0.05
 LEAST_BLOCKS = 10
-"""The intervals assume normal margins, which fewer blocks need not resemble."""
+"""The minimum number of blocks for an interval, which assumes a roughly normal mean margin."""
 _FRESH_SHARE, _ENOUGH_FRESH_BLOCKS = 0.25, 50
 
 
 class Heat(NamedTuple):
-    """Asks for one block of a setting. Blocks of one number have the same cards and opponents."""
+    """Requests one block for one setting. Equal block numbers mean the same cards and opponents."""
 
     setting: int
     block: int
@@ -27,19 +28,19 @@ class Heat(NamedTuple):
 
 
 class Score(NamedTuple):
-    """Says how a setting did in one block."""
+    """Holds a setting's result in one block."""
 
     margin: float
     faulty_games: int = 0
 
 
 PlayHeats = Callable[[list[Heat]], Iterable[Score]]
-"""Plays some heats, and gives their scores."""
+"""A function that plays some heats and returns their scores."""
 
 
 @dataclass
 class ScoreSeries:
-    """Keeps one setting's scores on one series of cards."""
+    """Holds one setting's scores on one series of cards."""
 
     margins: list[float] = field(default_factory=list)
     faulty_games: int = 0
@@ -48,7 +49,7 @@ class ScoreSeries:
         return _moments(self.margins)
 
     def lead_over(self, other: "ScoreSeries") -> Moments:
-        """The paired differences, over the blocks that both have played."""
+        """Return the moments of the paired differences, over the blocks that both have played."""
         return _moments(a - b for a, b in zip(self.margins, other.margins, strict=False))
 
 
@@ -60,7 +61,7 @@ def _moments(values: Iterable[float]) -> Moments:
 
 
 def least_blocks(settings: int, has_baseline: bool) -> int:
-    """The budget that a race and its confirmation need."""
+    """Return the smallest budget, in blocks, for a race and its confirmation."""
     return LEAST_BLOCKS * (settings + min(settings, 2) + has_baseline)
 
 
@@ -75,7 +76,10 @@ class Race:
         players: int,
         play: PlayHeats,
     ) -> None:
-        """`baseline` takes part in the confirmation alone. `budget` is `least_blocks` or more."""
+        """Set up a race with a `budget` of at least `least_blocks`.
+
+        The `baseline` plays only in the confirmation.
+        """
         self._baseline, self._budget, self._players, self._play = baseline, budget, players, play
         self.alpha = ALPHA / max(len(settings) - 1, 1)
         self.records = {setting: ScoreSeries() for setting in settings}
@@ -95,13 +99,13 @@ class Race:
         return keeps_failing(record.faulty_games, self.games(record))
 
     def run(self) -> list[int]:
-        """Race and confirm. Gives the settings that are not benched, the best first."""
+        """Run the race and the confirmation. Return the settings not benched, best first."""
         count, extra = len(self.records), self._baseline is not None
         share = max(int(self._budget * _FRESH_SHARE), LEAST_BLOCKS * (min(count, 2) + extra))
         self._race(max(self._budget - share, LEAST_BLOCKS * count))
         if ranking := self._ranking():
             finalists = ranking[:2] + ([] if self._baseline is None else [self._baseline])
-            # The length is settled before a fresh card is seen, so plain intervals hold.
+            # The length is fixed before any fresh card is seen, so ordinary intervals are valid.
             wanted = max(_ENOUGH_FRESH_BLOCKS, len(self.records[ranking[0]].margins))
             self.fresh = {setting: ScoreSeries() for setting in finalists}
             affordable = (self._budget - self.spent) // len(finalists)
@@ -114,7 +118,7 @@ class Race:
             shortest = min(lengths)
             if len(racing) == 1 and shortest >= LEAST_BLOCKS:
                 return
-            # Rounds grow, so that the looks cost little and the workers seldom wait.
+            # Rounds grow longer, so that the tests cost little and the workers seldom wait.
             target = shortest + max(2, shortest // 8)
             while sum(max(target - length, 0) for length in lengths) > limit - self.spent:
                 target -= 1
@@ -123,9 +127,9 @@ class Race:
             self._extend(racing, target, fresh=False)
             self.benched.update(s for s, record in racing.items() if self.fails(record))
             if target < LEAST_BLOCKS:
-                # Before the first look, so a setting that is plainly broken widens no interval.
+                # No test has run yet, so a broken setting can be left out of the correction.
                 self.alpha = ALPHA / max(len(self.racing) - 1, 1)
-            # A setting that only a benched one has beaten is back in the race.
+            # A setting that was dropped for trailing a benched setting rejoins the race.
             self.dropped_by = {s: by for s, by in self.dropped_by.items() if by not in self.benched}
             self._drop_losers()
 
@@ -141,7 +145,7 @@ class Race:
         self.spent += len(heats)
 
     def _leaders(self) -> list[int]:
-        """Those still racing, by their margin on the cards that all of them have played."""
+        """Return the settings still racing, best first on the cards that all have played."""
         margins = {setting: self.records[setting].margins for setting in self.racing}
         shared = min(map(len, margins.values()), default=0)
         return sorted(margins, key=lambda setting: -sum(margins[setting][:shared]))

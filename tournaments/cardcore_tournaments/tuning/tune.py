@@ -1,4 +1,4 @@
-"""Takes a tuning from its flags to its findings."""
+"""Runs `cardcore tune`, from its options to its findings."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -40,7 +40,7 @@ class Tuning:
         given = gather(None, {**flags, "bots": field or [bot]}, registry, seat_each=False)
         # Against copies of itself, the untuned bot's margin is known to be zero.
         own = [*settings, self.untuned] if field else settings
-        # No other name holds a colon.
+        # No other name can contain a colon, so these names are unique.
         named = [replace(e, name=f"{e.name}:{number}") for number, e in enumerate(own)]
         self.tournament: Tournament = replace(given, entrants=named + given.entrants)
         self.max_games = given.settings.games or MAX_GAMES
@@ -93,7 +93,7 @@ class Tuning:
     def _usable_field(
         self, job: Job, field: list[int], errors: dict[int, str], listener: Listener
     ) -> list[int]:
-        """As in a run, a bot of a folder that does not load sits out, and any other is an error."""
+        """Return the field's bots that load. As in a run, only a folder's bots may fail to."""
         for number in filter(errors.__contains__, field):
             entrant = job.entrants[number]
             news = f"The bot '{entrant.name}' ({entrant.spec}) cannot be loaded: {errors[number]}"

@@ -1,1 +1,1 @@
-"""Hands blocks to workers: on this machine, on a cluster, or in this very process."""
+"""Hands blocks to workers: on this machine, on a cluster, or in the current process."""

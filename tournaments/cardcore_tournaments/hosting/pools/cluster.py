@@ -1,4 +1,4 @@
-"""Plays blocks on a Dask cluster. Each worker there runs a supervised pool, as we would here."""
+"""Plays blocks on a Dask cluster. Each Dask worker runs a `LocalPool` of its own."""
 
 from __future__ import annotations
 
@@ -23,8 +23,11 @@ _LOGS = ("distributed", "distributed.client", "tornado.application", "asyncio")
 
 
 def _remote_call() -> Callable[..., tuple[bool, Any]]:
-    """A local function travels by value, so the scheduler needs no cardcore, and a worker without
-    it can say so."""
+    """Return the function that Dask workers run.
+
+    A local function is pickled by value, so the scheduler does not need cardcore, and a worker that
+    lacks cardcore can report that.
+    """
 
     def call(needs: dict[str, str], token: str, job: bytes, message: bytes) -> tuple[bool, Any]:
         import importlib.metadata
@@ -69,7 +72,7 @@ class _Request:
                 succeeded, reply = self.future.result()
                 break
             except KilledWorker:
-                # Dask gives a task up after a few workers have died under it.
+                # Dask gives up on a task after a few workers have died while running it.
                 if deaths == _MOST_DEATHS:
                     raise InputError("The cluster's workers keep dying. See their logs.") from None
                 self.future = self.pool.send(self.message)
@@ -99,7 +102,7 @@ class ClusterPool:
         self._needs, self._call = requirements(job), _remote_call()
         self._size, self._counted = 1, 0.0
         with ExitStack() as undo:
-            # Dask logs a traceback for a lost connection, which `lost` says in a sentence.
+            # Dask logs a traceback for a lost connection, which `lost` reports more briefly.
             for log in map(logging.getLogger, _LOGS):
                 undo.callback(log.setLevel, log.level)
                 log.setLevel(logging.CRITICAL)
@@ -122,7 +125,7 @@ class ClusterPool:
                     raise _refusal(f"{where} {reply.removeprefix(where).strip()}")
             if not answers:
                 say(f"Waiting for workers to join {address}.")
-            # A task, not scattered data, so that the scheduler can make it again for any worker.
+            # The job is a task, not scattered data, so that Dask can recompute it for any worker.
             self._packed_job = self._client.submit(bytes, pack(job), pure=False)
         except BaseException:
             self._client.close()

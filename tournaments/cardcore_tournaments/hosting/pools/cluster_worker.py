@@ -1,4 +1,4 @@
-"""What travels to a cluster's worker, and what runs there."""
+"""Packs a job for a cluster's workers, and serves the runner's requests on each of them."""
 
 import json
 import os
@@ -23,7 +23,7 @@ from cardcore_tournaments.hosting.pools.local import LocalPool
 from cardcore_tournaments.hosting.runtime.loader import registry
 from cardcore_tournaments.hosting.workers.job import Job
 
-# A runner that is killed cannot say goodbye, so a pool closes by itself when no work comes.
+# A runner that is killed cannot close its pools, so a pool closes itself when no work arrives.
 _IDLE_SECONDS = 10
 _MOST_WORKERS = 256
 _PACKAGES = ("cardcore", "cardcore_rules", "cardcore_tournaments")
@@ -31,7 +31,7 @@ _PACKAGES = ("cardcore", "cardcore_rules", "cardcore_tournaments")
 
 @cache
 def _build() -> str:
-    """Two checkouts can differ under one version number."""
+    """Return a checksum of cardcore's source, since two checkouts can share a version number."""
     folders = (Path(import_module(name).__path__[0]) for name in _PACKAGES)
     code = (file.read_bytes() for folder in folders for file in sorted(folder.rglob("*.py")))
     return format(zlib.crc32(b"".join(code).replace(b"\r", b"")), "08x")
@@ -41,7 +41,7 @@ def _build() -> str:
 def _version_of(need: str) -> str:
     kind, _, name = need.partition(" ")
     if kind == "Python":
-        # Between its feature releases, a bot's sums of floats and its random numbers may differ.
+        # Sums of floats and random numbers can differ between Python's feature releases.
         return "{}.{}".format(*sys.version_info)
     if kind in ("cardcore", "build"):
         return _build() if kind == "build" else metadata.version("cardcore")
@@ -54,9 +54,9 @@ def _version_of(need: str) -> str:
 
 
 def requirements(job: Job) -> dict[str, str]:
-    """What a worker must have installed, and in which version."""
+    """Return what a worker must have installed, with the version of each item."""
     named = json.dumps(job.config)
-    # A plugin file travels with the job.
+    # Plugin files are sent with the job, so only installed plugins are required.
     installed = (p for p in plugins_of(with_plugins(registry(), job.plugins)) if not p.file)
     offered = (key for plugin in installed for key in plugin.offers.get("section", {}))
     sections = [key for key in offered if f'"{key}":' in named]
@@ -66,7 +66,7 @@ def requirements(job: Job) -> dict[str, str]:
 
 
 def bot_files(entrant: Entrant) -> dict[str, tuple[bytes, int]]:
-    """Give the files that go with a bot, and their modes, by their paths on this machine."""
+    """Return the contents and the mode of each of a bot's files, by its path on this machine."""
     check_copyable(entrant)
     files = {file: on_disk(Path(file)) for file in entrant.files}
     if (size := megabytes(files.values())) > MAX_MEGABYTES:
@@ -96,7 +96,7 @@ def _unpack(entrant: Entrant, files: dict[str, tuple[bytes, int]], root: Path) -
     if entrant.kind == "cmd":
         os.makedirs(moved(entrant.folder), exist_ok=True)
         if any(map(os.path.isabs, commands.split(entrant.target))):
-            # Such a command counts on finding its files in the same place on every machine.
+            # A command with an absolute path expects its files at that path on every machine.
             own += entrant.files
     return replace(
         entrant,
@@ -109,7 +109,7 @@ def _unpack(entrant: Entrant, files: dict[str, tuple[bytes, int]], root: Path) -
 
 
 class _HostedRun:
-    """Unpacks one run's bots on this machine, and keeps the pool that plays them."""
+    """Unpacks one run's bots on this machine, and holds the pool that plays them."""
 
     def __init__(self, packed_job: bytes) -> None:
         job, files_by_bot = pickle.loads(zlib.decompress(packed_job))
@@ -140,7 +140,7 @@ def _close(token: str, only_if_idle: bool) -> None:
 
 
 def serve(needs: dict[str, str], token: str, packed_job: bytes, message: bytes) -> bytes:
-    """Answer one request of a run. An InputError completes the sentence "The worker …"."""
+    """Serve one request of a run. An InputError's text completes the sentence "The worker …"."""
     for need, wanted in needs.items():
         if (have := _version_of(need)) != wanted:
             what = "cardcore build" if need == "build" else need

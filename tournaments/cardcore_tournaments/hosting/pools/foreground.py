@@ -1,4 +1,4 @@
-"""Runs bots in this very process: for a debugger, a review, or a person at the table."""
+"""Runs bots in the current process, for a debugger, a review, or a game with a person."""
 
 import bdb
 import os
@@ -15,7 +15,7 @@ from cardcore_tournaments.hosting.workers.worker import Worker
 
 @contextmanager
 def output_to_stderr() -> Iterator[None]:
-    """Keep what bots print, by any means, out of the results."""
+    """Redirect standard output, down to its descriptor, so that bots cannot print among results."""
     sys.stdout.flush()
     saved = os.dup(1)
     os.dup2(2, 1)
@@ -28,7 +28,7 @@ def output_to_stderr() -> Iterator[None]:
 
 
 class _Debuggable(Worker):
-    """Lets Ctrl-C and a debugger's `quit` stop the run, and blames no bot for them."""
+    """Lets Ctrl-C and a debugger's `quit` stop the run, instead of counting them as faults."""
 
     def hosts_python(self) -> bool:
         return any(bot.kind != "cmd" and bot.isolation != "worker" for bot in self.job.entrants)
@@ -40,25 +40,25 @@ class _Debuggable(Worker):
 
 
 class _Deferred:
-    """Does its work only when the result is wanted, so that games come one at a time."""
+    """Does its work only when the result is requested, so that games are played one at a time."""
 
     def __init__(self, work: Callable[[], Any]) -> None:
         self.result = work
 
     def cancel(self) -> None:
-        """Nothing has started."""
+        """Do nothing, since the work has not started."""
 
 
 class ForegroundPool:
     """Uses this process as the worker, so that `breakpoint()` works in the bots inside it.
 
-    Those have no limits. A bot with any other isolation gets that, and the job's limits.
+    Those bots have no limits. A bot with any other isolation keeps it, and has the job's limits.
     """
 
     size, task_seconds = 1, 0.1
 
     def __init__(self, job: Job, divert_output: bool = True, keep_logs: bool = False) -> None:
-        """Without `keep_logs`, what a bot prints outside a sandbox appears as it is printed."""
+        """Set up the pool. Without `keep_logs`, unsandboxed bots print straight to the terminal."""
         self._undo = ExitStack()
         self.worker = _Debuggable(job, status_in(), keep_logs)
         self._undo.callback(self.worker.runtime.streams.restore)

@@ -12,7 +12,7 @@ from cardcore_tournaments.hosting.workers.job import Job
 
 
 class LocalPool:
-    """Starts workers as they are needed."""
+    """Runs requests in up to `size` supervised workers, which it starts as they are needed."""
 
     task_seconds = 0.2
 

@@ -1,11 +1,11 @@
-"""What the runner needs of a place where blocks are played."""
+"""The interface between the runner and the pools that play its blocks."""
 
 import os
 from typing import Any, Protocol
 
 
 class Pending(Protocol):
-    """Gives the answer to a request once it is there."""
+    """The future result of a request to a pool."""
 
     def result(self) -> Any: ...
     def cancel(self) -> Any: ...
@@ -15,14 +15,14 @@ class Pool(Protocol):
     """Takes requests to check bots and to play blocks."""
 
     task_seconds: float
-    """How long a request should take: messages cost little, and little is left waiting."""
+    """The target duration of a request: long enough to repay its overhead, but no longer."""
 
     @property
     def size(self) -> int:
-        """How many requests it can work on at once."""
+        """The number of requests that the pool can work on at once."""
 
     def submit(self, request: str, argument: Any) -> Pending:
-        """`check` an entrant, or `play` a list of blocks, as a Supervisor does."""
+        """Submit a request: `check` with an entrant's number, or `play` with a list of blocks."""
 
     def close(self) -> None: ...
 

@@ -1,4 +1,4 @@
-"""Keeps one worker alive, and moves out of it any bot that may have troubled it."""
+"""Keeps one worker running, and moves any bot that may have broken it to its own process."""
 
 import os
 import pickle
@@ -29,11 +29,11 @@ _MOST_FAILURES = 3
 
 
 class _WorkerProcess:
-    """Talks to one worker, and shows its watchdog what the bots inside it are doing."""
+    """Talks to one worker process, and tells its watchdog what the bots inside it are doing."""
 
     def __init__(self, job: Job) -> None:
         self._limits, log = job.limits, Log()
-        # The worker gets its status as it gets its log, which works on every system.
+        # The status lives at the start of the log file, since every system can pass that on.
         os.write(log.descriptor, status.BLANK)
         self.status = status.status_in(log.descriptor)
         command, env = python("workers.supervised"), for_bots(os.environ)
@@ -41,7 +41,7 @@ class _WorkerProcess:
         self.pid = 0
         self.watchdog: Watchdog | None = None
         self.is_shared = False
-        """Whether bots run inside it, for the request in hand."""
+        """Whether any bot runs inside the worker for the current request."""
 
     def ask(self, request: Job | WorkerRequest) -> Any:
         self.watchdog = watchdog = Watchdog(self, self._limits) if self.pid else None
@@ -65,7 +65,8 @@ class _WorkerProcess:
 
     def poll(self) -> None:
         if watchdog := self.watchdog:
-            # Libraries run small programs as they load. Any other child needs a host to watch it.
+            # Libraries may run small programs as they load. Any other child process means that a
+            # bot needs a host of its own, where its children are watched.
             if not self.status[STAGE] and self.is_shared and strays_of(self.pid, 0.02):
                 self.kill()
             watchdog.poll()
@@ -74,7 +75,7 @@ class _WorkerProcess:
         numbers, limits = [*self.status], self._limits
         call, marker = (numbers[BLOCK], numbers[ROTATION], numbers[TURN]), numbers[TURN]
         if marker == IDLE:
-            # A bot's finalizers, for one, run at no set time.
+            # A bot's code, such as a finalizer, can also run between moves.
             return call, Allowance(limits.load_time if self.is_shared else 0, "between moves")
         if numbers[REMOTE] >> marker % MAX_PLAYERS & 1:
             return call, Allowance(0, "")
@@ -96,7 +97,7 @@ class _WorkerProcess:
 
 
 class Supervisor:
-    """Passes requests to a worker, and makes them again in a new one if it fails."""
+    """Passes requests to a worker, and retries them in a new worker if that one fails."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -127,7 +128,7 @@ class Supervisor:
                 self.stop()
 
     def _suspects(self, tables: dict[int, tuple[int, ...]]) -> set[int]:
-        """The bot that was running in the worker, or else all that were in it for that game."""
+        """Return the bot that was running when the worker failed, or else all those inside it."""
         if self.worker is None or not self.worker.pid:
             return set()
         numbers = self.worker.status
@@ -144,7 +145,7 @@ class Supervisor:
         return worker
 
     def cancel(self) -> None:
-        """From any thread: end the worker, and start no other."""
+        """Kill the worker and prevent another from starting. Any thread may call this."""
         with self._lock:
             self._cancelled = True
             if self.worker:

@@ -30,16 +30,16 @@ _V2 = _CgroupFiles(
 
 
 class MemoryLimit(NamedTuple):
-    """Gives the bytes that a cgroup may use, together with those below it."""
+    """The number of bytes that a cgroup and its descendants may use."""
 
     size: int
     folder: Path
     version: _CgroupFiles
 
     def is_used_beyond(self, share: float) -> bool:
-        """Whether more than this share is in use, apart from page cache that can be reclaimed."""
+        """Return whether more than this share is in use, not counting reclaimable page cache."""
         excess = (_number(self.folder / self.version.usage) or 0) - share * self.size
-        # The statistics cost the kernel more, so they are read only where they could matter.
+        # The statistics are slower to read, so read them only when they could matter.
         if excess <= 0:
             return False
         statistics = _statistics(self.folder)
@@ -48,7 +48,7 @@ class MemoryLimit(NamedTuple):
 
 @cache
 def memory_limits(machine: int) -> tuple[MemoryLimit, ...]:
-    """Find, once, this process's limits that are below the `machine`'s bytes of memory."""
+    """Return this process's memory limits that are below `machine`, the total in bytes."""
     limits = []
     for folder, version in _own_cgroups():
         sizes = [_number(folder / name) for name in version.limits]
@@ -76,7 +76,7 @@ def _own_cgroups() -> Iterator[tuple[Path, _CgroupFiles]]:
 
 
 def _unescaped(path: str) -> Path:
-    """The table of mounts writes spaces and backslashes in octal."""
+    """Decode a path from `mountinfo`, which writes spaces and backslashes in octal."""
     return Path(re.sub(r"\\([0-7]{3})", lambda escape: chr(int(escape[1], 8)), path))
 
 
@@ -87,7 +87,7 @@ def _read(file: Path) -> str:
 
 
 def _number(file: Path) -> int | None:
-    """Give None if the file is missing, or says `max`."""
+    """Return the number in a file, or None if the file is missing or says `max`."""
     return int(text) if (text := _read(file).strip()).isdigit() else None
 
 

@@ -1,6 +1,7 @@
-"""Keeps a worker and its seats' processes on one core while their game is quick.
+"""Pins a worker and its seats' processes to one core while their game is quick.
 
-Only one of them runs at a time, and waking another core costs more than a quick bot's move.
+Only one of those processes runs at a time, and waking another core costs more than a quick bot's
+move.
 """
 
 import ctypes
@@ -17,7 +18,7 @@ _STARTS = {"os.fork", "os.posix_spawn", "os.system", "subprocess.Popen"}
 
 
 def allowed_cores() -> set[int]:
-    """Empty where the system has no affinity."""
+    """Return the cores that this process may use, or an empty set outside Linux."""
     return os.sched_getaffinity(0) if sys.platform == "linux" else set()
 
 
@@ -29,7 +30,7 @@ def confine(threads: Iterable[int], cores: set[int]) -> None:
 
 
 def spread_new_threads(cores: set[int]) -> None:
-    """In a seat's process: let whatever a bot starts use all these cores."""
+    """Let any thread or process that a bot starts use all these cores. Call it in a seat."""
     sys.addaudithook(lambda event, _: confine([0], cores) if event in _STARTS else None)
     usual = threading.Thread.start
 
@@ -42,10 +43,10 @@ def spread_new_threads(cores: set[int]) -> None:
 
 
 class CpuAffinity:
-    """Pins the processes of one table to one core, and frees them again."""
+    """Pins the processes of one table to one core, and unpins them again."""
 
     def __init__(self, seconds: float = 0.25) -> None:
-        """After `seconds`, the bots are slow enough to want whichever core is free."""
+        """Unpin after `seconds`, since bots that slow are better off on any free core."""
         self.cores = allowed_cores()
         self._seconds, self._until = seconds, 0.0
         self._core: set[int] = set()
@@ -53,7 +54,7 @@ class CpuAffinity:
         self._lock = threading.Lock()
 
     def pin(self, pid: int) -> None:
-        """With this process, on the core that the system has chosen for it, so tables spread."""
+        """Pin a process and this one to the core that the system chose, so that tables spread."""
         if len(self.cores) > 1:
             with self._lock:
                 if not self._pinned:
@@ -66,14 +67,14 @@ class CpuAffinity:
     def poll(self) -> None:
         with self._lock:
             if self._pinned and time.monotonic() >= self._until:
-                # Threads and children that began in the meantime have inherited the one core.
+                # Threads and children that started in the meantime have inherited the pinning.
                 worker, *seats = self._pinned
                 members = [worker, *(pid for seat in seats for pid in tree.family(seat))]
                 confine((thread for pid in members for thread in tree.threads_of(pid)), self.cores)
                 self._pinned = []
 
     def release(self) -> None:
-        """At the end of a game, when what the seats had started has gone."""
+        """Unpin the processes. Call this after a game, once the seats' children have ended."""
         with self._lock:
             confine(self._pinned, self.cores)
             self._pinned = []

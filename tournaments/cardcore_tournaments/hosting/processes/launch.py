@@ -1,4 +1,4 @@
-"""Starts programs, each under a reaper that ends whatever it leaves."""
+"""Starts programs, each under a reaper that kills any processes that the program leaves behind."""
 
 import os
 import secrets
@@ -14,7 +14,8 @@ from cardcore_tournaments.hosting.processes import reaper, tree
 from cardcore_tournaments.hosting.processes.link import Link
 from cardcore_tournaments.hosting.processes.log import Log
 
-# A fixed hash seed makes sets of strings iterate alike. One thread each lets workers share cores.
+# With one thread for each library, workers do not compete for cores. `for_bots` also fixes the hash
+# seed, so that sets of strings iterate in the same order everywhere.
 _THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 
 
@@ -23,7 +24,7 @@ def for_bots(env: Mapping[str, str]) -> dict[str, str]:
 
 
 def python(module: str) -> list[str]:
-    """The command that runs the `main` of a module of `hosting`, in a fresh interpreter."""
+    """Return the command that runs the `main` of a module of `hosting` in a new interpreter."""
     # -P keeps a student's random.py in the working directory from replacing Python's. With -c,
     # `__main__` stays empty, so that a bot's pickles find none of our classes there.
     name = f"cardcore_tournaments.hosting.{module}"
@@ -31,7 +32,7 @@ def python(module: str) -> list[str]:
 
 
 def strays_of(pid: int, max_age: float = 0) -> list[int]:
-    """The children of a process that it did not start through `Launched`."""
+    """Return the children of a process that it did not start through `Launched`."""
 
     def is_stray(child: int) -> bool:
         with suppress(*tree.PSUTIL_ERRORS):
@@ -42,17 +43,17 @@ def strays_of(pid: int, max_age: float = 0) -> list[int]:
 
 
 class Process(Protocol):
-    """Is the root of a tree of processes, with a link and a log of its own."""
+    """The root of a process tree, with its own link and log."""
 
     pid: int
     link: Link
     log: Log
 
     def kill(self) -> None:
-        """From any thread: end the whole tree."""
+        """Kill the whole tree. Any thread may call this."""
 
     def wait(self) -> int | None:
-        """Its exit status, once it has ended; None if that cannot be known."""
+        """Wait for the process to end, and return its exit status, or None if that is unknown."""
 
     def close(self) -> None:
         self.kill()
@@ -67,7 +68,7 @@ class Launched(Process):
     def __init__(
         self, command: Sequence[str], log: Log, env: Mapping[str, str], cwd: str, carrier: bool
     ) -> None:
-        """`carrier` is as for `Link.pair`."""
+        """Start the command. If `carrier` is true, its link can also pass file descriptors."""
         self.log, self._mark = log, f"{env.get(reaper.MARK, '')}{secrets.token_hex(8)}"
         apart: dict[str, Any] = {"start_new_session": True}
         if sys.platform == "win32":
@@ -91,7 +92,7 @@ class Launched(Process):
     def kill(self) -> None:
         if not self._killed:
             self._killed = True
-            # The reaper may have been killed itself, and then only the mark shows what is left.
+            # If the reaper has been killed, only the mark identifies the remaining processes.
             running = self._reaper.poll() is None
             reaper.kill_descendants(self.pid if running else None, self._mark)
             with suppress(subprocess.TimeoutExpired):

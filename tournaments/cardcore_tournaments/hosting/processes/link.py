@@ -1,4 +1,4 @@
-"""Messages between processes."""
+"""Sends messages between processes, over pipes or sockets."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def frame(data: bytes) -> bytes:
 
 
 class Link:
-    """Sends and receives frames: a length, and then bytes. A peer that is gone raises EOFError."""
+    """Sends and receives length-prefixed frames. It raises EOFError if the peer has gone."""
 
     def __init__(self, inward: int, outward: int) -> None:
         self.inward, self.outward = inward, outward
@@ -27,7 +27,10 @@ class Link:
 
     @staticmethod
     def pair(carrier: bool) -> tuple[Link, Link]:
-        """Both ends. Pipes are quicker, but only a socket is a `carrier` of descriptors."""
+        """Return both ends of a new link.
+
+        A `carrier` uses a socket, which can pass file descriptors. Otherwise it uses quicker pipes.
+        """
         if carrier:
             ours, theirs = (end.detach() for end in socket.socketpair())
             return Link(ours, ours), Link(theirs, theirs)
@@ -36,7 +39,7 @@ class Link:
 
     @staticmethod
     def to_parent() -> Link:
-        """Move the standard streams out of the bots' way, and talk over them."""
+        """Return a link over standard input and output, and redirect those away from the bots."""
         link = Link(os.dup(0), os.dup(1))
         with open(os.devnull) as nothing:
             os.dup2(nothing.fileno(), 0)
@@ -51,7 +54,7 @@ class Link:
             raise EOFError from error
 
     def read(self) -> bytes:
-        """Whatever has come, as soon as anything has."""
+        """Wait until any bytes are available, and return them."""
         try:
             if data := self._unread or os.read(self.inward, _CHUNK):
                 self._unread = b""
@@ -92,11 +95,11 @@ class Link:
         self.write(data)
 
     def receive(self) -> Any:
-        """Only from a process that is trusted, since this unpickles."""
+        """Receive and unpickle a message. Use this only if the peer is trusted."""
         return pickle.loads(self.read_frame())
 
     def receive_descriptors(self) -> list[int]:
-        """Wait for the next message, and give the descriptors that came with it."""
+        """Wait for the next message, and return the file descriptors that came with it."""
         if sys.platform == "win32":
             return []
         with self._socket() as carrier:
@@ -117,14 +120,17 @@ class Link:
             raise EOFError from error
 
     def stream_writer(self) -> Callable[[object], None]:
-        """From here on, an object that was sent once is only referred to, so none may change."""
+        """Return a function that pickles messages to the link.
+
+        An object that has been sent once is sent again only as a reference, so it must not change.
+        """
         return pickle.Pickler(io.FileIO(self.outward, "w", closefd=False)).dump
 
     def stream_reader(self) -> Callable[[], Any]:
         return pickle.Unpickler(open(self.inward, "rb", closefd=False)).load
 
     def end_output(self) -> None:
-        """Let the peer read to the end, while what it still writes can be read."""
+        """Send end-of-file to the peer. A link of pipes can still read what the peer writes."""
         if self.outward != self.inward:
             _close(self.outward)
             self.outward = -1

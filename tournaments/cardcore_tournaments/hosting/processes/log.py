@@ -1,4 +1,4 @@
-"""Keeps what a process prints, for the reports of its faults."""
+"""Captures what a process prints, for its fault reports."""
 
 import ctypes
 import os
@@ -11,7 +11,7 @@ from typing import IO
 _HEAD, _TAIL, _TRACE = 200, 800, 20_000
 _LIMIT = 1 << 20
 _STACK = r"Fatal Python error: |Stack \(most recent call first\)"
-# Where the stack passes from the bot to the code that called it.
+# Matches the frame at which a stack passes from the bot to the code that called it.
 _CALLER = r".*(engine[/\\]bot|hosting[/\\]seats[/\\]\w+)\.py"
 # Many builds of Python, such as conda-forge's, lack `os.memfd_create`, though the C library has it.
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
@@ -19,7 +19,7 @@ _MFD_CLOEXEC = 1
 
 
 def _nameless_file() -> IO[bytes]:
-    """Make it in memory where possible, so that a full disk cannot make a bot's `print` fail."""
+    """Create a temporary file, in memory if possible, so that a full disk cannot break `print`."""
     create = getattr(_LIBC, "memfd_create", None)
     if create and (descriptor := create(b"log", _MFD_CLOEXEC)) >= 0:
         return open(descriptor, "r+b", buffering=0)
@@ -32,13 +32,16 @@ def _new_file() -> IO[bytes]:
     if sys.platform != "win32":
         import fcntl
 
-        # Otherwise a writer would go on at its old position after the file is trimmed.
+        # Without this flag, a writer would continue at its old position after a trim.
         fcntl.fcntl(file, fcntl.F_SETFL, os.O_APPEND)
     return file
 
 
 class Log:
-    """Is a nameless file for a process's output. If it is not `kept`, that goes to our own."""
+    """An anonymous file for a process's output.
+
+    Unless `kept`, output goes to our standard error.
+    """
 
     def __init__(self, kept: bool = True) -> None:
         self.is_kept, self._file = kept, _new_file() if kept else None
@@ -49,7 +52,7 @@ class Log:
             os.write(self.descriptor, data)
 
     def read(self) -> tuple[str, str]:
-        """The output, with its middle left out, and any stack that faulthandler wrote after it."""
+        """Return the output, shortened in the middle, and any stack that faulthandler wrote."""
         text = self._ends(_TRACE).decode(errors="replace")
         output, *stack = re.split(f"(?={_STACK})", text, maxsplit=1)
         if len(output) > _HEAD + _TAIL:
@@ -58,7 +61,7 @@ class Log:
         return output, re.sub(r"Current thread 0x\w+", "Stack", trace)
 
     def trim(self) -> None:
-        """Keep a flood of output from filling the memory."""
+        """Cut the middle out of a large log, so that a flood of output cannot fill the memory."""
         with suppress(OSError, ValueError):
             if self._file and os.fstat(self._file.fileno()).st_size > _LIMIT:
                 tail = self._ends(_TAIL)[_HEAD:]
@@ -82,7 +85,7 @@ class Log:
     def _part(self, start: int, size: int) -> bytes:
         assert self._file
         if sys.platform != "win32":
-            # The writer shares our position in the file, and may still be moving it.
+            # The writer shares our file position and may still be moving it, so do not seek.
             return os.pread(self._file.fileno(), size, start)
         self._file.seek(start)
         return self._file.read(size)

@@ -1,6 +1,6 @@
-"""Runs a command, and ends all that it has started once it, or whoever asked for it, has gone.
+"""Runs a command, and kills all its descendants once the command or its caller has ended.
 
-As a script it imports nothing of cardcore, so that it starts at once and stays small.
+As a script, this module imports nothing from cardcore, so that it starts quickly and stays small.
 """
 
 import ctypes
@@ -18,13 +18,13 @@ _SET_CHILD_SUBREAPER = 36
 
 
 def adopt_orphans() -> None:
-    """On Linux, keep this process the ancestor of all that it starts, however they detach."""
+    """On Linux, make this process adopt its orphaned descendants, even those that detach."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def kill_descendants(pid: int | None, mark: str = "") -> None:
-    """Kill those of `pid`, and any other process that has inherited `mark`."""
+    """Kill the descendants of `pid`, and any other process that has inherited `mark`."""
     import psutil
 
     # On macOS, psutil 7.2 can raise SystemError.
@@ -43,7 +43,7 @@ def kill_descendants(pid: int | None, mark: str = "") -> None:
             return psutil.Process(pid).children(recursive=True) if pid else ()
         return ()
 
-    # Again and again, since a process may start another before it is killed.
+    # Repeat the search, since a process may start another before it is killed.
     for _ in range(200):
         found: set[psutil.Process] = set()
         living = False
@@ -51,7 +51,7 @@ def kill_descendants(pid: int | None, mark: str = "") -> None:
             try:
                 found.update(search())
             except SystemError:
-                # The search may have missed some, so it is repeated.
+                # The search may have missed some processes, so it must be repeated.
                 living = True
         for process in found:
             with suppress(*errors):
@@ -76,7 +76,7 @@ def main(parent: int, mark: str, command: list[str]) -> None:
         child = subprocess.Popen(command, env={**os.environ, MARK: mark})
     except OSError as error:
         sys.exit(f"Cannot run {command[0]}: {error.strerror}")
-    # The caller learns of the command's end when nobody holds these open.
+    # The caller sees end-of-file only once no process holds these open.
     os.close(0)
     os.close(1)
     signal.signal(signal.SIGTERM, lambda *_: child.terminate())
@@ -84,7 +84,7 @@ def main(parent: int, mark: str, command: list[str]) -> None:
     status = child.wait()
     kill_descendants(os.getpid(), mark if sys.platform != "linux" else "")
     if sys.platform != "win32":
-        # In a container, the process that would inherit them may never wait for them.
+        # Reap the killed processes here, since a container's init process may never do so.
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass

@@ -1,4 +1,4 @@
-"""Finds and measures a process together with all that it has started."""
+"""Finds and measures a process together with all its descendants."""
 
 import os
 import sys
@@ -14,13 +14,13 @@ import psutil
 from cardcore_tournaments.hosting.processes import cgroups
 
 PSUTIL_ERRORS = psutil.Error, SystemError
-"""What a question about a process may raise. On macOS, psutil 7.2 can raise the second."""
+"""The errors that psutil may raise. On macOS, psutil 7.2 can raise SystemError."""
 # On Windows an orphan keeps its dead parent's id, which may be reused. psutil allows for that.
 _ORPHANS_ARE_ADOPTED = sys.platform != "win32"
 
 
 class _ProcessTable:
-    """Remembers each process's parent, since psutil's `children` asks for all of them each time."""
+    """Caches each process's parent, since psutil's `children` reads every process on each call."""
 
     def __init__(self) -> None:
         self._parents: dict[int, int] = {}
@@ -31,14 +31,14 @@ class _ProcessTable:
     def children(self, max_age: float) -> dict[int, list[int]]:
         with self._lock:
             if (age := time.monotonic() - self._read_at) >= max_age:
-                # After a long time an id may belong to another process.
+                # Discard an old cache, because a process id may have been reused since.
                 self._refresh(self._parents if age < 1 else {})
             return self._children
 
     def _refresh(self, known: dict[int, int]) -> None:
         pids, self._parents, self._children = set(psutil.pids()), {}, defaultdict(list)
         for pid in sorted(pids):
-            # An orphan has a new parent.
+            # Look the parent up again if it has ended, since an orphan gets a new parent.
             if (parent := known.get(pid, -1)) and parent not in pids:
                 try:
                     parent = psutil.Process(pid).ppid()
@@ -65,7 +65,7 @@ def children(pid: int, max_age: float = 0) -> list[int]:
 
 
 def family(root: int, max_age: float = 0) -> list[int]:
-    """A process, and then its descendants, as they were at most `max_age` seconds ago."""
+    """Return a process and then its descendants, as they were at most `max_age` seconds ago."""
     if not _ORPHANS_ARE_ADOPTED:
         return [root, *_ask_for_children(root, recursive=True)]
     table, members = _TABLE.children(max_age), [root]
@@ -75,12 +75,12 @@ def family(root: int, max_age: float = 0) -> list[int]:
 
 
 class Usage(NamedTuple):
-    """Says what some processes have used between them."""
+    """The combined CPU time and memory of some processes."""
 
     cpu: float
-    """Seconds, with those of the children that they have waited for."""
+    """CPU seconds, including those of the children that the processes have waited for."""
     memory: int
-    """Bytes. Pages that they share count once for each."""
+    """Resident bytes. A shared page counts once for each process."""
 
 
 def usage_of(pids: Iterable[int]) -> Usage:
@@ -93,7 +93,7 @@ def usage_of(pids: Iterable[int]) -> Usage:
 
 
 def memory_of(pids: Iterable[int]) -> int:
-    """Bytes, with a page that several share counted once. This is slow to find out."""
+    """Return the bytes that the processes use, counting a shared page once. This is slow."""
     total = 0
     for pid in pids:
         try:
@@ -105,7 +105,7 @@ def memory_of(pids: Iterable[int]) -> int:
 
 
 def private_memory_of(pids: Iterable[int]) -> int:
-    """Bytes that no other process shares, and that would be freed if these ended."""
+    """Return the bytes that no other process shares, and that ending these would free."""
     total = 0
     for pid in pids:
         with suppress(*PSUTIL_ERRORS):
@@ -114,21 +114,21 @@ def private_memory_of(pids: Iterable[int]) -> int:
 
 
 def peak_memory_of(pid: int) -> int:
-    """The most bytes that a process has held at once. Only Linux tells that; elsewhere it is 0."""
+    """Return the peak resident bytes of a process, or 0 outside Linux."""
     with suppress(OSError, IndexError), open(f"/proc/{pid}/status", "rb") as file:
         return int(file.read().partition(b"VmHWM:")[2].split()[0]) << 10
     return 0
 
 
 def threads_of(pid: int) -> list[int]:
-    """Their ids, on Linux."""
+    """Return the ids of a process's threads, or an empty list outside Linux."""
     with suppress(OSError):
         return [*map(int, os.listdir(f"/proc/{pid}/task"))]
     return []
 
 
 def state_of(pid: int, thread: int) -> str:
-    """Linux's letter for what a thread is doing. Other systems do not tell that truly."""
+    """Return Linux's letter for a thread's state, or an empty string on other systems."""
     with suppress(OSError, IndexError), open(f"/proc/{pid}/task/{thread}/stat", "rb") as file:
         return file.read().rpartition(b")")[2].split()[0].decode()
     return ""
@@ -146,7 +146,7 @@ def suspend(pids: Iterable[int], suspended: bool) -> None:
 
 
 def has_children() -> bool:
-    """Whether this process has any, living or not yet waited for."""
+    """Return whether this process has any children, including zombies."""
     if sys.platform != "linux":
         return bool(children(os.getpid()))
     try:
@@ -174,7 +174,7 @@ def raise_descriptor_limit() -> None:
 
 
 def has_spare_memory() -> bool:
-    """Whether over a third of the machine's memory is free, and of each limit on this process."""
+    """Return whether over a third of the machine's memory, and of each cgroup limit, is free."""
     memory = psutil.virtual_memory()
     return memory.available > memory.total / 3 and not any(
         limit.is_used_beyond(2 / 3) for limit in cgroups.memory_limits(memory.total)

@@ -1,4 +1,4 @@
-"""Watches processes from outside, and ends them when a bot is past its time or memory."""
+"""Watches processes from outside, and kills them when a bot exceeds its time or memory limit."""
 
 import os
 import signal
@@ -20,7 +20,7 @@ _BUSY, _PAUSED = {"R", "D"}, {"T", "t"}
 
 @dataclass(frozen=True)
 class Limits:
-    """Says how many seconds and megabytes a bot may use. 0 is no limit."""
+    """The seconds and megabytes that a bot may use. 0 means no limit."""
 
     move_time: float = 0
     memory: int = 0
@@ -36,12 +36,12 @@ class Limits:
 
 
 class Allowance(NamedTuple):
-    """Gives a bot so many seconds for one thing. 0 is no limit."""
+    """The seconds that a bot may spend on one activity. 0 means no limit."""
 
     seconds: float
     purpose: str
     waited_for: bool = True
-    """Whether the game waits meanwhile. If not, sleep is free, and the seconds are for a game."""
+    """Whether the game waits for the bot. If not, only CPU time counts, summed over the game."""
 
 
 class Violation(NamedTuple):
@@ -50,17 +50,17 @@ class Violation(NamedTuple):
     kind: str
     message: str
     doubtful: bool = False
-    """Whether a pause, or a machine that stood still, may be the cause."""
+    """Whether the cause may be a paused process or a stalled machine, rather than the bot."""
 
 
 class Watched(Protocol):
-    """Tells a watchdog what to measure, and against what."""
+    """Tells a watchdog which processes to measure, and which time limit applies."""
 
     def activity(self) -> tuple[Hashable, Allowance]:
-        """A value that changes with each call to a bot, and the allowance that applies now."""
+        """Return a value that changes with each call to a bot, and the current allowance."""
 
     def members(self) -> list[int]:
-        """The processes whose time and memory count."""
+        """Return the processes whose time and memory count."""
 
     def kill(self) -> None: ...
 
@@ -80,14 +80,17 @@ def too_much_memory(limit: int) -> str:
 
 
 class Watchdog:
-    """Kills the processes of a bot that is past its time or memory, which ends any wait on them."""
+    """Kills the processes of a bot that exceeds a limit, which also ends any wait for its reply."""
 
     def __init__(self, watched: Watched, limits: Limits, counts_reading: bool = False) -> None:
-        """With `counts_reading`, the time that this thread takes to read answers is the bot's."""
+        """Set up a watchdog.
+
+        With `counts_reading`, this thread's CPU time is charged to the bot.
+        """
         self.violation: Violation | None = None
         self._watched, self._limits = watched, limits
         self._reader: tuple[int, int] | None = None
-        """That thread's id, and its clock of CPU time."""
+        """The id and the CPU clock of the thread that reads the bot's answers."""
         if counts_reading and sys.platform == "linux":
             self._reader = get_native_id(), time.pthread_getcpuclockid(get_ident())
         self._lock, self._done = Lock(), False
@@ -113,7 +116,8 @@ class Watchdog:
         usage, now = tree.usage_of(members), time.monotonic()
         if limit and usage.memory > limit << 20 and tree.memory_of(members) > limit << 20:
             return Violation("memory", too_much_memory(limit))
-        # A child that ends while it is measured may be missed once, and then come back as a leap.
+        # A child that ends during a measurement may be missed once, and its time would then
+        # reappear as a jump. So cap the increase at what the cores could have done.
         computed = min(max(usage.cpu - self._cpu, 0), (now - self._clock + 0.01) * _CORES)
         # A longer gap means that this thread was not running either.
         passed = min(now - self._clock, 4 * self._limits.interval)
@@ -125,7 +129,7 @@ class Watchdog:
             self._spent = {a: spent for a, spent in self._spent.items() if not a.waited_for}
             return None
         if allowance.waited_for and allowance.seconds:
-            # Time spent queueing for a busy machine is not the bot's. Time asleep is.
+            # Time spent waiting for a busy machine is not charged to the bot, but time asleep is.
             states = tree.thread_states(members)
             if not states & _BUSY:
                 # Threads are read one by one, so work that passes between two can be missed once.
@@ -145,7 +149,10 @@ class Watchdog:
         return None
 
     def _reader_now(self) -> tuple[bool, float]:
-        """Whether it is busy, and so may not have seen an answer yet; and its CPU time so far."""
+        """Return whether the reading thread is busy, and its CPU time so far.
+
+        A busy reader may not have seen an answer that has already arrived.
+        """
         if sys.platform != "linux" or self._reader is None:
             return False, 0
         thread, clock = self._reader
@@ -160,7 +167,7 @@ def start_polling(
     def loop() -> None:
         while not stop.wait(limits.interval):
             for poll in polls():
-                # A lack of descriptors must not end the watch for good.
+                # Running out of file descriptors must not stop the watchdog for good.
                 with suppress(OSError):
                     poll()
 

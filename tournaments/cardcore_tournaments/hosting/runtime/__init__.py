@@ -1,1 +1,1 @@
-"""Loads bots into a process, and keeps what each does from the others there."""
+"""Loads bots into a process, and keeps them from affecting each other there."""

@@ -1,4 +1,4 @@
-"""Loads and makes bots inside a process, with their loading kept off the move clock."""
+"""Loads and instantiates bots in a process, without counting their loading as move time."""
 
 import builtins
 import os
@@ -22,7 +22,7 @@ COMPILING: Stage = 2
 
 
 class BotRuntime:
-    """Keeps the bots' classes, and seats them with their own random numbers."""
+    """Caches the bots' classes, and seats each bot with its own random number streams."""
 
     def __init__(
         self,
@@ -31,7 +31,10 @@ class BotRuntime:
         report: Callable[[Stage], None],
         alone: bool,
     ) -> None:
-        """`report` is told when loading begins and ends. If `alone`, there will be one bot."""
+        """Set up the runtime. Pass `alone` if the process will hold only one bot.
+
+        `report` is called with the new stage whenever loading begins or ends.
+        """
         self.rules, self._seat_now, self._report = rules, seat_now, report
         self.streams = RandomStreams(seat_now)
         self.loader = Loader(seat_now, alone)
@@ -42,7 +45,7 @@ class BotRuntime:
     def load(self, entrant: Entrant) -> type[Bot]:
         self.loader.seat(entrant)
         if entrant.name not in self._classes:
-            # What a module draws as it is imported must not depend on which game came first.
+            # Random numbers drawn during an import must not depend on which game came first.
             self.streams.seed(self._seat_now(), 0)
             with self._loading(IMPORTING), self.loader.in_folder(entrant):
                 bot = self.loader.load_class(entrant)
@@ -74,7 +77,7 @@ class BotRuntime:
             self._report(before)
 
     def watch_imports(self) -> Callable[[], None]:
-        """Take imports and numba's compiling off the clock. Returns a function that stops this."""
+        """Exclude imports and numba's compiling from move time. Return a function to undo it."""
         usual = builtins.__import__
 
         def timed(name: str, *args: Any, **keywords: Any) -> Any:
@@ -111,11 +114,11 @@ class BotRuntime:
 
 
 def cap_memory(megabytes: int) -> None:
-    """A backstop for growth too sudden for the watchdog, which measures what is really in use."""
+    """Set a hard memory limit, as a backstop for growth that is too fast for the watchdog."""
     if sys.platform != "win32" and megabytes:
         import resource
 
-        # Libraries reserve far more than they touch.
+        # The limit is generous, because libraries reserve far more memory than they touch.
         limits = (2 * megabytes + 2048) << 20, resource.getrlimit(resource.RLIMIT_DATA)[1]
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, limits)

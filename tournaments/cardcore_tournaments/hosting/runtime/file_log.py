@@ -12,10 +12,10 @@ _MOST_USES = 2000
 
 
 class FileLog:
-    """Stands in for Python's `open`. An audit hook would slow `id`, and so `deepcopy`."""
+    """Wraps Python's `open`, since an audit hook would slow down `id` and so `deepcopy`."""
 
     def __init__(self, bot_now: Callable[[], str | None]) -> None:
-        """`bot_now` gives the name of the file bot that is running, if one is."""
+        """Set up the log. `bot_now` returns the name of the running file bot, or None."""
         self._bot_now, self._open = bot_now, builtins.open
         self._seen: set[FileUse] = set()
         self._new: list[FileUse] = []
@@ -36,6 +36,6 @@ class FileLog:
         return opened
 
     def take_news(self) -> tuple[FileUse, ...]:
-        """Give the uses that have not been given before."""
+        """Return the file uses recorded since the last call."""
         news, self._new = self._new, []
         return tuple(news)

@@ -51,21 +51,21 @@ def _files(entrant: Entrant) -> dict[str, str]:
 
 
 def own_modules(entrant: Entrant) -> set[str]:
-    """The top-level names that mean the bot's own modules when its code imports them."""
+    """Return the top-level names that refer to the bot's own modules when it imports them."""
     main, tops = _main_module(entrant), {name.partition(".")[0] for name in _files(entrant)}
     return tops - {main} if is_installed(main) else tops
 
 
 class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Serves one bot's modules from the code that was read when the run began.
+    """Imports one bot's modules from the code that was read when the run began.
 
-    Pickles and child processes know a module by its plain name. If the bot is `alone` in its
-    process, each module that shadows no installed one goes by that name too.
+    Pickles and child processes know a module by its plain name. So if the bot is `alone` in its
+    process, each module that shadows no installed module is registered under that name too.
     """
 
     def __init__(self, entrant: Entrant, alone: bool) -> None:
         self.entrant, self.alone = entrant, alone
-        # The same in every run, because caches such as numba's remember it.
+        # The name must be the same in every run, because caches such as numba's store it.
         self.name = f"_bot{zlib.crc32(os.fsencode(entrant.target)):08x}"
         self.main = f"{self.name}.{_main_module(entrant)}"
         self.files, self.own = _files(entrant), own_modules(entrant)
@@ -75,7 +75,7 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.copy = WorkingCopy(entrant) if has_copy else None
         self.folder = str(self.copy.folder) if self.copy else entrant.folder
         self.notebooks: dict[str, NotebookRun] = {}
-        """By file, the notebooks that have been run."""
+        """The notebooks that have been run, by file name."""
         self.builtins = {**vars(builtins), "__import__": self._import}
 
     def _import(
@@ -104,7 +104,7 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return importlib.import_module(f"{self.name}.{name}" if own else name, package)
 
     def _refuse_classmate(self, name: str) -> None:
-        """Raise an error if a module's name can only mean another bot of the same folder."""
+        """Raise ImportError if a module name can only refer to another bot in the same folder."""
         folder = Path(self.entrant.folder)
         own = name in self.own or (name, "bot.py") == (folder.name, Path(self.entrant.target).name)
         if name in self.entrant.classmates and not (own or name in sys.stdlib_module_names):
@@ -172,7 +172,7 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
 
 class _SeatedModule(ModuleType):
-    """Stands under a plain name for that module of whichever bot is running."""
+    """Forwards a plain module name to the module of that name in whichever bot is running."""
 
     def __init__(self, name: str, package_now: Callable[[], _Package | None]) -> None:
         super().__init__(name)
@@ -196,16 +196,16 @@ class Loader:
         self._main = vars(sys.modules["__main__"])
 
     def seat(self, entrant: Entrant) -> None:
-        """Say which bot has the seat whose turn it is."""
+        """Record which bot holds the current seat."""
         self._seated[self._seat_now()] = entrant.name
 
     def _package_now(self) -> _Package | None:
         return self._packages.get(self._seated.get(self._seat_now(), ""))
 
     def _as_if_main(self, name: str) -> Any:
-        """Look a name of `__main__` up in the running bot's modules, with its main one first.
+        """Look up an attribute of `__main__` in the running bot's modules, its main module first.
 
-        A pickle that a script has saved knows that script's classes by such names.
+        A pickle that was saved by a script refers to the script's classes as part of `__main__`.
         """
         if package := self._package_now():
             modules = [package.main, *(f"{package.name}.{inner}" for inner in package.files)]
@@ -215,10 +215,10 @@ class Loader:
         raise AttributeError(f"module '__main__' has no attribute '{name}'")
 
     def compile(self, entrant: Entrant) -> None:
-        """Do ahead of time what runs none of a bot's code."""
+        """Compile a bot's files ahead of time, without running any of its code."""
         package = self._package(entrant)
         for file in entrant.code:
-            # Importing it will say what is wrong.
+            # Any error is reported later, when the file is imported.
             with suppress(Exception):
                 package.compiled(file)
 
@@ -235,7 +235,7 @@ class Loader:
         self._main.setdefault("__getattr__", self._as_if_main)
         if self._alone:
             importlib.import_module(package.name)
-            # It may also import whatever a script in its place could.
+            # The bot may also import whatever a script in its folder could.
             sys.path.append(package.folder)
             if package.copy:
                 os.chdir(package.folder)
@@ -258,16 +258,16 @@ class Loader:
         return bot
 
     def in_folder(self, entrant: Entrant) -> AbstractContextManager[object]:
-        """Enter a notebook's working folder for a while, if the process does not stay there."""
+        """Return a context that enters a notebook's working folder, if the process is shared."""
         is_guest = entrant.is_notebook and not self._alone
         return chdir(self._package(entrant).folder) if is_guest else nullcontext()
 
     def kept_in_folder(self, bot: Bot, entrant: Entrant) -> Bot:
-        """Have a notebook's bot enter its working folder for each call, where that is needed."""
+        """Wrap a notebook's bot to enter its working folder for each call, in a shared process."""
         return bot if self._alone else InFolder(bot, self._package(entrant).folder)
 
     def skipped(self, entrant: Entrant) -> tuple[str, ...]:
-        """Give a line for each statement that was skipped as a bot's notebooks were run."""
+        """Return a line for each statement that was skipped in a bot's notebooks."""
         if not (package := self._packages.get(entrant.name)):
             return ()
         return tuple(line for run in package.notebooks.values() for line in run.skipped)

@@ -26,7 +26,7 @@ Compiled = CodeType | list[Statement]
 
 
 def capped(lines: Iterable[str]) -> tuple[str, ...]:
-    """Keep a list of skipped statements short, and each of them to one printable line."""
+    """Shorten a list of skipped statements, and cut each to one printable line."""
     short = ["".join(c if c.isprintable() else " " for c in line[:_LONGEST_LINE]) for line in lines]
     if len(short) > MOST_SKIPPED:
         short[MOST_SKIPPED - 1 :] = [f"{len(short) - MOST_SKIPPED + 1} more statements"]
@@ -34,7 +34,7 @@ def capped(lines: Iterable[str]) -> tuple[str, ...]:
 
 
 def check_not_nested() -> None:
-    """Refuse a notebook in another's trial run, since one that entered itself would never end."""
+    """Raise InputError if a notebook is being loaded, since one that enters itself never ends."""
     if _RUNNING in os.environ:
         raise InputError("A notebook cannot be entered while a notebook is being loaded.")
 
@@ -43,7 +43,7 @@ class NotebookRun:
     """Runs one notebook in a module, as Jupyter's "Run All" would if no error stopped it."""
 
     def __init__(self, module: ModuleType, name: str, compiled: Callable[[str], Compiled]) -> None:
-        """`compiled` gives one of the bot's files, by its path from the notebook's folder."""
+        """Set up the run. `compiled` returns a file's code, given its path from the notebook."""
         self._name, self._compiled = name, compiled
         self._names, self._folder = vars(module), Path(module.__file__ or "").parent
         self._shell = Shell(self._names, self._folder, self._run_file)
@@ -69,7 +69,7 @@ class NotebookRun:
                 raise
             except BaseException as error:
                 self._skip(statement, error)
-            # Outside IPython its own function gives None, which would break every later magic.
+            # Outside IPython, its `get_ipython` returns None, which would break every later magic.
             if getattr(self._names.get("get_ipython"), "__module__", "").startswith("IPython"):
                 del self._names["get_ipython"]
 
@@ -91,7 +91,7 @@ class NotebookRun:
         self._names.update({key: value for key, value in names.items() if key not in own})
 
     def _skip(self, statement: Statement, error: BaseException) -> None:
-        """List a statement that has raised, or refuse a bot that it may have left half made."""
+        """Record a failed statement as skipped, or refuse the bot if it may be left incomplete."""
         if error is self._refusal:
             raise error
         cause = summary(error)
@@ -112,7 +112,7 @@ class NotebookRun:
         raise self._refusal.with_traceback(error.__traceback__) from None
 
     def _is_own(self, frame: FrameType, line: int, statement: Statement) -> bool:
-        """Tell whether a frame is that of a function that the notebook has defined."""
+        """Return whether a frame belongs to a function that the notebook has defined."""
         code, names = frame.f_code, frame.f_globals
         if not code.co_flags & inspect.CO_OPTIMIZED or code.co_name in _COMPREHENSIONS:
             return False
@@ -122,15 +122,15 @@ class NotebookRun:
         return names is self._names or names.get("__file__") in self._shell.written
 
     def _without_paths(self, text: str, statement: Statement) -> str:
-        """Leave out this machine's folders, but not those that the statement itself names."""
+        """Remove this machine's folders from a text, except those that the statement names."""
         text = text.replace(f"{self._folder}{os.sep}", "").replace(str(self._folder), os.curdir)
         for folder in (sys.prefix, sys.base_prefix):
-            # These may hold spaces, at which the pattern would stop.
+            # These folders may contain spaces, at which the regex would stop.
             text = text.replace(f"{folder}{os.sep}", f"{os.sep}python{os.sep}")
         return _FOLDERS.sub(lambda found: found[0] * (found[0] in statement.source), text)
 
     def _likely_cause(self, word: str) -> str:
-        """Quote the skipped statement that has a word in it, or else the last syntax error."""
+        """Quote the last skipped statement that contains `word`, or else the last syntax error."""
         named = [line for own, line in self._skipped if word in re.findall(r"\w+", own.source)]
         broken = [line for own, line in self._skipped if isinstance(own.code, Exception)]
         return f" Skipped: {lines[-1]}" if (lines := named or broken) else ""
@@ -139,10 +139,10 @@ class NotebookRun:
         return getattr(sys.modules.get(bot.__module__), "__file__", "") in self._shell.written
 
     def bot_class(self, class_name: str) -> type[Bot]:
-        """Give the bot that the notebook ends with."""
+        """Return the bot class that the notebook has defined by its end."""
         bots = {n: v for n, v in self._names.items() if isinstance(v, type) and issubclass(v, Bot)}
         if not class_name:
-            # A bot that it only imports must not play in place of one whose cell has failed.
+            # An imported bot must not play in place of a bot whose cell has failed.
             own = {name: bot for name, bot in bots.items() if bot.__module__ == "__main__"}
             written = {name: bot for name, bot in bots.items() if self._is_written(bot)}
             bots = own or ({} if self._likely_cause("class") else written)
@@ -152,7 +152,7 @@ class NotebookRun:
             )
             advice = cause or " Write a class that extends cardcore.Bot."
             raise InputError(f"{self._name} defines no bot.{advice}")
-        # A variable may still hold a class that a later cell has defined anew.
+        # A variable may still hold a class that a later cell has redefined.
         current = {n: b for n, b in bots.items() if class_name or bots.get(b.__name__, b) is b}
         vars(ending := ModuleType("__main__")).update(current)
         return pick_class(ending, self._name, class_name)

@@ -1,4 +1,4 @@
-"""Stands in for IPython's shell, which the translation of a magic or a shell line calls."""
+"""A minimal replacement for IPython's shell, which translated magics and shell lines call."""
 
 import os
 import re
@@ -18,13 +18,13 @@ class Shell:
     def __init__(
         self, namespace: dict[str, Any], folder: Path, run: Callable[[PurePosixPath], None]
     ) -> None:
-        """`run` carries out `%run` for a file in the notebook's `folder`."""
+        """Set up the shell. `run` carries out `%run` for a file in the notebook's `folder`."""
         self.user_ns, self._folder, self._run = namespace, folder, run
         self.written: set[str] = set()
         """The full paths of the modules that the notebook has written."""
 
     def builtins(self) -> dict[str, Any]:
-        """Give the built-in names that Jupyter adds or replaces."""
+        """Return the built-in names that Jupyter adds or replaces."""
         names = {"get_ipython": lambda: self, "display": _nothing, "input": _no_input}
         return names | {"exit": _leave, "quit": _leave}
 
@@ -38,7 +38,7 @@ class Shell:
         if name == "run":
             self._run(magics.run_file(arguments))
         elif name == "timeit":
-            # What it measures may change the bot, so it runs, but only once.
+            # The timed code may change the bot, so it must run, but once is enough.
             exec(_TIMEIT_OPTIONS.sub("", arguments), {**self.user_ns})
         elif name == "cd":
             here = Path.cwd().relative_to(self._folder.resolve())
@@ -55,7 +55,7 @@ class Shell:
         elif name in magics.WRITING:
             path, appends = magics.written_file(arguments)
             if path.suffix == ".py":
-                # Modules were written when the hand-in was read, to find its bot among them.
+                # The module was already written when the hand-in was read, to look for a bot.
                 self.written.add(str(self._folder / path))
             else:
                 here = Path.cwd().relative_to(self._folder.resolve()).as_posix()

@@ -1,4 +1,4 @@
-"""Loads ahead of a sandboxed bot what it will need, without running any of its own code."""
+"""Preloads what a sandboxed bot will need, without running any of the bot's own code."""
 
 import importlib
 import random
@@ -12,17 +12,17 @@ from cardcore_tournaments.hosting.runtime.loader import own_modules, registry
 
 
 def import_libraries(entrant: Entrant) -> None:
-    """Import the installed modules that its code names, even inside functions."""
+    """Import the installed modules that a bot's code imports, even inside functions."""
     own = own_modules(entrant)
     for name in sorted({name for code in entrant.code.values() for name in sources.imports(code)}):
         if name.partition(".")[0] not in own and "__main__" not in name:
-            # The bot's own import will say what is wrong.
+            # The bot's own import reports any error.
             with suppress(Exception, SystemExit):
                 importlib.import_module(name)
 
 
 def prepare_shipped(entrant: Entrant, rules: Rules) -> None:
-    """Compile those of our own kernels that it uses, while their cache can still be written."""
+    """Compile the shipped numba code that a bot uses, while its cache is still writable."""
     code = b"".join(entrant.code.values())
     for name, bot in registry().offered("bot").items():
         used = bot.__module__.encode() in code or (entrant.kind, entrant.target) == ("plugin", name)

@@ -1,4 +1,4 @@
-"""Makes the global random numbers of Python and numpy repeat, with a stream for each seat."""
+"""Makes the global random numbers of Python and numpy repeatable, with a stream for each seat."""
 
 import random
 import sys
@@ -10,7 +10,7 @@ from cardcore.model.seeds import derive
 
 
 class RandomStreams:
-    """Replaces `random.choice` and its like by functions that ask whose turn it is."""
+    """Replaces `random.choice` and the like with functions that use the current seat's stream."""
 
     def __init__(self, seat_now: Callable[[], int]) -> None:
         self._seat_now = seat_now
@@ -27,7 +27,7 @@ class RandomStreams:
             self._streams.pop((module.__name__, seat), None)
 
     def notice_numpy(self) -> None:
-        """Call this after each import, so that libraries get the seats' streams too."""
+        """Patch numpy's global generator once numpy is loaded. Call this after each import."""
         numpy = sys.modules.get("numpy")
         if self._has_numpy or numpy is None or getattr(numpy.__spec__, "_initializing", False):
             return

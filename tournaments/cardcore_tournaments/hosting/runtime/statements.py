@@ -1,4 +1,4 @@
-"""Compiles a notebook's statements one by one, under names that tell their cells."""
+"""Compiles a notebook's statements one by one, with file names that identify their cells."""
 
 import __future__
 
@@ -28,9 +28,9 @@ class Statement(NamedTuple):
     cell: int
     lines: range
     source: str
-    """Its first line."""
+    """The statement's first line of source."""
     code: CodeType | Exception
-    """What runs it, or the error that stopped it from being compiled."""
+    """The compiled statement, or the error that compiling it raised."""
 
     @property
     def place(self) -> str:
@@ -38,8 +38,8 @@ class Statement(NamedTuple):
 
 
 def compile_notebook(notebook: Notebook, path: str) -> list[Statement]:
-    """Compile each statement. Tracebacks will call the notebook `path`."""
-    # As in IPython, an import from __future__ holds for all that follows it.
+    """Compile each statement of a notebook. Tracebacks show the notebook as `path`."""
+    # As in IPython, an import from __future__ applies to all later cells.
     flags, statements = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, []
     for cell in notebook.cells:
         name, lines = f"{path}, code cell {cell.number}", cell.code.split("\n")
@@ -65,7 +65,7 @@ def _parsed(cell: Cell) -> Iterator[tuple[ast.stmt | Exception, range]]:
 
 def _compiled(node: ast.stmt, name: str, flags: int) -> CodeType | Exception:
     for call in (part for part in ast.walk(node) if isinstance(part, ast.Call)):
-        # numba refuses to cache a function that is in no file.
+        # numba refuses to cache a function that has no source file.
         if getattr(call.func, "attr", getattr(call.func, "id", "")) in _COMPILERS:
             call.keywords = [keyword for keyword in call.keywords if keyword.arg != "cache"]
     # Python parses expressions three times as deep as it will compile from a tree.
@@ -80,7 +80,7 @@ def _compiled(node: ast.stmt, name: str, flags: int) -> CodeType | Exception:
 
 
 def with_cell(fault: Fault) -> Fault:
-    """Add to a fault's message the place in a notebook that its traceback shows, if any."""
+    """Return the fault with the notebook cell from its traceback added to its message."""
     places = _PLACE.findall(fault.traceback)
     if not places or "code cell" in fault.message:
         return fault

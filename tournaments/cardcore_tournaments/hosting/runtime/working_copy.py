@@ -1,7 +1,7 @@
-"""Gives a notebook a working folder of its own where no sandbox does.
+"""Gives a notebook a private working folder when it runs outside the sandbox.
 
-In Jupyter a notebook reads and writes beside itself. Here that must change neither the user's
-folder nor a league's copy.
+In Jupyter, a notebook reads and writes files beside itself. Here those writes must not change the
+user's folder or a league's copy.
 """
 
 import os
@@ -27,7 +27,7 @@ def _prefix() -> str:
 
 
 def remove_abandoned() -> None:
-    """Remove the copies of processes that have ended. A bot's process is killed, so it cannot."""
+    """Remove the working copies of ended processes, which are killed before they can clean up."""
     with suppress(OSError):
         for copy in Path(tempfile.gettempdir()).glob(f"{_prefix()}*"):
             pid = copy.name.removeprefix(_prefix()).partition("-")[0]
@@ -46,12 +46,12 @@ class WorkingCopy:
         if entrant.home:
             shutil.copytree(home, self._root, dirs_exist_ok=True)
         source = Path(entrant.handed_in) if entrant.home else entrant.main_file
-        # On a cluster, the files that are named after a notebook lie there without it.
+        # On a cluster, the files named after a notebook are present, but the notebook is not.
         if source and source.suffix.lower() in (".ipynb", ".py") and source.parent.is_dir():
             self._add_neighbours(source, entrant)
 
     def _add_neighbours(self, source: Path, entrant: Entrant) -> None:
-        """Add the files named after a loose notebook or, for the user's own, all beside it."""
+        """Add the files named after a loose notebook. The user's own gets all its neighbours."""
         paths = [p for p in source.parent.iterdir() if not (self.folder / p.name).exists()]
         own = {path for path in paths if is_named_after(path, source.stem) and path.suffix != ".py"}
         if not entrant.is_hand_in:
@@ -60,7 +60,7 @@ class WorkingCopy:
         for path in copied:
             shutil.copy(path, self.folder)
         if not entrant.is_hand_in:
-            # Its trial runs must not find the user's results files, and add to them.
+            # Tournaments that the notebook runs must not add to the user's results files.
             _link({*paths} - copied - {source, source.with_name("results")}, self.folder)
 
     def remove(self) -> None:
@@ -69,13 +69,13 @@ class WorkingCopy:
 
 def _link(paths: Iterable[Path], folder: Path) -> None:
     for path in paths:
-        # Windows lets few users make links.
+        # On Windows, most users may not create symbolic links.
         with suppress(OSError):
             (folder / path.name).symlink_to(path)
 
 
 def write_file(folder: Path, name: PurePosixPath, data: bytes, appends: bool) -> None:
-    """Write a file in a working folder, and never through a link to somebody's original."""
+    """Write a file in a working folder, without following links to the user's original files."""
     for parent in (folder / part for part in reversed(name.parents[:-1])):
         if parent.is_symlink():
             contents = [*parent.resolve().iterdir()]

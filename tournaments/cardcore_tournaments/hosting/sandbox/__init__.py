@@ -1,1 +1,1 @@
-"""Confines a bot's processes with the namespaces and the system call filter of Linux."""
+"""Confines a bot's processes with Linux namespaces and a seccomp filter."""

@@ -22,7 +22,7 @@ from cardcore_tournaments.hosting.sandbox.masks import Mask, masks_for
 HOME, USER = "/tmp/scratch", "bot"
 WRITTEN_MEGABYTES, WRITTEN_FILES, MOST_THREADS = 256, 1000, 256
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
-# Not all of /usr, where containers keep their users' projects.
+# Not all of /usr is mounted, because containers often store their users' projects there.
 _SYSTEM = (
     *(
         f"{root}/{name}"
@@ -31,7 +31,7 @@ _SYSTEM = (
     ),
     *("/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime", "/etc/java*"),
     *("/etc/os-release", "/etc/fonts"),
-    # Numerical libraries read here what processors there are.
+    # Numerical libraries read the description of the processors from these.
     *("/sys/devices/system/cpu", "/sys/devices/system/node"),
 )
 _INSTALLATION = ("bin", "lib", "lib64", "libexec", "share", "conf", "pyvenv.cfg")
@@ -45,9 +45,9 @@ class Contents(NamedTuple):
     mounted: tuple[str, ...]
     """The files and folders that are mounted read-only. None lies inside another."""
     masks: tuple[Mask, ...]
-    """What hides, inside those, the shipped bots that are withheld from this bot."""
+    """The masks that hide this bot's withheld bots inside the mounted folders."""
     copied: tuple[str, ...]
-    """The bot's own files, but for the largest of a bot that has very much."""
+    """The bot's own files that are copied. Beyond the size limit, the largest are mounted."""
     copied_bytes: int
     links: tuple[tuple[str, str], ...]
     """Each link in the working folder, with its target."""
@@ -74,7 +74,7 @@ def contents_for(entrant: Entrant, bot_folders: frozenset[str]) -> Contents:
     working = str(entrant.main_file.parent if entrant.main_file else entrant.folder or HOME)
     own = Path(entrant.home or working)
     areas = _areas(own, installed, mounted, [*copied, working])
-    # Changing one of its own files first copies that into the layer, which it is not charged for.
+    # The overlay copies a file before changing it, so the quota allows for the bot's own files.
     layers = Layers(areas, (WRITTEN_MEGABYTES << 20) + size, WRITTEN_FILES + count)
     masks, links = masks_for(installed, AllowedBots(entrant.shipped_bots)), _links(entrant, working)
     return Contents(mounted, masks, copied, size, links, working, layers, search_path)
@@ -83,7 +83,7 @@ def contents_for(entrant: Entrant, bot_folders: frozenset[str]) -> Contents:
 def _areas(
     own: Path, installed: Iterable[str], mounted: Sequence[str], copied: Iterable[str]
 ) -> tuple[Area, ...]:
-    """Give /tmp and the bot's own folder. What lies on the way to that folder stays read-only."""
+    """Return the writable areas: /tmp and the bot's own folder, but not that folder's parents."""
 
     def inside(folder: Path, paths: Iterable[str]) -> tuple[str, ...]:
         return tuple(path for path in paths if folder in Path(path).parents)
@@ -99,23 +99,23 @@ def _areas(
 
 
 def _links(entrant: Entrant, working: str) -> tuple[tuple[str, str], ...]:
-    """Keep the paths that count from the top of a hand-in, or from where a command was given."""
+    """Return links that keep paths working from a hand-in's top or a command's original folder."""
     top = Path(entrant.home or entrant.folder or working)
     below = (Path(file).relative_to(top) for file in entrant.files if top in Path(file).parents)
     names = {path.parts[0] for path in below} if top != Path(working) else ()
     targets = [top / name for name in sorted(names)]
     if entrant.handed_in:
-        # The files that are named after a notebook do not lie beside the code that was made of it.
+        # A notebook's extracted code is in another folder than the files named after it.
         beside = os.path.dirname(entrant.handed_in)
         targets += (Path(file) for file in entrant.files if os.path.dirname(file) == beside)
     return tuple((os.path.join(working, target.name), str(target)) for target in targets)
 
 
 def _programs(entrant: Entrant) -> tuple[list[str], str]:
-    """Give the paths of a command's programs with their libraries, and a PATH that finds them."""
+    """Return the paths of a command's programs and their libraries, and a PATH that finds them."""
     words = (os.path.join(entrant.folder, w) if os.sep in w else w for w in entrant.programs)
     programs = [Path(os.path.normpath(p)) for word in words if (p := shutil.which(word))]
-    # A version manager's shim needs the user's settings, so the usual program is taken instead.
+    # A version manager's shim needs the user's settings, so use the system's program instead.
     programs = [p for p in programs if p.is_absolute() and p.parent.name != "shims"]
     programs = [program for program in programs if str(program) not in entrant.files]
     paths: list[str] = []
@@ -127,7 +127,7 @@ def _programs(entrant: Entrant) -> tuple[list[str], str]:
         if (program.parent.parent / "pyvenv.cfg").is_file():
             paths += _installation(program.parent.parent)
     folders = [*(str(p.parent) for p in programs), os.path.dirname(sys.executable), *_SYSTEM_PATH]
-    # The user's own order decides between two programs of one name.
+    # The order of the user's PATH decides between two programs of the same name.
     order = os.get_exec_path()
     folders.sort(key=lambda folder: order.index(folder) if folder in order else -1)
     return paths, os.pathsep.join(dict.fromkeys(folders))
@@ -161,7 +161,7 @@ def _installed(bot_folders: frozenset[str]) -> tuple[str, ...]:
 
 
 def _importable(entry: Path, bot_folders: Collection[str]) -> Iterator[Path]:
-    """What can be imported from an entry of the import path, which may be somebody's project."""
+    """Yield only the importable parts of a `sys.path` entry, which may be somebody's project."""
 
     def holds_bots(folder: Path) -> bool:
         return any(Path(bots).is_relative_to(folder) for bots in bot_folders)

@@ -10,25 +10,25 @@ from cardcore_tournaments.hosting.sandbox import linux
 from cardcore_tournaments.hosting.sandbox.linux import NO_ATIME, NO_DEVICES, NO_SUID
 
 STAGING = "/.layers"
-"""Where the upper layers are mounted until the overlays hold them."""
-# These are the same on every architecture.
+"""The folder where the upper layers are mounted until the overlays take them over."""
+# These system call numbers are the same on every architecture.
 _OPEN_TREE, _MOVE_MOUNT = 428, 429
 _CLONE, _FROM_DESCRIPTOR = 1, 4
 
 
 class Area(NamedTuple):
-    """Names a folder that may be written."""
+    """A folder that a sandboxed bot may write to."""
 
     path: str
     read_only: tuple[str, ...]
-    """What lies inside it and stays as it is. An overlay would hide what is mounted there."""
+    """The paths inside it that stay read-only. They are mounted again on top of the overlay."""
 
 
 class Layers(NamedTuple):
     """Describes the writable part of a sandbox."""
 
     areas: tuple[Area, ...]
-    """One that lies inside another comes after it."""
+    """The writable areas. An area that lies inside another comes after it."""
     size: int
     """The bytes that may be written."""
     files: int
@@ -50,9 +50,9 @@ def _cover(area: Area, upper: str, work: str) -> None:
     os.mkdir(upper)
     os.mkdir(work)
     os.chown(upper, (lower := os.stat(area.path)).st_uid, lower.st_gid)
-    # So that a change shows, even within one tick of the clock.
+    # Zero the times, so that a change shows even within one tick of the clock.
     os.utime(upper, (0, 0))
-    # The area goes by `.`, since its name may hold the commas that part the options.
+    # The options name the area as `.`, since its path may contain commas, which separate them.
     os.chdir(area.path)
     options = f"lowerdir=.,upperdir={upper},workdir={work},userxattr"
     linux.call("mount", "overlay", area.path, "overlay", NO_SUID | NO_DEVICES | NO_ATIME, options)
@@ -62,9 +62,9 @@ def _cover(area: Area, upper: str, work: str) -> None:
 
 
 def renew(pid: int, layers: Layers) -> bool:
-    """Replace the layers of another process's sandbox by empty ones. Give whether that worked.
+    """Replace the layers of another process's sandbox, and return whether that worked.
 
-    The sandbox has given up the right to mount, so a child of this process joins it to do so.
+    The sandbox has given up the right to mount, so a child of this process joins it to do the work.
     """
     if child := os.fork():
         return os.waitpid(child, 0)[1] == 0
@@ -80,10 +80,10 @@ def renew(pid: int, layers: Layers) -> bool:
 
 
 class LayerWatch:
-    """Tells from outside whether a bot has written in its sandbox."""
+    """Detects from outside whether a bot has written anything in its sandbox."""
 
     def __init__(self, pid: int, layers: Layers) -> None:
-        """The layers must be empty."""
+        """Start watching. The layers must be empty at this point."""
         self.layers = layers
         self._areas = [f"/proc/{pid}/root{area.path}" for area in layers.areas]
         self.is_empty = True
@@ -94,7 +94,7 @@ class LayerWatch:
         self._state = self._look()
 
     def remember(self) -> None:
-        """Accept what has been written so far."""
+        """Take what has been written so far as the baseline for `has_changed`."""
         if self.has_changed():
             self.is_empty = False
             self._state = self._look()
@@ -103,14 +103,18 @@ class LayerWatch:
         return self._state is None or self._look() != self._state
 
     def _look(self) -> list[object] | None:
-        """The first change below an area's top uses up an inode. Later ones need a search."""
+        """Return a snapshot of the layers for comparison, or None if they cannot be read.
+
+        The first change below an area's top uses up an inode, so empty layers are quick to check.
+        Otherwise every file has to be examined.
+        """
         try:
             used = os.statvfs(self._areas[0])
             facts: list[object] = [used.f_bfree, used.f_ffree]
             for area in self._areas:
                 facts += _facts(os.stat(area))
                 for _, folders, names, parent in () if self.is_empty else os.fwalk(area + "/."):
-                    # What is mounted there cannot be written, and may change outside.
+                    # Skip other mounts: they are read-only, and may be changed from outside.
                     device = os.stat(parent).st_dev
                     found = {n: os.lstat(n, dir_fd=parent) for n in (*folders, *names)}
                     folders[:] = [name for name in folders if found[name].st_dev == device]

@@ -1,4 +1,4 @@
-"""The system calls of Linux that Python's `os` lacks."""
+"""Wraps the Linux system calls that Python's `os` lacks."""
 
 import ctypes
 import os
@@ -29,7 +29,7 @@ def call(name: str, *arguments: int | str | bytes | None) -> int:
 
 
 def mount_memory(folder: str, options: str) -> None:
-    # A time of access would be there for the next game to read.
+    # Access times are off, because a bot could use them to pass information to its next game.
     call("mount", "tmpfs", folder, "tmpfs", NO_SUID | NO_DEVICES | NO_ATIME, options)
 
 

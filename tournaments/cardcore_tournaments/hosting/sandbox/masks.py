@@ -12,18 +12,18 @@ from cardcore.loading.shipped_bots import PACKAGE, AllowedBots
 
 
 class Mask(NamedTuple):
-    """Covers an installed folder with one that holds only some of its files."""
+    """Covers an installed folder with a copy that holds only some of its files."""
 
     folder: str
     shown: tuple[str, ...]
-    """Paths within the folder."""
+    """The files that stay visible, as paths within the folder."""
 
 
 @cache
 def masks_for(installed: tuple[str, ...], allowed: AllowedBots) -> tuple[Mask, ...]:
-    """Give a mask for each path by which the `installed` folders lead to a withheld bot.
+    """Return a mask for each path by which the `installed` folders lead to a withheld bot.
 
-    There may be several, as a virtual environment's `lib64` is a link to its `lib`.
+    There may be several paths, as a virtual environment's `lib64` is a link to its `lib`.
     """
     if not allowed.withheld:
         return ()
@@ -40,7 +40,7 @@ def masks_for(installed: tuple[str, ...], allowed: AllowedBots) -> tuple[Mask, .
 
 
 def _packages(mounted: list[Path]) -> Iterator[Path]:
-    """Give our own package of bots, and that of any other Python that is mounted."""
+    """Return the folders of the shipped bots' package, in this and any other mounted Python."""
     spec = find_spec(PACKAGE)
     folders = [Path(folder) for folder in (spec and spec.submodule_search_locations) or ()]
     folders += (Path(entry, PACKAGE) for entry in (*sys.path, *map(str, mounted)))
@@ -49,7 +49,10 @@ def _packages(mounted: list[Path]) -> Iterator[Path]:
 
 
 def _allowed_files(package: Path, allowed: AllowedBots) -> Iterator[str]:
-    """Leave out `__pycache__` too, which mixes the bytecode and the machine code of all bots."""
+    """Yield the package's files that a bot may see.
+
+    `__pycache__` is left out, because it holds the bytecode and machine code of all the bots.
+    """
     for file in sorted(package.rglob("*")):
         path = file.relative_to(package)
         module = ".".join([*path.parent.parts, path.name.partition(".")[0]])
@@ -59,10 +62,10 @@ def _allowed_files(package: Path, allowed: AllowedBots) -> Iterator[str]:
 
 
 def _caches_elsewhere(package: Path) -> Iterator[Path]:
-    """Give the folders to which the user's settings have moved what `__pycache__` would hold."""
+    """Return the package's cache folders that the user's settings have moved elsewhere."""
     folders = [Path(sys.pycache_prefix, *package.parts[1:])] if sys.pycache_prefix else []
     if compiled := os.environ.get("NUMBA_CACHE_DIR"):
-        # Numba names a folder of its cache after that of the source.
+        # numba names each folder of its cache after the folder of the source.
         sources = {file.parent.name for file in package.glob("search/**/*.py")}
         folders += (found for name in sources for found in Path(compiled).glob(f"{name}_*"))
     return (folder.resolve() for folder in folders if os.path.isdir(folder))

@@ -1,7 +1,7 @@
 """Builds the file system that a sandbox sees, and moves into it.
 
-Its root is in memory and read-only. It holds copies of the bot's own files, at the paths that they
-have outside, and what is installed is mounted into it.
+The root is in memory and read-only. It holds copies of the bot's own files, at the same paths as
+outside, and the installed software is mounted into it.
 """
 
 import os
@@ -23,13 +23,13 @@ _DEVICE_LINKS = {"fd": "/proc/self/fd", "shm": "/tmp"} | {
 }
 _NO_EXEC, _BIND, _RECURSIVE, _PRIVATE = (1 << bit for bit in (3, 12, 14, 18))
 _READ_ONLY = 1
-# The same on every architecture.
+# This system call number is the same on every architecture.
 _MOUNT_SETATTR = 442
 _OLD, _NEW = "/old", "/new"
 
 
 def build_root(contents: Contents, owner: int | None) -> None:
-    """Move this process into the sandbox's file system. `owner` is its user, if not this one."""
+    """Move this process into the sandbox's file system. `owner` is the user to become, if any."""
     import pyseccomp
 
     pivot_root = pyseccomp.resolve_syscall(pyseccomp.system_arch(), "pivot_root")
@@ -37,7 +37,8 @@ def build_root(contents: Contents, owner: int | None) -> None:
     real = {path: _OLD + os.path.realpath(path) for path in paths}
     umask = os.umask(0o022)
     linux.call("mount", None, "/", None, _RECURSIVE | _PRIVATE, None)
-    # From a root of our own, the old one is whole below it, whatever folder this mount covers.
+    # After pivoting to a temporary root, the whole old root is visible below it, including the
+    # folder that this mount covers.
     mount_memory("/tmp", "size=1m")
     os.mkdir("/tmp" + _OLD)
     linux.call("syscall", pivot_root, "/tmp", "/tmp" + _OLD)
@@ -75,14 +76,15 @@ def _copy(source: str, target: str) -> None:
     os.makedirs(os.path.dirname(target), exist_ok=True)
     if os.path.basename(target) == EMPTY_FOLDER:
         return
-    # The bot meets a file that is gone or unreadable as it would outside: when it opens it.
+    # If a file is missing or unreadable, the bot gets an error when it opens it, as it would
+    # outside.
     with suppress(FileNotFoundError, PermissionError):
         shutil.copyfile(source, target)
         os.chmod(target, 0o755 if os.stat(source).st_mode & 0o100 else 0o644)
 
 
 def _name_the_user(owner: int | None) -> None:
-    """Libraries look the user up, to name their caches. The machine's own users stay unknown."""
+    """Write a user database with only the bot's user, which libraries look up to name caches."""
     user, group = (os.geteuid(), os.getegid()) if owner is None else (owner, owner)
     Path(_NEW, "etc/passwd").write_text(f"{USER}:x:{user}:{group}::{HOME}:/bin/sh\n")
     Path(_NEW, "etc/group").write_text(f"{USER}:x:{group}:\n")

@@ -1,4 +1,4 @@
-"""Gives a process its own users, mounts, processes and network."""
+"""Gives a process its own user, mount, process and network namespaces."""
 
 import os
 from pathlib import Path
@@ -13,9 +13,9 @@ EVERY_NAMESPACE = _MOUNTS | _CGROUPS | _HOSTNAME | _IPC | _USERS | _PIDS | _NETW
 
 
 def enter() -> int:
-    """Fork a child that is the first process in new namespaces. Gives what `os.fork` does."""
+    """Fork a child that is the first process in new namespaces. The result is as for `os.fork`."""
     me, (waiting, ready) = os.getpid(), os.pipe()
-    # Only a process that stays outside may map more than one user.
+    # Only a process outside the new namespace may map more than one user.
     if not (mapper := os.fork()):
         try:
             os.close(ready)
@@ -39,7 +39,7 @@ def enter() -> int:
 
 
 def _map_users(pid: int) -> None:
-    """Ids mean the same inside. Root gets them all, so that it can become `NOBODY`."""
+    """Map each id to itself in the namespace. Root maps all ids, so that it can become `NOBODY`."""
     is_root = os.geteuid() == 0
     if not is_root:
         Path(f"/proc/{pid}/setgroups").write_text("deny")
@@ -55,7 +55,7 @@ def _ranges(name: str) -> list[tuple[int, int]]:
 
 
 def player_id() -> int | None:
-    """The user to become, if not this one. The limit on processes does not bind root."""
+    """Return the user to switch to, if any. Root switches, as the process limit ignores root."""
     mapped = all(
         any(first <= NOBODY < first + count for first, count in _ranges(name))
         for name in ("uid_map", "gid_map")

@@ -1,4 +1,4 @@
-"""Takes from a sandbox's first process every means of widening it, and sets its limits."""
+"""Drops the privileges of a sandbox's first process, and sets its resource limits."""
 
 import errno
 import os
@@ -13,7 +13,7 @@ from cardcore_tournaments.hosting.sandbox.contents import MOST_THREADS, WRITTEN_
 from cardcore_tournaments.hosting.sandbox.namespaces import EVERY_NAMESPACE
 
 _SET_DUMPABLE, _SET_SECUREBITS, _SET_NO_NEW_PRIVS, _AMBIENT, _RAISE = 4, 28, 38, 47, 2
-# Being root grants nothing, and a change of user takes nothing away; both for good.
+# With these bits locked, being root grants no capabilities, and changing user drops none.
 _SECUREBITS = 0b1111
 _CAPABILITY_VERSION, _DAC_OVERRIDE = 0x20080522, 1
 _REFUSED = (
@@ -30,8 +30,8 @@ _REFUSED = (
 )
 # Callers fall back on something else when these are missing. A filter cannot read clone3's flags.
 _MISSING = ("clone3", "memfd_create", "memfd_secret", "fallocate")
-# What a player changed in its host would be there for the next game to read.
-# Each call is refused unless its first arguments are these, which mean the caller.
+# A player that changed its host's settings could pass information to the next game. So each of
+# these calls is refused unless its first arguments are these values, which mean the caller.
 _ONLY_ON_ITSELF = {
     "prlimit64": (0,),
     "sched_setscheduler": (0,),
@@ -55,7 +55,8 @@ def syscall_filter() -> Any:
     for name, arguments in _ONLY_ON_ITSELF.items():
         for place, value in enumerate(arguments):
             rules.add_rule(refuse, name, seccomp.Arg(place, seccomp.NE, value))
-    # Libraries place their threads by id. The kernel reads only the low half of the argument.
+    # Libraries pin their threads by id, so only the host's id is refused. The kernel reads only the
+    # low half of the argument.
     rules.add_rule(refuse, "sched_setaffinity", seccomp.Arg(0, seccomp.MASKED_EQ, 2**32 - 1, _HOST))
     for flag in (1 << bit for bit in range(32) if EVERY_NAMESPACE >> bit & 1):
         rules.add_rule(refuse, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, flag, flag))
@@ -65,7 +66,7 @@ def syscall_filter() -> Any:
 
 
 def drop(user: int | None) -> None:
-    """`user` is the one to become, if any. It can still read what root could."""
+    """Drop privileges and set limits. Switch to `user`, if given, keeping root's read access."""
     limits = {resource.RLIMIT_NPROC: MOST_THREADS, resource.RLIMIT_FSIZE: WRITTEN_MEGABYTES << 20}
     for kind, most in (limits | {resource.RLIMIT_NOFILE: 1024}).items():
         hard = resource.getrlimit(kind)[1]
@@ -81,18 +82,18 @@ def drop(user: int | None) -> None:
     if kept:
         linux.prctl(_AMBIENT, _RAISE, _DAC_OVERRIDE)
     linux.prctl(_SET_NO_NEW_PRIVS, 1)
-    # A change of user hides a process's memory from the watchdog.
+    # Without this, a change of user would hide the process's memory from the watchdog.
     linux.prctl(_SET_DUMPABLE, 1)
     syscall_filter().load()
     _check_limit_on_processes()
 
 
 def _check_limit_on_processes() -> None:
-    """Raise OSError for the machine's root, whom it does not bind, under whatever id it goes."""
+    """Raise OSError if the process limit is not enforced, as for the real root under any id."""
     limits = resource.getrlimit(resource.RLIMIT_NPROC)
     resource.setrlimit(resource.RLIMIT_NPROC, (0, limits[1]))
     try:
-        # Not `os.fork`, whose handlers are slow.
+        # This avoids `os.fork`, whose handlers are slow.
         linux.call("fork")
     except BlockingIOError:
         resource.setrlimit(resource.RLIMIT_NPROC, limits)

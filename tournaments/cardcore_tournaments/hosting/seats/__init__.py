@@ -1,1 +1,1 @@
-"""Bots in processes of their own: the worker's side, and that of the process."""
+"""Runs each bot in a process of its own. It holds both the worker's side and the bot's side."""

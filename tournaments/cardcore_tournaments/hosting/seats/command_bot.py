@@ -1,4 +1,4 @@
-"""Bots in any language, which speak JSON lines on their standard streams. See docs/protocol.md."""
+"""Runs bots in any language, over JSON lines on their standard streams. See docs/protocol.md."""
 
 import json
 import re
@@ -25,14 +25,14 @@ _ENCODE = json.JSONEncoder(default=str, check_circular=False).encode
 
 
 def find_answer(line: str, number: int) -> dict[str, Any] | None:
-    """The answer to that very question, if a line holds it, perhaps after the bot's own chatter."""
+    """Return the answer with the id `number` from a line that may hold other output, or None."""
     end = 0
     for opening in islice(_OPENING.finditer(line), _MOST_TRIES):
-        # An object within another is no answer.
+        # An object nested inside another is not an answer.
         if opening.start() >= end:
             with suppress(ValueError, RecursionError):
                 found, end = _DECODER.raw_decode(line, opening.start())
-                # An echo of the question has a type.
+                # An echo of the question has a `type`, which an answer lacks.
                 if found.get("id") == number and "type" not in found:
                     return found  # type: ignore[no-any-return]
     return None

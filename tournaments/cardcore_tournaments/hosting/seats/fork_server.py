@@ -1,4 +1,4 @@
-"""The worker's side of the fork server, from which hosts are forked since that is quick."""
+"""The worker's side of the fork server, a process that starts hosts quickly by forking."""
 
 from __future__ import annotations
 
@@ -22,7 +22,10 @@ def can_fork() -> bool:
 
 
 def request(process: Process, message: Request, descriptors: Sequence[int] = ()) -> int:
-    """Of a process that has run no bot's code, so that a failure is ours or the machine's."""
+    """Send a request to a process that has run no bot's code, and return its reply.
+
+    A failure cannot be a bot's fault, so it raises InputError.
+    """
     try:
         process.link.send(message, descriptors)
         reply = receive_reply(process.link)
@@ -35,7 +38,7 @@ def request(process: Process, message: Request, descriptors: Sequence[int] = ())
 
 
 class Forked(Process):
-    """Is a child of the fork server."""
+    """A process that the fork server has forked."""
 
     def __init__(self, server: Process, keep_log: bool) -> None:
         self._server, self.log = server, Log(keep_log)
@@ -49,17 +52,17 @@ class Forked(Process):
             theirs.close()
 
     def move_to(self, pid: int) -> None:
-        """It has ended, and left its link to a sandbox, which the fork server adopts."""
+        """Switch to the sandbox process `pid`, which has taken over this ended process's link."""
         request(self._server, messages.Reap(self.pid))
         self.pid, self._is_sandbox = pid, True
 
     def kill(self) -> None:
-        # Until it has been waited for, its id can be no other process's.
+        # Until the process has been waited for, its id cannot be reused.
         if not self._waited and self._server.link.inward >= 0:
-            # The end of a sandbox's first process is the end of all in it.
+            # Killing a sandbox's first process kills everything in the sandbox.
             if not self._is_sandbox:
                 kill_descendants(self.pid)
-                # If it has died, its player is no longer its descendant.
+                # If the host has died, its player is no longer its descendant.
                 with suppress(OSError):
                     os.killpg(self.pid, 9)
             with suppress(OSError):

@@ -21,29 +21,29 @@ class Host:
     def __init__(
         self, entrant: Entrant, process: Process, layers: LayerWatch | None = None, copied: int = 0
     ) -> None:
-        """In a sandbox it has `layers`, and holds `copied` bytes of the bot's files in memory."""
+        """Set up a host. A sandboxed one has `layers`, and `copied` bytes of files in memory."""
         self.entrant, self.process, self.layers = entrant, process, layers
         self._copied = copied
         self.link, self.log = process.link, process.log
-        """Those of the player."""
+        """The link and the log of the current player."""
         self.is_ready = False
-        """Whether it has been told its bot."""
+        """Whether the host has been told which bot to run."""
         self.forks = False
-        """Whether it forks a player for each game. If not, it is its own player."""
+        """Whether the host forks a player for each game. If not, the host itself plays."""
         self.could_remember = False
-        """Whether the bot's own code lives on in it between games, and is not trusted to forget."""
+        """Whether an untrusted bot's code survives between games, and so could recall cards."""
         self.lasting: list[int] = []
-        """The processes of a command that has said that it can play further games."""
+        """The processes of a `cmd:` bot that has offered to play many games."""
         self.shown: set[int] = set()
-        """The seeds of the cards that it has played, if it could remember them."""
+        """The seeds of the cards that the host has played, if it could remember them."""
 
     @cached_property
     def memory(self) -> int:
-        """The bytes that closing it would free, as first measured."""
+        """The bytes that closing the host would free, measured once."""
         return self.measure(self.lasting or [self.process.pid])
 
     def measure(self, pids: list[int]) -> int:
-        """Give the bytes that it takes with these processes."""
+        """Return the bytes that the host uses, given its processes."""
         return self._copied + tree.private_memory_of(pids)
 
     def fork_player(self, seed: int) -> None:
@@ -62,18 +62,19 @@ class Host:
             self.link, self.log = self.process.link, self.process.log
 
     def has_strays(self) -> bool:
-        """Whether a game has left processes behind in it. What it says of that is not trusted."""
+        """Return whether a game has left processes behind, checking from outside the host."""
         expected = {*self.lasting} or {self.process.pid}
         return self.could_remember and not {*tree.family(self.process.pid)} <= expected
 
     def suspend(self, suspended: bool) -> None:
-        """Keep a bot's code from running between its games."""
+        """Suspend or resume the host, so that a bot's code does not run between its games."""
         if self.could_remember:
-            # A command's parent runs none of its code, and has to end it if the run is killed.
+            # A command's parent process is not suspended, because it runs none of the bot's code
+            # and must kill the command if the run is killed.
             tree.suspend(self.lasting[1:] or [self.process.pid], suspended)
 
     def ask_for_stack(self) -> None:
-        """Have a Python player write where it is, and end."""
+        """Signal a Python player to write its stack trace and exit."""
         if sys.platform != "win32":
             pid, is_launched = self.process.pid, isinstance(self.process, Launched)
             players = (

@@ -15,15 +15,15 @@ from cardcore_tournaments.hosting.seats.messages import SetUp
 from cardcore_tournaments.hosting.seats.starting import HostStarter
 
 _MOST_IDLE, _MOST_GAMES = 512, 10_000
-# The bytes for spare hosts. The share for each bot holds a host that has no model loaded.
+# The memory budget for spare hosts. The share for each bot fits a host with no model loaded.
 _SPARE_AT_LEAST, _SPARE_FOR_EACH_BOT = 200 << 20, 6 << 20
 
 
 class Hosts:
-    """Gives each seat a host: one that is idle and has not seen its cards, or else a new one.
+    """Gives each seat a host: an idle one that has not seen its cards, or else a new one.
 
-    An idle host is *needed* if it can play in the block in hand, or if its bot sits at most of the
-    next tables. The others are *spare*, and share a small budget of memory.
+    An idle host is *needed* if it can play in the current block, or if its bot sits at most of the
+    next tables. The other idle hosts are *spare*, and share a small memory budget.
     """
 
     def __init__(
@@ -42,22 +42,22 @@ class Hosts:
         )
         self._starter = HostStarter(setting, folders, keep_logs)
         self.slow_to_load: dict[str, int] = {}
-        """For each sandboxed bot that is, the bytes that a host would take with it loaded."""
+        """For each sandboxed bot that loads slowly, the bytes that a loaded host would use."""
         self.slow_to_exit: set[str] = set()
         self.never_loaded: set[str] = set()
-        """The bots whose loaded hosts have not lasted beyond a game."""
+        """The bots that are never kept loaded, because their hosts could not be reused."""
         self._budget = max(_SPARE_AT_LEAST, _SPARE_FOR_EACH_BOT * len(entrants))
         self._idle: list[Host] = []
-        """The one that has waited longest comes first."""
+        """The idle hosts, with the one that has waited longest first."""
         self._table, self._regulars, self._cards = Counter[str](), set[str](), -1
 
     def begin_block(self, table: Sequence[str], regulars: Collection[str], cards: int) -> None:
-        """Say which bots play now, and which of them sit at most of the next tables too."""
+        """Record which bots play now, and which of them also sit at most of the next tables."""
         self._table, self._regulars, self._cards = Counter(table), {*regulars}, cards
         self._trim()
 
     def take(self, entrant: Entrant, cards: int) -> Host:
-        """`cards` is the seed of the cards that it is to play."""
+        """Return a host for a bot. `cards` is the seed of the cards that it will play."""
         fitting = [h for h in self._idle if h.entrant.name == entrant.name and cards not in h.shown]
         if loaded := [host for host in fitting if host.could_remember]:
             fitting = loaded
@@ -70,9 +70,9 @@ class Hosts:
         return host
 
     def should_stay_loaded(self, entrant: Entrant) -> bool:
-        """Whether a sandboxed bot should be loaded by a new host, and not anew for each game.
+        """Return whether a new host should keep a sandboxed bot loaded between games.
 
-        Such a host serves only one game of each block, so it pays only if it can be kept.
+        Such a host can play only one game of each block, so it pays off only if it can be kept.
         """
         name = entrant.name
         if name not in self.slow_to_load or name in self.never_loaded:
@@ -82,7 +82,7 @@ class Hosts:
         return (name in self._regulars or fits) and tree.has_spare_memory()
 
     def keep(self, host: Host, cards: int) -> None:
-        """Take back a host that has ended its game in good order."""
+        """Take back a host whose game has ended normally, and keep it for reuse if possible."""
         host.suspend(True)
         if host.could_remember:
             host.shown.add(cards)

@@ -1,6 +1,6 @@
-"""What a worker and a bot's process say to each other.
+"""The messages between a worker and a bot's process.
 
-Requests are pickled. Replies are JSON and are checked, so a bot cannot make its reader run code.
+Requests are pickled. Replies are validated JSON, so a bot cannot make the worker run code.
 """
 
 import json
@@ -21,10 +21,10 @@ from cardcore_tournaments.hosting.sandbox.layers import Layers
 
 
 class SetUp(NamedTuple):
-    """Has the process compile the rules."""
+    """Tells the process to compile the rules."""
 
     config: dict[str, Any] | None
-    """None if it is to host only commands, which need no rules."""
+    """The resolved rules, or None if the process hosts only commands, which need no rules."""
     plugins: tuple[PluginFile, ...]
     players: int
     memory: int
@@ -33,17 +33,17 @@ class SetUp(NamedTuple):
 
 
 class ForkHost(NamedTuple):
-    """Has the fork server start a host, on the descriptors sent. The reply is its id."""
+    """Tells the fork server to start a host on the descriptors sent. The reply is its id."""
 
 
 class Reap(NamedTuple):
-    """Has the fork server wait for a host. The reply is its exit status."""
+    """Tells the fork server to wait for a host. The reply is its exit status."""
 
     pid: int
 
 
 class Renew(NamedTuple):
-    """Has the fork server discard what was written in a sandbox. The reply is whether it could."""
+    """Tells the fork server to discard a sandbox's writes. The reply is whether it could."""
 
     pid: int
     layers: Layers
@@ -54,26 +54,26 @@ class Unshare(NamedTuple):
 
 
 class Confine(NamedTuple):
-    """Leaves a host only the files that this bot may use, and no means of undoing that."""
+    """Restricts a host, irreversibly, to the files that this bot may use."""
 
     entrant: Entrant
     contents: Contents
 
 
 class Load(NamedTuple):
-    """Tells a host its bot. The reply says whether the host can still be forked."""
+    """Tells a host which bot to run. The reply is whether the host can still fork."""
 
     entrant: Entrant
     now: bool
-    """If false, only the libraries that it imports are loaded, and none of its own code runs."""
+    """Whether to load the bot now. If false, only its libraries are imported."""
     may_fork: bool
 
 
 class Start(NamedTuple):
     """Starts a player, on the descriptors sent if the host forks.
 
-    A Python player replies `LISTENS` and `SLOW_TO_LOAD`, where they hold. A host that forks
-    replies with the player's exit status, when there is one.
+    A Python player replies with the flags `LISTENS` and `SLOW_TO_LOAD`. A host that forks replies
+    with the player's exit status once the player has ended.
     """
 
     seed: int
@@ -83,15 +83,18 @@ Request = SetUp | ForkHost | Reap | Renew | Unshare | Confine | Load | Start
 LISTENS, SLOW_TO_LOAD = 1, 2
 
 Ask = tuple[tuple[Any, ...] | None, tuple[Any, ...], list[Event]]
-"""What is new in a view: the context of a new deal without its rules, the view's own parts, and the
-events since the last. It is a plain tuple because that pickles much faster. The reply is a place in
-`legal`."""
+"""A request for a move, which holds only what is new in the view.
+
+Its parts are the context of a new deal without its rules, the view's own fields, and the events
+since the last request. It is a plain tuple because that pickles much faster. The reply is an index
+into `legal`.
+"""
 InGame = Ask | DealResult
 
 
 @dataclass(frozen=True)
 class Loading:
-    """Says, before a reply, that a bot has begun or ceased to import or compile."""
+    """Reports, before a reply, that a bot has started or finished importing or compiling."""
 
     loading: Stage
 
@@ -120,11 +123,11 @@ def encode(reply: Reply) -> bytes:
     return frame(b"%d" % reply if isinstance(reply, int) else json.dumps(asdict(reply)).encode())
 
 
-# Nearly every reply is one of these.
+# Nearly every reply is a small number, so those are encoded in advance.
 FRAMES = tuple(map(encode, range(256)))
 LOADING_FRAMES = [encode(Loading(stage)) for stage in get_args(Stage)]
 COMPILE_NOTICE = b"compiling"
-"""May come before any reply."""
+"""Reports that the kernel is being compiled. It may come before any reply."""
 _NUMBERS = {data: number for number, data in enumerate(FRAMES)}
 
 
@@ -134,7 +137,7 @@ def _reader() -> TypeAdapter[Reply]:
 
 
 def receive_reply(link: Link) -> Reply:
-    """Anything but a reply counts as the end of the link."""
+    """Receive and validate a reply. Anything else raises EOFError, as if the link had ended."""
     if (number := _NUMBERS.get(data := link.read())) is not None:
         return number
     link.unread(data)

@@ -1,4 +1,4 @@
-"""Plays one seat of one game. It is told its own views, and never the seed or the deal."""
+"""Plays one seat of one game. A player receives only its own views, never the seed of the cards."""
 
 import time
 from collections.abc import Callable
@@ -32,7 +32,7 @@ def failed(error: BaseException) -> Failed:
 
 
 def play(link: Link, runtime: BotRuntime, entrant: Entrant, seed: int) -> None:
-    """Make the bot, and answer until the link ends."""
+    """Create the bot, and answer requests until the link is closed."""
     started = time.perf_counter()
     runtime.load(entrant)
     slow = time.perf_counter() - started > _SLOW_SECONDS

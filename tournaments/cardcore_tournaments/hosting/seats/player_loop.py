@@ -1,7 +1,7 @@
-"""The life of a host that has been told its bot: it forks a player for each game, and clears up.
+"""The main loop of a loaded host, which forks a player for each game and cleans up after it.
 
-Every page of memory that it or a player writes after a fork is copied, which is most of the cost
-of isolation. So this loop does as little as it can.
+Every page of memory that the host or a player writes after a fork is copied, which is most of the
+cost of isolation. So this loop does as little as it can.
 """
 
 import ctypes
@@ -20,15 +20,18 @@ _SPACE = socket.CMSG_SPACE(4 * _DESCRIPTORS)
 
 
 def fork_players(link: Link) -> None:
-    """Return in each player, with `link` made its own, and the request still to be read from it."""
-    # Python's own handlers would cost a fifth more, and with one thread they have nothing to mend.
+    """Fork a player for each request. This function returns only in a player.
+
+    `link` is then the player's own link, and the request can still be read from it.
+    """
+    # `os.fork` would cost a fifth more, and its handlers are not needed with only one thread.
     fork = ctypes.PyDLL(None).fork
     carrier = socket.socket(fileno=link.inward)
-    # A player could reach the host's log, and leave a word there for the next.
+    # A player could otherwise write to the host's log, and leave a message for the next player.
     with open(os.devnull, "w") as nothing:
         os.dup2(nothing.fileno(), 1)
         os.dup2(nothing.fileno(), 2)
-    # The collector would write to every object.
+    # The garbage collector would write to every object, and so copy every page.
     gc.freeze()
     while True:
         request, attached, _, _ = carrier.recvmsg(1024, _SPACE, socket.MSG_CMSG_CLOEXEC)
@@ -51,12 +54,12 @@ def fork_players(link: Link) -> None:
 
 
 def _wait_for(player: int) -> int:
-    """Give its exit status, once all that it started has ended too."""
+    """Wait for a player and all its descendants to end, and return its exit status."""
     while (ended := os.wait())[0] != player:
         pass
     while tree.has_children():
         if os.getpid() == 1:
-            # In a sandbox this ends every other process at one stroke.
+            # In a sandbox, this kills every other process at once.
             with suppress(ProcessLookupError):
                 os.kill(-1, 9)
         else:

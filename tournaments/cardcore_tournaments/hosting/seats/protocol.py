@@ -1,4 +1,4 @@
-"""What the messages to a `cmd:` bot hold, and how its moves are read. See docs/protocol.md."""
+"""Builds the messages to a `cmd:` bot, and reads its moves. See docs/protocol.md."""
 
 from collections.abc import Iterable
 from dataclasses import fields
@@ -67,7 +67,7 @@ def greeting(rules: Rules, seed: int, seat: int) -> dict[str, Any]:
 
 
 def view_json(view: View, since: int = 0) -> dict[str, Any]:
-    """`since` is how many of the view's events the bot has been sent."""
+    """Return a view as JSON data. `since` is the number of its events that were already sent."""
     data = {name: getattr(view, name) for name in _AS_THEY_ARE}
     data |= {name: [*map(str, getattr(view, name))] for name in _CARDS}
     data |= {name: _plain(getattr(view, name)) for name in _OTHERS}
@@ -93,7 +93,7 @@ def result_json(result: DealResult) -> dict[str, Any]:
 
 
 def read_move(answer: Any, legal: Iterable[Any]) -> Any:
-    """The legal move that a bot means; or else its answer, for the referee to refuse."""
+    """Return the legal move that an answer means, or else the answer for the referee to refuse."""
     found = None
     if isinstance(answer, str):
         # A bid must come as a number.

@@ -19,10 +19,11 @@ class PythonBot(RemoteBot):
     _listens = False
 
     def _load_host(self) -> None:
-        """Make the host ready to fork a player."""
+        """Load the host, so that it is ready to fork a player."""
         host, hosts = self.host, self.hosts
-        # Code that runs before the fork can leave its players a way to pass cards on. So in a
-        # sandbox a bot is loaded anew for each game or, if that is slow, never shown them twice.
+        # Code that runs before the fork could give its players a way to pass cards on. So a
+        # sandboxed bot is loaded anew for each game or, if that is slow, is never shown the same
+        # cards twice.
         distrusted = self.entrant.isolation == "sandbox" and self.entrant.kind == "file"
         host.could_remember = distrusted and hosts.should_stay_loaded(self.entrant)
         self.load(now=host.could_remember or not distrusted)

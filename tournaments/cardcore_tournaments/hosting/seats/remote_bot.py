@@ -1,4 +1,4 @@
-"""What bots in other processes have in common, as the referee sees them."""
+"""The base class through which the referee talks to a bot in another process."""
 
 import re
 import signal
@@ -32,7 +32,8 @@ from cardcore_tournaments.hosting.seats.messages import (
 )
 
 _EXIT_SECONDS, _SHORT_EXIT_SECONDS = 2.0, 0.1
-# What a user, or a system short of memory, sends. A shell reports 128 more.
+# The exit statuses for signals that a user, or a system short of memory, may send. A shell reports
+# 128 plus the signal's number.
 _FROM_OUTSIDE = {
     status
     for name in ("SIGHUP", "SIGINT", "SIGQUIT", "SIGKILL", "SIGTERM")
@@ -56,7 +57,7 @@ class DoubtfulFailure(Failure):
 
 
 class RemoteBot(Bot):
-    """Stands at the table for one game of a bot that runs elsewhere, under a watchdog."""
+    """Represents, for one game, a bot that runs in another process under a watchdog."""
 
     writes_stack = False
 
@@ -64,14 +65,14 @@ class RemoteBot(Bot):
         self.entrant, self.hosts, self._limits, self._cards = entrant, hosts, limits, cards
         self.host = hosts.take(entrant, cards)
         self.calls = 1
-        """Counts the beginnings and the ends of calls to the bot, so it is odd during one."""
+        """Counts the starts and ends of calls to the bot, so it is odd during a call."""
         self.allowance = Allowance(limits.load_time, "to load")
         self.move_allowance = Allowance(limits.move_time, "for one move")
         self.stage = RUNNING
         self.is_over = False
         self.skipped: tuple[str, ...] = ()
-        """What the bot's process has said of the statements that it skipped."""
-        # In a cycle, all that was sent to the bot would wait for the collector.
+        """The notebook statements that the bot's process reports having skipped."""
+        # A reference cycle would keep everything sent to the bot alive until the next collection.
         self._watchdog = Watchdog(weakref.proxy(self), limits, counts_reading=True)
         self._watched_from = time.monotonic() + limits.interval
 
@@ -80,7 +81,7 @@ class RemoteBot(Bot):
         raise NotImplementedError
 
     def finish(self) -> bool:
-        """End its game. Gives whether the host can play another."""
+        """End the bot's game, and return whether the host can play another."""
         return self.wait_for_exit() is not None and self.host.forks
 
     def load(self, now: bool) -> None:
@@ -89,7 +90,7 @@ class RemoteBot(Bot):
         self.host.is_ready = True
 
     def reply(self, link: Link, first: Reply | None = None) -> int:
-        """The next reply that is a number. `first` is one that has been read already."""
+        """Return the next numeric reply. `first` is a reply that has already been read."""
         reply = receive_reply(link) if first is None else first
         while isinstance(reply, Loading | Skipped):
             if isinstance(reply, Skipped):
@@ -108,7 +109,7 @@ class RemoteBot(Bot):
         return reply
 
     def death(self) -> Failure:
-        """Why the link has ended."""
+        """Wait for the process whose link has ended, and return the failure that explains why."""
         status = self.wait_for_exit()
         self.is_over = True
         output, stack = self.host.log.read()
@@ -122,20 +123,20 @@ class RemoteBot(Bot):
         return _IN_A_SANDBOX if self.host.layers and _REFUSALS.search(complaint) else ""
 
     def check_peak_memory(self) -> None:
-        """Raise the fault that the watchdog would have found, had it looked at the right moment."""
+        """Raise a memory fault if the bot passed the limit between the watchdog's polls."""
         members, limit = tree.family(self.host.process.pid), self._limits.memory
         if limit and max(tree.memory_of(members), *map(tree.peak_memory_of, members)) > limit << 20:
             raise Failure("memory", too_much_memory(limit), fatal=True)
 
     def begin_exit(self) -> None:
-        """A bot that has once outstayed its time to exit gets little, or each game would wait."""
+        """Start the time limit for exiting, which is short for a bot that has overrun it before."""
         slow = self.entrant.name in self.hosts.slow_to_exit
         self.allowance = Allowance(_SHORT_EXIT_SECONDS if slow else _EXIT_SECONDS, "to exit")
         self.calls += 1 + self.calls % 2
         self.stage = RUNNING
 
     def wait_for_exit(self) -> int | None:
-        """End its input, and give the status with which its player exits."""
+        """Close the bot's input, and return its player's exit status."""
         host = self.host
         self.begin_exit()
         host.link.end_output()
@@ -168,10 +169,10 @@ class RemoteBot(Bot):
             else:
                 self.host.close()
 
-    # The rest is for the watchdog's thread.
+    # The watchdog's thread calls the methods below.
 
     def poll(self) -> None:
-        # Measuring costs a quick game several percent, and most are over within one interval.
+        # Measuring slows a quick game by several percent, and most games end within one interval.
         if time.monotonic() >= self._watched_from:
             self.host.log.trim()
             self._watchdog.poll()

@@ -1,7 +1,7 @@
-"""The program of every process that serves a bot.
+"""The main program of every process that serves a bot.
 
-It begins as the *fork server*, which has compiled the rules. That forks a *host* for each bot, and
-a host forks a *player* for each game. Neither of the first two ever sees a card. A host that cannot
+The process begins as the *fork server*, which compiles the rules. The fork server forks a *host*
+for each bot, and a host forks a *player* for each game. Only players see cards. A host that cannot
 fork is its own player.
 """
 
@@ -62,7 +62,7 @@ class Server:
                 self._play(self.link.receive())
 
     def _answer(self, request: Request, descriptors: list[int]) -> Reply | None:
-        """None in a new process, which has been asked nothing yet."""
+        """Carry out a request and return the reply, or None in a newly forked process."""
         match request:
             case messages.SetUp():
                 self._set_up(request)
@@ -96,11 +96,11 @@ class Server:
         output = io.FileIO(2, "w", closefd=False)
         sys.stdout = sys.stderr = io.TextIOWrapper(output, "utf-8", "replace", write_through=True)
         faulthandler.enable(2, all_threads=False)
-        # Or a signal from outside would pass for the bot's own error.
+        # Otherwise a SIGINT from outside would look like an exception in the bot.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         if sys.platform != "win32":
             faulthandler.register(signal.SIGUSR1, 2, all_threads=False, chain=True)
-            # No child, a bot's least of all, may hold this link open.
+            # No child process, and above all no child of a bot, may hold this link open.
             os.register_at_fork(after_in_child=lambda: self.link.close())  # noqa: PLW0108
         if sys.platform == "linux" and setting.sandboxed:
             privileges.syscall_filter()
@@ -115,7 +115,7 @@ class Server:
                 self.link.write(data)
 
     def _fork_host(self, inward: int, outward: int, log: int) -> int | None:
-        # The collector would write to every object, and so copy every page.
+        # The garbage collector would write to every object, and so copy every page.
         gc.freeze()
         try:
             if pid := os.fork():
@@ -134,7 +134,7 @@ class Server:
     def _reap(self, pid: int) -> int:
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         self._hosts.discard(pid)
-        # What a host leaves comes to this process, but a sandbox leaves nothing.
+        # This process adopts a host's orphans and must kill them. A sandbox leaves no orphans.
         if not self.setting.sandboxed:
             for orphan in set(tree.children(os.getpid())) - self._hosts:
                 kill_descendants(orphan)
@@ -158,7 +158,7 @@ class Server:
         mounts.build_root(request.contents, user)
         privileges.drop(user)
         self._working = request.contents.working
-        # It would be discarded after the game, and that takes longer than compiling does.
+        # Bytecode files would be discarded after the game, which takes longer than compiling.
         sys.dont_write_bytecode = True
 
     def _load(self, request: messages.Load) -> bool:
@@ -189,7 +189,7 @@ class Server:
         except BaseException as error:
             self.link.write(encode(player.failed(error)))
         finally:
-            # Not a normal exit, which would wait for the bot's threads and run its handlers.
+            # A normal exit would wait for the bot's threads and run its `atexit` handlers.
             os._exit(0)
 
     def _become_command(self) -> NoReturn:
@@ -211,7 +211,7 @@ class Server:
 
 
 def _from_anywhere(word: str, folder: str) -> str:
-    """Give the full path of a word that names a file from `folder`, and any other word as it is."""
+    """Return the full path if a word names a file relative to `folder`, or else the word."""
     path = os.path.normpath(os.path.join(folder, word))
     return path if os.path.isfile(path) or (os.sep in word and os.path.isdir(path)) else word
 

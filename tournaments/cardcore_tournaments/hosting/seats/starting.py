@@ -21,7 +21,7 @@ WITHOUT_SANDBOX = "To run such bots with your own rights instead, pass --isolati
 
 
 class NoSandbox(InputError):
-    """Says why this machine cannot enforce the sandbox, and how it could."""
+    """Says why this machine cannot enforce the sandbox, and how to fix that."""
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(f"The sandbox cannot be used here: {cause}. {remedy} {WITHOUT_SANDBOX}")
@@ -29,15 +29,15 @@ class NoSandbox(InputError):
 
 
 class HostStarter:
-    """Starts hosts, each from a fork server that holds nothing which its bot may not have.
+    """Starts each host from a fork server that holds nothing that its bot may not see.
 
-    So sandboxes have one of their own, without the user's environment. So do the bots from which
-    some shipped bots are withheld, and theirs has never imported those.
+    Sandboxes therefore have their own fork server, without the user's environment. Bots from which
+    shipped bots are withheld also have their own, which never imports the withheld bots.
     """
 
     def __init__(self, setting: SetUp, bot_folders: frozenset[str], keep_logs: bool) -> None:
         self._setting, self._bot_folders, self._keep_logs = setting, bot_folders, keep_logs
-        # Taken now, before any bot could change them.
+        # Copy these now, before any bot can change them.
         self._env, self._cwd = for_bots(os.environ), os.getcwd()
         self._sandbox_env = for_bots(environment(os.environ))
         self._servers: dict[tuple[bool, AllowedBots], ForkServer] = {}
@@ -46,7 +46,7 @@ class HostStarter:
         sandboxed, allowed = key = entrant.isolation == "sandbox", AllowedBots(entrant.shipped_bots)
         if key not in self._servers:
             env, cwd = (self._sandbox_env, os.sep) if sandboxed else (self._env, self._cwd)
-            # A sandboxed bot's output is always kept, since it could read from the user's terminal.
+            # Always capture a sandboxed bot's output, since an inherited terminal is readable.
             keep_logs = self._keep_logs or sandboxed
             setting = self._setting._replace(sandboxed=sandboxed)
             self._servers[key] = ForkServer(setting, env | allowed.environment(), cwd, keep_logs)
@@ -96,11 +96,12 @@ class HostStarter:
         return Host(entrant, process, layers, contents.copied_bytes)
 
     def discard_writes(self, host: Host) -> bool:
-        """Undo what a game has written in a host's sandbox. Give whether that was possible."""
+        """Discard what a game has written in a host's sandbox, and return whether that worked."""
         if not ((layers := host.layers) and layers.has_changed()):
             return True
         server = self._server_for(host.entrant).process
-        # What a bot wrote as it loaded would go too, and a running command would keep its files.
+        # Renewing would also discard what the bot wrote as it loaded, and a running command would
+        # keep its open files.
         if not (layers.is_empty and server) or host.lasting:
             return False
         try:
@@ -116,7 +117,7 @@ class HostStarter:
 
 
 def sandbox_obstacle() -> NoSandbox | None:
-    """Build an empty sandbox, and give what stands in the way of that, if anything."""
+    """Try to build an empty sandbox, and return the error that prevents it, or None."""
     return _obstacle(frozenset(os.environ.items()))
 
 

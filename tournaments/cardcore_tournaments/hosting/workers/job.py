@@ -1,4 +1,4 @@
-"""What a worker is told: the job once, and then bots to check and blocks to play."""
+"""The messages to a worker: first the job, and then bots to check and blocks to play."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ class Job:
     """Tells a worker the game, the bots and their limits."""
 
     config: dict[str, Any]
-    """Compiled rules do not pickle, so each process compiles its own."""
+    """The resolved rules. Each process compiles them, since compiled rules cannot be pickled."""
     players: int
     entrants: tuple[Entrant, ...] = ()
     limits: Limits = field(default_factory=Limits)
@@ -32,7 +32,7 @@ class Block(NamedTuple):
     """The entrant in each seat for the first game."""
     seed: int
     regulars: tuple[int, ...] = ()
-    """Those of the table that sit at most of the next tables too."""
+    """The table's entrants that also sit at most of the next tables."""
 
 
 class WorkerRequest(NamedTuple):
@@ -45,22 +45,22 @@ class WorkerRequest(NamedTuple):
 
 
 class Checked(NamedTuple):
-    """Is a worker's reply to a check."""
+    """A worker's reply to a `check` request."""
 
     fault: Fault | None
-    """What stops the bot from loading, if anything."""
+    """The fault that stops the bot from loading, or None."""
     file_uses: tuple[FileUse, ...] = ()
-    """The files that it opened as it loaded, if it ran inside the worker."""
+    """The files that the bot opened as it loaded, if it ran inside the worker."""
     skipped: tuple[str, ...] = ()
     """A line for each statement of its notebook that raised an error, and so was skipped."""
 
 
 class WorkerFailure(Exception):
-    """Says why a worker has no answer. One that can still reply sends it in place of that."""
+    """Says why a worker has no answer. A worker that can still reply sends this as its reply."""
 
 
 COMPILE_NOTICE = "compiling"
-"""A worker may send this before any reply."""
+"""Reports that the kernel is being compiled. A worker may send it before any reply."""
 
 
 def bot_seed(block_seed: int, rotation: int, seat: int) -> int:

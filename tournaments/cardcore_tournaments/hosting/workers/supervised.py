@@ -1,4 +1,4 @@
-"""The program of a worker's process, which a supervisor starts."""
+"""The main program of a worker process, which a supervisor starts."""
 
 import gc
 import os
@@ -24,9 +24,9 @@ from cardcore_tournaments.hosting.workers.worker import Worker
 
 
 class SupervisedWorker(Worker):
-    """Blames no bot that runs inside it, since any other there may be the cause.
+    """A worker that blames no bot inside it for a fault, since another bot may be the cause.
 
-    It exits instead, and its supervisor has the block played with that bot in its own process.
+    It exits instead, and its supervisor plays the block again with that bot in its own process.
     """
 
     def __init__(self, job: Job, status: MutableSequence[int]) -> None:
@@ -36,12 +36,12 @@ class SupervisedWorker(Worker):
         cap_memory(job.limits.memory)
         tree.raise_descriptor_limit()
         self._shared = self._shared_state()
-        # A block's records are many small tuples, none of them in a cycle.
+        # A block's records are many small tuples with no cycles, so collect garbage rarely.
         gc.freeze()
         gc.set_threshold(10_000)
 
     def _shared_state(self) -> tuple[object, ...]:
-        """What a bot could leave changed for the others, with no fault to show it."""
+        """Return the process-wide state that a bot could change without causing a fault."""
         return os.getcwd(), [*sys.path], threading.active_count() - self._polling
 
     def explain(self, seat: int, error: BaseException) -> Failure:
@@ -60,7 +60,10 @@ class SupervisedWorker(Worker):
 
 
 def _silence() -> None:
-    """What bots print here is of no use: a fault has to happen again elsewhere to count."""
+    """Discard what bots print in the worker.
+
+    The output is never reported, because a fault counts only if it recurs in the bot's own process.
+    """
     with open(os.devnull, "w") as nothing:
         os.dup2(nothing.fileno(), 1)
         os.dup2(nothing.fileno(), 2)

@@ -37,7 +37,7 @@ _NEARLY_FULL = 100 << 20
 
 
 class _PlayAgain(Exception):
-    """Ends a game in which a fault may have come from outside."""
+    """Ends a game so that it is replayed, because a fault may have had an outside cause."""
 
 
 class Worker:
@@ -52,16 +52,16 @@ class Worker:
         self.remote_bots: dict[int, RemoteBot] = {}
         self._elsewhere: set[int] = set()
         self._doubted: set[int] | None = None
-        """The seats for which this game is being played again; None if it cannot be."""
+        """The seats whose doubtful faults have already replayed this game. None forbids replays."""
         self._closed, self._polling = threading.Event(), False
         self._file_bots: dict[int, str] = {}
-        """By seat, the names of the file bots that run inside this process."""
+        """The names of the file bots that run inside this process, by seat."""
         self._files = FileLog(self._file_bot_now)
         if any(bot.kind == "file" and bot.isolation == "worker" for bot in job.entrants):
             self._files.install()
 
     def hosts_python(self) -> bool:
-        """Whether a Python bot may get a process of its own, which must then compile the rules."""
+        """Return whether a Python bot may get its own process, which needs the compiled rules."""
         return True
 
     def _seat_now(self) -> int:
@@ -77,7 +77,7 @@ class Worker:
         self.status[STAGE] = stage
 
     def check(self, entrant: int, alone: Collection[int]) -> Checked:
-        """Load a bot and make one, to see whether it can play at all."""
+        """Load and instantiate a bot, to see whether it can play at all."""
         self._doubted = set()
         while True:
             with suppress(_PlayAgain):
@@ -132,7 +132,7 @@ class Worker:
         return TimedGame(record, referee.seconds, [n * timed for n in referee.decisions])
 
     def _is_timed(self, block: int, rotation: int) -> bool:
-        """Reading the clock costs quick bots a tenth of their time, so games are sampled."""
+        """Return whether to time a game. Timing slows quick bots by a tenth, so it is sampled."""
         players = self.job.players
         early = block < 10 * len(self.job.entrants)
         return rotation == block // (1 if early else 5) % players and (early or block % 5 == 0)
@@ -140,7 +140,10 @@ class Worker:
     def seat(
         self, entrant: Entrant, seed: int, seat: int, alone: bool = False, cards: int = -1
     ) -> Bot:
-        """`alone` moves a bot out of the worker. `cards` is the seed of the game's cards."""
+        """Seat a bot and return it. `cards` is the seed of the game's cards.
+
+        If `alone` is true, the bot gets its own process whatever its isolation.
+        """
         if entrant.option_files:
             entrant = entrant.with_options_from_anywhere()
         if entrant.isolation == "worker" and not alone:
@@ -172,7 +175,7 @@ class Worker:
         self.status[TURN], self.status[REMOTE] = IDLE, 0
 
     def explain(self, seat: int, error: BaseException) -> Failure:
-        """The fault that a seat is to be charged with. What is not its fault is raised."""
+        """Return the failure to charge to a seat, or raise the error if no bot is to blame."""
         failure = self._failure_of(seat, error)
         failure.fault = with_cell(failure.fault)
         return failure
@@ -185,7 +188,7 @@ class Worker:
         doubted = self._doubted
         if isinstance(error, DoubtfulFailure) and doubted is not None and seat not in doubted:
             doubted.add(seat)
-            # Whatever ended this host may have ended those too.
+            # Whatever ended this host may also have ended the bot's idle hosts.
             self.hosts.discard(self.remote_bots[seat].entrant)
             raise _PlayAgain
         if (entrant := self.remote_bots[seat].entrant).isolation != "sandbox":
