@@ -52,7 +52,7 @@ def test_where_seats_cannot_be_forked(cli, command, monkeypatch):
 def test_for_a_user_whose_processes_cannot_be_limited(command):
     is_root = os.geteuid() == 0 and Path("/proc/self/uid_map").read_text().split()[:2] == ["0", "0"]
     if is_root:
-        assert "as an ordinary one" in refusal("disguised root", command)
+        assert "as an ordinary user" in refusal("disguised root", command)
     else:
         pytest.skip("only root escapes the limit on processes")
 

@@ -118,4 +118,4 @@ def test_new_faults_fail_the_gate_whatever_the_margin(verdict, write):
 def test_an_interruption_promises_to_go_on_only_if_games_are_kept(cli, write, out):
     write("stops.py", bot(bid="raise KeyboardInterrupt"))
     said = cli("compare", "stops.py", "random", "--foreground", *out, status=130).stderr
-    assert ("goes on from the games that were saved" in said) == bool(out)
+    assert ("again to resume from the saved games" in said) == bool(out)

@@ -251,4 +251,6 @@ def test_bad_requests_are_refused(cli):
     with pytest.raises(InputError, match=r"no table 'tricks'\. The tables are games, deals"):
         store(load_game("whist"), blocks=0).rows("tricks")
     assert "--csv goes with --table" in cli("export", "run.db", "--csv", status=2).stderr
-    assert "--bom goes" in cli("export", "run.db", "--table", "games", "--bom", status=2).stderr
+    assert (
+        "--bom needs --csv" in cli("export", "run.db", "--table", "games", "--bom", status=2).stderr
+    )

@@ -116,7 +116,7 @@ def test_there_may_be_one_setting_left_or_none(tune):
 
 def test_the_untuned_bot_need_not_load_if_there_is_a_field(tune):
     words, spec = ("--option", "bold=0,1"), "bold.py:bold=broken"
-    assert "or give --field" in tune(*words, spec=spec, status=2)
+    assert "or name other opponents with --field" in tune(*words, spec=spec, status=2)
     assert tune(*words, "--field", "random", "--json", spec=spec)["best"]["over_untuned"] is None
 
 
@@ -132,7 +132,7 @@ MANY = ",".join(map(str, range(100)))
         ("bold.py", "bold", "a name and its values"),
         ("bold.py", "bold=1,,2", "a name and its values"),
         ("bold.py", "bold=1", "two values or more"),
-        ("bold.py", "bold=0.5,.50", "a value twice"),
+        ("bold.py", "bold=0.5,.50", "the same value twice"),
         ("bold.py", "bold=1,2 --option bold=3", "given twice"),
         ("bold.py", " --option ".join(f"{k}={MANY}" for k in "abcde"), "10,000,000,000 settings"),
         ("bold.py", f"bold={MANY}", "--max-games 4080 or more"),

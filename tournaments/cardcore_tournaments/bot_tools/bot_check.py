@@ -84,7 +84,7 @@ class BotCheck:
         try:
             archives.check_size([archives.on_disk(Path(file)) for file in listed.files])
         except archives.Unusable as error:
-            self.say(f"A league would not enter it. {error}\n")
+            self.say(f"A league would not enter this bot. {error}\n")
             return False
         return True
 
@@ -116,7 +116,7 @@ class BotCheck:
         """Play twice with one seed, and return whether the games are identical."""
         runs = (self._play(folder, game, players, "greedy", 2 * players) for _ in range(2))
         first, second = ([stored.record.deals for stored in run.games()] for run in runs)
-        advice = "no. Use self.rng for luck, and not the clock or an unseeded generator."
+        advice = "no. Use self.rng for random choices, not the clock or an unseeded generator."
         self.say(f"\nRepeats under a seed: {'yes' if first == second else advice}")
         return first == second
 

@@ -15,10 +15,10 @@ _BOT = '''from cardcore import Bot, Card, View
 
 
 class $Class(Bot):
-    """Bids its aces and trumps, then takes tricks until it has enough."""
+    """Bids a trick for each ace and trump, then tries to take exactly that many."""
 
     def bid(self, view: View) -> int:
-        # In any deck, the top card of a suit has the height of an ace: 14.
+        # view.deck.heights gives the top card of each suit 14, like an ace, in any deck.
         hopes = sum(view.deck.heights[c] >= 14 or c.suit == view.trump for c in view.hand)
         # Every answer must be one of view.legal.
         return min(view.legal, key=lambda bid: abs(bid - hopes))

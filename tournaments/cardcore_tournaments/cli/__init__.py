@@ -28,7 +28,7 @@ def _show_version(context: click.Context, option: click.Parameter, asked: bool) 
     help="Show the version, and whether the engine is compiled.",
 )
 def cli() -> None:
-    """Bot tournaments and house rules for trick-taking card games."""
+    """Run bot tournaments and leagues, and play card games with your own rules."""
 
 
 for command in (

@@ -17,7 +17,7 @@ from cardcore_tournaments.cli.shared import (
 
 @click.group(cls=Group)
 def bots() -> None:
-    """List, start and check bots."""
+    """List, create and check bots."""
 
 
 @bots.command("list")
@@ -36,10 +36,10 @@ def list_bots() -> None:
 @bots.command()
 @click.argument("name")
 @click.option(
-    "--plugin", is_flag=True, help="Write a package that installs, with a test, not one file."
+    "--plugin", is_flag=True, help="Create an installable package with tests, instead of one file."
 )
 def new(name: str, plugin: bool) -> None:
-    """Write a bot that plays at once."""
+    """Create a working starter bot in the file NAME.py."""
     from cardcore_tournaments.bot_tools.scaffold import new_bot
     from cardcore_tournaments.output.text import command
 
@@ -59,20 +59,21 @@ def new(name: str, plugin: bool) -> None:
     "--league",
     type=FILE,
     metavar="FOLDER",
-    help="Give the verdict of this league, or of its kit, by its own rules and limits.",
+    help="Check the bot under the rules and limits of this league, or of this league's kit.",
 )
 @click.option(
-    "--game", "games", multiple=True, metavar="NAME|FILE", help="Try only this game. Repeat it."
+    "--game", "games", multiple=True, metavar="NAME|FILE", help="Check only this game. Repeatable."
 )
 @plugin_option
 @click.option(
     "--games",
     "length",
     type=click.IntRange(0),
-    help="Games against each opponent, or in each event of a league.  [default: 64, or 40]",
+    help="The number of games against each opponent or, with --league, in each event.  "
+    "[default: 64, or 40 with --league]",
 )
 @click.option(
-    "--move-time", type=float, metavar="SECONDS", help="The limit for one move.  [default: 2]"
+    "--move-time", type=float, metavar="SECONDS", help="The time limit for one move.  [default: 2]"
 )
 @memory_option
 @isolation_option("sandbox, as in a league")
@@ -84,15 +85,16 @@ def check(
     length: int | None,
     **settings: Any,
 ) -> None:
-    """Try a bot, or each of a folder or zip, across games and table sizes.
+    """Check a bot for faults, speed, repeatability and strength.
 
-    The exit status is 1 if one needs fixing.
+    The bot plays several games at several table sizes. If SPEC is a folder or a zip, every bot
+    in it is checked. The exit status is 1 if any bot needs fixing.
     """
     if league is None:
         from cardcore_tournaments.bot_tools.bot_check import check_bots
 
         if plugins and not games:
-            raise click.UsageError("--plugin goes with --game, whose rules name its section.")
+            raise click.UsageError("--plugin needs --game, with a rule file that uses the plugin.")
         sound = check_bots(
             spec, games, 64 if length is None else length, settings, installed(plugins), say
         )

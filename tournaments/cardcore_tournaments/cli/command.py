@@ -45,7 +45,7 @@ class Command(click.Command):
         for option in () if ctx.resilient_parsing else given:
             one_value = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
             if one_value and given.count(option) > 1:
-                ctx.fail(f"{option.opts[0]} is repeated, but takes one value. Keep one.")
+                ctx.fail(f"{option.opts[0]} is repeated, but takes one value. Give it once.")
         return rest
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -30,7 +30,7 @@ _hosting = together(
         "--move-time",
         type=float,
         metavar="SECONDS",
-        help="The limit for one move; 0 for none.  [default: 2]",
+        help="The time limit for one move, or 0 for no limit.  [default: 2]",
     ),
     memory_option,
     isolation_option(),
@@ -54,17 +54,21 @@ _hosting = together(
     "bots",
     multiple=True,
     metavar="SPEC",
-    help="A bot, as [NAME=]heuristic, bot.py[:Class][:k=v,...], folder/ or 'cmd:node bot.js'. "
-    "Repeat it.",
+    help="A bot to enter: an installed bot such as heuristic, bot.py[:Class][:k=v,...], folder/ or "
+    "'cmd:node bot.js'. Put NAME= first to name it. Repeatable.",
 )
 @click.option(
-    "--games", type=int, help="The total, rounded up to whole blocks.  [default: 400 or more]"
+    "--games",
+    type=int,
+    help="The total number of games, rounded up to whole blocks of one game for each seat.  "
+    "[default: 400, or more for many bots]",
 )
 @seed_option
 @click.option(
     "--schedule",
     type=click.Choice(["balanced", "gauntlet", "adaptive"], case_sensitive=False),
-    help="In a gauntlet, the first bot plays every game.  [default: balanced]",
+    help="How to choose tables when there are more bots than seats: all bots play equally often, "
+    "the first bot plays every game, or bots with uncertain ranks play most.  [default: balanced]",
 )
 @click.option(
     "--partners",
@@ -72,7 +76,9 @@ _hosting = together(
     help="Whether a bot's partners are copies of itself or other bots.  [default: copies]",
 )
 @click.option(
-    "--out", metavar="FILE", help="The results file, resumed if it exists.  [default: in results/]"
+    "--out",
+    metavar="FILE",
+    help="The results file. If it exists, its run is resumed.  [default: a file in results/]",
 )
 @_hosting
 @formats
@@ -81,7 +87,8 @@ def run(
 ) -> None:
     """Play a tournament and print the standings.
 
-    Flags override the TOURNAMENT file. The same command goes on with a run that was stopped.
+    TOURNAMENT is an optional YAML file of settings, which the options override. To resume a run
+    that was stopped, give the same command again.
     """
     from cardcore_tournaments.output import display
     from cardcore_tournaments.running.progress import progress_bar
@@ -109,21 +116,33 @@ def run(
 @plugin_option
 @players_option
 @click.option(
-    "--field", multiple=True, metavar="SPEC", help="Play each against these bots, not each other."
+    "--field",
+    multiple=True,
+    metavar="SPEC",
+    help="An opponent for both bots to play, instead of each other. Repeatable.",
 )
 @click.option(
-    "--tolerance", default=1.0, show_default=True, help="Points a game that count as equal."
+    "--tolerance",
+    default=1.0,
+    show_default=True,
+    help="The largest difference, in points a game, that counts as equal.",
 )
-@click.option("--max-games", "games", type=int, help="Give up after this many.  [default: 20000]")
+@click.option(
+    "--max-games",
+    "games",
+    type=int,
+    help="Stop as undecided after this many games.  [default: 20000]",
+)
 @seed_option
-@click.option("--out", metavar="FILE", help="Keep the games in a results file.")
+@click.option("--out", metavar="FILE", help="Save the games in this results file.")
 @_hosting
 @json_option
 def compare(
     new: str, old: str, field: tuple[str, ...], tolerance: float, as_json: bool, **flags: Any
 ) -> None:
-    """Find out whether the bot NEW is better than OLD, and stop when that is known.
+    """Find out whether the bot NEW is better than the bot OLD.
 
+    Play stops as soon as the answer is statistically clear.
     The exit status is 0 for better or equal, 1 for worse, and 3 for undecided. It is also 1
     if NEW has faults and OLD has none.
     """
@@ -149,16 +168,19 @@ def compare(
     "options",
     multiple=True,
     metavar="NAME=A,B,C",
-    help="An option of the bot, and the values to try. Repeat it for a grid.",
+    help="An option of the bot, and the values to try. Repeat it to try every combination.",
 )
 @click.option(
-    "--field", multiple=True, metavar="SPEC", help="The opponents. Repeat it.  [default: SPEC]"
+    "--field",
+    multiple=True,
+    metavar="SPEC",
+    help="An opponent for the settings to play. Repeatable.  [default: the untuned bot]",
 )
 @game_option
 @plugin_option
 @players_option
 @click.option(
-    "--max-games", "games", type=int, help="Play no more than this in all.  [default: 20000]"
+    "--max-games", "games", type=int, help="The most games to play in total.  [default: 20000]"
 )
 @seed_option
 @_hosting
@@ -168,8 +190,8 @@ def tune(
 ) -> None:
     """Find the best options for the bot SPEC, and confirm them on fresh cards.
 
-    Every combination plays the same cards, and clear losers are dropped early. The exit status
-    is 1 if all of them keep failing.
+    Every combination of options plays the same cards, and clear losers are dropped early. The
+    exit status is 1 if every combination is benched for its faults.
     """
     from cardcore_tournaments.running.progress import progress_bar
     from cardcore_tournaments.tuning.display import print_findings

@@ -10,13 +10,13 @@ from cardcore_tournaments.cli.shared import installed, players_option, plugin_op
 
 @click.group(cls=Group)
 def rules() -> None:
-    """List, read and check games."""
+    """List, show and check the rules of games."""
 
 
 @rules.command("list")
 @plugin_option
 def list_games(plugins: tuple[str, ...]) -> None:
-    """List the presets."""
+    """List the presets, which are the installed games."""
     from cardcore import InputError, load_game
     from cardcore.model.wording import span
     from cardcore_tournaments.output.tables import print_rows
@@ -37,7 +37,7 @@ def list_games(plugins: tuple[str, ...]) -> None:
 @click.argument("game")
 @plugin_option
 @players_option
-@click.option("--cards", type=int, help="The hand size of the score table.")
+@click.option("--cards", type=int, help="Show the score table for this hand size.")
 @click.option("--yaml", "as_yaml", is_flag=True, help="Print the YAML, with `extends` resolved.")
 def show(
     game: str, plugins: tuple[str, ...], players: int | None, cards: int | None, as_yaml: bool
@@ -79,17 +79,17 @@ def check(file: str, plugins: tuple[str, ...]) -> None:
             raise InputError(message) from error
         note = ""
         if len(record.deals) >= MAX_DEALS:
-            note = " That is the limit: weak players may never reach the end that the rules set."
+            note = " That is the limit on deals: weak players may never reach the end of the game."
         deals = counted(len(record.deals), "deal")
         say(f"{players} players: a game of random moves ended after {deals}.{note}")
     say(f"{game.name} is valid.")
 
 
 @rules.command()
-@click.option("--tournament", is_flag=True, help="For tournament files, not rule files.")
+@click.option("--tournament", is_flag=True, help="Describe tournament files instead of rule files.")
 @plugin_option
 def schema(tournament: bool, plugins: tuple[str, ...]) -> None:
-    """Print a JSON Schema, for editors."""
+    """Print the JSON Schema of rule files, for completion in an editor."""
     from cardcore_tournaments.output.rulebook import rules_schema
     from cardcore_tournaments.running.settings import tournament_schema
 

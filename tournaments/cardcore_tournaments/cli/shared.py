@@ -22,24 +22,26 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 game_option = click.option(
-    "--game", metavar="NAME|FILE", help="A preset or a YAML file.  [default: oh-hell]"
+    "--game", metavar="NAME|FILE", help="A preset's name, or a rule file.  [default: oh-hell]"
 )
 plugin_option = click.option(
     "--plugin",
     "plugins",
     multiple=True,
     metavar="FILE.py",
-    help="Load this rule plugin, which needs no packaging. Repeat it.",
+    help="Load a rule plugin from this Python file. Repeatable.",
 )
-players_option = click.option("--players", type=int, help="The table size.")
+players_option = click.option("--players", type=int, help="The number of players at a table.")
 seed_option = click.option(
-    "--seed", type=int, help="Fixes the cards and the bots' luck.  [default: random]"
+    "--seed",
+    type=int,
+    help="The seed of the cards and the bots' random numbers.  [default: random]",
 )
 workers_option = click.option(
-    "--workers", type=int, help="Worker processes.  [default: one for each core]"
+    "--workers", type=int, help="The number of worker processes.  [default: one for each core]"
 )
 memory_option = click.option(
-    "--memory", type=int, metavar="MB", help="The limit for one bot.  [default: 2048]"
+    "--memory", type=int, metavar="MB", help="The memory limit for one bot.  [default: 2048]"
 )
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."
@@ -53,7 +55,9 @@ formats = together(
     json_option,
     csv_options,
     click.option(
-        "--timing", is_flag=True, help="Add time per move, which varies between runs, to JSON."
+        "--timing",
+        is_flag=True,
+        help="Include the time per move, which varies between runs, in JSON.",
     ),
 )
 
@@ -64,14 +68,15 @@ def isolation_option(
     return click.option(
         "--isolation",
         type=click.Choice(["worker", "process", "sandbox"], case_sensitive=False),
-        help="Run bots inside the workers, each seat in its own process, or that in a sandbox.  "
+        help="Where bots run: inside the worker processes, in a separate process for each seat, "
+        "or in a sandboxed process for each seat.  "
         f"[default: {default}]",
     )
 
 
 def one_format(as_json: bool, as_csv: bool, bom: bool) -> None:
     if bom and not as_csv:
-        raise click.UsageError("--bom goes with --csv.")
+        raise click.UsageError("--bom needs --csv.")
     if as_json and as_csv:
         raise click.UsageError("Choose --json or --csv, not both.")
 

@@ -21,7 +21,7 @@ MAX_GAMES, TOLERANCE = 20_000, 1.0
 def run_comparison(tournament: Tournament, tolerance: float, listener: Listener) -> Comparison:
     """Compare the first two entrants, the new bot and the old one. Any others are the field."""
     if not 0 <= tolerance < math.inf:
-        raise InputError(f"The tolerance is a number of points, 0 or more, not {tolerance}.")
+        raise InputError(f"The tolerance must be 0 or more points a game, not {tolerance}.")
     field = tournament.entrants[2:]
     schedule = "paired" if field else "balanced"
     kept = tournament.settings.out is not None

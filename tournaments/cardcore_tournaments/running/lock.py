@@ -21,11 +21,11 @@ def runner_lock(path: Path, busy: str = "") -> Iterator[None]:
     lock = FileLock(file, timeout=0)
     try:
         if file.exists() and file.stat().st_size:
-            raise InputError(f"{file} is in the way of the lock for {path}. Move it.")
+            raise InputError(f"Cannot lock {path}: {file} is in the way. Move or rename that file.")
         file.parent.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
-        advice = "Wait for it, or choose another --out."
+        advice = "Wait for that run to end, or choose another --out."
         raise InputError(busy or f"{path} is in use by another run. {advice}") from None
     except OSError as error:
         advice = "" if busy else " Choose another --out."

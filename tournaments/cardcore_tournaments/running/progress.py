@@ -63,7 +63,7 @@ def progress_bar(live: bool = True, saves: bool = True) -> Iterator[Listener]:
         yield listener
     except KeyboardInterrupt:
         if saves:
-            listener.say("Interrupted. The same command goes on from the games that were saved.")
+            listener.say("Interrupted. Run the same command again to resume from the saved games.")
         raise
     finally:
         if isinstance(listener, _Bar):

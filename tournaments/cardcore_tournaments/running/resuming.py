@@ -73,7 +73,8 @@ def resumed_spec(
     store.verify()
     if store.spec.schedule == SINGLE_GAME:
         raise InputError(
-            f"{store.path} holds a person's game, and is never overwritten. Choose another --out."
+            f"{store.path} holds a person's game from `cardcore play`, and is never overwritten. "
+            "Choose another --out."
         )
     _refuse(store, [*_changes(store.spec, spec, entrants, tournament)])
     bots = map(_as_it_is_now, store.spec.bots, spec.bots, entrants)
@@ -107,5 +108,5 @@ def _refuse(store: Store, changes: Sequence[str]) -> None:
         shown = "".join(f"\n  - {change}" for change in changes[:20])
         raise InputError(
             f"{store.path} already holds a different run, and is never overwritten:{shown}\n"
-            "Undo that to resume it, or choose another --out."
+            "Undo those changes to resume the run, or choose another --out."
         )

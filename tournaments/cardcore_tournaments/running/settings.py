@@ -64,14 +64,14 @@ def _read_paths(value: Any) -> list[str]:
 class Settings(Options):
     """Holds the keys of a tournament file. Each is also a flag of `cardcore run`."""
 
-    game: str = Field("oh-hell", min_length=1, description="A preset, or a YAML file.")
+    game: str = Field("oh-hell", min_length=1, description="A preset's name, or a rule file.")
     plugins: Annotated[Sequence[str], read_by(_read_paths, "array", "string")] = Field(
         (), description="The Python files of rule plugins. They run with your rights."
     )
     players: int | None = Field(
         None,
-        description="The table size. By default one seat for each bot if the game allows it, "
-        "or else four.",
+        description="The number of players at a table. By default there is a seat for each bot if "
+        "the game allows that, or else four seats.",
     )
     bots: Annotated[Sequence[str], read_by(_read_specs, "array", "object", "string")] = Field(
         (), description="A list of bots, or `name: bot` lines."
@@ -80,14 +80,14 @@ class Settings(Options):
         None,
         ge=1,
         le=10**9,
-        description="The total, rounded up to whole blocks. By default 400, or 100 for each bot "
-        "if that is more.",
+        description="The total number of games, rounded up to whole blocks. By default it is 400, "
+        "or enough for each bot to play 100 if that is more.",
     )
     seed: Maybe[Annotated[int, Field(gt=-(10**30), lt=10**30)]] = Field(
-        None, description="By default a random one."
+        None, description="The seed of the cards and the bots' random numbers. Random by default."
     )
     schedule: Literal["balanced", "gauntlet", "adaptive"] = Field(
-        "balanced", description="Who plays when there are more bots than seats."
+        "balanced", description="How tables are chosen when there are more bots than seats."
     )
     partners: Literal["copies", "mixed"] | None = Field(
         None,
@@ -95,18 +95,20 @@ class Settings(Options):
         "`copies`.",
     )
     workers: int | None = Field(
-        None, ge=1, le=1024, description="Worker processes. By default one for each core."
+        None, ge=1, le=1024, description="The number of workers. By default one for each core."
     )
     out: str | None = Field(
         None, min_length=1, description="The results file. By default a new one in `results/`."
     )
-    move_time: Seconds = Field(MOVE_TIME, description="Seconds for one move; 0 for no limit.")
-    memory: Megabytes = Field(MEMORY, description="Megabytes for one bot.")
+    move_time: Seconds = Field(
+        MOVE_TIME, description="The time limit for one move, in seconds. 0 means no limit."
+    )
+    memory: Megabytes = Field(MEMORY, description="The memory limit for one bot, in megabytes.")
     isolation: Isolation | None = Field(
         None,
-        description="Bots run inside the workers, each seat in its own process, or that in a "
-        "sandbox. By default `sandbox` for hand-ins and for two or more files or commands, and "
-        "`worker` for the rest.",
+        description="Where bots run: inside the workers, in a process for each seat, or in a "
+        "sandbox. The default is `sandbox` for hand-ins and for two or more files or commands, "
+        "and `worker` for the rest.",
     )
     cluster: Maybe[str] = Field(None, description="The address of a Dask scheduler to play on.")
     foreground: bool = Field(False, description="Run the bots in this process, for a debugger.")

@@ -31,10 +31,10 @@ from cardcore_tournaments.running.runner import Listener, Runner
 from cardcore_tournaments.running.settings import Settings, Tournament
 from cardcore_tournaments.storage.store import Store
 
-_BESIDE = "For a file beside the bot, use Path(__file__).with_name(...)."
+_BESIDE = "To open a file beside the bot, use Path(__file__).with_name(...)."
 _OWN_FILES = (
-    "In the sandbox a bot has only its own files: the folder of a bot.py or, beside ann.py, those "
-    "named like ann.json or ann_model.pt."
+    "In the sandbox a bot has only its own files. A bot.py has its whole folder, and a loose file "
+    "such as ann.py has the files named after it, such as ann.json or ann_model.pt."
 )
 _OWN_MODULES = (
     "A hand-in can import its own files and installed packages, but no other entrant's bot."
@@ -124,7 +124,7 @@ def open_pool(job: Job, workers: int | None, cluster: str | None, listener: List
     if not cluster:
         return LocalPool(job, workers or cores())
     if workers:
-        listener.say("On a cluster, each thread of each Dask worker plays: 'workers' is not used.")
+        listener.say("'workers' is not used on a cluster, where every Dask thread plays games.")
     return ClusterPool(job, cluster, listener.say)
 
 
@@ -201,7 +201,7 @@ def open_run(
             if spec.predates_correction(tournament.game):
                 listener.say(
                     f"{path} keeps the rules that it began with, although their preset has since "
-                    "been corrected. To play the new ones, choose another --out."
+                    "been corrected. To play the corrected rules, choose another --out."
                 )
         pool = stack.enter_context(closing(pool_for(settings, job, listener)))
         spec = _check_bots(spec, job, pool, watch, resumed, listener)

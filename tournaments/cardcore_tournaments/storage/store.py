@@ -91,7 +91,7 @@ class Store:
                 self.spec = RunSpec.from_json(self.get("terms"))
                 pages = [self._one(f"PRAGMA {name}") for name in ("page_count", "page_size")]
             if path.stat().st_size < pages[0] * pages[1]:
-                raise self.damaged("it is cut short")
+                raise self.damaged("it is truncated")
         except BaseException:
             self.close()
             raise
@@ -147,9 +147,9 @@ class Store:
             journal = Path(f"{self.path}-journal")
             if cause != "BUSY" and journal.exists():
                 raise InputError(
-                    f"{self.path} is whole, but its run was killed while saving, and undoing that "
-                    f"needs write access. Open it once as its owner, or copy it together with "
-                    f"{journal.name} to a folder of your own."
+                    f"{self.path} is not damaged, but its run was killed while saving, and rolling "
+                    "that back needs write access. Open the file once as its owner, or copy it "
+                    f"together with {journal.name} to a folder of your own."
                 ) from None
             raise InputError(f"Cannot read {self.path}: {error}.") from None
 
@@ -225,8 +225,8 @@ class Store:
             self._db.execute("COMMIT")
         except sqlite3.Error as error:
             raise InputError(
-                f"Cannot write to {self.path}: {error}. Is the disk full? What it holds is safe, "
-                "and the same command goes on from there."
+                f"Cannot write to {self.path}: {error}. Is the disk full? The saved games are "
+                "safe. Run the same command again to resume."
             ) from None
         finally:
             with suppress(sqlite3.Error):

@@ -98,8 +98,8 @@ class StoredRun:
             if not (flags := self.plugin_flags()):
                 raise
             raise InputError(
-                f"The rules in {self.path} need a plugin file, which a results file never loads by "
-                f"itself. Pass {shlex.join(flags)}." + f"\n{error}" * bool(self._registry)
+                f"The rules in {self.path} need a plugin file, which cardcore loads only if you "
+                f"name it. Pass {shlex.join(flags)}." + f"\n{error}" * bool(self._registry)
             ) from None
         given = [PluginRecord(file.path, file.digest) for file in game.plugins]
         for change in plugin_changes(self.spec.plugins, given) if self.spec.plugins else ():
@@ -119,8 +119,8 @@ class StoredRun:
     def state(self) -> RunState:
         if self.spec.schedule == SINGLE_GAME:
             raise InputError(
-                f"{self.path} holds one game of a person's, and so no standings. To see it, run: "
-                f"cardcore replay {self.path} 0"
+                f"{self.path} holds one game from `cardcore play`, so it has no standings. To see "
+                f"the game, run: cardcore replay {self.path} 0"
             )
         if not self._state:
             with Store(self._absolute) as store:

@@ -42,12 +42,13 @@ def print_findings(found: Findings, as_json: bool) -> None:
 def _notes(found: Findings) -> Iterator[str]:
     yield ""
     field = listing(found.field) if len(found.field) < 6 else counted(len(found.field), "bot")
-    yield f"Margin: points a game better than {field}. Behind: the best's lead on the same cards."
+    yield f"Margin: points a game better than {field}."
+    yield "Behind: how far a setting trails the best one on the same cards."
     for row in found.settings:
         if row.status == "error":
             yield f"{as_text(row.options)} could not be loaded: {row.error}"
     if faulty := next((row for row in found.settings if row.faulty_games), None):
-        yield f"For tracebacks, enter a setting with faults in `cardcore run`: {faulty.spec}"
+        yield f"To see the tracebacks of the faults, pass this bot to `cardcore run`: {faulty.spec}"
     if found.field_faults:
         yield f"The field had {counted(found.field_faults, 'fault')}."
     yield ""
@@ -67,4 +68,4 @@ def _notes(found: Findings) -> Iterator[str]:
     if best.confirmed:
         yield "That confirms its lead over the runner-up."
     elif best.over_runner_up:
-        yield "That does not confirm its lead over the runner-up. More --max-games may settle it."
+        yield "That does not confirm its lead over the runner-up. Try a higher --max-games."

@@ -23,13 +23,13 @@ def read_grid(flags: Sequence[str]) -> list[dict[str, Any]]:
             raise InputError(f"The option '{name}' is given twice. List its values together.")
         values[name] = [*map(typed, words)]
         if len({*map(repr, values[name])}) < len(words):
-            raise InputError(f"'{flag}' has a value twice.")
+            raise InputError(f"'{flag}' lists the same value twice.")
     size = math.prod(map(len, values.values()))
     if size < 2:
         raise InputError("There is nothing to choose from. Give two values or more: --option k=1,2")
     if size > MAX_SETTINGS:
         raise InputError(
-            f"The grid has {size:,} settings, past the limit of {MAX_SETTINGS}. Try fewer values, "
-            "or a few options at a time."
+            f"The grid has {size:,} settings, but the limit is {MAX_SETTINGS}. Try fewer values, "
+            "or tune a few options at a time."
         )
     return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]

@@ -47,8 +47,9 @@ class Tuning:
         least = least_blocks(len(settings), self.has_field) * given.players
         if self.max_games < least:
             raise InputError(
-                f"{counted(self.max_games, 'game')} cannot race {len(settings)} settings and "
-                f"confirm the best. Give --max-games {least} or more, or a smaller grid."
+                f"A limit of {counted(self.max_games, 'game')} is too low to race {len(settings)} "
+                f"settings and confirm the best. Give --max-games {least} or more, or a smaller "
+                "grid."
             )
 
     def run(self, listener: Listener) -> Findings:
@@ -98,7 +99,10 @@ class Tuning:
             entrant = job.entrants[number]
             news = f"The bot '{entrant.name}' ({entrant.spec}) cannot be loaded: {errors[number]}"
             if not self.has_field:
-                advice = "It is the settings' opponent. Give it options that work, or give --field."
+                advice = (
+                    "Without --field, the settings play against this bot. Give it options that "
+                    "work, or name other opponents with --field."
+                )
                 raise BotError(f"{news}\n{advice}")
             if not entrant.optional:
                 raise BotError(news)

@@ -141,7 +141,7 @@ class ClusterPool:
     def lost(self, error: BaseException) -> InputError:
         return InputError(
             f"Lost the scheduler at {self.address} ({type(error).__name__}). What was played so "
-            "far is saved: the same command goes on from there, on any cluster or none."
+            "far is saved. Run the same command again to resume, with any cluster or without one."
         )
 
     @property

@@ -71,7 +71,7 @@ def bot_files(entrant: Entrant) -> dict[str, tuple[bytes, int]]:
     files = {file: on_disk(Path(file)) for file in entrant.files}
     if (size := megabytes(files.values())) > MAX_MEGABYTES:
         raise InputError(
-            f"At {size:,.0f} MB, the files of '{entrant.name}' are past the limit of "
+            f"The files of '{entrant.name}' take {size:,.0f} MB, which is over the limit of "
             f"{MAX_MEGABYTES} MB for a cluster. Leave out what the bot does not need to play."
         )
     code = {str(Path(entrant.folder, name)): (text, 0o644) for name, text in entrant.code.items()}
@@ -144,7 +144,9 @@ def serve(needs: dict[str, str], token: str, packed_job: bytes, message: bytes) 
     for need, wanted in needs.items():
         if (have := _version_of(need)) != wanted:
             what = "cardcore build" if need == "build" else need
-            raise InputError(f"has {what} {have}, not {wanted}. Install the same on every machine.")
+            raise InputError(
+                f"has {what} {have}, not {wanted}. Install the same version on every machine."
+            )
     request, argument = pickle.loads(message)
     if request == "close":
         _close(token, only_if_idle=False)

@@ -122,8 +122,8 @@ class Supervisor:
                     cause = str(failure).strip()
                     raise InputError(
                         f"The run cannot go on, and no bot is blamed for it. {cause[:1].upper()}"
-                        f"{cause[1:]}\nWhat was played so far is saved, and the same command goes "
-                        "on from there."
+                        f"{cause[1:]}\nWhat was played so far is saved. Run the same command "
+                        "again to resume."
                     ) from None
                 self.stop()
 

@@ -140,7 +140,7 @@ def check_not_installed(secrets: Iterable[Path], entrants: Iterable[Entrant]) ->
         for folder in filter(Path(os.path.realpath(secret)).is_relative_to, installed):
             raise InputError(
                 f"The sandbox cannot hide {secret}, as every bot may read what is installed in "
-                f"{folder}. Keep it somewhere else."
+                f"{folder}. Move it out of that folder."
             )
 
 

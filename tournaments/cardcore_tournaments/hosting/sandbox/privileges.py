@@ -100,4 +100,4 @@ def _check_limit_on_processes() -> None:
         return
     if os.getpid() != _HOST:
         os._exit(0)
-    raise OSError("processes cannot be limited for this user, so run it as an ordinary one")
+    raise OSError("this user's processes cannot be limited, so run cardcore as an ordinary user")

@@ -30,7 +30,9 @@ def request(process: Process, message: Request, descriptors: Sequence[int] = ())
         process.link.send(message, descriptors)
         reply = receive_reply(process.link)
     except EOFError:
-        raise InputError(f"a process for bots ended as it began. {process.log.read()[0]}") from None
+        raise InputError(
+            f"a process for bots ended unexpectedly. {process.log.read()[0]}"
+        ) from None
     if isinstance(reply, Failed):
         raise InputError(reply.message)
     assert isinstance(reply, int)

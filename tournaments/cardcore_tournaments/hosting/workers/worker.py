@@ -212,5 +212,5 @@ def _check_disks(fault: Fault, entrant: Entrant) -> None:
             if (free := shutil.disk_usage(folder).free) < _NEARLY_FULL:
                 raise InputError(
                     f"The disk of {folder} is full ({free >> 10:,} KB free), and the bot "
-                    f"'{entrant.name}' could not write. Make room."
+                    f"'{entrant.name}' could not write. Free some space on that disk."
                 )
