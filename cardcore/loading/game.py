@@ -50,9 +50,9 @@ MAX_EXTENDS = 20
 class Heading(Options):
     """Reads the keys of a rule file that are not rules. None of them is inherited."""
 
-    name: str = Field("", description="The game's name; the file's, if absent.")
-    extends: str = Field("", description="A preset, or a path relative to this file.")
-    description: str = Field("", description="A line or two for `rules list` and `rules show`.")
+    name: str = Field("", description="The game's name. The default is the name of the file.")
+    extends: str = Field("", description="The rules to start from: a preset, or a path relative to this file.")
+    description: str = Field("", description="A short summary, which `rules list` and `rules show` print.")
     also_called: Annotated[
         list[str], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
     ] = Field([], description="Other names by which `--game` finds a preset.")

@@ -28,7 +28,7 @@ def short(write):
         ("--web --players 3 --humans 3 --bot greedy", "no room for 3 people and 1 bot"),
         ("--web --humans 2 --together", "no fixed partnerships"),
         ("--web --host=", "--host is empty"),
-        ("--web --move-time -1", "move-time"),
+        ("--web --move-time -1", "move_time"),
         ("--web --pace nan", "--pace"),
     ],
 )

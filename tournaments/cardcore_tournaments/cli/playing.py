@@ -34,7 +34,7 @@ _ONLY_FOR_WEB = ("humans", "together", "host", "port", "pace", "move_time")
     "bots",
     multiple=True,
     metavar="SPEC",
-    help="A bot for the free seats. Repeat the option for several.  [default: heuristic]",
+    help="A bot for the free seats. Repeatable.  [default: heuristic]",
 )
 @seed_option
 @click.option(
