@@ -1,5 +1,5 @@
 (places) => places.map((at) => {
-  // For each place of the viewer: the hands and piles, and every card and text anywhere on the page but in the rules.
+  // Returns, for each place of the viewer, the hands and piles, and every card and text on the page outside the rules.
   Object.assign(place, at);
   spreadPile = null;
   draw();
@@ -29,7 +29,7 @@
       spreadPile = name;
       drawFelt(shownAt(place));
     }
-    // A pile of which no card is known has only a few backs, and its count.
+    // A pile with no known card is drawn as a few backs, so its size is read from its label.
     const own = cards("", pile()).reverse();
     const count = Number(pile().querySelector(".chip").textContent.match(/: (\d+) card/)?.[1] ?? own.length);
     found.piles[name] = own.every((card) => card === "?") ? Array(count).fill("?") : own;

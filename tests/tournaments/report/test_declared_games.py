@@ -1,4 +1,4 @@
-"""Auctions, special cards and card points, in reports, exports and the protocol."""
+"""Tests auctions, special cards and card points, in reports, exports and the protocol."""
 
 import shutil
 from pathlib import Path

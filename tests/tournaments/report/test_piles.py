@@ -43,7 +43,7 @@ LONG = ("colours", "hearts", "euchre", "briscola", "durak", "zheng-shangyou")
 
 @pytest.fixture
 def played(write, monkeypatch):
-    """Plays one of the games, and gives it with its states. Its plugin can then be removed."""
+    """Return a function that plays one of the games, and returns it with its states."""
     write("site/toys-1.dist-info/METADATA", "Name: toys\nVersion: 1\n")
     points = "[cardcore]\ntoys = outside_games\npiles = pile_games\n"
     monkeypatch.syspath_prepend(write("site/toys-1.dist-info/entry_points.txt", points).parents[1])
@@ -61,7 +61,7 @@ def played(write, monkeypatch):
 
 
 def captions(page, seat):
-    """The caption of each step of the first deal, as a seat saw it."""
+    """Return the caption of each step of the first deal, as a seat saw it."""
     script = """(seat) => range(currentGame().deals[0].steps.length + 1).map(
       (move) => caption(shownAt({ ...place, deal: 0, move, seat })))"""
     return page.evaluate(script, seat)

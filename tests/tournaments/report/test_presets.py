@@ -1,4 +1,4 @@
-"""Every preset at its largest table, with long names, on a phone and on a wide screen."""
+"""Tests every preset at its largest table, with long names, on a phone and on a wide screen."""
 
 import pytest
 

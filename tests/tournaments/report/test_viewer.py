@@ -1,4 +1,4 @@
-"""The replay viewer: what it says of each kind of game, and how it is steered."""
+"""Tests the replay viewer's controls, and what it shows of each kind of game."""
 
 import re
 import shutil

@@ -10,29 +10,30 @@ from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.words import Words
 from cardcore_tournaments.report.sights import ALL_OPEN
 
-# The page puts a seat's name in place of its character, which is one for private use.
+# Captions hold a private-use character for each seat, which the page replaces with a name.
 _FIRST_SEAT = 0xE000
 _MOST_NAMED, _LONGEST = 8, 150
 _TITLES = ("bags", "places", "maker", "alone", "blind nil")
 
 
 def seat_signs(players: int) -> list[str]:
+    """Return the character that stands for each seat in a caption."""
     return [chr(_FIRST_SEAT + seat) for seat in range(players)]
 
 
 class Captions:
-    """Gives each watcher's teller just the events that the watcher saw."""
+    """Writes a deal's captions, each from only the events that its watcher saw."""
 
     def __init__(self, players: int, nil: bool) -> None:
         words = Words(seat_signs(players))
         self._tellers = {w: Teller(words, _MOST_NAMED, nil) for w in (ALL_OPEN, *range(players))}
 
     def of(self, step: Step) -> list[Any]:
-        """The entries `said`: each caption of this step, with those for whom."""
-        # The page words a trick's cards itself, which saves time and room in most steps.
+        """Return the `said` entries of a step: each distinct caption, with its watchers."""
+        # The page writes the captions of trick play itself, which saves time and space.
         if all(isinstance(event, ev.CardPlayed | ev.TrickEnded) for event in step):
             return []
-        # Most other steps read alike to all, and so are told only once.
+        # Most other steps have the same caption for every watcher, so it is written once.
         if all(event.seen_by is None and not is_remembered(event) for event in step):
             return [("said", None, self._caption(ALL_OPEN, step))]
         watchers = defaultdict(list)
@@ -53,5 +54,5 @@ class Captions:
 
 
 def _is_title(event: ev.Event) -> bool:
-    """Whether it is a detail that the table shows at a seat."""
+    """Return whether an event is a detail that the table shows at a seat."""
     return isinstance(event, ev.Kept) and event.key in _TITLES

@@ -1,4 +1,7 @@
-"""Follows what each seat, and a reader with all hands open, knows of the table during a deal."""
+"""Tracks what each watcher knows of the table during a deal.
+
+A watcher is a seat, or the reader who sees all hands open.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,16 +18,17 @@ from cardcore_tournaments.output.details import is_void
 from cardcore_tournaments.output.phrases import hand_words
 
 ALL_OPEN: Final = -1
-"""Stands in for a seat: the reader who sees every event, and all hands."""
+"""The watcher who sees every event and all hands. It is used in place of a seat's number."""
 _UNKNOWN: Final = "?"
 _WATCHED: Final = ("trump", "visible", "sides", "called")
 _PLACEHOLDER: Final = Card.special("unknown")
-# A file of format 1 whose plugin is gone does not tell the deck's size, so its stock has no count.
+# A format 1 file does not record the deck's size. Without its plugin, the stock is given this many
+# cards, and is shown with no count.
 _ENDLESS: Final = 1000
 
 
 def held_words(cards: Sequence[Card], deck: Deck | None, in_tricks: bool) -> str:
-    """Sort a hand by the deck, unless a plugin has changed that since the game was played."""
+    """Return a hand as text, in the deck's order if the deck still has all of its cards."""
     is_ranked = deck and deck.ranking.keys() >= {*cards}
     return hand_words(cards, deck if is_ranked else None, in_tricks) if cards else ""
 
@@ -41,10 +45,10 @@ def pile_words(
 
 
 class Sights:
-    """Reads a deal's events, and says what has changed for each watcher since it last said so.
+    """Reads a deal's events step by step, and reports what has changed for each watcher.
 
-    The page itself takes a card that is played from its hand to the trick, and on to `taken`.
-    That is all that happens in most steps, which so cost neither time nor room.
+    The page itself moves a played card from its hand to the trick, and then to `taken`. Most steps
+    do nothing else, so they need no entry, which saves time and space.
     """
 
     def __init__(self, deal: DealRecord, deck: Deck | None, deck_size: int) -> None:
@@ -65,7 +69,7 @@ class Sights:
         self._told: dict[tuple[str, str], dict[int, Any]] = defaultdict(dict)
 
     def after(self, events: Sequence[ev.Event]) -> list[list[Any]]:
-        """Each pile, and the sides, that these events have changed, with those for whom."""
+        """Return entries for the piles and sides that these events changed, by watcher."""
         self._unread += events
         for event in events:
             if isinstance(event, ev.CardPlayed):
@@ -79,7 +83,7 @@ class Sights:
                 self._outdated = True
             elif isinstance(event, ev.Changed) and event.field in _WATCHED:
                 self._fields[event.field], self._outdated = event.value, True
-        # Any card may give a secret partner away.
+        # While a partner is secret, any card that is played may reveal who it is.
         if not (self._outdated or self._fields["called"]):
             return []
         news: dict[tuple[str, str, Any], list[int]] = defaultdict(list)
@@ -129,7 +133,7 @@ class Sights:
         return [*((Counter(shown) | Counter(known)) & Counter(held)).elements()]
 
     def _sides(self, knowledge: Knowledge, hands: Sequence[Sequence[Card]]) -> Any:
-        """The deal's own sides, if it has any, as far as these hands and piles reveal them."""
+        """Return the deal's own sides, if any, as far as these hands and piles reveal them."""
         if not (called := self._fields["called"]):
             return self._fields["sides"]
         seats, cards = called

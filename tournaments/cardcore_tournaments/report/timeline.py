@@ -1,7 +1,8 @@
-"""Puts a deal's events in the form that the viewer's `scene.js` reads.
+"""Converts a deal's events to the entries that `scene.js` reads.
 
-An entry is a kind, those who see it or None for all, and the values of that kind. `start` has the
-entries before the first answer. Each of `steps` has an answer and what followed from it.
+An entry is a sequence: its kind, the watchers who see it (None for everybody), and then the values
+of that kind. `start` holds the entries before the first move. Each item of `steps` holds the entry
+of one move, followed by the entries of its consequences.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,9 +29,9 @@ _LASTING = (ev.TrickEnded, ev.Changed, ev.Noted, ev.Kept)
 def timeline(
     game: GameRecord, number: int, deck: Deck | None, nil: bool, whole: bool
 ) -> dict[str, Any]:
-    """Give a deal's entries or, unless it is wanted `whole`, just those that its end needs."""
+    """Return a deal's timeline. Without `whole`, it has only the entries that show the end."""
     deal, earlier = game.deals[number], game.deals[number - 1].result.details if number else {}
-    # Bags are counted over the game, but kept only when a deal is scored.
+    # Bags add up over the game, but are recorded only when a deal is scored.
     carried = [ev.Kept(None, key, earlier[key]) for key in ["bags"] if key in earlier]
     events, players = [*carried, *deal.events], len(deal.dealt)
     sights, captions = Sights(deal, deck, game.deck_size), Captions(players, nil)
@@ -91,7 +92,10 @@ def entries(
 def _titles_and_lines(
     details: Mapping[str, Any], players: int, moves: Sequence[Any]
 ) -> tuple[Any, list[str], bool]:
-    """By seat, its titles; a line for each other detail; and whether those may number the seats."""
+    """Return each seat's titles, a line for each other detail, and whether one may number a seat.
+
+    A title is a detail that is shown at a seat, such as `maker` or `2 bags`.
+    """
     titles: list[list[str]] = [[] for _ in range(players)]
     rest = dict(details)
     for key in details:
@@ -109,7 +113,10 @@ def _titles_and_lines(
 
 
 def _titles(key: str, details: Mapping[str, Any], players: int) -> list[tuple[int, str]]:
-    """Nothing for a value of another shape, as a plugin may use the same key."""
+    """Return the seats and titles that a detail gives.
+
+    A value of an unexpected shape gives none, because a plugin may use the same key.
+    """
     value = details[key]
     numbers = value if isinstance(value, tuple) else (value,)
     if not all(type(number) is int for number in numbers):

@@ -1,11 +1,11 @@
-// Switches between light and dark. It runs before the page is drawn, so that nothing flashes.
+// Switches between the light and dark themes. This script runs before the page is drawn, so that the wrong theme never flashes.
 {
   const root = document.documentElement.dataset;
   const withStorage = (use) => {
     try {
       return use(localStorage);
     } catch {
-      // A browser may keep nothing for a file. The switch then lasts as long as the page.
+      // A browser may refuse storage to a local file. The choice then lasts until the page is closed.
     }
   };
   const kept = withStorage((storage) => storage.getItem("cardcore-theme"));
