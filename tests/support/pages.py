@@ -1,4 +1,4 @@
-"""Makes reports, and checks a page in any browser that offers `evaluate(function, argument)`."""
+"""Writes reports, and checks pages in any browser that offers `evaluate(function, argument)`."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from cardcore import load_game
+from cardcore.model.events import Answered
 from cardcore_tournaments import run
 from cardcore_tournaments.report.page import render
 from cardcore_tournaments.storage.stored_run import StoredRun
@@ -32,7 +33,7 @@ def browser_path(variable, *commands):
 
 
 def quick_report(game, bots=("greedy", "random"), **more):
-    """Play one block, write `page.html`, and give the first game."""
+    """Play one block, write `page.html`, and return the first game."""
     more.setdefault("partners", "mixed")
     results = run(game=game, bots=[*bots], games=1, seed=1, foreground=True, out="run.db", **more)
     Path("page.html").write_text(render(StoredRun(results.path)), "utf-8")
@@ -40,9 +41,10 @@ def quick_report(game, bots=("greedy", "random"), **more):
 
 
 def largest_table(game):
-    """A quick report with long names that differ only at the end. Gives the game and its rules.
+    """Write a report of a game's largest table, and return the first game and its rules.
 
-    The game stops once it has had its largest hand and every kind of deal.
+    The bots have long names that differ only at the end. The game stops once it has had its
+    largest hand and every kind of deal.
     """
     players = (loaded := load_game(game)).table_sizes[-1]
     deals = loaded.rules(players).deals
@@ -55,7 +57,7 @@ def largest_table(game):
 
 
 def cards_in(text):
-    """The cards that a page or a screen names, as they are stored."""
+    """Return the cards that a text names, spelt as a results file spells them."""
     text = text.translate(str.maketrans("♣♦♥♠", "CDHS", "\ufe0e"))
     text = re.sub(r"(?i)\b(red|black) ?joker", lambda found: f"{found[1].upper()}JOKER", text)
     return CARD.findall(re.sub(r"10(?=[SHDC])", "T", text))
@@ -66,7 +68,7 @@ def spelt(cards):
 
 
 def moves_of(stored, rules):
-    """For each deal, the state before each move, the move, and the state after it."""
+    """Return, for each move of each deal, the state before it, the move and the state after it."""
     deals = [[] for _ in stored.record.deals]
     for state, move in stored.record.replay(rules, stored.seed):
         after = state.copy()
@@ -76,7 +78,7 @@ def moves_of(stored, rules):
 
 
 def table_on(page, selector):
-    """A table of figures, as a row of text by heading."""
+    """Return the rows of a table of figures, each as a dictionary from heading to text."""
     return page.evaluate(
         """(selector) => [...document.querySelectorAll(`${selector} tbody tr`)].map((row) =>
           Object.fromEntries([...row.querySelectorAll("th, [data-label]")].map(
@@ -86,17 +88,39 @@ def table_on(page, selector):
 
 
 def unreadable(page):
-    """What is cut off, covered, or too like something else."""
+    """List what is cut off, covered, out of order, or too like something else."""
     return page.evaluate(_UNREADABLE, None)
 
 
 def shown_at(page, places):
-    """What is on the page at each place: see shown.js."""
+    """Return what the page shows at each place, as shown.js reads it."""
     return page.evaluate(_SHOWN, places)
 
 
+def out_of_view(page, selector):
+    """List the elements that are not wholly on the screen, or that lie under a sticky bar."""
+    return page.evaluate(
+        """(selector) => [...document.querySelectorAll(selector)].filter((element) => {
+          const box = element.getBoundingClientRect();
+          const isUnder = (bar) => !bar.contains(element) &&
+            bar.getBoundingClientRect().bottom > box.top + 1 &&
+            bar.getBoundingClientRect().top < box.bottom;
+          const bars = [...document.querySelectorAll("nav, .controls")];
+          return !box.height || box.top < -1 || box.bottom > innerHeight + 1 || box.left < 0 ||
+            box.right > innerWidth || bars.some(isUnder);
+        }).map((element) => element.outerHTML.slice(0, 100))""",
+        selector,
+    )
+
+
+def is_turned_down(state):
+    """Return whether every seat has refused to order the turned card as trump."""
+    orders = [e.move for e in state.events if isinstance(e, Answered) and e.question == "order"]
+    return orders == ["pass"] * state.rules.players
+
+
 def check_table(shown, state, seat):
-    """Each card is drawn once, where this seat's view has it or, for None, where it really is."""
+    """Check that each card is drawn once, where the seat's view has it (for None, where it is)."""
     piles = state.view(seat or 0).piles
     if seat is None:
         # The order of the stock is not recorded, so its cards are shown only where they are known.
@@ -104,6 +128,8 @@ def check_table(shown, state, seat):
         piles = {name: state.pile(name) for name in piles}
         piles["stock"] = [None if drawn == "?" else card for card, drawn in stock]
     expected = {name: [str(card or "?") for card in cards] for name, cards in piles.items()}
+    if is_turned_down(state):
+        expected["turned"] = ["?"] * len(state.pile("turned"))
     hands = [sorted(expected.pop(f"hand {s}", [])) for s in range(len(shown["hands"]))]
     assert [*map(sorted, shown["hands"])] == hands
     # The latest cards of these piles lie in front of the seats.
@@ -116,7 +142,7 @@ def check_table(shown, state, seat):
 
 
 def check_secrets(shown, states, seat):
-    """The page names no card that this seat has not seen in these states, and no secret partner."""
+    """Check that the page names no card that the seat has not seen, and no secret partner."""
     view = states[-1].view(seat)
     # A card that is called, or that a wild card stands for, is named without being seen.
     named = {*spelt(view.called), *cards_in(" ".join(str(move) for _, move in view.plays))}
@@ -148,7 +174,7 @@ def check_places(page, deals, places):
 
 
 def check_what_seats_see(page, stored, rules):
-    """In a deal of each kind, the whole page shows a seat its view, and no card it has not seen."""
+    """Check, in a deal of each kind, that the whole page shows a seat its view and nothing more."""
     deals = moves_of(stored, rules)
     kinds = {
         (m[0][0].deal.segment.name, m[0][0].deal.hand_size > 1): n for n, m in enumerate(deals)
@@ -165,7 +191,7 @@ def check_what_seats_see(page, stored, rules):
 
 
 def check_readable(page, stored):
-    """At the fullest moments of the largest deal, and at the end."""
+    """Check that the page is readable when the largest deal is fullest, and at the game's end."""
     deals = stored.record.deals
     number = max(range(len(deals)), key=lambda n: (len(deals[n].dealt[0]), n))
     seats, moves = len(stored.seats), len(deals[number].moves)

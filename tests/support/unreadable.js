@@ -23,5 +23,19 @@
       if (across > 1 && down > 1) found.push(`${first.className} covers ${second.className}`);
     }
   });
+  // A right-to-left name that is not isolated pulls the number after it out of order.
+  const leftOf = (node, at) => {
+    const range = new Range();
+    range.setStart(node, at);
+    range.setEnd(node, at + 1);
+    return range.getBoundingClientRect().left;
+  };
+  const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const node = texts.currentNode;
+    for (const { index } of node.data.matchAll(/[−+]\d/g)) {
+      if (leftOf(node, index) > leftOf(node, index + 1) && leftOf(node, index) < leftOf(node, index + 1) + 50) found.push(`backwards: ${node.data}`);
+    }
+  }
   return found;
 }

@@ -1,4 +1,4 @@
-"""The pages in Firefox, which its own Marionette protocol drives as it is installed."""
+"""Tests the pages in the installed Firefox, which is driven through its Marionette protocol."""
 
 import json
 import socket
@@ -12,6 +12,7 @@ from pages import (
     check_readable,
     check_what_seats_see,
     largest_table,
+    out_of_view,
     table_on,
     unreadable,
 )
@@ -32,7 +33,7 @@ return script.dataset.outcome;
 
 
 class Firefox:
-    """Offers what the shared checks need. A frame stands for a phone, as no window is so narrow."""
+    """Adapts Firefox to the shared checks. A frame stands for a phone: no window is so narrow."""
 
     def __init__(self, driver):
         self.driver = driver
@@ -111,6 +112,13 @@ def test_links_keys_and_the_theme(write, firefox):
     firefox.driver.go_back()
     firefox.wait_for("place.seat === null")
     assert firefox.find("#bot h3").text == second
+    firefox.find("nav [href='#rules']").click()
+    firefox.wait_for("location.hash.endsWith('section=rules')")
+    firefox.driver.go_back()
+    firefox.wait_for("location.hash === '#bot=2' && settledAt !== null")
+    assert out_of_view(firefox, "#bot ol li:first-child a") == []
+    firefox.open("page.html", "#rules")
+    assert out_of_view(firefox, "#rules h2") == []
 
     background = "() => getComputedStyle(document.body).backgroundColor"
     light = firefox.evaluate(background)
@@ -132,4 +140,6 @@ def test_an_entrant_s_page(write, firefox):
     firefox.wait_for("place.seat !== null")
     alias = next(row.alias for row in league.standings() if row.name == "ann")
     assert firefox.find(".turn b").text == f"{alias} v1"
+    assert firefox.find(".advice").text
+    assert out_of_view(firefox, ".advice, .turn .hand") == []
     assert unreadable(firefox) == []

@@ -1,4 +1,4 @@
-// Playing cards, drawn so that they look alike on every system.
+// Draws playing cards as SVG, so that they look the same on every system.
 const [RED, BLACK] = ["#c4202e", "#1b1b1f"];
 const SUITS = {
   S: { name: "spades", sign: "♠", ink: BLACK, path: "M0-10C3-5 9-2 9 3C9 7 3 8 1 4C1 7 2 9 4 10H-4C-2 9-1 7-1 4C-3 8-9 7-9 3C-9-2-3-5 0-10Z" },
@@ -6,7 +6,7 @@ const SUITS = {
   D: { name: "diamonds", sign: "♦", ink: RED, path: "M0-10Q3-4 8 0Q3 4 0 10Q-3 4-8 0Q-3-4 0-10Z" },
   C: { name: "clubs", sign: "♣", ink: BLACK, path: "M-2-2A4.5 4.5 0 1 1 2-2A4.5 4.5 0 1 1 1 4C1 7 2 9 4 10H-4C-2 9-1 7-1 4A4.5 4.5 0 1 1-2-2Z" },
 };
-// A game's own suit has the ink and the mark that it is named after, or else ones that are free.
+// A suit that a game defines gets the ink and the mark that it is named after, or else the least used ones.
 const INKS = {
   blue: "#1f56c4", green: "#1d7a3c", orange: "#d45d00", purple: "#7a33b0", yellow: "#a88400", teal: "#00808a", pink: "#d43a8e",
   brown: "#7a4a22", grey: "#666b73", navy: "#1c2a6b", lime: "#619400", cyan: "#0a8fcf", maroon: "#7a1230", olive: "#666314", red: RED, black: BLACK,
@@ -39,7 +39,7 @@ const COURTS = {
 };
 const SPECIAL_INKS = { WIZARD: "#27479e", JESTER: "#1d7347", JOKER: "#71339c", REDJOKER: RED, BLACKJOKER: BLACK };
 
-// Rows of pips, from -1 at the top to 1 at the bottom: those in pairs, and those in the middle.
+// For each rank, the rows that have a pair of pips and the rows that have one in the middle. Rows run from -1 at the top to 1 at the bottom.
 const PIPS = {
   2: [[], [-1, 1]], 3: [[], [-1, 0, 1]], 4: [[-1, 1], []], 5: [[-1, 1], [0]], 6: [[-1, 0, 1], []],
   7: [[-1, 0, 1], [-0.5]], 8: [[-1, 0, 1], [-0.5, 0.5]], 9: [[-1, -0.33, 0.33, 1], [0]],
@@ -52,7 +52,7 @@ const suits = new Map(Object.entries(SUITS));
 const specials = new Map();
 let currentDeck = null;
 
-/** Draw the cards of this deck from now on. With none, a card is drawn from its text alone. */
+/** Draw cards as this deck prints them from now on. With null, each card is drawn from its text alone. */
 function useDeck(deck) {
   if (deck === currentDeck) return;
   currentDeck = deck;
@@ -63,7 +63,7 @@ function useDeck(deck) {
   deck?.specials.forEach(lookOf);
 }
 
-/** The ink and the mark of a card with no suit: those that it is named after, or else the least used. */
+/** Return the ink and the mark of a card with no suit: the ones that it is named after, or else the least used. */
 function lookOf(card) {
   if (!specials.has(card)) {
     const known = Object.hasOwn(SPECIAL_INKS, card);
@@ -71,8 +71,8 @@ function lookOf(card) {
     const others = [...[...suits.values()].filter((suit) => !suit.sign), ...specials.values(), ...specials.values()];
     for (const [key, table] of [["ink", INKS], ["path", MARKS]]) {
       const uses = (value) => others.filter((other) => other[key] === value).length;
-      const named = Object.entries(table).find(([word]) => card.toLowerCase().endsWith(word))?.[1];
-      look[key] ??= named && !uses(named) ? named : Object.values(table).sort((a, b) => uses(a) - uses(b))[0];
+      const namesake = Object.entries(table).find(([word]) => card.toLowerCase().endsWith(word))?.[1];
+      look[key] ??= namesake && !uses(namesake) ? namesake : Object.values(table).sort((a, b) => uses(a) - uses(b))[0];
     }
     specials.set(card, look);
   }
@@ -81,9 +81,9 @@ function lookOf(card) {
 
 function addSuits(names) {
   const added = names.filter((name) => !suits.has(name)).map((name) => ({ name }));
-  const named = (table, synonyms, word) => new Map(Object.entries(table)).get(Object.hasOwn(synonyms, word) ? synonyms[word] : word);
+  const namesake = (table, synonyms, word) => new Map(Object.entries(table)).get(Object.hasOwn(synonyms, word) ? synonyms[word] : word);
   for (const suit of added) {
-    suits.set(suit.name, Object.assign(suit, { ink: named(INKS, SAME_INK, suit.name), path: named(MARKS, SAME_MARK, suit.name.replace(/s$/, "")) }));
+    suits.set(suit.name, Object.assign(suit, { ink: namesake(INKS, SAME_INK, suit.name), path: namesake(MARKS, SAME_MARK, suit.name.replace(/s$/, "")) }));
   }
   for (const [key, table] of [["ink", INKS], ["path", MARKS]]) {
     const uses = (value) => [...suits.values()].filter((suit) => suit[key] === value && !suit.sign).length;
@@ -91,7 +91,7 @@ function addSuits(names) {
   }
 }
 
-/** A card's suit and its printed rank; undefined for a card that has neither. */
+/** Return a card's suit and printed rank, or undefined for a card that has neither. */
 function faceOf(card) {
   const [, rank, letter] = card.match(/^([2-9TJQKA])([SHDC])$/) ?? [];
   const [, word, number] = card.match(/^(.+)-(\d+)$/) ?? [];
@@ -99,7 +99,7 @@ function faceOf(card) {
   const [name, printed] = currentDeck?.faces[card] ?? spelt;
   if (!name) return undefined;
   addSuits([name]);
-  // A plugin may rank a card that has only a name in a suit.
+  // A plugin may give a suit and a rank to a card whose text is only a name.
   return { suit: suits.get(name), rank: printed, special: !letter && !word };
 }
 
@@ -108,10 +108,10 @@ const isCard = (word) => new RegExp(`^(${CARD})$`, "u").test(word) || Object.has
 function cardText(card) {
   const { suit, rank, special } = faceOf(card) ?? { special: true };
   if (special) return card.toLowerCase().replace(/(?<=.)joker$/, " joker");
-  return suit.sign ? `${rank}${suit.sign}\ufe0e` : `${suit.name}-${rank}`;
+  return suit.sign ? `${rank}${suit.sign}\ufe0e` : isolate(`${suit.name}-${rank}`);
 }
 
-/** A card's text, in the colour of its suit. */
+/** Return an element with a card's text in the colour of its suit. */
 function inkedCard(card) {
   const { ink } = faceOf(card)?.suit ?? lookOf(card);
   return html("span", ink === BLACK ? {} : { class: "inked", style: `--suit:${ink}` }, cardText(card));
@@ -120,10 +120,10 @@ function inkedCard(card) {
 const CARD_IN_TEXT = new RegExp(String.raw`(?<![\p{L}\p{M}\d])(?:${CARD})(?![\p{L}\p{M}\d])`, "gu");
 const moveText = (move) => move.replace(CARD_IN_TEXT, cardText).replace(/\bT\b/g, "10");
 const suitName = (suit) => suits.get(suit)?.name ?? suit;
-/** An answer that may name a suit, as a joker's call does. */
+/** Write out an answer that may end in a suit's letter, as a joker's call does. */
 const answerText = (answer) => moveText(answer).replace(/\b[SHDC]$/, suitName);
 
-/** A suit's sign or mark, if any card has it, and its name. */
+/** Return a suit's sign or mark, if any card has that suit, followed by its name. */
 function suitLabel(name) {
   const suit = suits.get(name);
   const mark = () => svg("svg", { class: "suit-mark", viewBox: "-13 -13 26 26", fill: suit.ink, "aria-hidden": "true" }, pip(suit, 0, 0, 1));
@@ -141,14 +141,14 @@ function face(card) {
   if (!suit) {
     const letter = (text, place) => svg("text", { class: "index", x: -24, y: -34 + 11.5 * place, "font-size": 13 }, text);
     const name = card.match(/^(?:RED|BLACK)(JOKER)$/)?.[1] ?? card;
-    // In a fan only the edge shows, so the whole name must fit there: letter by letter, or else on its side.
+    // Only the edge of a card shows in a fan, so the whole name must fit there, as a column of letters or else on its side.
     const sideways = () => svg("text", { class: "index", transform: "rotate(90)", y: 28.5, "font-size": 13, textLength: name.length > 9 && 86, lengthAdjust: "spacingAndGlyphs" }, name);
     return [bothWays(() => ([...name].length > 7 ? sideways() : [...name].map(letter))), pip(lookOf(card), 0, 0, 1.5)];
   }
   const text = (words, y, size, most, x = 0) =>
     svg("text", { class: "index", x, y, "font-size": size, textLength: words.length * size * 0.55 > most && most, lengthAdjust: "spacingAndGlyphs" }, words);
   const corners = bothWays(() => [text(rank, -29, 20, 18, -23.5), pip(suit, -23.5, -17, 0.8)]);
-  // Nobody knows the mark of a game's own suit, so its name is printed too.
+  // Readers do not know the mark of a suit that a game defines, so the suit's name is printed too.
   if (special || !suit.sign) return [corners, pip(suit, 0, -14, 1.15), text(special ? cardText(card) : suit.name, 8, 11, 56)];
   if (rank === "A") return [corners, pip(suit, 0, 0, 1.7)];
   if (COURTS[rank]) {
@@ -183,7 +183,7 @@ function paint(card) {
   );
 }
 
-/** A card, or with no name the back of one. `mark` is a class for it. */
+/** Draw a card, or the back of one if `card` is null. `mark` is an optional CSS class for it. */
 function drawCard(card, mark) {
   if (!painted.has(card)) painted.set(card, paint(card));
   const copy = painted.get(card).cloneNode(true);

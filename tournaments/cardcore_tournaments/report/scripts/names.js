@@ -1,6 +1,8 @@
-// Shortens names for narrow places, and keeps the part in which they differ.
+// Shortens names for narrow places, keeping the part in which they differ.
 const SHORT_NAME = 16;
 const NAME_START = 4;
+// A letter with its accents, or an emoji of several code points, must not be cut in two.
+const lettersOf = (name) => [...new Intl.Segmenter().segment(name)].map(({ segment }) => segment);
 
 function sharedLength(a, b) {
   let length = 0;
@@ -18,12 +20,12 @@ function shortened(letters, others) {
   return `${letters.slice(0, NAME_START).join("")}…${letters.slice(from, to).join("")}${to < letters.length ? "…" : ""}`;
 }
 
-/** A short form of each name. Where two different names would read the same, they stay whole. */
+/** Return a short form of each name. Two different names whose short forms would be equal stay whole. */
 function shortNames(names) {
-  const spelt = new Map(names.map((name) => [name, [...name]]));
+  const spelt = new Map(names.map((name) => [name, lettersOf(name)]));
   const short = names.map((name) => shortened(spelt.get(name), [...spelt.values()].filter((other) => other !== spelt.get(name))));
   return names.map((name, place) => (names.some((other, at) => other !== name && short[at] === short[place]) ? name : short[place]));
 }
 
-/** Copies of one bot are told apart by their seats. */
+/** Add the seat's number to each name that occurs more than once, to tell copies of a bot apart. */
 const withSeats = (names) => names.map((name, seat) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} [${seat}]`));

@@ -1,4 +1,4 @@
-// Connects a tournament report's choice of bot, and the size of its matrix, to the address.
+// Connects the report's chosen bot, and the overview switch of its matrix, to the address.
 let chosenRank = null;
 const chosenBot = () => data.bots[(chosenRank ?? 1) - 1];
 
@@ -32,14 +32,14 @@ addressParts.push(
 );
 
 const shortBots = shortNames(data.bots.map((bot) => bot.name));
-show("bot-choice", data.bots.map((bot, row) => option(bot.rank, `${bot.rank}. ${shortBots[row]}`)));
+show("bot-choice", data.bots.map((bot, row) => option(bot.rank, `${bot.rank}. ${isolate(shortBots[row])}`)));
 byId("bot-choice").onchange = ({ target }) => {
   chooseBot(Number(target.value));
-  remember();
+  remember("bots");
 };
 byId("overview").onchange = ({ target }) => {
   setOverview(target.checked);
-  remember();
+  remember("matrix");
 };
 addEventListener("resize", () => drawCurve(chosenBot()));
 drawMatrix();

@@ -1,7 +1,7 @@
-// Works out a moment of a deal from its entries (the module `timeline` lists them), passing over those that a seat did not see.
-// What a seat knows of each pile was worked out when the page was written, and comes in the entries `pile`.
+// Works out a scene, the table at one moment of a deal, from the entries that timeline.py writes, skipping those that a seat did not see.
+// What a seat knows of each pile is worked out in Python, and arrives in the `pile` entries.
 const ALL_OPEN = -1;
-// Every seat knows who is asked these. Who is asked any other question in private may be the very secret.
+// Every seat knows who is asked these questions. For any other private question, who was asked may itself be the secret.
 const ROUTINE = ["bid", "pass", "discard", "tribute", "return"];
 const words = (text) => (text ? text.split(" ") : []);
 const ownerOf = (pile) => (/ \d+$/.test(pile) ? Number(words(pile).at(-1)) : null);
@@ -9,18 +9,20 @@ const kindOf = (pile) => pile.replace(/ \d+$/, "");
 const holderOf = (pile) => (kindOf(pile) === "hand" ? ownerOf(pile) : null);
 const giverOf = (pile) => (["hand", "passing"].includes(kindOf(pile)) ? ownerOf(pile) : null);
 
+/** Return the cards of a move that consists only of cards, and otherwise none. */
 function cardsOf(move) {
-  const named = words(move?.split(" as ")[0]);
-  return named.every(isCard) ? named : [];
+  const parts = words(move?.split(" as ")[0]);
+  return parts.every(isCard) ? parts : [];
 }
 
+/** Remove one copy of a card from a list, and return whether there was one. */
 function remove(cards, card) {
   const place = cards.indexOf(card);
   if (place >= 0) cards.splice(place, 1);
   return place >= 0;
 }
 
-/** An entry as a seat saw it, with its values by name; or null if the seat knows nothing of it. */
+/** Return an entry as a seat saw it, with its values by name, or null if the seat knows nothing of it. */
 function entryFor(viewer, [kind, audience, ...values]) {
   const ownSight = ["pile", "changed", "said"].includes(kind);
   const seen = !audience || (viewer === null && !ownSight) || audience.includes(viewer ?? ALL_OPEN);
@@ -28,7 +30,7 @@ function entryFor(viewer, [kind, audience, ...values]) {
   if (kind === "moved") return { kind, source: a, target: b, cards: seen && d ? words(d) : Array(c).fill(null) };
   if (kind === "answer" && (seen || ROUTINE.includes(b))) return { kind, seat: a, question: b, answer: seen ? c : null, open: !audience };
   if (!seen) return null;
-  const named = {
+  const fields = {
     card: () => ({ seat: a, question: "play", answer: b, owner: c }),
     trick: () => ({ winner: a }),
     played: () => ({ seat: a, move: b }),
@@ -39,8 +41,12 @@ function entryFor(viewer, [kind, audience, ...values]) {
     changed: () => ({ field: a, value: b }),
     pile: () => ({ pile: a, cards: words(b).map((card) => (card === "?" ? null : card)) }),
   };
-  return { kind, ...named[kind]() };
+  return { kind, ...fields[kind]() };
 }
+
+/** Return whether an entry turns the turned card down. The dealer is the last to be asked to order it as trump. */
+const turnsDown = ({ dealer, piles }, { seat, question, answer }) =>
+  question === "order" && answer === "pass" && seat === dealer && piles.get("turned")?.length > 0;
 
 function layCard(scene, seat, card) {
   if (scene.finished) Object.assign(scene, { trick: [], finished: false });
@@ -50,7 +56,7 @@ function layCard(scene, seat, card) {
   Object.assign(scene, { laid: [], sealed: new Map(), picked: [] });
 }
 
-/** What each kind of entry does to a scene. A finished trick, or round of combinations, stays until the next card. */
+/** The effect of each kind of entry on a scene. A finished trick, or round of combinations, stays on the table until the next card. */
 const EFFECTS = {
   card: (scene, { owner, answer }) => layCard(scene, owner, answer),
   trick(scene, { winner }) {
@@ -61,6 +67,7 @@ const EFFECTS = {
   },
   answer(scene, entry) {
     const { seat, question, answer, open } = entry;
+    if (turnsDown(scene, entry)) scene.turnedDown = true;
     if (question === "call" && scene.before?.kind === "card") scene.trick.at(-1).call = answer;
     else if (question === "bid") scene.sealed.set(seat, entry);
     else if (open && !cardsOf(answer).length) scene.laid[seat] = answer;
@@ -73,6 +80,7 @@ const EFFECTS = {
   },
   moved(scene, { source, target, cards }, viewer) {
     scene.picked = [];
+    if (target === "turned") scene.turnedDown = false;
     if (target === "trick") layCard(scene, holderOf(source), cards[0]);
     if (holderOf(target) !== null) scene.gains.push({ move: scene.moves, seat: holderOf(target), giver: giverOf(source), cards });
     if (viewer !== null && holderOf(source) === viewer && cards.includes(null)) scene.lostUnseen = true;
@@ -88,7 +96,7 @@ const EFFECTS = {
   pile: (scene, { pile, cards }) => scene.piles.set(pile, cards),
 };
 
-/** Take the cards that lie in front of the seats out of their piles. Any that have been picked up are in front of nobody. */
+/** Remove the cards that lie in front of the seats from their piles, so that none is drawn twice. A card that has been picked up no longer lies there. */
 function layOut(scene) {
   const [taken, played] = ["taken", "played"].map((pile) => scene.piles.get(pile) ?? []);
   if (scene.finished) scene.trick = scene.trick.filter(({ card }) => remove(taken, card));
@@ -98,12 +106,12 @@ function layOut(scene) {
   });
 }
 
-/** The moment after `moves` moves, as seat `viewer` knows it, or with null as it is. All that is drawn comes from here. */
+/** Return the scene after `moves` moves, as the seat `viewer` knows it, or with all hands open if `viewer` is null. The table draws nothing else. */
 function sceneAt(deal, moves, viewer = null) {
   const seats = range(deal.dealt.length);
   const scene = {
     piles: new Map(), notes: new Map(), sealed: new Map(), bids: seats.map(() => null),
-    trick: [], winners: [], laid: [], picked: [], gains: [], details: [], sitting_out: [], roles: {},
+    trick: [], winners: [], laid: [], picked: [], gains: [], details: [], sitting_out: [], roles: {}, dealer: deal.dealer,
   };
   [deal.start, ...deal.steps.slice(0, moves)].forEach((step, number) => {
     const entries = step.map((entry) => entryFor(viewer, entry));
@@ -115,7 +123,7 @@ function sceneAt(deal, moves, viewer = null) {
   const standIns = [...deal.replaced, ...deal.faults.filter((fault) => fault.fatal && fault.move < moves).map((fault) => fault.seat)];
   const ended = moves >= deal.steps.length;
   const next = ended ? null : entryFor(viewer, deal.steps[moves][0]);
-  // A message may list the cards that were legal, and a fault at a move says whose move it is.
+  // A fault's message may list the legal cards, and a fault at a move reveals whose move it is, so both can be secret.
   const faults = deal.faults
     .filter((fault) => (fault.move === moves && (next || !fault.atMove)) || (fault.atMove && fault.move === moves - 1 && scene.made))
     .map((fault) => ({ ...fault, message: viewer === null || viewer === fault.seat ? fault.message : "" }));

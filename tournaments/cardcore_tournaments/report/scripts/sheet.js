@@ -2,6 +2,7 @@
 const hadFault = (deal, seat) => deal.replaced.includes(seat) || deal.faults.some((fault) => fault.seat === seat);
 const FAULT_NOTE = "† Moves were made for the bot, after a fault.";
 
+/** Return the small figure above a seat's total: its tricks and bid, or its score for the deal. */
 function record(event, deal, seat) {
   const [bid, won] = [deal.bids[seat], deal.won[seat]];
   if (deal.void) return "void";
@@ -17,7 +18,17 @@ function sheetKey(event, deals) {
   return !played.every((deal) => deal.points) ? "tricks" : event.lowestWins ? "penalty points" : "score";
 }
 
-/** `dealLink` gives the address of a deal by its number, on a page where deals have one. */
+/** Turn the names on end if the sheet would otherwise be too wide, and then, if need be, narrow its columns. */
+function fitSheet() {
+  const sheet = byId("sheet");
+  sheet.classList.remove("upright", "crowded");
+  for (const measure of ["upright", "crowded"]) sheet.classList.toggle(measure, sheet.scrollWidth > sheet.clientWidth);
+}
+
+// Fitting changes the sheet's size, which an observer may not do within its own callback.
+const sheetResizes = new ResizeObserver(() => requestAnimationFrame(fitSheet));
+
+/** Draw the sheet in `#sheet`. The optional `dealLink(number)` returns the address of a deal. */
 function drawSheet({ event, game, deal: current, scene, names, fullNames, dealLink }) {
   const now = game.deals.indexOf(current);
   const seats = range(event.players);
@@ -27,17 +38,21 @@ function drawSheet({ event, game, deal: current, scene, names, fullNames, dealLi
     const cells = seats.map((seat) => html("td", {}, number < done.length ? figures(seat) : number === now && "…"));
     const link = dealLink ? html("a", { href: dealLink(number) }, number + 1) : number + 1;
     const adjustments = (number < done.length ? deal.adjustments : []).map(([name, added]) => {
-      const gainers = seats.filter((seat) => added[seat]).map((seat) => `${names[seat]} ${scoreText(event, added[seat])}`);
-      return html("tr", { class: "adjustment" }, html("td", { colspan: seats.length + 1 }, `For ${name}: ${gainers.join(", ")}`));
+      const gainers = seats.filter((seat) => added[seat]).map((seat) => `${isolate(names[seat])} ${scoreText(event, added[seat])}`);
+      return html("tr", { class: "adjustment" }, html("td", { colspan: seats.length + 1 }, `For ${isolate(name)}: ${gainers.join(", ")}`));
     });
     return [html("tr", { class: number === now && "now" }, html("td", {}, link), cells), ...adjustments];
   });
-  const headings = seats.map((seat) => html("th", { title: fullNames[seat] }, html("span", {}, names[seat])));
+  const headings = seats.map((seat) => html("th", { title: fullNames[seat] }, html("span", {}, named(names[seat]))));
   const faulty = done.some((deal) => seats.some((seat) => hadFault(deal, seat)));
   const key = html("small", {}, `${sheetKey(event, game.deals)}, and total. `, faulty && FAULT_NOTE);
   const sheet = byId("sheet");
+  const before = sheet.textContent;
   show("sheet", table([html("th", {}, "#"), headings], rows, [html("b", {}, "Score sheet "), key]));
-  sheet.classList.toggle("upright", sum(names.map((name) => name.length)) > 32);
-  sheet.classList.toggle("crowded", seats.length > 4);
-  requestAnimationFrame(() => (sheet.scrollTop = sheet.querySelector(".now").offsetTop - sheet.clientHeight / 2));
+  // Measuring is slow, and most moves leave the sheet as it was.
+  if (sheet.textContent !== before) fitSheet();
+  sheetResizes.observe(sheet);
+  requestAnimationFrame(() => {
+    sheet.scrollTop = sheet.querySelector(".now").offsetTop - (sheet.clientHeight + sheet.querySelector("thead").offsetHeight) / 2;
+  });
 }

@@ -1,9 +1,18 @@
-// Draws the card table. What a seat has played lies within its own box, so no card can cover another's.
+// Draws the card table in `#felt`. What a seat has played lies inside that seat's box, so no card can cover another seat's.
+//
+// The drawing functions take a `shown`, which has the `event`, `game` and `deal` from the page's data, the `scene`, the seat
+// `viewer` (null for all hands open), the seats' short `names` and `fullNames`, and `redraw()`. It may also have `dealCount`,
+// `dealLink` (see sheet.js) and `advice`: an `element` to put under the hand of `seat`, and the cards to mark as `made` and `better`.
+const VERDICTS = {
+  made: { label: "chosen", ink: "#b3261e", path: "M-4-4L4 4M4-4L-4 4" },
+  better: { label: "better", ink: "#12803c", path: "M-5 0L-1.5 4L5-4" },
+};
 
 const pickedBy = (scene, seat) => scene.picked.filter((pick) => pick.seat === seat).map((pick) => pick.card);
 const isVoid = (scene) => scene.sitting_out.length === scene.hands.length;
 const sitsOut = (scene, seat) => scene.sitting_out.includes(seat) && !isVoid(scene);
 
+/** Return the short facts that a seat's plate lists after its name. */
 function seatFacts({ event, game, deal, scene, names }, seat) {
   const sides = scene.sides ?? event.sides;
   const side = sides.findIndex((seats) => seats.includes(seat));
@@ -21,24 +30,42 @@ function seatFacts({ event, game, deal, scene, names }, seat) {
     ...Object.keys(scene.roles).filter((role) => scene.roles[role] === seat && !scene.ended),
     ...(scene.titles?.[seat] ?? []),
     picked.length > 0 && `${Object.hasOwn(GIVEN, scene.picked[0].question) ? "gives" : "chose"} ${cardsText(picked)}`,
-    ...(early ? gifts : []).map((gift) => `got ${cardsText(gift.cards)} from ${names[gift.giver]}`),
+    ...(early ? gifts : []).map((gift) => `got ${cardsText(gift.cards)} from ${isolate(names[gift.giver])}`),
     seat === deal.dealer && "dealer",
-    // A plugin's details know a seat only by its number.
+    // A plugin's details refer to a seat only by its number.
     scene.numbered && !names[seat].endsWith(`[${seat}]`) && `seat ${seat}`,
-    // While a partner is secret, a seat that stands alone may yet be on either side.
+    // While a partner is secret, a seat that seems to be alone may turn out to be on either side.
     sides.length < game.seats.length && (sides.length === 2 || !scene.called || sides[side].length > 1) && `side ${side + 1}`,
     scene.ended && `scored ${scoreText(event, deal.scores[seat])}${adjustmentsText(event, deal, seat)}`,
   ].filter(Boolean);
 }
 
-function drawHand(scene, seat) {
+/** Draw a cross for the move that was made, or a tick for the better one, centred on the origin. */
+function verdictSign(verdict, attributes = {}) {
+  const { ink, path } = VERDICTS[verdict];
+  return svg("g", { stroke: "#fff", "stroke-width": 2, ...attributes }, svg("circle", { r: 10, fill: ink }), svg("path", { d: path, fill: "none" }));
+}
+
+/** Mark a drawn card as part of the move that was made, of the better move, or of both. */
+function markVerdicts(drawn, verdicts) {
+  verdicts.forEach((verdict, number) => {
+    drawn.classList.add(verdict);
+    drawn.setAttribute("aria-label", `${drawn.getAttribute("aria-label")}, ${VERDICTS[verdict].label}`);
+    drawn.append(verdictSign(verdict, { transform: `translate(-23 ${-57 - 21 * number})` }));
+  });
+  return drawn;
+}
+
+function drawHand(scene, seat, advice) {
+  const unmarked = { made: [...(advice?.made ?? [])], better: [...(advice?.better ?? [])] };
+  const verdicts = (card) => Object.keys(unmarked).filter((verdict) => remove(unmarked[verdict], card));
   const picked = pickedBy(scene, seat);
   const received = scene.gains.filter((gain) => gain.seat === seat && (gain.giver !== null || gain.move === scene.moves)).flatMap((gain) => gain.cards);
   const mark = (card) => card && ((remove(picked, card) && "picked") || (remove(received, card) && "received"));
-  return html("div", { class: "hand fan" }, scene.hands[seat].map((card) => drawCard(card, mark(card))));
+  return html("div", { class: "hand fan" }, scene.hands[seat].map((card) => markVerdicts(drawCard(card, mark(card)), verdicts(card))));
 }
 
-/** Its card of the trick, or its latest combination or word. */
+/** Draw what lies in front of a seat: its card of the trick, or its latest combination or answer. */
 function drawLaid(scene, seat) {
   const played = scene.trick.find((play) => play.seat === seat);
   const [move, meaning] = (played?.card ?? scene.laid[seat] ?? "").split(" as ");
@@ -58,10 +85,12 @@ function drawLaid(scene, seat) {
 function drawSeat(shown, seat, order) {
   const { scene, fullNames } = shown;
   const facts = seatFacts(shown, seat).map((fact) => html("span", {}, fact));
+  const plate = html("div", { class: "plate" }, html("b", {}, named(fullNames[seat])), " ", facts.flatMap((fact, n) => (n ? [" · ", fact] : [fact])));
+  const advice = shown.advice?.seat === seat ? shown.advice : null;
   return html(
     "div",
     { class: `seat${scene.next?.seat === seat ? " turn" : ""}${sitsOut(scene, seat) ? " out" : ""}`, "data-seat": seat, style: `--order:${order}` },
-    html("div", { class: "own" }, html("div", { class: "plate" }, html("b", {}, fullNames[seat]), " ", facts.flatMap((fact, n) => (n ? [" · ", fact] : [fact]))), drawHand(scene, seat), drawPiles(shown, seat)),
+    html("div", { class: "own" }, plate, drawHand(scene, seat, advice), advice?.element, drawPiles(shown, seat)),
     drawLaid(scene, seat),
   );
 }
@@ -90,11 +119,11 @@ function drawInfo({ game, deal, dealCount, scene, names }, piles) {
 function drawFelt(shown) {
   const { players, clockwise } = shown.event;
   const bottom = shown.viewer ?? 0;
-  // From the bottom of the screen, clockwise.
+  // The ring lists the seats clockwise, starting at the bottom of the screen.
   const ring = range(players).map((step) => (bottom + (clockwise ? step : players - step)) % players);
   const north = players % 2 ? 0 : 1;
   const side = (players - 1 - north) / 2;
-  // On a narrow screen the seats are a list, in the order of play.
+  // On a narrow screen the seats form a list, and `--order` puts it in the order of play.
   const seats = (name, list) => html("div", { class: name }, list.map((seat) => drawSeat(shown, seat, (seat - bottom + players) % players)));
   const [piles, central] = [drawPiles(shown, null), isPlayedOnPiles(shown.deal)];
   byId("felt").classList.toggle("central", central);
