@@ -182,7 +182,7 @@ def test_a_mistake_is_priced_by_policy_and_replayed_at_its_move(league, site, op
     words = f"It chose {move}, where policy prefers {first['better']}"
     assert words in page.inner_text("#mistakes li")
     page.select_option("#seat-choice", str((state.actor + 1) % results.players))
-    assert words not in page.inner_text("#mistakes li")
+    assert words in page.inner_text("#mistakes li")
 
 
 def test_search_prices_what_policy_cannot_and_other_deals_show_their_end(

@@ -78,6 +78,9 @@ def test_the_address_holds_all_the_state(cli, open_page):
     page.wait_for_selector("body.ready")
     assert state() == after
     page.go_back()
+    page.wait_for_function("() => !location.hash.includes('rules')")
+    assert state() == after
+    page.go_back()
     page.wait_for_function("() => place.seat === null")
     assert state() == before
 
