@@ -115,7 +115,7 @@ def test_links_keys_and_the_theme(write, firefox):
     firefox.find("nav [href='#rules']").click()
     firefox.wait_for("location.hash.endsWith('section=rules')")
     firefox.driver.go_back()
-    firefox.wait_for("location.hash === '#bot=2' && settledAt !== null")
+    firefox.wait_for("location.hash.endsWith('bot=2&section=bots') && settledAt !== null")
     assert out_of_view(firefox, "#bot ol li:first-child a") == []
     firefox.open("page.html", "#rules")
     assert out_of_view(firefox, "#rules h2") == []

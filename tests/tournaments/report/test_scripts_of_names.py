@@ -23,7 +23,8 @@ RULES = "{extends: oh-hell, deals: [1, 2], streaks: {length: 1, made: -100, miss
 _LOOSE_TEXTS = """() => {
   const walker = document.createTreeWalker(byId("replay"), NodeFilter.SHOW_TEXT), texts = [];
   while (walker.nextNode()) {
-    if (!walker.currentNode.parentNode.closest("bdi, #rotations a")) texts.push(walker.currentNode.data);
+    const node = walker.currentNode;
+    if (!node.parentNode.closest("bdi, #rotations a")) texts.push(node.data);
   }
   return [...texts, ...[...byId("bot-choice").options].map((option) => option.text)];
 }"""
@@ -75,5 +76,5 @@ def test_right_to_left_names_are_isolated_from_the_text_around_them(write, open_
         text = " ".join(page.evaluate(_LOOSE_TEXTS))
         assert not re.search("[\u0590-\u08ff]", re.sub("\u2068[^\u2068]*?\u2069", "", text))
         assert unreadable(page) == []
-    assert ("\u2069 −100" in page.inner_text("#sheet")) == (rules == RULES)
+    assert (f"{RIGHT_TO_LEFT[0]} −100" in page.inner_text("#sheet")) == (rules == RULES)
     assert sorted(page.locator(".plate bdi").all_text_contents()) == sorted(RIGHT_TO_LEFT)

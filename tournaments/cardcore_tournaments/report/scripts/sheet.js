@@ -18,11 +18,12 @@ function sheetKey(event, deals) {
   return !played.every((deal) => deal.points) ? "tricks" : event.lowestWins ? "penalty points" : "score";
 }
 
-/** Turn the names on end if the sheet would otherwise be too wide, and then, if need be, narrow its columns. */
+/** While the sheet is too wide, first wrap the names, then turn them on end, and then narrow the columns. */
 function fitSheet() {
   const sheet = byId("sheet");
-  sheet.classList.remove("upright", "crowded");
-  for (const measure of ["upright", "crowded"]) sheet.classList.toggle(measure, sheet.scrollWidth > sheet.clientWidth);
+  const remedies = ["wrapped", "upright", "crowded"];
+  sheet.classList.remove(...remedies);
+  for (const remedy of remedies) sheet.classList.toggle(remedy, sheet.scrollWidth > sheet.clientWidth);
 }
 
 // Fitting changes the sheet's size, which an observer may not do within its own callback.
@@ -38,8 +39,8 @@ function drawSheet({ event, game, deal: current, scene, names, fullNames, dealLi
     const cells = seats.map((seat) => html("td", {}, number < done.length ? figures(seat) : number === now && "…"));
     const link = dealLink ? html("a", { href: dealLink(number) }, number + 1) : number + 1;
     const adjustments = (number < done.length ? deal.adjustments : []).map(([name, added]) => {
-      const gainers = seats.filter((seat) => added[seat]).map((seat) => `${isolate(names[seat])} ${scoreText(event, added[seat])}`);
-      return html("tr", { class: "adjustment" }, html("td", { colspan: seats.length + 1 }, `For ${isolate(name)}: ${gainers.join(", ")}`));
+      const gainers = seats.filter((seat) => added[seat]).map((seat) => html("span", {}, named(names[seat]), ` ${scoreText(event, added[seat])}`));
+      return html("tr", { class: "adjustment" }, html("td", { colspan: seats.length + 1 }, "For ", named(name), ": ", gainers.flatMap((gainer, n) => [n > 0 && ", ", gainer])));
     });
     return [html("tr", { class: number === now && "now" }, html("td", {}, link), cells), ...adjustments];
   });
