@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from cardcore_tournaments.league.api import League
     from cardcore_tournaments.league.standings.rows import LeagueStanding
     from cardcore_tournaments.rating.comparison import Comparison
+    from cardcore_tournaments.rating.pairs import PairLead
     from cardcore_tournaments.rating.standings import Standing
     from cardcore_tournaments.running.api import compare, run
     from cardcore_tournaments.storage.results import Results
@@ -16,6 +17,7 @@ __all__ = [
     "Comparison",
     "League",
     "LeagueStanding",
+    "PairLead",
     "Results",
     "Standing",
     "StoredGame",
@@ -28,6 +30,7 @@ _LAZY = {
     "Comparison": "rating.comparison",
     "League": "league.api",
     "LeagueStanding": "league.standings.rows",
+    "PairLead": "rating.pairs",
     "Results": "storage.results",
     "Standing": "rating.standings",
     "StoredGame": "storage.stored_run",

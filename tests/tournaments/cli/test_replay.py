@@ -58,7 +58,8 @@ def test_a_game_is_told_and_exported_without_its_plugin(cli, run, name):
         assert shown["events"] == [event.to_json() for event in deal.events]
     assert "events" not in cli("export", "run.db").stdout
     assert (
-        "Drop --table" in cli("export", "run.db", "--events", "--table", "deals", status=2).stderr
+        "cannot be used with --table"
+        in cli("export", "run.db", "--events", "--table", "deals", status=2).stderr
     )
 
 

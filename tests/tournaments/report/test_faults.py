@@ -35,7 +35,7 @@ def test_a_stand_in_is_marked_and_left_out_of_the_bot_s_figures(cli, write, open
             g for g in results if g.index != deal["game"] and g.seats[deal["seat"]] != "quits"
         ]
         scores = [g.record.deals[deal["deal"]].result.scores[deal["seat"]] for g in others]
-        assert deal["usual"] == pytest.approx(sum(scores) / 2)
+        assert [score for _, score in deal["others"]] == scores
 
     page.click("#bot details a")
     game = results[0]
@@ -53,6 +53,35 @@ def test_a_stand_in_is_marked_and_left_out_of_the_bot_s_figures(cli, write, open
     assert marked == [seat == fault.seat for seat in range(4)]
     assert "".join(page.locator("#sheet td").all_inner_texts()).count("†") == 3
     assert page.inner_text(".rotation").count("†") == 1
+
+
+@pytest.mark.parametrize(
+    ("action", "deal", "marked"),
+    [("1 / 0", 0, []), ("1 / 0", 2, []), ("os._exit(3)", 0, [1, 2]), ("os._exit(3)", 2, [])],
+)
+def test_a_fault_after_a_deal_marks_only_the_moves_that_a_stand_in_made(
+    cli, write, open_page, action, deal, marked
+):
+    write("house.yaml", "extends: oh-hell\ndeals: 1..3")
+    listener = f"def deal_ended(self, result):\n    if result.number == {deal}: {action}"
+    write("deaf.py", bot(extra=listener))
+    cli(*flags("deaf.py", *OTHERS, game="house.yaml", games=4))
+    cli("report", "run.db")
+    results = Results("run.db")
+    page = open_page("run.html", f"#bot={results.standings[-1].rank}")
+    panel, left_out = page.inner_text("#bot"), [str(4 * len(marked))] if marked else []
+    assert panel.startswith("deaf")
+    assert re.findall(r"leave out (\d+) deals", panel) == left_out
+    assert page.locator(".bars").first.locator(".bar").count() == 3 - len(marked)
+    for number, record in enumerate(results[0].record.deals):
+        captions = []
+        for move in range(len(record.moves) + 1):
+            page.evaluate("(place) => go(place)", {"deal": number, "move": move})
+            captions.append(page.inner_text("#caption"))
+        assert any(re.search("made for|stand-in", text) for text in captions) == (number in marked)
+        assert ("deaf has a fault" in captions[-1]) == (number == deal)
+        assert ("†" in page.inner_text("#rotations")) == (number in marked)
+    assert "".join(page.locator("#sheet td").all_inner_texts()).count("†") == len(marked)
 
 
 def test_a_fault_s_words_are_kept_from_a_seat_that_could_not_see_its_cards(write, open_page):

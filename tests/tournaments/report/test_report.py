@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -36,7 +37,10 @@ def test_every_figure_is_that_of_the_command_and_the_bots_that_count_set_the_sca
     page, (rows, notes) = open_page("run.html", **PHONE), printed(cli)
     assert table_on(page, "#standings") == rows
     assert [row["Adjusted"] for row in rows if row["Ranks"] == "benched"] == ["–"] * 4
-    assert all(note in page.inner_text("#standings") for note in notes)
+    remarks = [note for note in notes if re.search("could not be loaded|places worse", note)]
+    assert remarks and page.locator("#standings .note").all_inner_texts() == remarks
+    terms = page.locator("#standings dt").all_inner_texts()
+    assert {*rows[0], "benched", "no load", "±", "~", "Block"} - {"name"} == {*terms}
     assert unreadable(page) == []
 
     counting = [row for row in Results("run.db").standings if not row.benched]
@@ -102,7 +106,7 @@ def test_the_page_agrees_with_the_games(cli, write, open_page):
         )
         / 120
     )
-    assert page.locator("#grid tbody tr").first.locator("td").last.inner_text() == f"{lead:+.1f}"
+    assert page.locator("#grid tbody tr").first.locator("td b").last.inner_text() == f"{lead:+.1f}"
 
     page.click("#standings >> text=random")
     page.wait_for_selector("text=It overbids")
@@ -144,6 +148,49 @@ def test_users_text_stays_text(cli, write, open_page):
     assert page.locator("img").count() == 0
     assert all(EVIL in page.inner_text(part) for part in ("h1", "#bot", "#rules"))
     assert "<b>&amp;" in page.inner_text("#standings")
+
+
+def test_names_link_to_their_panels_and_the_page_has_its_date(cli, open_page):
+    before = date.today()
+    cli(*flags("greedy", "random", "heuristic"), "--foreground")
+    cli("report", "run.db")
+    page = open_page("run.html")
+    assert (
+        before <= date.fromisoformat(page.get_attribute("header time", "datetime")) <= date.today()
+    )
+    for part in ("#standings", ".legend", "#grid thead", "#grid tbody"):
+        for name in ("greedy", "heuristic"):
+            page.click(f"{part} a:has-text('{name}')")
+            page.wait_for_selector(f"#bot h3:text-is('{name}'), #bot h3 :text-is('{name}')")
+    page.click("#standings >> text=random")
+    page.click("#bot li a:has-text('greedy')")
+    page.wait_for_selector("#bot h3 :text-is('greedy')")
+
+
+def test_names_in_any_script_leave_the_figures_readable(cli, open_page):
+    names = [
+        "שלום",
+        "مرحبا",
+        "山田太郎の最強ボット第二版改良型",
+        "王小明的機器人最終提交版本第三次修改",
+    ]
+    cli(*flags(*[f"{name}=random" for name in names], games=12), "--foreground")
+    cli("report", "run.db")
+    page = open_page("run.html", **PHONE)
+    loose = """(names) => {
+      const parts = "#standings, .legend, #grid, #bot, #rotations";
+      return [...document.querySelectorAll(`:is(${parts}) :not(bdi)`)].flatMap((element) =>
+        [...element.childNodes].filter((node) => names.some((name) => node.data?.includes(name))))
+        .map((node) => node.data);
+    }"""
+    assert page.evaluate(loose, [name[:4] for name in names]) == []
+    looks = page.eval_on_selector_all(
+        "#grid thead *",
+        "(all) => all.map((e) => getComputedStyle(e)).map((s) => `${s.rotate} ${s.transform}`)",
+    )
+    assert {*looks} == {"none none"}
+    assert page.locator("#grid tbody th").first.bounding_box()["width"] < 390 * 0.4
+    assert page.evaluate("byId('grid').scrollWidth < 1.25 * byId('grid').clientWidth")
 
 
 def test_light_and_dark_follow_the_system_and_the_switch_is_kept(write, open_page):

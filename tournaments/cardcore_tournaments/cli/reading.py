@@ -1,4 +1,4 @@
-"""The commands that read a results file."""
+"""Defines the commands that read a results file."""
 
 from __future__ import annotations
 
@@ -34,13 +34,26 @@ def _read(file: Path, plugins: tuple[str, ...] = (), rated: bool = True) -> Stor
 
 @click.command(cls=Command)
 @click.argument("file", type=FILE)
+@click.option(
+    "--pairs",
+    is_flag=True,
+    help="Print each bot's lead over each other bot, with its 95% confidence interval.",
+)
 @formats
-def standings(file: Path, as_json: bool, as_csv: bool, bom: bool, timing: bool) -> None:
-    """Print the standings of a results file, even while its run goes on."""
-    from cardcore_tournaments.output import display
+def standings(
+    file: Path, pairs: bool, as_json: bool, as_csv: bool, bom: bool, timing: bool
+) -> None:
+    """Print the standings of a results file. Its run may still be in progress."""
+    from cardcore_tournaments.output.display import print_standings
+    from cardcore_tournaments.output.head_to_head import print_pairs
 
     one_format(as_json, as_csv, bom)
-    display.print_standings(_read(file), as_json, as_csv, bom, timing)
+    if pairs and timing:
+        raise click.UsageError("--pairs prints no times, so it cannot be used with --timing.")
+    if pairs:
+        print_pairs(_read(file), as_json, as_csv, bom)
+    else:
+        print_standings(_read(file), as_json, as_csv, bom, timing)
 
 
 @click.command(cls=Command)
@@ -61,7 +74,9 @@ def export(
     """Write every game, or every row of a table, as one line of JSON."""
     one_format(False, as_csv, bom)
     if table and events:
-        raise click.UsageError("--events goes with whole games. Drop --table.")
+        raise click.UsageError(
+            "--events applies to whole games, so it cannot be used with --table."
+        )
     if table:
         from cardcore_tournaments.output.export import write_table
         from cardcore_tournaments.storage.flat_tables import flat_table
@@ -83,10 +98,10 @@ def export(
 @click.option(
     "--ask",
     metavar="SPEC",
-    help="Ask this bot what it would have done. `search` also prices the moves.",
+    help="Ask this bot what it would have done. `search` also estimates the cost of each move.",
 )
 @click.option(
-    "--seat", metavar="NUMBER|NAME", help="With --ask: only this seat, or this bot's seats."
+    "--seat", metavar="NUMBER|NAME", help="Limit --ask to this seat, or to this bot's seats."
 )
 @plugin_option
 @isolation_option()
@@ -98,20 +113,23 @@ def replay(
     seat: str | None,
     isolation: Isolation | None,
 ) -> None:
-    """Show one game, trick by trick. Games count from 0."""
+    """Show one game, trick by trick. Games are numbered from 0."""
     from cardcore import InputError
     from cardcore_tournaments.output.transcript import transcript
 
     if ask is not None:
         hash_as_workers_do()
     elif seat is not None or isolation:
-        raise click.UsageError(f"--{'isolation' if seat is None else 'seat'} goes with --ask.")
+        raise click.UsageError(f"--{'isolation' if seat is None else 'seat'} needs --ask.")
     run = _read(file, plugins)
     stored = run.game(game)
     seats = [n for n, name in enumerate(stored.seats) if seat in (None, name, str(n))]
     if not seats:
         names = ", ".join(dict.fromkeys(stored.seats))
-        raise InputError(f"No seat is '{seat}'. Write 0 to {run.players - 1}, or: {names}.")
+        raise InputError(
+            f"No seat is '{seat}'. Pass a seat number from 0 to {run.players - 1}, or the name of "
+            f"a bot in this game: {names}."
+        )
     say("\n".join(transcript(run, stored)))
     if ask is not None:
         from cardcore_tournaments.bot_tools.bot_replay import named_bot
@@ -127,20 +145,20 @@ def replay(
 @click.command(cls=Command)
 @click.argument("file", type=FILE)
 @click.option(
-    "--out", type=FILE, metavar="PAGE.html", help="Where to write it.  [default: beside FILE]"
+    "--out", type=FILE, metavar="PAGE.html", help="The file to write.  [default: beside FILE]"
 )
 @click.option(
     "--replay",
     "replays",
     multiple=True,
     metavar="GAME|A-B",
-    help="Embed these games too. Repeat it.",
+    help="Also embed this game or range of games. The option can be repeated.",
 )
 @plugin_option
 def report(
     file: Path, plugins: tuple[str, ...], out: Path | None, replays: tuple[str, ...]
 ) -> None:
-    """Write the standings, charts and replays as one page that works offline."""
+    """Write the standings, charts and replays as one HTML page that works offline."""
     from cardcore_tournaments.output.text import command
     from cardcore_tournaments.report.page import named_games, write_report
     from cardcore_tournaments.report.replays import game_of
@@ -149,16 +167,16 @@ def report(
     write_report(run, out, named_games(run, replays))
     if run.spec.plugins and not game_of(run):
         warn(
-            "The replays lack what only the rules know, such as the points in a trick. For that, "
-            f"pass {command(*run.plugin_flags())}."
+            "The replays lack the details that need the rules, such as the points in a trick. To "
+            f"include them, pass {command(*run.plugin_flags())}."
         )
     say(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB).", err=True)
 
 
 @click.command(cls=Command)
 @click.argument("file", type=FILE)
-@click.option("--bot", metavar="NAME", help="Only this bot's faults.")
-@click.option("--all", "every", is_flag=True, help="Every fault, not only the first of each sort.")
+@click.option("--bot", metavar="NAME", help="Show only this bot's faults.")
+@click.option("--all", "every", is_flag=True, help="Show all faults, not just one of each sort.")
 def faults(file: Path, bot: str | None, every: bool) -> None:
     """Show bots' faults, each with its traceback, output and a command that reproduces it."""
     from cardcore_tournaments.output.transcript import fault_reports
@@ -170,8 +188,10 @@ def faults(file: Path, bot: str | None, every: bool) -> None:
 @click.command(cls=Command)
 @click.argument("file", type=FILE)
 @click.argument("game", type=int)
-@click.option("--fault", default=0, show_default=True, help="Which fault of that game, from 0.")
-@click.option("--bot", metavar="SPEC", help="Ask this bot, not the one that played.")
+@click.option(
+    "--fault", default=0, show_default=True, help="The number of the fault in that game, from 0."
+)
+@click.option("--bot", metavar="SPEC", help="Ask this bot instead of the bot that played.")
 @click.option(
     "--pdb",
     "debug",
@@ -189,10 +209,10 @@ def reproduce(
     debug: bool,
     isolation: Isolation | None,
 ) -> None:
-    """Take a bot through a stored game to the decision at which it failed.
+    """Replay a stored game to a bot, up to the decision at which the bot failed.
 
-    It runs with its code as it is now, under the run's isolation and limits. The exit status is 0
-    if it no longer fails.
+    The bot's current code runs, under the run's isolation and limits. The exit status is 0 if the
+    bot no longer fails, and 1 if it still does.
     """
     if debug:
         hash_as_workers_do()

@@ -1,4 +1,4 @@
-"""Standings and verdicts as tables, JSON and CSV."""
+"""Prints standings and the verdicts of comparisons as tables, JSON and CSV."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -23,17 +23,33 @@ if TYPE_CHECKING:
     from cardcore_tournaments.storage.stored_run import StoredRun
 
 
+class Remark(NamedTuple):
+    """Holds a sentence about some bots, in a form that lets a page link their names."""
+
+    sentence: str
+    """The text, with `{}` in place of each bot's name."""
+    bots: Sequence[Standing]
+    detail: str = ""
+    """Text that follows the sentence, such as an error message."""
+
+
 def print_standings(run: StoredRun, as_json: bool, as_csv: bool, bom: bool, timing: bool) -> None:
+    """Print the standings. JSON includes the time per move only with `timing`."""
     rows = [asdict(row) for row in run.standings]
     if as_csv:
         print_csv(rows, bom)
     elif as_json:
         for row in () if timing else rows:
             del row["ms_per_move"]
-        heading = {"game": run.spec.game, "players": run.players, "seed": run.spec.seed}
-        print_json({**heading, "games": run.game_count, "standings": rows})
+        print_json({**json_heading(run), "standings": rows})
     else:
         _print_table(run)
+
+
+def json_heading(run: StoredRun) -> dict[str, object]:
+    """Return the keys that say which run a JSON document is about."""
+    spec = run.spec
+    return {"game": spec.game, "players": run.players, "seed": spec.seed, "games": run.game_count}
 
 
 def figure(value: float | None, spec: str) -> str:
@@ -68,17 +84,18 @@ def heading(run: StoredRun) -> str:
 
 
 def met_unevenly(rows: Sequence[Standing]) -> bool:
-    """Whether the adjusted margins say anything that the plain ones do not."""
+    """Return whether the adjusted margins differ visibly from the plain margins."""
     known = [row for row in rows if row.adjusted_margin is not None]
     return any(abs((row.adjusted_margin or 0) - (row.margin or 0)) > 0.05 for row in known)
 
 
 def ranked_by(rows: Sequence[Standing]) -> str:
-    return "mu − 3 sigma" if played_equally(rows) else "mu, as the bots' games are unequal"
+    """Return the words for the figure that orders the standings."""
+    return "Mu − 3 × Sigma" if played_equally(rows) else "Mu, as their numbers of games differ"
 
 
 def standings_columns(run: StoredRun) -> dict[str, list[str]]:
-    """The table of standings by heading, for the terminal and the report alike."""
+    """Return the columns of the standings by heading, for both the terminal and the report."""
     rows = run.standings
     columns: dict[str, list[str]] = {
         "#": [f"{row.rank}{' ' if row.separated else '~'}" for row in rows],
@@ -106,22 +123,29 @@ def standings_columns(run: StoredRun) -> dict[str, list[str]]:
     return columns
 
 
-def standings_notes(rows: Sequence[Standing]) -> list[str]:
-    notes = [
-        f"Ranked by TrueSkill, {ranked_by(rows)}. Ranks: the places that the data allow.",
-        "Margin: points a game better than its opponents, with the 95% interval.",
-    ]
-    if met_unevenly(rows):
-        notes.append("Adjusted: its margin if it had met every bot equally often.")
-    if not all(row.separated for row in rows):
-        notes.append("~ The data cannot separate this bot from the next.")
-    notes += [
-        f"{lower.name} has a clearly better margin than {higher.name}, but places worse."
+def standings_remarks(rows: Sequence[Standing]) -> list[Remark]:
+    """Point out bots whose margins contradict their places, and bots that could not be loaded."""
+    upsets = [
+        Remark("{} has a clearly better margin than {}, but places worse.", (lower, higher))
         for higher, lower in pairwise(rows)
         if higher.separated
         and (lower.adjusted_low or -math.inf) > (higher.adjusted_high or math.inf)
     ]
-    notes += [f"{row.name} could not be loaded: {row.error}" for row in rows if row.error]
+    return upsets + [Remark("{} could not be loaded: ", [r], r.error) for r in rows if r.error]
+
+
+def _notes(rows: Sequence[Standing]) -> list[str]:
+    notes = [
+        f"Bots are ranked by {ranked_by(rows)}.",
+        "Mu: the TrueSkill rating. Sigma: its uncertainty. Ranks: the places that the data allow.",
+        "Margin: points a game better than the opponents, with the 95% confidence interval.",
+    ]
+    if met_unevenly(rows):
+        notes.append("Adjusted: the margin if the bot had met every other bot equally often.")
+    if not all(row.separated for row in rows):
+        notes.append("~ The data cannot separate this bot from the next.")
+    for sentence, bots, detail in standings_remarks(rows):
+        notes.append(sentence.format(*(row.name for row in bots)) + detail)
     return notes
 
 
@@ -129,17 +153,18 @@ def _print_table(run: StoredRun) -> None:
     columns = standings_columns(run)
     numeric = [place for place in range(len(columns)) if place != 1]
     print_rows(list(columns), zip(*columns.values(), strict=True), numeric, heading(run))
-    click.echo("\n".join(map(printable, ["", *standings_notes(run.standings)])))
+    click.echo("\n".join(map(printable, ["", *_notes(run.standings)])))
 
 
 def reproduce_command(run: StoredRun, game: int, fault: int, flags: Sequence[str] = ()) -> str:
+    """Return the command line that reproduces a fault, given by its number within the game."""
     path = os.path.join(".", run.path) if str(run.path).startswith("-") else run.path
     which = ["--fault", fault] if fault else []
     return command("cardcore", "reproduce", path, game, *which, *run.plugin_flags(), *flags)
 
 
 def first_faults(run: StoredRun) -> Iterator[str]:
-    """Each faulty bot's first fault."""
+    """Yield lines that show each faulty bot's first fault and how to reproduce it."""
     waiting = {row.name for row in run.standings if row.faults and not row.error}
     if not waiting:
         return
@@ -155,6 +180,7 @@ def first_faults(run: StoredRun) -> Iterator[str]:
 
 
 def print_comparison(result: Comparison, as_json: bool) -> None:
+    """Print the verdict of `cardcore compare`."""
     if as_json:
         print_json(asdict(result))
         return
@@ -175,8 +201,8 @@ def print_comparison(result: Comparison, as_json: bool) -> None:
         f"{result.game} for {result.players}, seed {result.seed}.",
     ]
     if result.benched:
-        lines.append(f"That is by default: {listing(result.benched)} kept failing.")
+        lines.append(f"The comparison stopped early, as {listing(result.benched)} kept failing.")
     lines += [f"{name} had {counted(n, 'fault')}." for name, n in result.faults.items() if n]
     if result.broke and result.verdict != "worse":
-        lines.append(f"The exit status is 1, since {result.old} had none.")
+        lines.append(f"The exit status is 1, since {result.old} had no faults.")
     click.echo("\n".join(map(printable, lines)))

@@ -1,4 +1,4 @@
-"""Means and their intervals."""
+"""Computes running means and their confidence intervals."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 _SLACK = 1e-9
 LEAST_FOR_NO_SPREAD = 10
-"""Fewer blocks than this may all have one margin by chance, and then give no interval."""
+"""Fewer blocks than this may all have the same margin by chance, so they then have no interval."""
 
 
 class Span(NamedTuple):
-    """Bounds an estimate. With no bounds given, nothing is known of it."""
+    """Holds the bounds of an estimate. The default is unbounded."""
 
     low: float = -math.inf
     high: float = math.inf
@@ -23,14 +23,14 @@ class Span(NamedTuple):
 
 
 def bounds(centre: float | None, radius: float) -> tuple[float | None, float | None]:
-    """The ends of an interval, as they are reported: None if it is open."""
+    """Return the ends of an interval, or two Nones if the interval is unbounded."""
     if centre is None or math.isinf(radius):
         return None, None
     return centre - radius, centre + radius
 
 
 def rank_ranges(spans: Sequence[Span]) -> list[tuple[int, int]]:
-    """For estimates in the order of their ranks: the best and the worst that each could have."""
+    """Return the best and the worst possible rank of each estimate. `spans` are in rank order."""
     lows, highs = sorted(span.low for span in spans), sorted(span.high for span in spans)
     return [
         (
@@ -43,8 +43,8 @@ def rank_ranges(spans: Sequence[Span]) -> list[tuple[int, int]]:
 
 @cache
 def t95(freedom: int) -> float:
-    """Give the 97.5th percentile of Student's t."""
-    # Only here, since scipy is slow to import and most commands need no interval.
+    """Return the 97.5th percentile of Student's t."""
+    # The import is deferred, since scipy is slow to import and most commands need no interval.
     from scipy.special import stdtrit
 
     return float(stdtrit(freedom, 0.975))
@@ -72,13 +72,18 @@ class Moments:
 
     @property
     def radius(self) -> float:
-        """Half of the 95% interval, for one look at the data."""
+        """The half-width of the 95% confidence interval, for a single look at the data."""
         return t95(self.count - 1) * self.error if self.count > 1 else math.inf
 
-    def sequential_radius(self, alpha: float = 0.05, prior: float = 10.0) -> float:
-        """Half of an interval that holds at every look at once, with probability 1 − alpha.
+    @property
+    def trusted_radius(self) -> float:
+        """The `radius`, or infinity if a few values may all be equal by chance."""
+        return self.radius if self.squares or self.count >= LEAST_FOR_NO_SPREAD else math.inf
 
-        It inverts the t-test's likelihood ratio, mixed over effect sizes drawn from a normal
+    def sequential_radius(self, alpha: float = 0.05, prior: float = 10.0) -> float:
+        """Return the half-width of an interval that holds at all looks, with probability 1 − alpha.
+
+        This inverts the t-test's likelihood ratio, mixed over effect sizes drawn from a normal
         distribution of variance 1 / `prior`. That ratio is a martingale, so by Ville's inequality
         it passes 1 / alpha with probability at most alpha.
         """

@@ -1,5 +1,6 @@
-"""Says which moves a bot did not make itself, and picks the faults that a page shows."""
+"""Finds the moves that a bot did not make itself, and picks the faults that a page shows."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
@@ -22,16 +23,25 @@ class Example(NamedTuple):
 
 
 def spoilt_deals(record: GameRecord) -> set[tuple[int, int]]:
-    """Each deal and seat in which a move may have been made for the bot."""
+    """Return each deal and seat in which at least one move was made for the bot.
+
+    A fault costs the move at which it happened, if any, and a fatal fault costs all later moves.
+    A fault in `deal_ended` has its deal's number but the next move's, so it matches no move.
+    """
+    if not record.faults:
+        return set()
+    failed = {(fault.deal, fault.move, fault.seat) for fault in record.faults}
+    replaced = {fault.seat: fault.move for fault in reversed(record.faults) if is_fatal(fault)}
+    moves = ((deal, answer.seat) for deal, own in enumerate(record.deals) for answer in own.answers)
     return {
-        (deal, fault.seat)
-        for fault in record.faults
-        for deal in range(fault.deal, len(record.deals) if is_fatal(fault) else fault.deal + 1)
+        (deal, seat)
+        for move, (deal, seat) in enumerate(moves)
+        if (deal, move, seat) in failed or move >= replaced.get(seat, math.inf)
     }
 
 
 def fault_examples(run: StoredRun, faulty: Collection[str]) -> dict[str, list[Example]]:
-    """For each of the bots that are known to be `faulty`, the first fault of a few sorts."""
+    """Return the first fault of each sort, up to five sorts, for each of the `faulty` bots."""
     sorts: dict[str, dict[object, Example]] = {name: {} for name in faulty}
     waiting = set(faulty)
     for seen, game in enumerate(run.faulty() if faulty else ()):

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 Interval = tuple[float, float, float]
-"""Its low end, its centre and its high end."""
+"""The low end, the centre and the high end of a confidence interval."""
 
 
 def interval_of(low: float | None, centre: float | None, high: float | None) -> Interval | None:
+    """Return the interval, or None if any of its three values is missing."""
     return None if low is None or centre is None or high is None else (low, centre, high)
 
 
@@ -22,12 +23,13 @@ class FigureTable:
     """The heading of the column after which the intervals are drawn."""
     intervals: Sequence[Interval | None]
     marks: Sequence[float]
-    """The values at which an upright line is drawn."""
+    """The values at which a vertical line is drawn, in every row."""
     dimmed: Sequence[bool]
     links: Sequence[str] = ()
+    """The address to which each row's name links. An empty address makes no link."""
 
     def percentages(self) -> tuple[list[float], list[list[float]]]:
-        """How far across the plot the marks lie, and each interval's three points."""
+        """Return the positions of the marks and of each interval, in percent of the plot."""
         values = [*self.marks, *(end for interval in self.intervals for end in interval or ())]
         low, width = min(values), max(values) - min(values)
 

@@ -8,18 +8,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from cardcore import Deck, Game, GameRecord, InputError, ScoreTable
+from cardcore import Deck, Game, GameRecord, InputError
 from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import DealRecord
-from cardcore.engine.rules import deal_of, scoring_parts
-from cardcore_tournaments.output.details import contract_text, is_void, seats_in
-from cardcore_tournaments.output.phrases import (
-    card_faces,
-    hand_sizes_text,
-    point_counters,
-)
+from cardcore.engine.rules import deal_of
+from cardcore_tournaments.output.details import is_void
+from cardcore_tournaments.output.phrases import card_faces, hand_sizes_text, point_counters
 from cardcore_tournaments.output.text import printable
-from cardcore_tournaments.report.faults import Example
+from cardcore_tournaments.report.deal_facts import deal_facts
+from cardcore_tournaments.report.faults import Example, spoilt_deals
 from cardcore_tournaments.report.sights import held_words
 from cardcore_tournaments.report.timeline import timeline
 from cardcore_tournaments.storage.blocks import is_bid_exactly
@@ -31,7 +28,7 @@ _MOST_MOVES = 800_000
 
 
 def game_of(run: StoredRun) -> Game | None:
-    """None if its plugin is no longer installed, or is a file that was not given."""
+    """Return the run's game, or None if its plugin is not installed or was not passed."""
     with suppress(InputError):
         run.loaded_game.rules(run.players)
         return run.loaded_game
@@ -39,7 +36,7 @@ def game_of(run: StoredRun) -> Game | None:
 
 
 def rules_in_english(run: StoredRun, game: Game | None) -> list[str]:
-    """A results file keeps a description, but in the words of the release that wrote it."""
+    """Describe the rules, or fall back on the description that the results file stores."""
     with suppress(InputError):
         if game:
             return game.describe(run.players)
@@ -47,7 +44,7 @@ def rules_in_english(run: StoredRun, game: Game | None) -> list[str]:
 
 
 class EmbeddedReplays:
-    """Collects games of one run for one page, each block deflated and in base64."""
+    """Collects the games of one run that a page embeds. Each block is deflated and in base64."""
 
     def __init__(
         self,
@@ -57,15 +54,16 @@ class EmbeddedReplays:
         event: str = "",
         label: Callable[[str], str] = str,
     ) -> None:
-        """`quote` gives what the page may hold of a fault, from its bot's name and its message.
+        """Start with no games.
 
-        A league names its `event`, and gives the `label` under which each bot is shown.
+        `quote` takes a bot's name and a fault's message, and returns the text that the page may
+        hold. A league passes the name of its `event`, and a `label` that renames each bot.
         """
         self._run, self._quote, self._event, self._label = run, quote, event, label
         self._rules = game and game.rules(run.players)
         self._blocks: dict[int, str] = {}
         self._actors: dict[int, list[list[int]]] = {}
-        """By game and deal, the seat of each move."""
+        """For each game and deal, the seat that made each move."""
         self._bytes = self._moves = 0
 
     @property
@@ -73,7 +71,7 @@ class EmbeddedReplays:
         return sorted(self._actors)
 
     def add_blocks(self, blocks: Iterable[int], force: bool = False) -> None:
-        """Whole blocks, so that rotations can be compared, until the budget is spent."""
+        """Embed whole blocks until the budget is spent. With `force`, ignore the budget."""
         for block in blocks:
             full = self._bytes > BUDGET or self._moves > _MOST_MOVES
             if block in self._blocks or (full and not force):
@@ -85,7 +83,7 @@ class EmbeddedReplays:
                 self._moves += sum(len(d) for game in games for d in self._actors[game.index])
 
     def add_deals(self, deals: Iterable[tuple[int, int]]) -> None:
-        """Just these games, with the moves of just these deals. Their blocks must be new here."""
+        """Embed the moves of these (game, deal) pairs only. Their blocks must not be embedded."""
         wanted = defaultdict(set)
         for game, deal in deals:
             wanted[game].add(deal)
@@ -94,7 +92,7 @@ class EmbeddedReplays:
             self._pack(block, {game.index: self._game(game, wanted[game.index]) for game in games})
 
     def place(self, game: int, deal: int, seat: int, move: int | None = None) -> dict[str, Any]:
-        """Where the viewer shows a seat about to make a move of the game, or the deal's first."""
+        """Return the viewer's position before a `move` of the game, or the seat's first move."""
         step = 0
         if deals := self._actors.get(game):
             actors = deals[deal]
@@ -105,7 +103,7 @@ class EmbeddedReplays:
         return {"event": self._event, "game": game, "deal": deal, "seat": seat, "move": step}
 
     def fault(self, example: Example) -> dict[str, Any]:
-        """A fault in full, with its place."""
+        """Return all the fields of a fault, with its position in the viewer."""
         fault = example.fault
         return vars(fault) | self.place(example.game, fault.deal, fault.seat, fault.move)
 
@@ -119,7 +117,7 @@ class EmbeddedReplays:
             "sides": spec.sides,
             "lowestWins": spec.lowest_wins,
             "count": self._run.game_count,
-            # How many games running are dealt the same cards.
+            # The number of consecutive games that are dealt the same cards.
             "alike": spec.players * (2 if spec.schedule == "paired" else 1),
             "games": self.games,
             "blocks": dict(sorted(self._blocks.items())),
@@ -135,26 +133,25 @@ class EmbeddedReplays:
             # The plugin has changed its deck since the game was played.
             deck = None
         self._actors[game.index] = [[answer.seat for answer in deal.answers] for deal in records]
-        deals = []
+        deals, spoilt = [], spoilt_deals(game.record)
         for number, record in enumerate(records):
             deal, whole = self._decoration(record), only is None or number in only
             deal |= timeline(game.record, number, deck, deal["nil"], whole)
             deal["faults"] = [*self._faults(game, number)]
             deal["replaced"] = _replaced_before(game.record, number)
+            deal["movedFor"] = sorted(seat for own, seat in spoilt if own == number)
             deals.append(deal | _summary(record, deck))
         return {"seats": [printable(self._label(name)) for name in game.seats], "deals": deals}
 
     def _decoration(self, deal: DealRecord) -> dict[str, Any]:
-        """What only the rules know: card points by trick, whether zero is nil, and paired piles."""
+        """Return the deal's facts, with the card points of each trick and the paired piles."""
         result = deal.result
         rules = self._rules and deal_of(self._rules, result.number)
-        parts, counters = (
-            (scoring_parts(rules.scoring), point_counters(rules)) if rules else ([], [])
-        )
+        counters = point_counters(rules) if rules else []
         points = [sum(c.of_trick(trick, result.trump) for c in counters) for trick in result.tricks]
-        nil = any(isinstance(part, ScoreTable) and any(part.nil) for part in parts)
         covers = {pile.covers: pile.name for pile in rules.piles if pile.covers} if rules else {}
-        return {"points": points if counters and points else None, "nil": nil, "covers": covers}
+        facts = deal_facts(deal, rules, self._run.spec.sides)
+        return facts | {"points": points if counters and points else None, "covers": covers}
 
     def _faults(self, game: StoredGame, deal: int) -> Iterator[dict[str, Any]]:
         deals = self._actors[game.index]
@@ -171,24 +168,18 @@ class EmbeddedReplays:
 
 
 def _summary(deal: DealRecord, deck: Deck | None) -> dict[str, Any]:
-    result, void = deal.result, is_void(deal)
-    in_tricks = bool(result.tricks) or void
+    result = deal.result
+    in_tricks = bool(result.tricks) or is_void(deal)
     return {
         "cards": hand_sizes_text(map(len, deal.dealt), result.hand_size),
         "dealer": result.dealer,
         "dealt": [held_words(hand, deck, in_tricks) for hand in deal.dealt],
-        "bids": result.bids,
-        "declarers": seats_in(result.details.get("declarer"), len(deal.dealt)),
-        "contract": printable(contract_text(result.details, deal.moves)),
         "exact": is_bid_exactly(result),
-        "won": result.won,
         "scores": result.scores,
         "totals": result.totals,
-        "inTricks": in_tricks,
-        "void": void,
     }
 
 
 def _replaced_before(record: GameRecord, deal: int) -> list[int]:
-    """The seats in which a stand-in begins a deal."""
+    """Return the seats whose bots a stand-in had replaced before this deal began."""
     return [fault.seat for fault in record.faults if fault.deal < deal and is_fatal(fault)]

@@ -1,10 +1,11 @@
-"""The public reader of results files."""
+"""Provides the public reader of results files."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
+from cardcore_tournaments.rating.pairs import PairLead
 from cardcore_tournaments.rating.standings import Standing
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 
@@ -14,14 +15,27 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """Reads a results file as it stood when it was opened. No file is kept open between calls."""
+    """Reads a results file as it stood when it was opened. No file is kept open between calls.
+
+    It is a sequence of `StoredGame`, which supports `len`, iteration, indexes and slices.
+    """
 
     def __init__(self, path: str | os.PathLike[str], *, plugins: "GivenPlugins" = ()) -> None:
-        """Only the events of a file of format 1 need `plugins`, as its games are played again."""
+        """Open a results file. Raises `InputError` if it is missing or damaged.
+
+        `plugins` are rule plugin files. Only a file of format 1 needs them, since its games are
+        played again to get their events.
+        """
         self.path = Path(path)
+        """The path of the results file."""
         self._run = StoredRun(self.path, plugins=plugins)
         spec = self._run.spec
-        self.game, self.players, self.seed = spec.game, spec.players, spec.seed
+        self.game = spec.game
+        """The name of the game."""
+        self.players = spec.players
+        """The number of seats at a table."""
+        self.seed = spec.seed
+        """The seed of the run."""
         self.config = spec.rules
         """The resolved YAML, which `cardcore.load_game` accepts."""
 
@@ -30,10 +44,16 @@ class Results:
 
     @property
     def standings(self) -> list[Standing]:
+        """A row for each bot, with the best bot first."""
         return self._run.standings
 
+    @property
+    def pairs(self) -> list[PairLead]:
+        """Each bot's lead over each opponent that it has met, in the order of the standings."""
+        return self._run.pairs
+
     def __iter__(self) -> Iterator[StoredGame]:
-        """The games in schedule order, read as they are needed."""
+        """Yield the games in schedule order, reading each block as it is needed."""
         return self._run.games()
 
     @overload
@@ -51,19 +71,22 @@ class Results:
         return self._run.game(index % len(self))
 
     def faulty(self) -> Iterator[StoredGame]:
-        """The games in which a bot was at fault."""
+        """Yield the games in which a bot had a fault."""
         return self._run.faulty(exact=True)
 
     def table(self, name: str) -> dict[str, list[Any]]:
-        """The table `games`, `deals` or `moves` by column, for a pandas or polars `DataFrame`."""
+        """Return the table `games`, `deals` or `moves` as a list for each column.
+
+        The result can be passed to a pandas or polars `DataFrame`.
+        """
         return self._flat(name).lists()
 
     def rows(self, name: str) -> Iterator[dict[str, Any]]:
-        """The rows of such a table, read as they are needed."""
+        """Yield each row of the table `games`, `deals` or `moves` as a dict."""
         return self._flat(name).rows()
 
     def _flat(self, name: str) -> "FlatTable":
-        # It imports numpy, which a run does not otherwise need.
+        # The import is deferred, since it imports numpy, which a run does not otherwise need.
         from cardcore_tournaments.storage.flat_tables import flat_table
 
         return flat_table(self._run, name)

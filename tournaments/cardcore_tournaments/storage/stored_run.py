@@ -16,6 +16,7 @@ import cardcore
 from cardcore import GameRecord, InputError, Rules
 from cardcore_tournaments.planning.run_spec import SINGLE_GAME, PluginRecord, plugin_changes
 from cardcore_tournaments.planning.schedule import seated
+from cardcore_tournaments.rating.pairs import PairLead, pair_leads
 from cardcore_tournaments.rating.run_state import RunState
 from cardcore_tournaments.rating.standings import Standing, standings
 from cardcore_tournaments.storage import codec, format1
@@ -130,6 +131,10 @@ class StoredRun:
     @cached_property
     def standings(self) -> list[Standing]:
         return standings(self.state)
+
+    @cached_property
+    def pairs(self) -> list[PairLead]:
+        return pair_leads(self.state, self.standings, (block.summary for block in self.blocks()))
 
     def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[StoredBlock]:
         with Store(self._absolute) as store:

@@ -1,4 +1,4 @@
-// Draws the ratings over time.
+// Draws each bot's rating over the run.
 const DASHES = ["", "7 4", "2 3", "10 3 2 3", "4 4", "14 4"];
 
 function niceStep(span, most) {
@@ -27,7 +27,7 @@ function drawCurve(chosen) {
     ]),
     ticks(0, games, Math.max(niceStep(games, width / 130), 1)).map((count) =>
       svg("text", { x: x(count), y: height - foot + 17, "text-anchor": "middle" }, count.toLocaleString("en"))),
-    svg("text", { x: x(games / 2), y: height - 2, "text-anchor": "middle" }, "TrueSkill rating, by games played"),
+    svg("text", { x: x(games / 2), y: height - 2, "text-anchor": "middle" }, "Games played in the tournament"),
   ];
   const line = (bot, look) => {
     const points = [[0, 25], ...bot.curve.map((mu, n) => [data.curveGames[n], mu])].map(([count, mu]) => `${x(count)},${y(mu)}`);
@@ -37,11 +37,11 @@ function drawCurve(chosen) {
   if (chosen.played && !named.includes(chosen)) named[named.length - 1] = chosen;
   const look = (bot) => ({ stroke: `var(--c${named.indexOf(bot)})`, "stroke-width": 2.2, "stroke-dasharray": DASHES[named.indexOf(bot)] });
   const rest = bots.filter((bot) => !named.includes(bot)).map((bot) => line(bot, { stroke: "var(--soft)", opacity: 0.25 }));
-  const key = named.map((bot) => html("span", {}, svg("svg", { viewBox: "0 0 30 6" }, svg("line", { x2: 30, y1: 3, y2: 3, ...look(bot) })), bot.name));
+  const key = named.map((bot) => html("span", {}, svg("svg", { viewBox: "0 0 30 6" }, svg("line", { x2: 30, y1: 3, y2: 3, ...look(bot) })), botLink(bot)));
   show(
     "curve",
     svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Ratings over time" }, axes, rest, named.map((bot) => line(bot, look(bot)))),
     html("p", { class: "legend" }, key),
-    bots.length < played.length && html("p", { class: "note" }, "A benched bot is drawn only when it is chosen under Bots."),
+    bots.length < played.length && html("p", { class: "note" }, "A benched bot is drawn only while it is selected in the section “Bots”."),
   );
 }

@@ -1,27 +1,45 @@
-// Draws the head-to-head matrix.
+// Draws the head-to-head matrix. Its figures are those of `cardcore standings --pairs`.
+// An attribute cannot hold a <bdi>, so these characters keep a right-to-left name apart from the figures beside it.
+const isolated = (name) => `\u2068${name}\u2069`;
+
+/** `tint` is the share of the largest lead. Only a lead whose interval excludes zero gets a sign and a colour. */
+function leadCell([text, interval, games, clearLead], bot, opponent, tint) {
+  const lead = text.replace("-", "−");
+  const doubt = clearLead ? "" : interval ? " There is no clear lead." : " There are too few blocks for an interval.";
+  const title = `${isolated(bot.name)} against ${isolated(opponent.name)}: ${`${lead} ${interval}`.trim()} points a game, over ${counted(games, "game")}.${doubt}`;
+  if (!clearLead) return html("td", { class: "unclear", title }, interval ? "~" : "?", html("small", {}, `${lead} ${interval}`.trim()));
+  const style = `background:color-mix(in srgb,var(--${clearLead < 0 ? "bad" : "good"}) ${Math.round(10 + 40 * Math.sqrt(Math.min(tint, 1)))}%,transparent)`;
+  return html("td", { style, title, "data-sign": clearLead < 0 ? "−" : "+" }, html("b", {}, lead), html("small", {}, interval));
+}
+
+/** Turn the column headings on their side if the matrix does not fit otherwise. */
+function fitMatrix() {
+  const grid = byId("grid");
+  grid.classList.toggle("turned", grid.classList.contains("many"));
+  if (grid.scrollWidth > grid.clientWidth) grid.classList.add("turned");
+}
+
 function drawMatrix() {
   const bots = data.bots.slice(0, data.matrix.length);
   const many = bots.length > 10;
   const short = shortNames(bots.map((bot) => bot.name));
-  // The bots that count set the scale of the tints.
-  const leads = data.matrix.map((cells, row) => cells.map((cell, column) => (bots[row].benched || bots[column].benched ? 0 : Math.abs(cell?.[0] ?? 0))));
-  const reach = Math.max(...leads.map((row) => Math.max(...row))) || 1;
+  const size = (cell) => Math.abs(cell?.[3] ?? 0);
+  // A benched bot's large losses would make every other tint pale.
+  const sizes = data.matrix.map((cells, row) => cells.map((cell, column) => (bots[row].benched || bots[column].benched ? 0 : size(cell))));
+  const reach = Math.max(...sizes.map((row) => Math.max(...row))) || 1;
+  const heading = (bot, place, ranked) => html("a", { href: botAddress(bot) }, ranked && html("small", {}, `${bot.rank} `), html("bdi", {}, short[place]));
   const rows = bots.map((bot, row) => {
     const cells = data.matrix[row].map((cell, column) => {
-      if (!cell) return html("td", { title: row !== column && "They were never opponents" }, row === column ? "╲" : "·");
-      const [lead, games] = cell;
-      const tint = `background:color-mix(in srgb,var(--${lead < 0 ? "bad" : "good"}) ${Math.round(55 * Math.sqrt(Math.min(Math.abs(lead) / reach, 1)))}%,transparent)`;
-      const title = `${bot.name} against ${bots[column].name}: ${signed(lead, 1)} a game over ${counted(games, "game")}`;
-      return html("td", { style: tint, title, "data-sign": lead ? signed(lead, 1)[0] : "" }, signed(lead, many && reach > 20 ? 0 : 1));
+      if (cell) return leadCell(cell, bot, bots[column], size(cell) / reach);
+      return html("td", { title: row !== column && "These bots never met as opponents." }, row === column ? "╲" : "·");
     });
-    return html("tr", {}, html("th", { class: "name", scope: "row", title: bot.name }, html("small", {}, `${bot.rank} `), short[row]), cells);
+    return html("tr", {}, html("th", { class: "name", scope: "row", title: bot.name }, heading(bot, row, true)), cells);
   });
-  const names = bots.map((bot, column) => html("th", { scope: "col", title: bot.name }, html("span", {}, many ? `${bot.rank} ${short[column]}` : short[column])));
-  show("grid", table([html("th"), names], rows));
+  show("grid", table([html("th"), bots.map((bot, column) => html("th", { scope: "col", title: bot.name }, heading(bot, column, many)))], rows));
   byId("grid").classList.toggle("many", many);
-  byId("grid").classList.toggle("upright", many || sum(short.map((name) => name.length)) > 32);
-  byId("grid").classList.toggle("tall", bots.length > 40);
+  byId("grid").classList.toggle("tall", bots.length > 20);
   byId("overview-label").hidden = !many;
-  const cut = bots.length < data.bots.length ? ` The first ${bots.length} bots are shown.` : "";
-  show("grid-note", `Points a game by which the row's bot beat the column's, when they were opponents.${cut}`);
+  fitMatrix();
 }
+
+addEventListener("resize", fitMatrix);
