@@ -1,5 +1,5 @@
 // Draws the score sheet of a game, as far as it has been played.
-const hadFault = (deal, seat) => deal.replaced.includes(seat) || deal.faults.some((fault) => fault.seat === seat);
+const hadFault = (deal, seat) => deal.movedFor.includes(seat);
 const FAULT_NOTE = "† Moves were made for the bot, after a fault.";
 
 /** Return the small figure above a seat's total: its tricks and bid, or its score for the deal. */
