@@ -1,4 +1,4 @@
-"""Margins adjusted for the opponents met: what each bot would score against the whole field."""
+"""Adjusts each bot's margin for its opponents, to estimate its margin against the whole field."""
 
 import math
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _CLEARLY_WIDER = 1.1
 
 
 class Estimate(NamedTuple):
-    """Gives an adjusted margin, and its standard error."""
+    """Holds an adjusted margin and its standard error."""
 
     margin: float
     error: float
@@ -55,7 +55,7 @@ class AdjustedMargins:
         return design.by_bot((values - means[design.bots]) ** 2 * self._sample)[self._field]
 
     def _inherited(self, variances: Floats) -> Floats:
-        """Give the variance that each bot inherits by meeting others more or less than evenly."""
+        """Return the variance that each bot inherits from opponents that it met unevenly."""
         design, field, even = self._design, self._field, 1 / (len(variances) - 1)
         shares = design.matrix[field][:, field] / design.degrees[field, None]
         # The sum of (share + even)² × variance over the other bots, expanded to stay sparse.
@@ -63,7 +63,7 @@ class AdjustedMargins:
         return np.asarray(np.maximum(summed - (1 + even) ** 2 * variances, 0))
 
     def radii(self) -> dict[int, float]:
-        """Give half of each 95% interval, allowing for a fit with few blocks for its strengths."""
+        """Return the half-width of each 95% interval, widened if the fit has few blocks."""
         if not self.estimates:
             return {}
         design, radii = self._design, {}
@@ -84,9 +84,10 @@ class AdjustedMargins:
         return radii
 
     def _factors(self) -> Floats:
-        """Give the ratio of each adjusted margin's variance to one block's, if bots had partners.
+        """Return each adjusted margin's variance as a multiple of one block's variance.
 
-        It is infinite for a bot that its blocks cannot tell from its partners.
+        The factor is zero if no bot had a partner, and infinite for a bot whose strength the blocks
+        cannot separate from its partners' strengths.
         """
         design, field, size = self._design, self._field, len(self.estimates)
         if design.side_sizes.max() == 1:

@@ -1,4 +1,4 @@
-"""Strengths on a scale from 0 at one anchor to 100 at another, with 95% intervals."""
+"""Fits strengths on a scale from 0 at one anchor to 100 at another, with 95% intervals."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _PRIOR_BLOCKS = 2
 
 
 class Strength(NamedTuple):
-    """Gives an estimate, and the ends of its 95% interval."""
+    """Holds an estimated strength and the ends of its 95% confidence interval."""
 
     value: float
     low: float
@@ -26,11 +26,11 @@ class Strength(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """Holds the strengths in one event. There are none if the anchors give no scale."""
+    """Holds the strengths in one event. There are none if the anchors do not set a scale."""
 
     strengths: dict[int, Strength]
     anchors: tuple[int, int] | None = None
-    """The versions that stand at 0 and at 100; None until games connect the two anchors."""
+    """The versions at 0 and at 100, or None until games connect the two anchors."""
     is_reversed: bool = False
     """Whether the last anchor is clearly weaker than the first."""
 
@@ -38,7 +38,8 @@ class Fit(NamedTuple):
 def fit(design: Design, anchors: Sequence[Sequence[int]]) -> Fit:
     """Fit the strengths to a design whose log has every block.
 
-    `anchors` has each anchor's versions, oldest first. The oldest that has played sets the scale.
+    `anchors` lists each anchor's versions, oldest first. The oldest version that has played sets
+    the scale.
     """
     anchors = [[v for v in own if v < design.size and design.degrees[v]] for own in anchors]
     if not anchors[0]:
@@ -68,7 +69,7 @@ def fit(design: Design, anchors: Sequence[Sequence[int]]) -> Fit:
 
 
 def _noise(design: Design, known: Mask, residuals: Floats) -> Floats | None:
-    """By bot, the variance of one block's score, times the square of Student's t for it."""
+    """Return each bot's variance for one block, times the square of its Student's t value."""
     squares, fitted = design.by_bot(residuals**2) * known, int(known.sum())
     in_all = round(design.degrees[known].sum()) - fitted + 1
     if in_all < 1 or squares.sum() < 1e-9:
@@ -84,20 +85,20 @@ def _noise(design: Design, known: Mask, residuals: Floats) -> Floats | None:
 
 
 class _Errors(NamedTuple):
-    """Holds squared half-widths of intervals, in points."""
+    """Holds the squared half-widths of confidence intervals, in points."""
 
     gap: float
-    """For the gap between the two anchors."""
+    """The squared half-width for the gap between the two anchors."""
     slope: Floats
-    """By bot, how far an error in that gap moves its strength."""
+    """For each bot, how far an error in that gap moves its strength."""
     own: Floats
-    """By bot, for the rest of its error."""
+    """For each bot, the squared half-width of the rest of its error."""
 
 
 def _errors(design: Design, noise: Floats, known: Mask, zero: int, anchors: list[int]) -> _Errors:
-    """A bot's error is that of its games against fixed anchors, and its share of theirs.
+    """Split each bot's error into its error against fixed anchors and its share of theirs.
 
-    `anchors` begins with the one at 100, and leaves out the one at `zero`.
+    `anchors` begins with the anchor at 100, and leaves out the anchor `zero`.
     """
     inner = known.copy()
     inner[[zero, *anchors]] = False
@@ -107,7 +108,7 @@ def _errors(design: Design, noise: Floats, known: Mask, zero: int, anchors: list
     slope = covariance[0] @ shares / covariance[0, 0]
     inherited = (covariance @ shares * shares).sum(0) - slope**2 * covariance[0, 0]
     direct = inner / np.maximum(design.degrees, 1e-9)
-    # What reaches it through other bots may be their noise, and not its own.
+    # The error that reaches a bot through other bots may have their noise rather than its own.
     indirect = np.maximum(solver.variances() - direct + inherited, 0)
     shared = max(noise[zero], noise[anchors[0]])
     own = direct * noise + indirect * np.maximum(noise, shared)
@@ -115,7 +116,7 @@ def _errors(design: Design, noise: Floats, known: Mask, zero: int, anchors: list
 
 
 def average(strengths: Sequence[Strength], weights: Sequence[float]) -> Strength:
-    """Of independent events, so the distances to each end add in quadrature."""
+    """Return the weighted mean over independent events, whose errors add in quadrature."""
     shares = [weight / math.fsum(weights) for weight in weights]
     pairs = [*zip(shares, strengths, strict=True)]
     value = math.fsum(share * own.value for share, own in pairs)

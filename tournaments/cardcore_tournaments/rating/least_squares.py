@@ -1,7 +1,7 @@
 """Fits the model `score = the mean strength of the side + the block's luck + noise`.
 
-Taking each block's mean off its scores removes the luck. The normal equations that remain are
-sparse, with an entry for each pair of bots that met.
+Subtracting each block's mean from its scores removes the luck. The normal equations that remain
+are sparse, with an entry for each pair of bots that met.
 """
 
 from array import array
@@ -31,37 +31,37 @@ class Design:
         on_side = sides[self._blocks] == sides[self._blocks, places, None]
         self.side_sizes, table_sizes = on_side.sum(1), present.sum(1)
         self.scales = 1 - self.side_sizes / table_sizes
-        """By row, the factor from a lead over the opponents to a lead over the block's mean."""
+        """For each row, the factor that turns a margin into a lead over the block's mean."""
         weights = on_side / self.side_sizes[:, None] - 1 / table_sizes[:, None]
         cells = weights[present], tables[self._blocks][present], np.r_[0, table_sizes.cumsum()]
         self.rows = sparse.csr_array(cells, (len(self.bots), bots))
         equations = self._normal_equations(np.ones(len(self.bots), np.bool_))
         self.matrix, self.totals = equations[:, :-1], equations[:, [-1]].toarray().ravel()
         self.degrees: Floats = self.matrix.diagonal()
-        """By bot, how many comparisons its blocks are worth."""
+        """For each bot, the number of comparisons that its blocks are worth."""
 
     def _normal_equations(self, chosen: Mask) -> sparse.csr_array:
-        """Add some rows to the sums. The last column is the right-hand side."""
+        """Return the sums plus the `chosen` rows. The last column is the right-hand side."""
         rows, scores = self.rows[chosen], (self.scales * self.margins)[chosen, None]
         added = rows.T @ sparse.hstack([rows, sparse.csr_array(scores)], "csr")
         places = self._sums[:, :2].T.astype(np.intp)
         return sparse.csr_array((self._sums[:, 2], tuple(places)), added.shape) + added
 
     def latest(self, count: int) -> Mask:
-        """Choose each bot's last `count` rows."""
+        """Return a mask of each bot's last `count` rows."""
         order, ages = self.bots.argsort(kind="stable"), np.empty_like(self.bots)
         ages[order] = np.bincount(self.bots).cumsum()[self.bots[order]] - np.arange(len(order))
         return ages <= count
 
     def compacted(self, count: int) -> tuple["array[float]", "array[float]"]:
-        """Give a log of each bot's last `count` blocks, and the sums of all the others."""
+        """Return a log of each bot's last `count` blocks, and the sums of all the others."""
         kept = np.bincount(self._blocks, self.latest(count)) > 0
         sums = self._normal_equations(~kept[self._blocks]).tocoo()
         triples = np.column_stack([sums.row, sums.col, sums.data])
         return array("d", self._log[kept].tobytes()), array("d", triples.tobytes())
 
     def by_bot(self, values: Floats | Mask) -> Floats:
-        """Sum values that are given by row."""
+        """Sum the values of the rows for each bot."""
         return np.bincount(self.bots, values, self.size).astype(np.float64)
 
     def residuals(self, strengths: Floats) -> Floats:
@@ -84,14 +84,14 @@ class Solver:
         self._matrix = (design.matrix[free][:, free] * self._scales * self._scales[:, None]).tocsr()
 
     def solve(self, totals: Floats, tolerance: float = 1e-11) -> Floats:
-        """Solve for a right-hand side. Of many solutions, it gives the one nearest to 0."""
+        """Solve for a right-hand side. If many solutions fit, return the one nearest to 0."""
         solution = np.zeros(len(totals))
         scaled, _ = cg(self._matrix, totals[self._free] * self._scales, rtol=tolerance, atol=1e-10)
         solution[self._free] = scaled * self._scales
         return solution
 
     def variances(self) -> Floats:
-        """Give the variance of each free bot's strength, for noise of variance 1."""
+        """Return the variance of each free bot's strength, for noise of variance 1."""
         bots, variances = self._free.nonzero()[0], np.zeros(len(self._free))
         if len(bots) <= MOST_INVERTED:
             variances[bots] = np.linalg.inv(self._matrix.toarray()).diagonal() * self._scales**2

@@ -11,7 +11,7 @@ _EMPTY_PLACE = (-1, -1, 0)
 
 
 class Meetings:
-    """Logs blocks. With a `sample`, it keeps so many of each bot's, and only sums of the rest."""
+    """Logs blocks. With a `sample`, it keeps that many for each bot, and only sums of the rest."""
 
     def __init__(self, players: int, sample: int | None = None) -> None:
         self.players, self.sample = players, sample
@@ -33,13 +33,13 @@ class Meetings:
             self.log, self.sums = self.design(bots).compacted(self.sample)
 
     def groups(self) -> Iterator[list[int]]:
-        """Give the bots of each block in the log."""
+        """Yield the bots of each block in the log."""
         bots = [*map(int, self.log[::3])]
         for start in range(0, len(bots), self.players):
             yield sorted([bot for bot in bots[start : start + self.players] if bot >= 0])
 
     def design(self, bots: int) -> "Design":
-        # Only here, since scipy takes as long to import as a short run takes to play.
+        # The import is deferred, since scipy takes as long to import as a short run takes to play.
         from cardcore_tournaments.rating.least_squares import Design
 
         return Design(self.log, self.sums, self.players, bots)

@@ -1,4 +1,4 @@
-"""What one block says about the bots that played it."""
+"""Computes the scores, wins, margins and places of the bots in one block."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,13 +12,14 @@ class Summary(NamedTuple):
     """Holds all that the standings need of a block. Lists are by place in `table`, not by seat."""
 
     table: Sequence[int]
+    """The entrant in each seat of the block's first game."""
     totals: Sequence[Sequence[int]]
-    """By rotation."""
+    """The final totals of each game."""
     faults: Sequence[Sequence[int]]
-    """By rotation."""
+    """The numbers of faults in each game."""
     bids: Sequence[int]
     made: Sequence[int]
-    """The bids that the side made."""
+    """The number of bids that the side made."""
     moves: Sequence[int]
     microseconds: Sequence[int]
 
@@ -42,16 +43,16 @@ class Share(Counts):
     """Holds one entrant's part in a block."""
 
     margins: list[float] = field(default_factory=list)
-    """By game; empty if it had no opponent."""
+    """The margin in each game. The list is empty if the entrant had no opponent."""
 
 
 class Placing(NamedTuple):
     """Ranks one side in a block. Placings sort with the best first."""
 
     place: float
-    """The mean over the games, from 0."""
+    """The side's mean place over the games, where 0 is first."""
     cost: float
-    """Breaks ties: the mean score, with the sign that makes lower better."""
+    """The mean score, signed so that lower is better. It breaks ties of place."""
     side: tuple[int, ...]
 
 
@@ -63,14 +64,14 @@ class BlockOutcome(NamedTuple):
 
 
 class _SideResult(NamedTuple):
-    """Orders the sides of one game. One with a fault places last, whatever its total."""
+    """Orders the sides of one game. A side with a fault places last, whatever its total."""
 
     faulty: bool
     cost: int
 
 
 def side_totals(sides: Sides, by_seat: Sequence[Any]) -> Sequence[Any]:
-    """By seat, the bids or tricks of its whole side, which is how a bid is made or missed."""
+    """Return, for each seat, the sum of the bids or tricks of that seat's whole side."""
     if len(sides) == len(by_seat):
         return by_seat
     totals = {seat: sum([by_seat[s] for s in side]) for side in sides for seat in side}
@@ -80,10 +81,10 @@ def side_totals(sides: Sides, by_seat: Sequence[Any]) -> Sequence[Any]:
 def _wins(
     members: Sequence[tuple[int, ...]], results: Sequence[_SideResult]
 ) -> Iterator[tuple[tuple[int, ...], float]]:
-    """Parts of one game's win, each with the entrants of the side that has it.
+    """Yield the entrants of each side that won a game, with that side's share of the win.
 
-    More copies must not mean more wins. Where their numbers differ, the game is judged again for
-    each choice of one copy of every side.
+    More copies must not mean more wins. Where the numbers of copies differ, the game is judged
+    again for each choice of one copy of every side.
     """
     copies: dict[tuple[int, ...], list[int]] = {}
     for side, names in enumerate(members):
@@ -99,7 +100,7 @@ def _wins(
 def outcome(
     summary: Summary, sides: Sides, lowest_wins: bool, absent: Collection[int] = ()
 ) -> BlockOutcome:
-    """Sides that hold an `absent` entrant are left out, as if they had not been at the table."""
+    """Compute a block's outcome, leaving out every side that holds an `absent` entrant."""
     table, sign = summary.table, -1 if lowest_wins else 1
     size = len(table)
     if len(sides) == size == len({*table}) and not absent and not any(map(any, summary.faults)):
@@ -156,7 +157,7 @@ def outcome(
 
 
 def _usual_outcome(summary: Summary, sign: int) -> BlockOutcome:
-    """`outcome` for a table of different bots, each alone and faultless, in a third of the time."""
+    """Compute `outcome` quickly, for a table of different bots with no partners or faults."""
     table, totals, _, bids, made, moves, micro = summary
     size = len(table)
     games = [(game, sum(game), sorted(game, reverse=sign > 0)) for game in totals]

@@ -1,4 +1,4 @@
-"""TrueSkill, set up for players who do not change, and fed a block at a time."""
+"""Rates bots with TrueSkill, one block at a time, on the assumption that they do not change."""
 
 import math
 import warnings
@@ -23,17 +23,17 @@ def _pdf(x: float) -> float:
     return math.exp(-x * x / 2) / math.sqrt(2 * math.pi)
 
 
-# With any tau, sigma never falls below a floor. With no chance of a draw, a tie can raise sigma.
+# A positive tau would put a floor under sigma. With no chance of a draw, a tie could raise sigma.
 _ENV = trueskill.TrueSkill(
     tau=0, draw_probability=0.05, backend=(_cdf, _pdf, cache(NormalDist().inv_cdf))
 )
 
-# Looser than the default, it saves a quarter of the time and moves mu by less than 0.001.
+# This is looser than the default. It saves a quarter of the time, and moves mu by under 0.001.
 _MIN_DELTA = 0.1
 
 
 def _rating(pi: float, tau: float) -> Any:
-    # Rebuilt from mu and sigma, it would not always be the same number.
+    # A rating that is rebuilt from mu and sigma can differ in its last digits.
     rating = _ENV.create_rating()
     rating.pi, rating.tau = pi, tau
     return rating
@@ -52,11 +52,11 @@ class Ratings:
         return [{"pi": rating.pi, "tau": rating.tau} for rating in self._ratings]
 
     def of(self, entrant: int) -> tuple[float, float]:
-        """Mu and sigma."""
+        """Return an entrant's mu and sigma."""
         return self._ratings[entrant].mu, self._ratings[entrant].sigma
 
     def rate(self, ranking: Sequence[Placing], only: Collection[int] | None = None) -> None:
-        """Update the ratings of a block's entrants, or `only` of some of them."""
+        """Update the ratings of a block's entrants, or only of those in `only`."""
         if len(ranking) < 2:
             return
         tied = groupby(sorted(ranking), attrgetter("place", "cost"))
@@ -75,7 +75,7 @@ class Ratings:
                     _MIN_DELTA,
                 )
             except (ArithmeticError, ValueError):
-                # An upset too unlikely for floating point. One block is not worth a run.
+                # The upset is too unlikely for floating point. Skip the block and go on.
                 return
             for side, ratings in zip(sides, rated, strict=True):
                 for entrant, rating in zip(side, ratings, strict=True):

@@ -1,6 +1,6 @@
-"""The state of a run: its tally, and the decisions that follow from results.
+"""Holds the state of a run: its tally, and the decisions that follow from its results.
 
-Decisions are taken at fixed blocks and in schedule order, so one seed gives one run.
+Decisions are taken at fixed blocks and in schedule order, so a seed determines the whole run.
 """
 
 import math
@@ -13,7 +13,7 @@ from cardcore_tournaments.planning.schedule import Period
 from cardcore_tournaments.rating.outcomes import BlockOutcome, Summary, outcome
 from cardcore_tournaments.rating.tally import Tally
 
-# An adaptive schedule starts with this many blocks for each bot, and never starves one.
+# An adaptive schedule starts with this many blocks for each bot, and gives each a least weight.
 _WARM_UP, _LEAST_WEIGHT, _NEIGHBOURS = 12, 0.1, 8
 
 
@@ -21,7 +21,7 @@ class RunState:
     """Tallies a run's blocks, benches bots that keep failing, and weights the schedule."""
 
     def __init__(self, spec: RunSpec, summaries: Callable[[], Iterable[Summary]]) -> None:
-        """`summaries` reads the blocks from the first on, for when the tally must be made anew."""
+        """Start with no blocks. `summaries` reads them all again when a bot is benched."""
         self.spec, self._summaries = spec, summaries
         self.tally = self._new_tally()
         self.benched: list[int] = []
@@ -75,7 +75,7 @@ class RunState:
         return Period(self.blocks, field, self.blocks + length, self._adaptive_weights(field))
 
     def _adaptive_weights(self, field: list[int]) -> list[float]:
-        """How much one more block of each bot would cut the expected number of misordered pairs."""
+        """Weight each bot by how much one more block would reduce the misordered pairs."""
         from cardcore_tournaments.rating.adjusted import AdjustedMargins, Estimate
 
         margins = [totals.margins for totals in self.tally.totals]
@@ -90,7 +90,7 @@ class RunState:
         for place, bot in enumerate(ranked):
             for other in ranked[place + 1 : place + 1 + _NEIGHBOURS]:
                 if error := math.hypot(known[bot].error, known[other].error):
-                    # Wider than the normal curve, since the gap is itself only an estimate.
+                    # This is wider than the normal curve, as the gap is itself only an estimate.
                     gap = (known[other].margin - known[bot].margin) / error
                     doubt = math.exp(-(gap**2) / 8)
                     for one in (bot, other):

@@ -1,4 +1,4 @@
-"""The standings: a row for each bot, best first."""
+"""Computes the standings, which have a row for each bot with the best bot first."""
 
 import math
 from collections.abc import Sequence
@@ -10,31 +10,53 @@ from cardcore_tournaments.rating.stats import LEAST_FOR_NO_SPREAD, Span, bounds,
 
 @dataclass(frozen=True)
 class Standing:
-    """Gives one bot's row of the standings. A figure with no games behind it is None."""
+    """Holds one bot's row of the standings.
+
+    A figure is None if it has no games behind it, and an interval is None after too few blocks.
+    """
 
     rank: int
+    """The bot's place, from 1."""
     name: str
+    """The bot's name."""
     mu: float | None
+    """The TrueSkill rating, which starts at 25."""
     sigma: float | None
+    """The standard deviation of the rating."""
     games: int
+    """The number of games that the bot played."""
     mean_score: float | None
+    """The bot's mean total at the end of a game."""
     margin: float | None
+    """The points a game by which the bot beat its opponents' mean. Positive is always good."""
     margin_low: float | None
+    """The lower end of the margin's 95% confidence interval."""
     margin_high: float | None
+    """The upper end of the margin's 95% confidence interval."""
     win_rate: float | None
+    """The share of games that the bot won, from 0 to 1. A shared win counts in part."""
     faults: int
+    """The number of the bot's errors, illegal moves, timeouts, crashes and excesses of memory."""
     bids_made: float | None
+    """The share of bids that the bot's side made, from 0 to 1."""
     adjusted_margin: float | None
+    """The margin that the bot would have if it had met every other bot equally often."""
     adjusted_low: float | None
+    """The lower end of the adjusted margin's 95% confidence interval."""
     adjusted_high: float | None
+    """The upper end of the adjusted margin's 95% confidence interval."""
     rank_best: int
+    """The best place that the adjusted intervals allow."""
     rank_worst: int
+    """The worst place that the adjusted intervals allow."""
     separated: bool
-    """Whether its adjusted interval is clear of that of the next bot."""
+    """Whether the adjusted interval does not overlap that of the next bot."""
     benched: bool
+    """Whether the bot was taken out for having too many faults, or could not be loaded."""
     error: str | None
-    """Why it could not be loaded."""
+    """The reason why the bot could not be loaded, or None."""
     ms_per_move: float | None
+    """The mean time for one move in milliseconds, from a sample of the games."""
 
 
 def _ratio(part: float, whole: float) -> float | None:
@@ -42,11 +64,12 @@ def _ratio(part: float, whole: float) -> float | None:
 
 
 def played_equally(rows: Sequence[Standing]) -> bool:
+    """Return whether all the bots that are not benched have played the same number of games."""
     return len({row.games for row in rows if not row.benched}) <= 1
 
 
 def _in_order(rows: list[Standing]) -> list[Standing]:
-    # Sigma falls with games, so taking it off would favour whoever the schedule seats most.
+    # Sigma falls with games, so subtracting it would favour the bots that play most.
     is_even = played_equally(rows)
 
     def key(row: Standing) -> tuple[object, ...]:
@@ -57,7 +80,8 @@ def _in_order(rows: list[Standing]) -> list[Standing]:
 
 
 def standings(state: RunState) -> list[Standing]:
-    # Only here, since it imports scipy, which is slow.
+    """Return a row for each bot, with the best bot first and benched bots last."""
+    # The import is deferred, since it imports scipy, which is slow.
     from cardcore_tournaments.rating.adjusted import AdjustedMargins
 
     fit = AdjustedMargins(state.tally)
@@ -87,7 +111,7 @@ def _row(state: RunState, number: int, adjusted: float | None, adjusted_radius: 
         margin = radius = 0.0
     elif not radius and margins.count < LEAST_FOR_NO_SPREAD:
         radius = math.inf
-    # With no margin, it has met only benched bots and its own copies.
+    # A bot with no margin has met only benched bots and its own copies.
     fair_games = 0 if margin is None else totals.games - totals.games_with_benched
     fair_wins = totals.wins - totals.wins_with_benched
     mu, sigma = state.tally.ratings.of(number) if totals.games else (None, None)

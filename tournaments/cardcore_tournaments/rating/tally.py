@@ -1,4 +1,4 @@
-"""Running totals for each entrant."""
+"""Keeps running totals for each entrant."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -19,18 +19,18 @@ class Totals(Counts):
 
     games: int = 0
     games_with_benched: int = 0
-    """Games with a benched bot at the table."""
+    """The number of games with a benched bot at the table."""
     wins_with_benched: float = 0.0
     influence: float = 0.0
-    """The sum, over the blocks with a margin, of its share of its side: 1 without partners."""
+    """The sum of its shares of its side, over the blocks with a margin. Alone, a share is 1."""
     margins: Moments = field(default_factory=Moments)
-    """Over blocks, since the games of one block are not independent."""
+    """The margins of whole blocks, since the games of one block are not independent."""
     first_games: Moments = field(default_factory=Moments)
     """The margins of its first block's games, which give an interval until there is a second."""
 
 
 class CurvePoint(NamedTuple):
-    """Records each bot's mu after so many blocks."""
+    """Records each bot's mu after a number of blocks."""
 
     blocks: int
     mu: list[float]
@@ -40,14 +40,14 @@ class Tally:
     """Counts and rates blocks, one after another."""
 
     def __init__(self, spec: RunSpec, sample: int | None) -> None:
-        """It logs each bot's latest `sample` blocks, or with None every block."""
+        """Start a tally that logs each bot's latest `sample` blocks, or all blocks for None."""
         self.spec = spec
         self.blocks = 0
         self.totals: list[Totals] = []
         self.ratings = Ratings(0)
         self.meetings = Meetings(spec.players, sample)
         self.curve: list[CurvePoint] = []
-        """At even steps."""
+        """The ratings at evenly spaced numbers of blocks."""
         self.make_room(len(spec.bots))
 
     def make_room(self, bots: int) -> None:
@@ -65,7 +65,7 @@ class Tally:
         self._judge(result)
 
     def add_summary(self, summary: Summary, benched: Collection[int]) -> None:
-        """A benched bot keeps its own results, but its table-mates are judged without it."""
+        """Add a block. A benched bot keeps its own results, but others are judged without it."""
         spec = self.spec
         whole = outcome(summary, spec.sides, spec.lowest_wins)
         if not any(entrant in benched for entrant in summary.table):
