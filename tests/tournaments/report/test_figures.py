@@ -256,7 +256,8 @@ def check_worst(page, truth, name):
         expected += re.escape(f"scored {score_text(truth, earned(deal, seat))}.")
         for partner in (s for s in truth.side_of(deal, seat) if s != seat):
             who = "a copy of itself" if names[partner] == name else names[partner]
-            expected += f" Its partner was {who}, which {result_text(truth, deal, partner)}."
+            did = " and ".join(result_text(truth, deal, partner).rsplit(", ", 1))
+            expected += f" Its partner was {who}, which {did}."
         if (shooter := moon_shooter(truth, deal)) not in (None, seat):
             expected += f" The moon was shot by {names[shooter]}."
         assert re.fullmatch(expected, own), (expected, own)

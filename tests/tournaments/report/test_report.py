@@ -161,7 +161,7 @@ def test_names_link_to_their_panels_and_the_page_has_its_date(cli, open_page):
     for part in ("#standings", ".legend", "#grid thead", "#grid tbody"):
         for name in ("greedy", "heuristic"):
             page.click(f"{part} a:has-text('{name}')")
-            page.wait_for_selector(f"#bot h3:text-is('{name}'), #bot h3 :text-is('{name}')")
+            page.wait_for_selector(f"#bot h3 :text-is('{name}')")
     page.click("#standings >> text=random")
     page.click("#bot li a:has-text('greedy')")
     page.wait_for_selector("#bot h3 :text-is('greedy')")

@@ -125,8 +125,9 @@ def standings_columns(run: StoredRun) -> dict[str, list[str]]:
 
 def standings_remarks(rows: Sequence[Standing]) -> list[Remark]:
     """Point out bots whose margins contradict their places, and bots that could not be loaded."""
+    margin = "adjusted margin" if met_unevenly(rows) else "margin"
     upsets = [
-        Remark("{} has a clearly better margin than {}, but places worse.", (lower, higher))
+        Remark(f"{{}} has a clearly better {margin} than {{}}, but places worse.", (lower, higher))
         for higher, lower in pairwise(rows)
         if higher.separated
         and (lower.adjusted_low or -math.inf) > (higher.adjusted_high or math.inf)

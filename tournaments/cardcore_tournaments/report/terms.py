@@ -17,7 +17,8 @@ def standings_terms(rows: Sequence[Standing], headings: Collection[str]) -> dict
         "Score": "The bot's average total at the end of a game.",
         "Margin": "The points a game by which the bot beat the average of its opponents. "
         "A positive margin is good in every game.",
-        "Adjusted": "The margin that the bot would have if it had met every bot equally often.",
+        "Adjusted": "The margin that the bot would have if it had met every bot equally often. "
+        "Where partners are mixed, it also allows for the partners that the bot had.",
         "Wins": "The share of its games that the bot won. A shared win counts in part.",
         "Made": "The share of its bids that the bot made. Partners make or miss a bid together.",
         "Move": "The average time that the bot took for one move.",

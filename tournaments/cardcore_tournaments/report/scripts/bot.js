@@ -28,7 +28,7 @@ function companyIn(event, deal) {
   const side = sideOf(event, deal, deal.seat);
   const partners = side.filter((seat) => seat !== deal.seat).flatMap((seat) => {
     const result = resultText(deal, seat);
-    return [" Its partner was ", named(seat), result && `, which ${result}`, "."];
+    return [" Its partner was ", named(seat), result && `, which ${result.replace(/, (?=[^,]*$)/, " and ")}`, "."];
   });
   const shooters = deal.moon.filter((seat) => !side.includes(seat));
   return [...partners, ...(shooters.length ? [" The moon was shot by ", ...shooters.flatMap((seat, n) => [n > 0 && " and ", named(seat)]), "."] : [])];
@@ -56,14 +56,14 @@ function drawBot(bot) {
   show("bot",
     html("h3", { class: "subject" }, html("bdi", {}, bot.name)),
     html("dl", { class: "figures" }, bot.summary.map(([name, value]) => html("div", { class: "panel" }, html("dt", {}, name), html("dd", {}, value)))),
-    html("div", { class: "pair" },
-      bids && panel("Bids made, by hand size", ...bidBars(bot.bySize, (size) => counted(size, "card")),
+    bids && html("div", { class: "pair" },
+      panel("Bids made, by hand size", ...bidBars(bot.bySize, (size) => counted(size, "card")),
         explanation(`A bid is made by taking exactly that many tricks. The figure is the share of bids made.${together}`)),
       html("div", { class: "stack" },
-        bids && panel("Bids made, by seat", ...bidBars(bot.bySeat, seatLabel), explanation("Seats are counted from the dealer, in the order of play.")),
-        bids && panel("Overbids and underbids", leaning(bot)),
-        bot.worst.length > 0 && panel("Worst deals", html("ol", {}, bot.worst.map(worstDeal)),
-          explanation("In these deals the bot fell furthest below what the same cards scored in the other games of the block.")))),
+        panel("Bids made, by seat", ...bidBars(bot.bySeat, seatLabel), explanation("Seats are counted from the dealer, in the order of play.")),
+        panel("Overbids and underbids", leaning(bot)))),
+    bot.worst.length > 0 && panel("Worst deals", html("ol", {}, bot.worst.map(worstDeal)),
+      explanation("In these deals the bot fell furthest below what the same cards scored in the other games of the block.")),
     bot.leftOut > 0 && explanation(
       `The bids and worst deals leave out ${counted(bot.leftOut, "deal")} in which cardcore made a move for the bot's side after a fault. The standings count them.`),
     bot.error && panel("The bot could not be loaded", html("pre", {}, bot.error)),
