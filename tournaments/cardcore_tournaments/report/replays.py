@@ -60,7 +60,7 @@ class EmbeddedReplays:
         hold. A league passes the name of its `event`, and a `label` that renames each bot.
         """
         self._run, self._quote, self._event, self._label = run, quote, event, label
-        self._rules = game and game.rules(run.players)
+        self._rules = game.rules(run.players) if game else None
         self._blocks: dict[int, str] = {}
         self._actors: dict[int, list[list[int]]] = {}
         """For each game and deal, the seat that made each move."""
@@ -146,7 +146,7 @@ class EmbeddedReplays:
     def _decoration(self, deal: DealRecord) -> dict[str, Any]:
         """Return the deal's facts, with the card points of each trick and the paired piles."""
         result = deal.result
-        rules = self._rules and deal_of(self._rules, result.number)
+        rules = deal_of(self._rules, result.number) if self._rules else None
         counters = point_counters(rules) if rules else []
         points = [sum(c.of_trick(trick, result.trump) for c in counters) for trick in result.tricks]
         covers = {pile.covers: pile.name for pile in rules.piles if pile.covers} if rules else {}

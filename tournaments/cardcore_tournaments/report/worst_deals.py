@@ -1,7 +1,8 @@
 """Finds the deals in which each bot fell furthest below what the same cards scored elsewhere."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 from cardcore import Rules
@@ -77,16 +78,20 @@ class WorstDeals:
     def _shortfalls(self, block: BlockOutline) -> Iterator[_Shortfall]:
         """Yield each result of the block that is bad enough to enter its bot's list."""
         sign, limits, spoilt = self._sign, self._limits, block.spoilt
+        limit = max(limits[bot] for bot in block.seats[0])
+        worst_of = min if sign > 0 else max
         for number in range(max(map(len, block.games))):
             # The games of a block may end after different numbers of deals.
             deals = {r: game[number] for r, game in enumerate(block.games) if number < len(game)}
-            scores = {r: earned(deal.scores, deal.adjustments) for r, deal in deals.items()}
-            for seat, alike in _same_cards(deals):
-                fair = [r for r in alike if (r, number, seat) not in spoilt] if spoilt else alike
-                if (count := len(fair)) < 2:
+            for seat, rotations, scores in _same_cards(deals):
+                fair, own = rotations, scores
+                if spoilt:
+                    is_fair = [(r, number, seat) not in spoilt for r in rotations]
+                    fair, own = [*compress(rotations, is_fair)], [*compress(scores, is_fair)]
+                count, total = len(own), sum(own)
+                # In a long run, nearly every deal is ruled out by its worst score alone.
+                if count < 2 or sign * (count * worst_of(own) - total) / (count - 1) >= limit:
                     continue
-                own = [scores[rotation][seat] for rotation in fair]
-                total = sum(own)
                 for rotation, score in zip(fair, own, strict=True):
                     gain = sign * (count * score - total) / (count - 1)
                     if gain < limits[block.seats[rotation][seat]]:
@@ -108,15 +113,15 @@ class WorstDeals:
         }
 
 
-def _same_cards(deals: dict[int, Outline]) -> list[tuple[int, list[int]]]:
-    """Return each seat with each group of rotations in which that seat was dealt the same cards."""
-    first, *others = (deal.hands for deal in deals.values())
-    if all(hands == first for hands in others):
-        rotations = [*deals]
-        return [(seat, rotations) for seat in range(len(first))]
+def _same_cards(deals: dict[int, Outline]) -> Iterable[tuple[int, Sequence[int], Sequence[int]]]:
+    """Group the rotations by the cards that a seat was dealt, and give the seat's scores."""
+    scores = {rotation: earned(deal.scores, deal.adjustments) for rotation, deal in deals.items()}
+    hands = [deal.hands for deal in deals.values()]
+    if hands.count(hands[0]) == len(hands):
+        return zip(range(len(hands[0])), repeat([*deals]), zip(*scores.values(), strict=True))
     # Where hands differ in size, another dealer gives some seats other cards.
     groups: dict[tuple[int, str], list[int]] = defaultdict(list)
     for rotation, deal in deals.items():
         for seat, hand in enumerate(deal.hands):
             groups[seat, "".join(sorted(hand))].append(rotation)
-    return [(seat, rotations) for (seat, _), rotations in groups.items()]
+    return [(seat, own, [scores[r][seat] for r in own]) for (seat, _), own in groups.items()]
