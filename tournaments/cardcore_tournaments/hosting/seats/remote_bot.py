@@ -1,6 +1,5 @@
 """The base class through which the referee talks to a bot in another process."""
 
-import re
 import signal
 import time
 import weakref
@@ -30,6 +29,7 @@ from cardcore_tournaments.hosting.seats.messages import (
     Skipped,
     receive_reply,
 )
+from cardcore_tournaments.hosting.seats.sandbox_note import sandbox_note
 
 _EXIT_SECONDS, _SHORT_EXIT_SECONDS = 2.0, 0.1
 # The exit statuses for signals that a user, or a system short of memory, may send. A shell reports
@@ -40,16 +40,6 @@ _FROM_OUTSIDE = {
     if (number := getattr(signal, name, 0))
     for status in (-number, 128 + number)
 }
-_REFUSALS = re.compile(
-    "No such file|No module|Permission denied|not permitted|Read-only|unreachable|name resolution"
-    "|No space left|too large|temporarily unavailable|start new thread|No such process|KeyError"
-    "|ENOENT|EACCES|EPERM|EROFS|ENETUNREACH|EAI_AGAIN|ENOSPC|EAGAIN|MODULE_NOT_FOUND"
-)
-_IN_A_SANDBOX = (
-    "Note: this bot ran in a sandbox. It can read its own files and the installed packages, and "
-    "write in its own folder and in /tmp, up to a limit. It has no network, no other files or "
-    "environment variables, and a limit on processes and threads.\n"
-)
 
 
 class DoubtfulFailure(Failure):
@@ -104,7 +94,7 @@ class RemoteBot(Bot):
             if self._watchdog.violation:
                 raise EOFError
             message, output = reply.message[:2000], self.host.log.read()[0]
-            trace = reply.traceback + self._sandbox_note(message)
+            trace = reply.traceback + self._sandbox_note(message, reply.traceback)
             raise Failure(reply.kind, message, trace, output, fatal=reply.kind == "memory")
         return reply
 
@@ -116,11 +106,11 @@ class RemoteBot(Bot):
         found = self._watchdog.violation
         kind, message, doubtful = found or ("crash", how_it_ended(status), False)
         doubtful |= not found and (status is None or status in _FROM_OUTSIDE)
-        stack += self._sandbox_note(message + output * (kind == "crash"))
+        stack += self._sandbox_note(message + output * (kind == "crash"), stack)
         return (DoubtfulFailure if doubtful else Failure)(kind, message, stack, output, fatal=True)
 
-    def _sandbox_note(self, complaint: str) -> str:
-        return _IN_A_SANDBOX if self.host.layers and _REFUSALS.search(complaint) else ""
+    def _sandbox_note(self, complaint: str, traceback: str) -> str:
+        return sandbox_note(complaint, traceback) if self.host.layers else ""
 
     def check_peak_memory(self) -> None:
         """Raise a memory fault if the bot passed the limit between the watchdog's polls."""
