@@ -5,7 +5,9 @@ import html
 import json
 import re
 import zlib
+from html.parser import HTMLParser
 from pathlib import Path
+from xml.etree.ElementTree import TreeBuilder
 
 from cardcore_tournaments.storage.store import Store
 from hand_ins import moodle, sloppy
@@ -56,13 +58,64 @@ def everything_in(page, scratch):
     """A page's text, and the contents of all that is encoded, compressed or a database in it."""
     text = Path(page).read_text("utf-8")
     parts = [text, html.unescape(text), json.dumps(data_of(page), ensure_ascii=False)]
+    plugins = data_of(page).get("plugins", {}).values()
     for packed in re.findall(r"[A-Za-z0-9+/]{100,}={0,2}", text):
         raw = base64.b64decode(packed)
         if raw.startswith(b"SQLite"):
             (file := Path(scratch, "found.db")).write_bytes(raw)
             with Store(file) as store:
                 raw += b"".join(zlib.decompress(b.games) for b in store.blocks(0, store.count()))
-        else:
+        elif packed not in plugins:
             raw = zlib.decompress(raw)
         parts.append(raw.decode(errors="replace"))
     return "\n".join(parts)
+
+
+def save_downloads(page, number, folder):
+    """Save the files that a private page offers for a fault, and return its command."""
+    data = data_of(page)
+    fault = data["faults"][number]
+    offered = {name: data["plugins"][name] for name in fault["plugins"]}
+    for name, content in {fault["file"]["name"]: fault["file"]["content"], **offered}.items():
+        Path(folder, name).write_bytes(base64.b64decode(content))
+    return fault["command"]
+
+
+class PageTree(HTMLParser):
+    """Parses a page into elements, without a browser and without running its scripts."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.builder = TreeBuilder()
+        self.feed(Path(page).read_text("utf-8"))
+        self.root = self.builder.close()
+
+    def handle_starttag(self, tag, attributes):
+        self.builder.start(tag, dict(attributes))
+        if tag in ("meta", "link", "br", "input"):
+            self.builder.end(tag)
+
+    def handle_endtag(self, tag):
+        self.builder.end(tag)
+
+    def handle_data(self, text):
+        self.builder.data(text)
+
+    def part(self, key):
+        return self.root.find(f".//*[@id='{key}']")
+
+    def words(self, key):
+        return text_of(self.part(key))
+
+    def rows(self, key):
+        """Return a table as a row of text by heading, with the row's `name` and `link`."""
+        return [
+            {cell.get("data-label"): text_of(cell) for cell in row.findall("td[@data-label]")}
+            | {"name": text_of(row.find("th"))}
+            | {"link": link.get("href") for link in row.findall("th//a")}
+            for row in self.part(key).findall(".//tbody/tr")
+        ]
+
+
+def text_of(element):
+    return " ".join("".join(element.itertext()).split())

@@ -107,7 +107,7 @@ def test_everybody_has_their_own_grade_and_page(new_league, seed):
     league.report("site")
     for file, pupil in observer.pages.items():
         if (page := Path("site/private", file)).exists():
-            text = html.unescape(page.read_text("utf-8"))
+            text = html.unescape(re.sub("</?bdi>", "", page.read_text("utf-8")))
             assert re.findall(r"<span>id (\w+)", text) == [pupil.id]
             assert not rows[pupil.id].alias or f"call you “{rows[pupil.id].alias}”" in text
     assert len([*Path("site/private").iterdir()]) == len(rows)

@@ -46,7 +46,7 @@ def test_it_plays_and_reports_without_the_original_wherever_it_is_moved(cli, wri
     assert bonuses(Results("moved/events/wager-4.db")) == {1000}
     assert "Warning" not in cli("league", "report", "moved", "--out", "site").stderr
     pages = "".join(page.read_text() for page in Path("site/private").rglob("*.html"))
-    assert f"--plugin {copy.relative_to('class')}" in pages
+    assert f"--plugin rules-{copy.parent.name[:8]}.py" in pages
     said = cli("faults", "moved/events/wager-4.db").stdout
     words = shlex.split(re.search("cardcore (reproduce .*)", said)[1])
     assert "It fails again" in cli(*words, status=1).stderr

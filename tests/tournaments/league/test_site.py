@@ -8,10 +8,11 @@ import pytest
 
 from cardcore import load_game
 from cardcore_bots.policy import Policy
+from cardcore_bots.search import Search
 from cardcore_tournaments import League, Results
 from pages import EVIL, PHONE, moves_of, table_on, unreadable
 from runs import bot
-from sites import SECRETS, SEED, class_league, data_of, everything_in
+from sites import SECRETS, SEED, PageTree, class_league, data_of, everything_in
 
 pytestmark = pytest.mark.slow
 
@@ -44,7 +45,9 @@ def test_nothing_private_is_in_any_byte_of_a_page_that_is_not_its_owner_s(league
     replayed = everything_in(site / "public/event-short-4.html", tmp_path)
     assert '"kind":"error","message":""' in replayed
     assert '"Ben Ode v1"' in replayed
-    assert f"call you “{alias_of_eve(league)}”" in (site / "private/s7654321.html").read_text()
+    assert f"call you “{alias_of_eve(league)}”" in PageTree(site / "private/s7654321.html").words(
+        "hand-in"
+    )
 
 
 def alias_of_eve(league):
@@ -134,7 +137,7 @@ def test_a_page_says_why_a_hand_in_did_not_play(site, open_page):
     cleo = said("cleo-park")
     assert "Version 1 has not played. It cannot be loaded: ModuleNotFoundError" in cleo
     assert 'File "bot.py", line 3' in cleo
-    assert "Nothing was handed in under this name." in said("dan-fox")
+    assert "The league has no hand-in under your name." in said("dan-fox")
     assert "and plays no more there" in said("s7654321")
 
 
@@ -148,8 +151,15 @@ def test_a_fault_is_reproduced_from_the_page_alone(shell, write, league, site, o
         fault.locator("a[download]").click()
     download.value.save_as(download.value.suggested_filename)
     shutil.copy(next(league.folder.glob("bots/ben*/bens_file.py")), ".")
-    own, in_league = (fault.locator(s).last.inner_text().split()[1:] for s in ("pre", "code"))
-    here, there = shell(*own, status=1), shell(*in_league, status=1, cwd=league.folder)
+    own = fault.locator("pre").last.inner_text().split()[1:]
+    assert fault.locator("code").inner_text().split()[1:] == [*own, "--isolation", "process"]
+    assert "league's folder" not in page.inner_text("#faults")
+    at = data_of(site / "private/ben-ode.html")["faults"][-1]
+    file = league.folder / f"events/{at['event']}.db"
+    faults = Results(file)[at["game"]].record.faults
+    number = [(f.seat, f.deal) for f in faults].index((at["seat"], at["deal"]))
+    here = shell(*own, status=1)
+    there = shell("reproduce", file, at["game"], "--fault", number, status=1)
     assert "assert ben_source_line" in here.stderr
     assert re.findall("It is given .*", here.stderr) == re.findall("It is given .*", there.stderr)
     write("bens_file.py", bot())
@@ -160,7 +170,7 @@ def test_a_fault_is_reproduced_from_the_page_alone(shell, write, league, site, o
     assert "Ben Ode v1 has a fault here (error): AssertionError" in page.inner_text("#caption")
 
 
-def test_a_mistake_is_priced_by_policy_and_replayed_at_its_move(league, site, open_page):
+def test_a_mistake_is_found_by_policy_and_replayed_at_its_move(league, site, open_page):
     first = data_of(site / "private/ben-ode.html")["mistakes"][0]
     at, page = first["at"], open_page(site / "private/ben-ode.html")
     assert (first["kind"], first["judge"]) == ("Bidding too high", "policy")
@@ -171,7 +181,8 @@ def test_a_mistake_is_priced_by_policy_and_replayed_at_its_move(league, site, op
     values = Policy().evaluate(view := state.view(state.actor))
     assert (game.seats[state.actor], str(move)) == ("Ben Ode v1", first["made"])
     assert values[int(first["better"])] == max(values.values())
-    assert first["cost"] == pytest.approx(max(values.values()) - values[move], abs=0.01)
+    again = Search(samples=4000).evaluate(view)
+    assert first["cost"] == pytest.approx(again[int(first["better"])] - again[move], rel=0.2)
     assert first["cost"] >= first["mean"] > 0
 
     page.locator("#mistakes a").first.click()

@@ -3,12 +3,9 @@
 import shutil
 from pathlib import Path
 
-import pytest
-
-from cardcore_tournaments.league.records.catalogue import Catalogue, Person, Version
+from cardcore_tournaments.league.records.catalogue import Catalogue, Person
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.page_names import page_names
-from cardcore_tournaments.league.site.privacy import own_paths
 from hand_ins import moodle, sloppy
 from leagues import edit_settings
 
@@ -127,15 +124,4 @@ def test_among_real_names_one_that_holds_an_id_or_a_path_is_not_posted(intake_on
     league.add(*(f"{write('net.py', sloppy(0))}:file={path}" for path in ("far/w.npz", "w")))
     league.report("site")
     shown = {row.name for row in league.standings() if f">{row.name}<" in public_text()}
-    assert shown == {"Ann 77", "net(file=w)"}
-
-
-@pytest.mark.parametrize(
-    "folder", ["/home/my name/class/bots/ann-v1-0a/", "C:\\Users\\me\\bots\\ann-v1-0a\\"]
-)
-def test_a_traceback_names_files_as_their_author_knows_them(folder):
-    text = f'  File "{folder}bot.py", line 3\n    x = a / b\nOSError: in/out of {folder}w.npz'
-    plain = '  File "bot.py", line 3\n    x = a / b\nOSError: in/out of w.npz'
-    assert (
-        own_paths(text, Version("", "", 1, "file", "bot.py", "", "bots/ann-v1-0a", "", "")) == plain
-    )
+    assert shown == {"Ann 77", "net(file=w)", "random", "greedy"}

@@ -1,10 +1,13 @@
-"""Brings a bot back to the decision at which it failed, under the run's isolation and limits."""
+"""Replays a bot up to the decision at which it failed, under the run's isolation and limits."""
 
+import os
 import pdb
 import re
+import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 
 from cardcore import DealResult, Fault, InputError
 from cardcore.engine.faults import Failure
@@ -21,11 +24,13 @@ from cardcore_tournaments.bot_tools.bot_replay import (
     seating,
     with_imports_of,
 )
+from cardcore_tournaments.bot_tools.own_copy import own_copy
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.hosting.seats.remote_bot import RemoteBot
 from cardcore_tournaments.output.transcript import last_output
 from cardcore_tournaments.planning.limits import Isolation
+from cardcore_tournaments.planning.run_spec import EXCERPT
 from cardcore_tournaments.running.isolation import Isolated, Purpose, isolate
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 
@@ -39,22 +44,49 @@ def reproduce_fault(
     isolation: Isolation | None,
     say: Callable[[str], None],
 ) -> bool:
-    """Whether the bot still fails there."""
+    """Replay a bot up to fault `number` of a game, and return whether it still fails there.
+
+    `spec` names the bot. Without it, the bot is the one that played or, if the file is an excerpt
+    from a league's site, its author's copy in the working folder. `debug` opens the debugger.
+    """
     fault = _fault_of(game, number)
     entry = entry_of(run, game.seats[fault.seat])
     say(f"In the run, {entry.name} failed in deal {fault.deal + 1} ({fault.kind}): {fault.message}")
+    with tempfile.TemporaryDirectory(prefix="cardcore-") as scratch:
+        home, is_users = Path(scratch).resolve() / "bot", bool(spec) or run.spec.schedule == EXCERPT
+        if is_users:
+            entrant = named_bot(run, spec) if spec else own_copy(entry, home, say)
+            entrant = with_imports_of(entrant, entry)
+        else:
+            entrant = entrant_of(run, entry)
+        was_free = entry.isolation in ("worker", "process")
+        if debug:
+            is_foreign = entrant.is_hand_in or not (is_users or was_free)
+            isolated = _for_debugger(entrant, is_foreign, isolation)
+        else:
+            # A run stores only the faults that a bot had in a process of its own.
+            is_trusted = was_free and not (is_users and entrant.is_hand_in)
+            chosen = isolation or ("process" if is_trusted else None)
+            chosen = "process" if chosen == "worker" else chosen
+            isolated = isolate([entrant], chosen, Purpose.CHECKING)
+
+        def tell(text: str) -> None:
+            # Tracebacks are to name the author's files, and not their temporary copies.
+            say(text.replace(f"{home}{os.sep}", ""))
+
+        return _fails(run, game, fault, entrant, isolated, debug, tell)
+
+
+def _fails(
+    run: StoredRun,
+    game: StoredGame,
+    fault: Fault,
+    entrant: Entrant,
+    isolated: Isolated,
+    debug: bool,
+    say: Callable[[str], None],
+) -> bool:
     events = _events_up_to(run, game, fault)
-    entrant = with_imports_of(named_bot(run, spec), entry) if spec else entrant_of(run, entry)
-    was_free = entry.isolation in ("worker", "process")
-    if debug:
-        is_foreign = entrant.is_hand_in or (not spec and not was_free)
-        isolated = _for_debugger(entrant, is_foreign, isolation)
-    else:
-        # A run stores only the faults that a bot had in a process of its own.
-        chosen = isolation or (
-            "process" if was_free and not (spec and entrant.is_hand_in) else None
-        )
-        isolated = isolate([entrant], "process" if chosen == "worker" else chosen, Purpose.CHECKING)
     say(isolated.describe(here=True))
     limits = Limits() if debug else Limits.of(run.plan.move_time, run.plan.memory)
     with ExitStack() as stack:
@@ -98,7 +130,7 @@ def _for_debugger(entrant: Entrant, is_foreign: bool, chosen: Isolation | None) 
 
 def _events_up_to(run: StoredRun, game: StoredGame, fault: Fault) -> list[Decision | DealResult]:
     events = list(seat_events(run, game, fault.seat))
-    # A fault that is not at one of its decisions came when it was told how the deal ended.
+    # A fault that is not at one of the bot's decisions came from its `deal_ended`.
     last = next(
         place
         for place, event in enumerate(events)
@@ -110,7 +142,7 @@ def _events_up_to(run: StoredRun, game: StoredGame, fault: Fault) -> list[Decisi
 def _play_up_to(
     seat: ReplayedSeat, events: Sequence[Decision | DealResult], say: Callable[[str], None]
 ) -> Move | None:
-    """Give the answer to the last event. Of the earlier faults, only a fatal one is raised."""
+    """Return the bot's answer to the last event. An earlier fault is raised only if it is fatal."""
     bot, (*earlier, last) = seat.bot(), events
     for event in earlier:
         try:

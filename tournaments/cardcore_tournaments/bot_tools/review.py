@@ -23,16 +23,16 @@ _NOTHING = 0.05
 
 
 class Opinion(NamedTuple):
-    """Says what a bot would have done at one decision."""
+    """Holds the move that a bot would have made at one decision."""
 
     decision: Decision
     move: object
     cost: float | None
-    """The points by which the bot expects its own move to be better, if it can say."""
+    """The points by which the bot expects its move to beat the one played, or None if unknown."""
 
 
 def _is_search(bot: Bot) -> bool:
-    """Whether it chooses as the shipped search bot does. Another `evaluate` may mean anything."""
+    """Return whether a bot is the shipped `search`. Another bot's `evaluate` may mean anything."""
     search = find_offer(registry(), "bot", "search")
     return search is not None and all(
         getattr(type(bot), name, None) is getattr(search.value, name)
@@ -55,7 +55,7 @@ def _opinions(run: StoredRun, game: StoredGame, number: int, entrant: Entrant) -
                 bot: Any = seat.bot()
                 if searches and len(view.legal) > 1 and (worth := bot.evaluate(view)):
                     best = max(worth, key=worth.__getitem__)
-                    # Of very many moves, it may weigh only some.
+                    # Where there are very many legal moves, the bot may evaluate only some.
                     cost = worth[best] - worth[event.played] if event.played in worth else None
                     if cost is not None and cost < _NOTHING:
                         best, cost = event.played, 0
@@ -76,6 +76,7 @@ def _why(error: BaseException) -> str:
 def review(
     run: StoredRun, game: StoredGame, seats: Sequence[int], entrant: Entrant
 ) -> Iterator[str]:
+    """Yield lines that compare the moves of these seats with those that `entrant` would make."""
     names = seat_names(game)
     asked = (opinion for seat in seats for opinion in _opinions(run, game, seat, entrant))
     opinions = [opinion for opinion in asked if len(opinion.decision.view.legal) > 1]

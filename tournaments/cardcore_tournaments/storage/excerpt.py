@@ -2,10 +2,12 @@
 
 import json
 import tempfile
-from collections.abc import Callable, Iterable
+import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from cardcore import Fault
 from cardcore_tournaments.planning.run_spec import EXCERPT, Entry
 from cardcore_tournaments.planning.schedule import seated
 from cardcore_tournaments.rating.outcomes import outcome
@@ -14,40 +16,47 @@ from cardcore_tournaments.storage.blocks import PlayedBlock
 from cardcore_tournaments.storage.store import Store
 from cardcore_tournaments.storage.stored_run import StoredRun
 
+_MOST_LINES = 300
+
+
+def line_digest(source: bytes) -> str:
+    """Return checksums of a file's lines, by which it can be recognised even after an edit."""
+    sums = {f"{zlib.crc32(line.strip()):08x}" for line in source.splitlines() if line.strip()}
+    # The lowest checksums are a sample of the lines that does not depend on their order.
+    return " ".join(sorted(sums)[:_MOST_LINES])
+
+
+def likeness(digest: str, source: bytes) -> float:
+    """Return the share of lines that a source and a `line_digest` have in common."""
+    old, new = {*digest.split()}, {*line_digest(source).split()}
+    return 2 * len(old & new) / (len(old) + len(new) or 1)
+
 
 def excerpt(
     run: StoredRun,
     block: int,
-    own: str,
-    files: Iterable[str],
+    own: Entry,
     label: Callable[[str], str],
-    scrub: Callable[[str], str],
+    scrub: Callable[[Fault], Fault],
 ) -> bytes:
-    """A results file of that block alone, in which only the bot `own` has faults or files.
+    """Return a results file of one block, in which only the bot `own` has faults or files.
 
-    It has the block's seed and not the run's, so it tells nothing of other cards. `label` renames
-    each bot, and the texts of a fault pass through `scrub`. `files` are the paths of that bot's own
-    files, from its folder.
+    The file has the block's seed and not the run's, so it reveals no other cards. `own` replaces
+    the run's entry of the same name. `label` renames each bot, and `scrub` rewrites each fault.
     """
     ((_, summary, _),), spec = run.blocks(block, block + 1), run.spec
-    entries = [spec.bots[bot] for bot in summary.table]
-    names = [*dict.fromkeys(entry.name for entry in entries)]
-    table = tuple(names.index(entry.name) for entry in entries)
+    seat_names = [spec.bots[bot].name for bot in summary.table]
+    names = [*dict.fromkeys(seat_names)]
+    table = tuple(map(names.index, seat_names))
     bots = {name: Entry(label(name), "file", "", "", "", {}) for name in names}
-    mine = next(entry for entry in entries if entry.name == own)
-    bots[own] = replace(mine, name=label(own), folder="", home="", digests=dict.fromkeys(files, ""))
+    bots[own.name] = replace(own, name=label(own.name))
     games = []
     for rotation, game in enumerate(stored.record for stored in run.games(block, block + 1)):
-        faults = (
-            replace(
-                f, message=scrub(f.message), traceback=scrub(f.traceback), output=scrub(f.output)
-            )
-            for f in game.faults
-            if names[seated(table, rotation)[f.seat]] == own
-        )
-        games.append(replace(game, faults=tuple(faults)))
+        faults = (f for f in game.faults if names[seated(table, rotation)[f.seat]] == own.name)
+        games.append(replace(game, faults=tuple(map(scrub, faults))))
     counts = [
-        [n * (e is mine) for n, e in zip(row, entries, strict=True)] for row in summary.faults
+        [count * (name == own.name) for count, name in zip(row, seat_names, strict=True)]
+        for row in summary.faults
     ]
     summary = summary._replace(table=table, faults=counts)
     spec = replace(spec, seed=spec.block_seed(block), schedule=EXCERPT, later_seeds=())

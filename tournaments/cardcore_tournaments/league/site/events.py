@@ -16,7 +16,7 @@ from cardcore_tournaments.league.records.catalogue import Version
 from cardcore_tournaments.league.records.plugin_copies import read_recorded
 from cardcore_tournaments.league.records.settings import LeagueEvent
 from cardcore_tournaments.league.site.mistakes import Review, review_event
-from cardcore_tournaments.league.site.privacy import own_paths
+from cardcore_tournaments.league.site.paths import PathScrubber
 from cardcore_tournaments.league.standings.event_results import EventResults
 from cardcore_tournaments.report.faults import Example, fault_examples
 from cardcore_tournaments.report.replays import EmbeddedReplays, game_of
@@ -25,14 +25,15 @@ from cardcore_tournaments.storage.stored_run import StoredRun
 
 
 class EventGames:
-    """Holds an event that has games. Its bots are versions, named by their ids."""
+    """Holds the games of one event. Its bots are the league's versions, named by their ids."""
 
     def __init__(
         self, folder: Path, results: EventResults, subjects: Collection[str], events: int
     ) -> None:
-        """`subjects` are the versions whose games are examined, in so many `events`."""
+        """`subjects` are the versions to examine. `events` is how many events share that effort."""
         self.event, self._figures = results.event, results.figures
-        self.run = StoredRun(folder / self.event.file, plugins=_plugins_of(folder, self.event))
+        self._folder, self.plugins = folder, _plugins_of(folder, self.event)
+        self.run = StoredRun(folder / self.event.file, plugins=self.plugins)
         spec = self.run.spec
         keys = {place: key for key, place in places_of(spec.bots).items()}
         bots = (replace(bot, name=keys.get(n, str(n))) for n, bot in enumerate(spec.bots))
@@ -45,21 +46,23 @@ class EventGames:
                 self.blocks_of[self.run.spec.bots[bot].name].append(block.number)
 
     def replays(self, label: Callable[[str], str], own: Version | None = None) -> EmbeddedReplays:
-        """For one page. It quotes the faults of no version but `own`."""
+        """Start the replays of one page, which quote the faults of no version but `own`."""
+        scrub = PathScrubber(self._folder, own) if own else str
 
         def quote(name: str, message: str) -> str:
-            return own_paths(message, own) if own and name == own.id else ""
+            return scrub(message) if own and name == own.id else ""
 
         return EmbeddedReplays(self.run, self.game, quote, self.event.name, label)
 
     @cached_property
     def faults(self) -> dict[str, list[Example]]:
+        """The faults to show, by version."""
         faulty = {key for key, own in self._figures.items() if own.faults}
         return fault_examples(self.run, faulty & {*self._subjects})
 
     @cached_property
     def reviews(self) -> dict[str, Review]:
-        """Empty if no shipped bot can price this game, or it no longer plays out as recorded."""
+        """The review of each version. There are none if the games cannot be replayed or judged."""
         blocks = {name: self.blocks_of[name] for name in self._subjects if self.blocks_of[name]}
         with suppress(InputError):
             if self.game:
@@ -69,7 +72,7 @@ class EventGames:
 
 
 def _plugins_of(folder: Path, event: LeagueEvent) -> tuple[PluginFile, ...]:
-    """Give none if a copy is damaged or does not load, since pages can be written without."""
+    """Load an event's plugin files. If that fails, warn: most of the site needs no rules."""
     with Store(folder / event.file) as store:
         records = store.spec.plugins
     try:

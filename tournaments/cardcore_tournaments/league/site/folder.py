@@ -1,4 +1,4 @@
-"""Puts a site's pages in a folder in place of the earlier ones, and leaves other files alone."""
+"""Saves a site's pages in place of the earlier ones, and leaves other files alone."""
 
 import shutil
 import tempfile
@@ -13,7 +13,7 @@ PUBLIC, PRIVATE = "public", "private"
 
 
 def generator_of(path: str) -> str:
-    """What marks a page as the site's. It holds the page's path, so a copy of it is kept."""
+    """Return the tag that marks a page as the site's. A renamed copy's tag does not match."""
     return f"cardcore league, {path}"
 
 
@@ -23,7 +23,7 @@ def _is_page(site: Path, path: str) -> bool:
 
 
 def write_pages(site: Path, pages: Mapping[str, Callable[[], str]]) -> None:
-    """`pages` makes each page, by its path. Nothing is replaced until all of them are made."""
+    """Render and save the pages, which are given by path. Nothing changes until all are rendered."""
     for folder in (site, site / PUBLIC, site / PRIVATE):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file, and a folder is needed. Choose another --out.")
@@ -38,12 +38,12 @@ def write_pages(site: Path, pages: Mapping[str, Callable[[], str]]) -> None:
     # The file has no name, so nothing private is left of it if this process is killed.
     with tempfile.TemporaryFile(dir=site / PRIVATE) as spool:
         sizes = [spool.write(make().encode(errors="replace")) for make in pages.values()]
-        # The old go first, as a disk may take a new name for one of them.
+        # Stale pages go first, because a disk that ignores case may confuse them with new ones.
         for part in (PUBLIC, PRIVATE):
             for path in [f"{part}/{file.name}" for file in (site / part).glob("*.html")]:
                 if path not in pages and _is_page(site, path):
                     (site / path).unlink()
-        # Version 0.1.0 left such folders of private pages when it was killed.
+        # An earlier release may have left such folders of private pages, if it was killed.
         for stale in (site / PRIVATE).glob(".draft-*"):
             shutil.rmtree(stale, ignore_errors=True)
         spool.seek(0)

@@ -20,6 +20,7 @@ _BY_QUESTION = {
 
 
 def kind_of(view: View, made: object, better: object) -> str:
+    """Return a short phrase for a mistake, such as "Bidding too high"."""
     if view.question == "bid" and isinstance(made, int) and isinstance(better, int):
         return "Bidding too high" if made > better else "Bidding too low"
     if view.question == "play" and view.deal.play:

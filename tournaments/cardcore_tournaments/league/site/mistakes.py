@@ -1,4 +1,7 @@
-"""Prices the moves of a league's versions with a shipped bot, and sums the costly ones by kind."""
+"""Screens the moves of a league's versions with a shipped bot, and groups the suspect ones by kind.
+
+The screening is quick and noisy, so `confirming` checks a move again before a page shows it.
+"""
 
 import statistics
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -9,22 +12,24 @@ from cardcore import Registry, Rules, View
 from cardcore.engine.bot import new_bot
 from cardcore.engine.view import with_legal
 from cardcore.loading.registry import require_offer
+from cardcore.model.seeds import derive
 from cardcore_tournaments.league.site.mistake_kinds import kind_of
 from cardcore_tournaments.report.faults import spoilt_deals
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 
 
 class _Judge(NamedTuple):
-    """Names a bot that prices moves, and says how far it is used and trusted."""
+    """Names a bot that screens moves, and says how far it is used and trusted."""
 
     name: str
     decisions: int
-    """For each version in a class of 100, over all events. A count, so that the site repeats."""
+    """How many decisions of each version it screens over all events, in a class of 100. This is
+    a count and not a time, so that the same games always give the same site."""
     noise: float
-    """The cost up to which a move passes, as a share of the deviation of a deal's scores."""
+    """The cost up to which a move passes, in standard deviations of a deal's scores."""
     looks: Sequence[Mapping[str, Any]]
-    """Its options for each look at a decision. The best of many noisy values seems better than it
-    is, so a second look prices the first one's choice afresh."""
+    """The bot's options for each look at a decision. The best of many noisy values seems better
+    than it is, so a second look compares the first one's choice afresh."""
 
 
 _JUDGES = (
@@ -33,56 +38,72 @@ _JUDGES = (
 )
 _USUAL_CLASS, _MOST_FACTOR, _LEAST_DECISIONS = 100, 4, 10
 _PROBED = 12
+_COSTLIEST, _SAMPLE = 3, 6
 
 
 class LocatedDecision(NamedTuple):
-    """Holds a choice that a bot made, and where."""
+    """Holds a choice that a bot made, and its place in an event's games."""
 
     game: int
     deal: int
     seat: int
     move: int
-    """How many moves the game had seen before it."""
+    """How many moves the game had seen before this one."""
     view: View
     made: object
 
 
 class Mistake(NamedTuple):
-    """Holds a decision, the move that the judge prefers, and by how many points."""
+    """Holds a decision, the move that the judge prefers, and the difference in points."""
 
     decision: LocatedDecision
     better: object
     cost: float
 
+    @property
+    def seed(self) -> int:
+        """A random number that depends only on the decision's place."""
+        return derive("mistake", self.decision.game, self.decision.move)
+
 
 @dataclass
-class Habit:
-    """Sums a version's mistakes of one kind."""
+class Suspects:
+    """Counts a version's suspected mistakes of one kind, and holds a few of them."""
 
-    costliest: Mistake
     count: int = 0
     cost: float = 0
+    costliest: list[Mistake] = field(default_factory=list)
+    sample: list[Mistake] = field(default_factory=list)
+    """A random sample of them."""
+
+    def add(self, mistake: Mistake) -> None:
+        self.count += 1
+        self.cost += mistake.cost
+        self.costliest = sorted([*self.costliest, mistake], key=lambda m: -m.cost)[:_COSTLIEST]
+        self.sample = sorted([*self.sample, mistake], key=lambda m: m.seed)[:_SAMPLE]
 
 
 @dataclass
 class Review:
-    """Holds what a judge found in one version's moves in one event."""
+    """Holds what a judge suspects in one version's moves in one event."""
 
     judge: str
     least_cost: float
     deviation: float
-    """Of a deal's scores, by which the costs of different games can be compared."""
+    """The standard deviation of a deal's scores, which makes different games comparable."""
     asked: int = 0
     priced: int = 0
-    habits: dict[str, Habit] = field(default_factory=dict)
+    """How many of the decisions that it was asked about the judge could evaluate."""
+    suspects: dict[str, Suspects] = field(default_factory=dict)
+    """The suspected mistakes, by kind."""
 
     def add(self, decision: LocatedDecision, bots: Sequence[Any]) -> None:
-        """It is a mistake if each of the bots finds it costly. The last one's price counts."""
+        """Screen a decision. It is suspect if each of the bots in turn finds it costly."""
         self.asked += 1
         view = decision.view
         for bot in bots:
             values = {move: v for move, v in bot.evaluate(view).items() if move in view.legal}
-            # Of very many moves, a judge may weigh only some.
+            # Where there are very many legal moves, a judge may evaluate only some.
             if decision.made not in values:
                 return
             better = max(values, key=values.__getitem__)
@@ -91,19 +112,18 @@ class Review:
             view = with_legal(view, (decision.made, better))
         self.priced += 1
         if cost > self.least_cost:
-            mistake = Mistake(decision, better, cost)
             kind = kind_of(decision.view, decision.made, better)
-            habit = self.habits.setdefault(kind, Habit(mistake))
-            habit.count += 1
-            habit.cost += cost
-            if cost > habit.costliest.cost:
-                habit.costliest = mistake
+            self.suspects.setdefault(kind, Suspects()).add(Mistake(decision, better, cost))
+
+    def weight(self, cost: float) -> float:
+        """Convert a total cost to one per decision, on a scale that all games share."""
+        return cost / self.priced / self.deviation
 
 
 def review_event(
     run: StoredRun, rules: Rules, blocks_of: dict[str, list[int]], events: int
 ) -> dict[str, Review]:
-    """Review the latest games of each bot in `blocks_of`. `events` share the effort."""
+    """Screen the latest games of each bot in `blocks_of`. So many `events` share the effort."""
     blocks = sorted({block for own in blocks_of.values() for block in own}, reverse=True)
     if not blocks or not (found := _judge_for(run, rules, blocks[0])):
         return {}
@@ -132,7 +152,7 @@ def review_event(
 
 
 def _judge_for(run: StoredRun, rules: Rules, block: int) -> tuple[_Judge, list[Any]] | None:
-    """The quickest that can price most of a game's moves, with a bot for each look."""
+    """Return the quickest judge that can evaluate most of a game's moves, and its bots."""
     game = run.game(block * run.players)
     decisions = _spread([*_choices(game, rules, range(run.players))], _PROBED)
     for judge in _JUDGES:
@@ -144,7 +164,7 @@ def _judge_for(run: StoredRun, rules: Rules, block: int) -> tuple[_Judge, list[A
 
 
 def _spread(decisions: list[LocatedDecision], most: int) -> list[LocatedDecision]:
-    """Evenly through the game, as its first moves are not like the rest."""
+    """Pick decisions evenly through a game, because its first moves are unlike the rest."""
     if len(decisions) <= most:
         return decisions
     return [decisions[number * len(decisions) // most] for number in range(most)]
@@ -153,7 +173,7 @@ def _spread(decisions: list[LocatedDecision], most: int) -> list[LocatedDecision
 def _decisions(
     game: StoredGame, rules: Rules, names: Collection[str]
 ) -> dict[str, list[LocatedDecision]]:
-    """By bot, those of the deals in which it made all its moves itself."""
+    """Return each named bot's decisions, from the deals in which it made all its moves itself."""
     found: dict[str, list[LocatedDecision]] = {name: [] for name in game.seats if name in names}
     seats, spoilt = [s for s, n in enumerate(game.seats) if n in found], spoilt_deals(game.record)
     for decision in _choices(game, rules, seats) if seats else ():

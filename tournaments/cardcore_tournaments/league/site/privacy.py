@@ -1,19 +1,19 @@
-"""Keeps people's names and ids, and the paths of the league's machine, out of the site."""
+"""Chooses the entrants' public names, so that the site reveals nobody's name or id by accident."""
 
 import re
 
 from cardcore_tournaments.entries.entrants import tidy_name
-from cardcore_tournaments.league.records.catalogue import LeagueEntrant, Version
+from cardcore_tournaments.league.records.catalogue import LeagueEntrant
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.settings import LeagueSettings
 
-# A shorter id is found only as a word, as it would be part of too many others.
+# A shorter id must match a whole word, because it would be a part of too many names.
 _LONG_ID = 4
 _LIKE_AN_ID = r"\d{4}|@"
 
 
 class PublicNames:
-    """Gives each entrant the name under which it may be posted."""
+    """Holds the name under which each entrant may be posted."""
 
     def __init__(self, ledger: Ledger, settings: LeagueSettings) -> None:
         self._ledger, self._settings = ledger, settings
@@ -47,25 +47,11 @@ class PublicNames:
         return name if self._settings.public_names == "real" and not is_private else entrant.alias
 
     def of(self, entrant: LeagueEntrant) -> str:
+        """Return an entrant's public name."""
         return self._names[entrant.id]
 
     def label(self, version_id: str) -> str:
-        """Name a version. One that the records lack may have joined while the site is written."""
+        """Return the public name of a version, such as `Brisk Heron v2`."""
+        # The records lack a version that has joined while the site is being written.
         version = self._ledger.versions.get(version_id)
         return f"{self._names[version.entrant]} v{version.number}" if version else "Another entrant"
-
-    def with_anchors(self, text: str) -> str:
-        """Give the anchors in a sentence their public names."""
-        names = {name: self.of(self._ledger.named[name]) for name in self._settings.anchors}
-        longest_first = sorted(names, key=len, reverse=True)
-        pattern = rf"(?<![\w-])(?:{'|'.join(map(re.escape, longest_first))})(?![\w-])"
-        return re.sub(pattern, lambda found: names[found[0]], text)
-
-
-def own_paths(text: str, version: Version) -> str:
-    """With the files of the league's copy named as their author knows them."""
-    if not version.copy:
-        return text
-    # The league may have been moved since, so any folder is taken for its own.
-    copy = r"[/\\]".join(map(re.escape, version.copy.split("/")))
-    return re.sub(rf"""(?:(?<![\w.])(?:[A-Za-z]:)?[/\\][^"'\n]{{0,500}}?)?{copy}[/\\]?""", "", text)

@@ -1,48 +1,36 @@
-"""The page that is sent to one person. Of the others it has only public names and moves."""
+"""Builds the page that is sent to one person. Of the others it has only public names and moves."""
 
-import base64
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
+from urllib.parse import urlencode
 
+from cardcore import Fault
+from cardcore_tournaments.entries.entrants import tidy_name
+from cardcore_tournaments.hosting.seats.sandbox_note import without_needless_note
 from cardcore_tournaments.league.records.catalogue import LeagueEntrant, Version
-from cardcore_tournaments.league.records.copies import files_of
 from cardcore_tournaments.league.records.ledger import Participant
 from cardcore_tournaments.league.records.page_names import page_names
-from cardcore_tournaments.league.records.plugin_copies import copy_path
 from cardcore_tournaments.league.site import tables
+from cardcore_tournaments.league.site.confirming import Habit, confirmed_habits
 from cardcore_tournaments.league.site.events import EventGames
-from cardcore_tournaments.league.site.mistakes import Habit, Review
-from cardcore_tournaments.league.site.privacy import PublicNames, own_paths
+from cardcore_tournaments.league.site.paths import PathScrubber
+from cardcore_tournaments.league.site.privacy import PublicNames
 from cardcore_tournaments.league.site.public import Page
+from cardcore_tournaments.league.site.reproducing import Reproductions, without_paths
 from cardcore_tournaments.league.standings import display
 from cardcore_tournaments.league.standings.results import LeagueResults
 from cardcore_tournaments.league.standings.rows import LeagueStanding
-from cardcore_tournaments.output.text import command, printable
-from cardcore_tournaments.report.faults import Example
+from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.report.replays import EmbeddedReplays
-from cardcore_tournaments.storage.excerpt import excerpt
 
-_HABITS = 4
-
-
-class _Finding(NamedTuple):
-    """Holds one kind of mistake in one event."""
-
-    event: str
-    kind: str
-    habit: Habit
-    review: Review
-
-    @property
-    def weight(self) -> float:
-        """Its cost for each decision, on a scale that all games share."""
-        return self.habit.cost / self.review.priced / self.review.deviation
+_HEADLINE = ("Ranks", "Strength", "95% interval", "Games")
 
 
 def examined_versions(results: LeagueResults) -> dict[str, Version]:
-    """Give each entrant's current version, or else its latest that has played, by its id."""
+    """Return, by entrant's id, the current version or else the latest one that has played."""
     played, found = {key for own in results.events for key in own.figures}, {}
     for entrant in filter(partial(_has_author, results), results.ledger.entered()):
         for version in (*results.ledger.versions_of(entrant), results.current[entrant.id]):
@@ -52,21 +40,28 @@ def examined_versions(results: LeagueResults) -> dict[str, Version]:
 
 
 def _has_author(results: LeagueResults, entrant: LeagueEntrant | None) -> bool:
-    """All have one but the anchors that are installed bots."""
+    """Return whether a row gets a page. Only the anchors that are installed bots do not."""
     is_installed = entrant and results.current[entrant.id].kind == "plugin"
     return not (entrant and is_installed and entrant.name in results.settings.anchors)
 
 
 class PrivatePages:
-    """Makes a page for each person, and for each entrant that is nobody's."""
+    """Builds a page for each person, and for each entrant that belongs to nobody.
+
+    The standings' `reason` tells the teacher which command to run, so these pages do not show it.
+    Their templates explain a status to the student, from the facts behind it.
+    """
 
     def __init__(
         self, results: LeagueResults, games: Mapping[str, EventGames], names: PublicNames
     ) -> None:
         self._results, self._games, self._names = results, games, names
         self._examined = examined_versions(results)
+        self._scale = tables.scale_facts(results, names)
+        self._in_doubt = {key for entrant in results.unassigned for key in entrant.candidates}
 
     def by_file(self) -> dict[str, Callable[[], Page]]:
+        """Return a function that builds each page, by its file name."""
         files = page_names(self._results.ledger)
         return {
             files[participant.key]: partial(self._page, participant, row)
@@ -76,105 +71,101 @@ class PrivatePages:
 
     def _page(self, participant: Participant, row: LeagueStanding) -> Page:
         # Who else has the same code is for the teacher alone.
-        row = replace(row, same_as=[])
-        if not (entrant := participant.entrant):
-            return "absent", {"row": row}
-        results, examined = self._results, self._examined.get(entrant.id)
+        row = replace(row, same_as=[], reason=None)
+        results, (_, person, entrant, _) = self._results, participant
+        is_in_doubt = bool(person and person.id in self._in_doubt)
+        if not entrant:
+            groups = person.former_groups if person else ()
+            left = [group for group in groups if results.ledger.owned_by(group=group)]
+            return "absent", {"row": row, "is_in_doubt": is_in_doubt, "left_groups": left}
         version, versions = results.current[entrant.id], results.ledger.versions_of(entrant)
-        history = [*map(results.row, versions)]
-        numbers = {"Version": [f"v{own.version}" for own in history]}
-        in_events = [tables.in_event(row, place) for place in range(len(results.events))]
-        events = {"Event": [own.event.name for own in results.events]}
+        scrub, examined = PathScrubber(results.folder, version), self._examined.get(entrant.id)
+        # A bot may be named after its options, and those may be paths.
+        settings = without_paths(version, results.folder).settings
+        name = row.name.replace(tidy_name(version.settings), tidy_name(settings))
+        row = replace(row, name=name, skipped=[*map(scrub, row.skipped)])
+        findings = self._findings(examined) if examined else {"data": {"events": []}, "links": {}}
+        links = findings["links"] if examined is version else {}
         usual = display.standings_columns(results, [row])
+        numbers = {"Version": [f"v{own.number}" for own in versions]}
         return "entrant", {
             "row": row,
             "public_name": self._names.of(entrant),
-            "reason": own_paths(row.reason or "", version),
-            "traceback": own_paths(version.traceback, version),
-            "figures": {
-                key: usual[key][0] for key in ("Ranks", "Strength", "95% interval", "Games")
-            },
-            "scale": [self._names.with_anchors(display.scale_note(results))],
-            "events": tables.figures_table(results, in_events, events),
-            "versions": tables.figures_table(
-                results, history, numbers | tables.history_columns(versions, history)
+            "is_in_doubt": is_in_doubt,
+            "verdict": self._verdict(entrant, version, scrub),
+            "figures": {heading: usual[heading][0] for heading in _HEADLINE},
+            "scale": self._scale,
+            "events": tables.events_table(
+                results, row, [links.get(own["event"], "") for own in row.events]
             ),
+            "versions": tables.versions_table(results, versions, numbers),
             "change": _change(results, versions),
             "examined": examined,
-            **(self._findings(examined) if examined else {"data": {"events": []}}),
+            **findings,
+        }
+
+    def _verdict(
+        self, entrant: LeagueEntrant, version: Version, scrub: Callable[[str], str]
+    ) -> dict[str, Any]:
+        """Return the facts that explain the status of an entrant's current version."""
+        results = self._results
+        counted = [own for own in results.events if own.event.weight]
+        figures = {own.event.name: own.figures.get(version.id) for own in counted}
+        failure = Fault(0, 0, 0, "error", version.error, version.traceback)
+        # Only the teacher can name a class, so the student is told what to hand in instead.
+        error, traceback = (
+            scrub(re.sub("Name one, as in .*", "Keep only the class that is to play.", text))
+            for text in (version.error, without_needless_note(failure))
+        )
+        return {
+            "is_superseded": results.ledger.is_superseded(entrant) and not entrant.is_retired,
+            "latest": results.ledger.versions_of(entrant)[-1].number,
+            "is_damaged": bool(version.damage),
+            "problem": scrub(version.problem),
+            "error": error.rstrip("."),
+            "traceback": traceback,
+            "benched": {name: own for name, own in figures.items() if own and own.benched},
+            "unplayed": [name for name, own in figures.items() if not own],
+            "failing": [own.event.name for own in counted if own.always_failed(version)],
         }
 
     def _findings(self, version: Version) -> dict[str, Any]:
-        """Its faults and mistakes, with the games in which they can be seen."""
-        label = version.id
-        played = {name: games for name, games in self._games.items() if games.blocks_of[label]}
-        reviews = {name: games.reviews.get(label) for name, games in played.items()}
-        findings = [
-            _Finding(name, kind, habit, review)
-            for name, review in reviews.items()
-            if review
-            for kind, habit in review.habits.items()
-        ]
-        findings = sorted(findings, key=lambda finding: -finding.weight)[:_HABITS]
-        replays = {
-            name: games.replays(self._names.label, version) for name, games in played.items()
-        }
-        faults: list[dict[str, Any]] = []
+        """Return a version's faults and mistakes, with replays of the deals that show them."""
+        key, label = version.id, self._names.label
+        played = {name: games for name, games in self._games.items() if games.blocks_of[key]}
+        reviews = {name: games.reviews.get(key) for name, games in played.items()}
+        habits = confirmed_habits({name: own for name, own in reviews.items() if own})
+        replays = {name: games.replays(label, version) for name, games in played.items()}
+        reproductions, faults = Reproductions(self._results.folder, version, label), []
         for name, games in played.items():
-            shown = [own.habit.costliest.decision for own in findings if own.event == name]
+            shown = [own.example.decision for own in habits if own.event == name]
             deals = [(decision.game, decision.deal) for decision in shown]
-            replays[name].add_deals(deals + [(e.game, e.fault.deal) for e in games.faults[label]])
-            for example in games.faults[label]:
-                file = f"fault-{len(faults) + 1}.db"
-                faults.append(self._fault(games, replays[name], version, example, file))
+            replays[name].add_deals(deals + [(e.game, e.fault.deal) for e in games.faults[key]])
+            for example in games.faults[key]:
+                scrubbed = example._replace(fault=reproductions.scrubbed(example.fault))
+                faults.append(replays[name].fault(scrubbed) | reproductions.add(games, example))
         data = {
             "events": [own.to_json() for own in replays.values() if own.games],
             "faults": faults,
-            "mistakes": [_mistake(own, replays[own.event]) for own in findings],
+            "plugins": reproductions.plugins,
+            "mistakes": [_mistake(own, replays[own.event]) for own in habits],
         }
-        return {"reviews": reviews, "data": data}
-
-    def _fault(
-        self,
-        games: EventGames,
-        replays: EmbeddedReplays,
-        version: Version,
-        example: Example,
-        file: str,
-    ) -> dict[str, Any]:
-        """With a results file of its own, as the league's is not for entrants."""
-        run, fault, scrub = games.run, example.fault, partial(own_paths, version=version)
-        block, rotation = divmod(example.game, run.players)
-        stored = run.game(example.game)
-        before = stored.record.faults[: example.number]
-        number = sum(stored.seats[other.seat] == version.id for other in before)
-        files = files_of(version, self._results.folder)
-        content = excerpt(run, block, version.id, files, self._names.label, scrub)
-        # A kit has its copies in the same places as the league.
-        plugins = [word for plugin in run.spec.plugins for word in ("--plugin", copy_path(plugin))]
-        own = [file, rotation, *_fault_flag(number), "--bot", version.spec]
-        in_league = [games.event.file.as_posix(), example.game, *_fault_flag(example.number)]
-        return replays.fault(example) | {
-            **{key: scrub(getattr(fault, key)) for key in ("message", "traceback", "output")},
-            "file": {"name": file, "content": base64.b64encode(content).decode()},
-            "command": command("cardcore", "reproduce", *own, *plugins),
-            "inLeague": command("cardcore", "reproduce", *in_league, *plugins),
+        links = {
+            name: f"#{urlencode({'event': name, 'game': own.games[0]})}"
+            for name, own in replays.items()
+            if own.games
         }
+        return {"reviews": reviews, "data": data, "links": links}
 
 
-def _fault_flag(number: int) -> list[object]:
-    return ["--fault", number] if number else []
-
-
-def _mistake(finding: _Finding, replays: EmbeddedReplays) -> dict[str, Any]:
-    habit, review = finding.habit, finding.review
-    decision, better, cost = habit.costliest
+def _mistake(habit: Habit, replays: EmbeddedReplays) -> dict[str, Any]:
+    decision, better, cost = habit.example
     return {
-        "kind": printable(finding.kind),
-        "count": habit.count,
-        "priced": review.priced,
-        "mean": habit.cost / habit.count,
-        "judge": review.judge,
+        "kind": printable(habit.kind),
+        "count": habit.number,
+        "priced": habit.review.priced,
+        "mean": habit.mean,
+        "judge": habit.review.judge,
         "at": replays.place(decision.game, decision.deal, decision.seat, decision.move),
         "made": printable(str(decision.made)),
         "better": printable(str(better)),

@@ -16,7 +16,10 @@ from cardcore_tournaments.report.templating import environment
 
 
 def write_site(folder: Path, site: Path) -> int:
-    """Gives the number of private pages. It only reads the league, which may be playing."""
+    """Write the site of the league in `folder`, and return the number of private pages.
+
+    The league is only read, so it may be playing.
+    """
     results = LeagueResults(folder)
     names = PublicNames(results.ledger, results.settings)
     subjects = [version.id for version in examined_versions(results).values()]
