@@ -112,7 +112,7 @@ class PageTree(HTMLParser):
         return [
             {cell.get("data-label"): text_of(cell) for cell in row.findall("td[@data-label]")}
             | {"name": text_of(row.find("th"))}
-            | {"link": link.get("href") for link in row.findall("th//a")}
+            | {"link": next((link.get("href") for link in row.findall("th//a")), None)}
             for row in self.part(key).findall(".//tbody/tr")
         ]
 

@@ -16,7 +16,7 @@ from cardcore_tournaments.league.site.paths import PathScrubber
 from hand_ins import moodle, notebook, sloppy
 from leagues import quick_league
 from runs import bot
-from sites import PageTree, everything_in, text_of
+from sites import PageTree, data_of, everything_in, text_of
 
 HOME, COPY = "/home/o'brien müller/授業 2027", "bots/李雷-v1-0a"
 ENCODINGS = {
@@ -155,3 +155,19 @@ def test_no_page_holds_a_command_or_a_path_of_the_teacher_s(write, tmp_path, mon
         "李雷": "Fix the faults, and hand it in again.",
     }.items():
         assert words in said[name]
+
+
+@pytest.mark.slow
+@pytest.mark.sandbox
+def test_a_page_mentions_the_sandbox_for_a_missing_variable_and_not_for_a_plain_key(
+    new_league, write
+):
+    league = new_league(isolation="sandbox")
+    league.add(write("ann.py", bot(bid="{}['AH']")), write("ben.py", bot(bid="os.environ['KEY']")))
+    league.play(4, workers=1)
+    league.report("site")
+    for name, is_blamed in (("ann", False), ("ben", True)):
+        (fault,) = data_of(f"site/private/{name}.html")["faults"]
+        assert fault["message"].startswith("KeyError")
+        assert f'File "{name}.py"' in fault["traceback"]
+        assert ("ran in a sandbox" in fault["traceback"]) == is_blamed

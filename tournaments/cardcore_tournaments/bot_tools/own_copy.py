@@ -155,7 +155,7 @@ def _source_of(own: _Found) -> bytes:
 def _best_match(
     name: PurePosixPath, digest: str, found: dict[PurePosixPath, _Found], say: Callable[[str], None]
 ) -> _Found:
-    """Choose the author's main file by its name, and then by its likeness to the one that played."""
+    """Choose the author's main file by name, and then by likeness to the one that played."""
     plain = _plain(name.name)
     same_kind = [own for own in found.values() if _plain(own.path.name)[1] == plain[1]]
     namesakes = [own for own in same_kind if _plain(own.path.name) == plain]

@@ -20,7 +20,7 @@ from cardcore_tournaments.rating.stats import t95
 
 _SHOWN, _MOST_TRIED = 4, 6
 """How many kinds of mistake a page shows, and how many are tried to find those."""
-_SAMPLES = {"policy": 128, "search": 48}
+_SAMPLES = {"policy": 64, "search": 48}
 """The effort of one batch, by judge. Where `search` is the judge, rollouts are usually slow."""
 _FEWEST_BATCHES, _MOST_BATCHES, _PRICING_BATCHES = 4, 8, 4
 

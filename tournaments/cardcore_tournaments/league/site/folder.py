@@ -23,7 +23,7 @@ def _is_page(site: Path, path: str) -> bool:
 
 
 def write_pages(site: Path, pages: Mapping[str, Callable[[], str]]) -> None:
-    """Render and save the pages, which are given by path. Nothing changes until all are rendered."""
+    """Render the pages and save them by path. Nothing changes until all are rendered."""
     for folder in (site, site / PUBLIC, site / PRIVATE):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file, and a folder is needed. Choose another --out.")
