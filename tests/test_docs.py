@@ -35,7 +35,8 @@ EXAMPLES = [
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/tournaments.md", "docs/watching.md", "docs/protocol.md"]
+    "page",
+    ["README.md", "docs/tournaments.md", "docs/reports.md", "docs/playing.md", "docs/protocol.md"],
 )
 def test_the_examples_run(cli, write, page, capsys):
     if page == "docs/protocol.md" and not shutil.which("node"):

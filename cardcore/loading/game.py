@@ -51,8 +51,12 @@ class Heading(Options):
     """Reads the keys of a rule file that are not rules. None of them is inherited."""
 
     name: str = Field("", description="The game's name. The default is the name of the file.")
-    extends: str = Field("", description="The rules to start from: a preset, or a path relative to this file.")
-    description: str = Field("", description="A short summary, which `rules list` and `rules show` print.")
+    extends: str = Field(
+        "", description="The rules to start from: a preset, or a path relative to this file."
+    )
+    description: str = Field(
+        "", description="A short summary, which `rules list` and `rules show` print."
+    )
     also_called: Annotated[
         list[str], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
     ] = Field([], description="Other names by which `--game` finds a preset.")

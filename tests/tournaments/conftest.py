@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from cardcore_tournaments.hosting.runtime.loader import registry
+from firefox_driver import firefox  # noqa: F401
 from installed_games import install_games  # noqa: F401
 from pages import browser_path
 

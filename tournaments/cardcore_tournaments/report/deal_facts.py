@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardcore import Card, Combination, DealRules, ScoreTable
+from cardcore import Card, Combination, DealRules
 from cardcore.engine.record import DealRecord
-from cardcore.engine.rules import Sides, scoring_parts
+from cardcore.engine.rules import Sides
 from cardcore.model.events import CardPlayed, Changed, Played
 from cardcore_tournaments.output.details import contract_text, is_void, seats_in
 from cardcore_tournaments.output.phrases import point_counters
 from cardcore_tournaments.output.text import printable
+from cardcore_tournaments.report.decoration import has_nil
 
 
 def deal_facts(deal: DealRecord, rules: DealRules | None, sides: Sides) -> dict[str, Any]:
@@ -18,10 +19,9 @@ def deal_facts(deal: DealRecord, rules: DealRules | None, sides: Sides) -> dict[
     `sides` are those of the game, which a deal may replace. A nil and a moon need the `rules`.
     """
     result, void = deal.result, is_void(deal)
-    parts = scoring_parts(rules.scoring) if rules else []
     return {
         "bids": result.bids,
-        "nil": any(isinstance(part, ScoreTable) and any(part.nil) for part in parts),
+        "nil": has_nil(rules),
         "declarers": seats_in(result.details.get("declarer"), len(deal.dealt)),
         "contract": printable(contract_text(result.details, deal.moves)),
         "won": result.won,

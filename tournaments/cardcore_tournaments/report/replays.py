@@ -13,9 +13,10 @@ from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import DealRecord
 from cardcore.engine.rules import deal_of
 from cardcore_tournaments.output.details import is_void
-from cardcore_tournaments.output.phrases import card_faces, hand_sizes_text, point_counters
+from cardcore_tournaments.output.phrases import card_faces, hand_sizes_text
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.report.deal_facts import deal_facts
+from cardcore_tournaments.report.decoration import decoration
 from cardcore_tournaments.report.faults import Example, spoilt_deals
 from cardcore_tournaments.report.sights import held_words
 from cardcore_tournaments.report.timeline import timeline
@@ -147,11 +148,8 @@ class EmbeddedReplays:
         """Return the deal's facts, with the card points of each trick and the paired piles."""
         result = deal.result
         rules = deal_of(self._rules, result.number) if self._rules else None
-        counters = point_counters(rules) if rules else []
-        points = [sum(c.of_trick(trick, result.trump) for c in counters) for trick in result.tricks]
-        covers = {pile.covers: pile.name for pile in rules.piles if pile.covers} if rules else {}
         facts = deal_facts(deal, rules, self._run.spec.sides)
-        return facts | {"points": points if counters and points else None, "covers": covers}
+        return facts | decoration(rules, result.tricks, result.trump)
 
     def _faults(self, game: StoredGame, deal: int) -> Iterator[dict[str, Any]]:
         deals = self._actors[game.index]

@@ -107,16 +107,11 @@ class Sights:
         hands = [self._known_hand(watcher, seat) for seat in self._seats]
         for pile, slots in knowledge.piles.items():
             if (seat := holder_of(pile)) is not None:
-                # Known cards come last, so that their places in the hand give nothing away.
-                hidden = f"{_UNKNOWN} " * (len(slots) - len(hands[seat]))
-                yield (
-                    "pile",
-                    pile,
-                    (hidden + held_words(hands[seat], deck, self._in_tricks)).strip(),
-                )
+                hidden = [None] * (len(slots) - len(hands[seat]))
+                yield "pile", pile, pile_words([*hidden, *hands[seat]], True, deck, self._in_tricks)
             elif pile != TRICK:
-                words = [_UNKNOWN if isinstance(slot, frozenset) else str(slot) for slot in slots]
-                text = " ".join(words)
+                cards = [None if isinstance(slot, frozenset) else slot for slot in slots]
+                text = pile_words(cards, False, deck, self._in_tricks)
                 is_endless = pile == STOCK and not self.counts_stock
                 yield "pile", pile, f"{text.rstrip('? ')} ?".strip() if is_endless else text
         yield "changed", "sides", self._sides(knowledge, hands)

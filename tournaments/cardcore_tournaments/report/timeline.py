@@ -30,9 +30,8 @@ def timeline(
     game: GameRecord, number: int, deck: Deck | None, nil: bool, whole: bool
 ) -> dict[str, Any]:
     """Return a deal's timeline. Without `whole`, it has only the entries that show the end."""
-    deal, earlier = game.deals[number], game.deals[number - 1].result.details if number else {}
-    # Bags add up over the game, but are recorded only when a deal is scored.
-    carried = [ev.Kept(None, key, earlier[key]) for key in ["bags"] if key in earlier]
+    deal = game.deals[number]
+    carried = carried_over([earlier.result for earlier in game.deals[:number]])
     events, players = [*carried, *deal.events], len(deal.dealt)
     sights, captions = Sights(deal, deck, game.deck_size), Captions(players, nil)
     details, steps, moves = dict[str, Any](), [], deal.moves
@@ -40,8 +39,7 @@ def timeline(
         told = step if whole else [event for event in step if isinstance(event, _LASTING)]
         said = captions.of(step) if whole else []
         steps.append([*entries(told, details, players, moves), *sights.after(step), *said])
-    adjusted = (event for event in deal.events if isinstance(event, ev.Adjusted))
-    adjustments = [(printable(event.name) or "an adjustment", event.points) for event in adjusted]
+    adjustments = adjustments_in(deal.events)
     flags = {"omitted": not whole, "countsStock": sights.counts_stock}
     return {"start": steps[0], "steps": steps[1:], "adjustments": adjustments, **flags}
 

@@ -1,12 +1,11 @@
 // Draws the head-to-head matrix. Its figures are those of `cardcore standings --pairs`.
 // An attribute cannot hold a <bdi>, so these characters keep a right-to-left name apart from the figures beside it.
-const isolated = (name) => `\u2068${name}\u2069`;
 
 /** `tint` is the share of the largest lead. Only a lead whose interval excludes zero gets a sign and a colour. */
 function leadCell([text, interval, games, clearLead], bot, opponent, tint) {
   const lead = text.replace("-", "−");
   const doubt = clearLead ? "" : interval ? " There is no clear lead." : " There are too few blocks for an interval.";
-  const title = `${isolated(bot.name)} against ${isolated(opponent.name)}: ${`${lead} ${interval}`.trim()} points a game, over ${counted(games, "game")}.${doubt}`;
+  const title = `${isolate(bot.name)} against ${isolate(opponent.name)}: ${`${lead} ${interval}`.trim()} points a game, over ${counted(games, "game")}.${doubt}`;
   if (!clearLead) return html("td", { class: "unclear", title }, interval ? "~" : "?", html("small", {}, lead), html("small", {}, interval));
   const style = `background:color-mix(in srgb,var(--${clearLead < 0 ? "bad" : "good"}) ${Math.round(10 + 40 * Math.sqrt(Math.min(tint, 1)))}%,transparent)`;
   return html("td", { style, title, "data-sign": clearLead < 0 ? "−" : "+" }, html("b", {}, lead), html("small", {}, interval));

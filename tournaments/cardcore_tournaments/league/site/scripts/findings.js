@@ -25,15 +25,6 @@ function adviceOn({ kind, judge, at, made, better, cost }, { deal, scene }) {
   return { seat: scene.next?.owner ?? at.seat, made: cardsNamedBy(made), better: cardsNamedBy(better), element };
 }
 
-function howToReproduce({ file, command, inLeague }) {
-  const download = html("a", { download: file.name, href: `data:application/octet-stream;base64,${file.content}` }, file.name);
-  return [
-    "To reproduce it, save ", download, " beside your bot, and run this. With --pdb it opens the debugger.",
-    html("pre", {}, command),
-    html("small", {}, "Whoever has the league's folder can run there: ", html("code", {}, inLeague)),
-  ];
-}
-
 if (data.faults.length) show("fault-list", drawFaults(data.faults, howToReproduce, true));
 if (data.mistakes.length) show("mistake-list", data.mistakes.map(drawMistake));
 adviceOnMoves.push(...data.mistakes.map((mistake) => ({ at: mistake.at, draw: (shown) => adviceOn(mistake, shown) })));
