@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 from cardcore import Bot
 from cardcore.engine.referee import Referee
 from cardcore_tournaments.playing.session import Session
-from cardcore_tournaments.web.room import Room
+from cardcore_tournaments.web.room import GameRoom
 from cardcore_tournaments.web.scenes import table_facts
 from cardcore_tournaments.web.server import PATH, TableSite, serving
 
@@ -40,7 +40,7 @@ def table_of(game, people=(0,), players=None, seed=1, choose=None):
     bot, referee = Bot(), Referee(rules, seed)
     bot.choose = bot.bid = bot.play = choose or (lambda view: rng.choice(view.legal))
     referee.bots = [bot] * rules.players
-    session, room = Session(referee, NAMES[: rules.players], people), Room(people, 0, print)
+    session, room = Session(referee, NAMES[: rules.players], people), GameRoom(people, 0, print)
 
     def play():
         with suppress(Closed):

@@ -36,7 +36,7 @@ def test_a_game_that_cannot_be_searched_has_no_review():
 
 @pytest.mark.slow
 def test_giving_up_a_trick_that_was_bid_is_found():
-    view = position("AH 2H", turned="2S", bids=[0, 0, 0, 1], played="9H TH JH")
+    view = position("AH 2H", turned="2S", bids=[0, 0, 1, 1], played="9H TH JH")
     assert Adviser(1).costliest([(view, Card("AH"))]) == []
     (costly,) = Adviser(1).costliest([(view, Card("2H"))])
     assert (costly.better, costly.cost > 1) == (Card("AH"), True)

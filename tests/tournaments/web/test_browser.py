@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -64,7 +65,9 @@ def check_turn(page, view):
     assert not Counter(spelt(view.trick)) - on_felt
     assert not on_felt - (Counter(spelt(view.deck.cards)) - Counter(spelt(view.unseen)))
     assert unreadable(page) == []
-    assert not {"undefined", "null", "NaN", "false"} & {*page.inner_text("body").split()}
+    # Null is also the name of a game.
+    slips = {"undefined", "NaN", "false", *["null"] * ("null" not in str([view.events, legal]))}
+    assert not slips & {*re.findall(r"\w+", page.inner_text("main"))}
     hand = page.locator("#tray").bounding_box()
     assert hand["y"] + hand["height"] <= PHONE["viewport"]["height"]
 

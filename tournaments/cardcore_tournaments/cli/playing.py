@@ -100,7 +100,7 @@ def play(
     hash_as_workers_do()
     from cardcore_tournaments.hosting.processes.watchdog import Limits
     from cardcore_tournaments.planning.secret_seeds import draw_seed
-    from cardcore_tournaments.playing.session import Seating
+    from cardcore_tournaments.playing.session import TablePlan
     from cardcore_tournaments.running import isolation
     from cardcore_tournaments.running.settings import gather
 
@@ -121,7 +121,7 @@ def play(
         people = people_at(game.rules(players), humans, together)
         limits = Limits.of(settings.move_time, settings.memory)
         play_in_browser(
-            Seating(game, players, people, entrants, limits), seed, out, (host, port), pace, say
+            TablePlan(game, players, people, entrants, limits), seed, out, (host, port), pace, say
         )
     else:
         from rich.console import Console
@@ -129,8 +129,8 @@ def play(
         from cardcore_tournaments.terminal.game import play_in_terminal
 
         limits = isolation.limits_beside_a_person(entrants)
-        seating = Seating(game, players, {0: "You"}, entrants, limits)
-        play_in_terminal(seating, seed, out, Console(highlight=False))
+        plan = TablePlan(game, players, {0: "You"}, entrants, limits)
+        play_in_terminal(plan, seed, out, Console(highlight=False))
 
 
 def _table_size(found: Tournament, people: int, bots: int) -> int:

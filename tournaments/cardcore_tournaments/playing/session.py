@@ -23,7 +23,7 @@ from cardcore_tournaments.playing.saving import saving
 
 
 @dataclass(frozen=True)
-class Seating:
+class TablePlan:
     """Says which game is played, by whom, and under what limits for the bots."""
 
     game: Game
@@ -86,13 +86,13 @@ class Session:
 
 
 @contextmanager
-def open_session(seating: Seating, seed: int, out: Path | None) -> Iterator[Session]:
+def open_session(plan: TablePlan, seed: int, out: Path | None) -> Iterator[Session]:
     """Load the bots for a game, and save its finished deals in `out` when the block ends.
 
     An error in a rule plugin is raised as an InputError with the plugin's traceback.
     """
-    game, bots = seating.game, seating.bots()
-    job = Job(game.config, seating.players, (*bots.values(),), seating.limits, game.plugins)
+    game, bots = plan.game, plan.bots()
+    job = Job(game.config, plan.players, (*bots.values(),), plan.limits, game.plugins)
     with closing(ForegroundPool(job, divert_output=False)) as pool, ExitStack() as stack:
         worker = pool.worker
         try:
@@ -101,7 +101,7 @@ def open_session(seating: Seating, seed: int, out: Path | None) -> Iterator[Sess
                 referee.seat(seat, partial(worker.seat, entrant, bot_seed(seed, 0, seat), seat))
                 for fault in referee.faults:
                     raise InputError(f"The bot '{entrant.name}' cannot be loaded: {fault.message}")
-            session = Session(referee, seating.names(), [*seating.people])
+            session = Session(referee, plan.names(), [*plan.people])
             if out:
                 stack.enter_context(saving(out, game, session.names, bots, referee, job.limits))
             yield session

@@ -8,24 +8,24 @@ from rich.console import Console
 from cardcore import Game, InputError, View
 from cardcore_tournaments.output.rulebook import in_english
 from cardcore_tournaments.playing.saving import saved_text
-from cardcore_tournaments.playing.session import Seating, Session, open_session
+from cardcore_tournaments.playing.session import Session, TablePlan, open_session
 from cardcore_tournaments.terminal.menu import takes_combinations
 from cardcore_tournaments.terminal.move_input import help_line, moves_spelt, read_move
 from cardcore_tournaments.terminal.screen import YOU, Screen
 
 
-def play_in_terminal(seating: Seating, seed: int, out: Path | None, console: Console) -> None:
+def play_in_terminal(plan: TablePlan, seed: int, out: Path | None, console: Console) -> None:
     """Play one game, until it ends or the person leaves, and save it in `out` if that is given."""
-    game = seating.game
-    screen = Screen(console, seating.names(), game.rules(seating.players).deck)
+    game = plan.game
+    screen = Screen(console, plan.names(), game.rules(plan.players).deck)
     try:
-        with open_session(seating, seed, out) as session:
-            screen.say(f"{game.name}, {seating.players} players, seed {seed}.", "bold")
+        with open_session(plan, seed, out) as session:
+            screen.say(f"{game.name}, {plan.players} players, seed {seed}.", "bold")
             TerminalGame(game, session, screen).play()
     except (EOFError, KeyboardInterrupt):
         screen.say("\nYou leave the table.")
     if out:
-        screen.say(saved_text(out, seating.people[YOU]))
+        screen.say(saved_text(out, plan.people[YOU]))
 
 
 class TerminalGame:

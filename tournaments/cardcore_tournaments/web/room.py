@@ -29,7 +29,7 @@ _ROUTINE = ("bid", "pass", "discard", "tribute", "return")
 _STALE = "That was meant for an earlier moment of the game, so nothing was changed."
 
 
-class Room:
+class GameRoom:
     """Plays sessions in the thread that calls `play`, which alone touches the game.
 
     Other threads hand it work through `submit` and `refresh`. It carries that out whenever it

@@ -23,7 +23,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from cardcore_tournaments.report.templating import environment
 from cardcore_tournaments.web import messages
 from cardcore_tournaments.web.guest import Guest, Mailbox
-from cardcore_tournaments.web.room import LONGEST_NAME, Room
+from cardcore_tournaments.web.room import LONGEST_NAME, GameRoom
 
 PATH = "/seat/{secret}"
 MOST_CONNECTIONS = 8
@@ -43,7 +43,7 @@ _POLICY = (
 class TableSite:
     """Is the web application of one room."""
 
-    def __init__(self, room: Room, facts: dict[str, Any]) -> None:
+    def __init__(self, room: GameRoom, facts: dict[str, Any]) -> None:
         """`facts` is what every seat's page says of the game."""
         self._room, self._facts = room, facts
         self._template = environment(Path(__file__).parent).get_template("templates/table.html")

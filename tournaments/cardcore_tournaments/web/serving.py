@@ -14,8 +14,8 @@ import psutil
 from cardcore import InputError, Rules
 from cardcore.model.seeds import derive
 from cardcore_tournaments.playing.saving import saved_text
-from cardcore_tournaments.playing.session import Seating, open_session
-from cardcore_tournaments.web.room import Room
+from cardcore_tournaments.playing.session import TablePlan, open_session
+from cardcore_tournaments.web.room import GameRoom
 from cardcore_tournaments.web.scenes import table_facts
 from cardcore_tournaments.web.server import PATH, TableSite, serving
 
@@ -29,7 +29,7 @@ def people_at(rules: Rules, humans: int, together: bool) -> dict[int, str]:
 
 
 def play_in_browser(
-    seating: Seating,
+    plan: TablePlan,
     seed: int,
     out: Path | None,
     address: tuple[str, int],
@@ -37,8 +37,8 @@ def play_in_browser(
     say: Callable[[str], None],
 ) -> None:
     """Print a secret link for each person, and serve their games until Ctrl-C."""
-    room = Room(seating.people, pace, say)
-    site = TableSite(room, table_facts(seating.game, seating.players))
+    room = GameRoom(plan.people, pace, say)
+    site = TableSite(room, table_facts(plan.game, plan.players))
     # The finished deals are saved then too.
     for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
         if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:
@@ -52,19 +52,19 @@ def play_in_browser(
             name = ""
             try:
                 with open_session(
-                    seating, derive(seed, "game", number) if number else seed, file
+                    plan, derive(seed, "game", number) if number else seed, file
                 ) as session:
                     if not number:
-                        say("\n".join(_invitation(seating, room, listener, address[0])))
+                        say("\n".join(_invitation(plan, room, listener, address[0])))
                     try:
                         room.play(session)
                     finally:
-                        name = session.names[min(seating.people)]
+                        name = session.names[min(plan.people)]
             finally:
                 if file and name:
                     say(saved_text(file, name))
             room.wait_for_everybody()
-            seating = replace(seating, people={s: session.names[s] for s in seating.people})
+            plan = replace(plan, people={s: session.names[s] for s in plan.people})
     say("The table is closed.")
 
 
@@ -88,20 +88,22 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def _invitation(seating: Seating, room: Room, listener: socket.socket, host: str) -> Iterator[str]:
+def _invitation(
+    plan: TablePlan, room: GameRoom, listener: socket.socket, host: str
+) -> Iterator[str]:
     bound, port = listener.getsockname()[:2]
     address, others = ipaddress.ip_address(bound), []
     if address.is_unspecified:
         host, *others = _own_addresses(listener.family)
     origin = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    yield f"{seating.game.name}, {seating.players} players. Whoever has a link plays that seat."
-    for seat, name in seating.people.items():
+    yield f"{plan.game.name}, {plan.players} players. Whoever has a link plays that seat."
+    for seat, name in plan.people.items():
         yield f"  {name}: {origin}{PATH.format(secret=room.guests[seat].mailbox.secret)}"
     if others:
         yield f"If a link does not open, try this machine's other addresses: {', '.join(others)}."
     if not address.is_loopback:
         yield "The connection is not encrypted, so use it only on a network that you trust."
-    elif len(seating.people) > 1:
+    elif len(plan.people) > 1:
         yield "The links work only on this machine. For other devices, add --host 0.0.0.0."
     yield "Press Ctrl-C to close the table."
 
