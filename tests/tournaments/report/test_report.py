@@ -189,8 +189,8 @@ def test_names_in_any_script_leave_the_figures_readable(cli, open_page):
         "(all) => all.map((e) => getComputedStyle(e)).map((s) => `${s.rotate} ${s.transform}`)",
     )
     assert {*looks} == {"none none"}
-    assert page.locator("#grid tbody th").first.bounding_box()["width"] < 390 * 0.4
-    assert page.evaluate("byId('grid').scrollWidth < 1.25 * byId('grid').clientWidth")
+    assert page.locator("#grid tbody th a").first.bounding_box()["width"] < 390 * 0.4
+    assert page.evaluate("byId('grid').scrollWidth <= byId('grid').clientWidth")
 
 
 def test_light_and_dark_follow_the_system_and_the_switch_is_kept(write, open_page):

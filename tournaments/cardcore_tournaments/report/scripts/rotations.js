@@ -2,7 +2,7 @@
 const PARTNER_NOTE = "‡ Moves were made for the bot's partner, after a fault.";
 const sideOf = (event, deal, seat) => (deal.ownSides ?? event.sides).find((side) => side.includes(seat)) ?? [seat];
 
-/** What a seat did in a deal, such as "bid nil, took 2". It is empty for a deal without tricks. See deal_facts.py. */
+/** What a seat did in a deal, such as "bid nil, took 2". It is empty for a deal without tricks. The module `deal_facts` supplies the facts. */
 function resultText(deal, seat) {
   return [
     deal.contract && deal.declarers.includes(seat) && `declared ${deal.contract}`,
