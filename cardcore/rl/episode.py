@@ -64,7 +64,7 @@ class Episode:
         while self.referee.faults:
             fault = self.referee.faults.pop(0)
             self._count(fault)
-            news = f"The bot in seat {fault.seat} failed, so a move is made for it: {fault.message}"
+            news = f"The bot in seat {fault.seat} failed, and the game goes on: {fault.message}"
             warnings.warn(f"{news}\n{fault.traceback}", RuntimeWarning, 4)
 
     def _count(self, fault: Fault) -> None:

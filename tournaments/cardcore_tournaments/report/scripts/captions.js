@@ -1,6 +1,6 @@
 // Describes the latest move in words. table.js explains the argument `shown`.
 const GIVEN = { pass: "passes", discard: "discards", tribute: "gives up", return: "gives back", pick: "picks" };
-// In the sentences that captions.py writes, a private-use character stands for each seat.
+// In the sentences that the Python module `captions` writes, a private-use character stands for each seat.
 const seatSign = (seat) => String.fromCharCode(0xe000 + seat);
 const withNames = (text, names) => text.replace(/[\ue000-\ue0ff]/g, (sign) => isolate(names[sign.charCodeAt(0) - 0xe000] ?? sign));
 const MOST_NAMED = 8;

@@ -1,4 +1,4 @@
-// Works out a scene, the table at one moment of a deal, from the entries that timeline.py writes, skipping those that a seat did not see.
+// Works out a scene, the table at one moment of a deal, from the entries that the Python module `timeline` writes, skipping those that a seat did not see.
 // What a seat knows of each pile is worked out in Python, and arrives in the `pile` entries.
 const ALL_OPEN = -1;
 // Every seat knows who is asked these questions. For any other private question, who was asked may itself be the secret.
