@@ -150,7 +150,7 @@ def test_a_whole_game_by_keyboard_with_the_last_trick_scores_rules_hint_and_revi
         assert [move for _, move in table.session.decisions[0][:1]] == [4]
         assert f"with {max(state.totals)}." in page.inner_text("#prompt")
         page.click("text=Review my moves")
-        page.click(".costly:has-text('Deal 1, bid: you chose 4.')")
+        page.click(".costly:has-text('Deal 1, bid: you chose 4, but')")
         first = table.session.decisions[0][0][0]
         assert sorted(values(page, "#hand .card", "card")) == spelt(first.hand)
 

@@ -42,16 +42,16 @@ function drawPause(shown, mayAnswer) {
     visited = place;
     draw();
   };
+  if (shown.costly) return drawCostly(shown, () => visit(null));
   show("prompt", result ? withNames(result, shown.names) : "The deal is over.", !mustConfirm && ` ${waitingText(shown, unconfirmed)}`);
   show("advice", review && reviewText(review));
   show(
     "choices",
     result && !review && button("review", () => send({ type: "review" }), {}, "Review my moves"),
-    reviewButtons(review?.moves ?? [], visited, visit),
     mustConfirm && mayAnswer && button("ready", () => answer({ type: "ready" }), { class: "main" }, result ? "Play again" : "Next deal"),
+    review?.moves?.map((costly, place) => button(`costly ${place}`, () => visit(place), { class: "costly" }, verdict(costly))),
   );
-  const marked = (choice, card) => card && choice?.cards.includes(card);
-  drawIdleHand(shown, (card) => [marked(shown.costly?.played, card) && "chosen", marked(shown.costly?.better, card) && "advised"].filter(Boolean).join(" "));
+  show("hand");
 }
 
 function drawTray(shown) {
@@ -84,6 +84,8 @@ function draw() {
   drawFelt(shown);
   drawTotals(shown);
   drawTray(shown);
+  // Where the table does not fit, the latest cards matter most. They lie just above the person's own seat.
+  if (shown.scene.trick.length || shown.scene.to_beat) document.querySelector(".south .seat").scrollIntoView({ block: "nearest" });
   document.querySelector('[data-open="history"]').textContent = shown.deal.inTricks ? "Last trick" : "Moves";
   if (byId("history-dialog").open) drawHistory(shown, picture);
   if (byId("scores-dialog").open) drawScores(shown, picture);
@@ -136,6 +138,7 @@ byId("name-form").onsubmit = (event) => {
   byId("name-dialog").close();
 };
 addEventListener("keydown", onKey);
+byId("felt").classList.toggle("many", data.event.players > 5);
 useDeck(data.event.deck);
 connect(receive, () => {
   answered = null;

@@ -21,17 +21,21 @@ function drawScores(shown, { sheet }) {
 function verdict(costly) {
   const [played, better] = [costly.played, costly.better].map((choice) => choiceText(costly.deal, costly.question, choice));
   const when = `Deal ${costly.number + 1}${costly.trick ? `, trick ${costly.trick}` : costly.deal.inTricks ? `, ${costly.question}` : ""}`;
-  return `${when}: you chose ${played}. ${capitalised(better)} was better by about ${costly.cost.toFixed(1)} points.`;
-}
-
-/** Return a button for each costly move. `visit` puts one of them, or with null the end of the game, on the table. */
-function reviewButtons(moves, visited, visit) {
-  return moves.map((costly, place) => button(`costly ${place}`, () => visit(place === visited ? null : place), { class: "costly", "aria-pressed": `${place === visited}` }, verdict(costly)));
+  return `${when}: you chose ${played}, but ${better} was better by about ${costly.cost.toFixed(1)} points.`;
 }
 
 function reviewText({ pending, text, moves }) {
   if (pending) return "The search bot is going through your moves…";
   if (text) return text;
   if (!moves.length) return "The search bot found no move of yours that clearly cost points.";
-  return "These moves cost most, judged from what you could see. Tap one to see it: your move is dashed, and the better one is outlined.";
+  return "These moves cost most, judged from what you could see. Tap one to see the table at that moment.";
+}
+
+/** Show one costly move, with both moves marked in the hand. */
+function drawCostly(shown, leave) {
+  const { played, better } = shown.costly;
+  show("prompt", verdict(shown.costly));
+  show("advice", played.inHand && better.inHand && "Your move has a dashed outline, and the better one a solid outline.");
+  show("choices", button("back", leave, {}, "Back to the review"));
+  drawIdleHand(shown, (card) => [played.cards.includes(card) && "chosen", better.cards.includes(card) && "advised"].filter(Boolean).join(" "));
 }
