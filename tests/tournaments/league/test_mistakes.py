@@ -60,9 +60,9 @@ def habits_of(monkeypatch):
     view = holding()
 
     def confirm(truths, noise, first_game=0):
-        def cost(mistake, _, *purpose):
+        def cost(mistake, _, purpose, size=1):
             truth = truths[mistake.decision.game - first_game]
-            return random.Random(repr((mistake.seed, purpose))).gauss(truth, noise)
+            return random.Random(repr((mistake.seed, purpose))).gauss(truth, noise / size**0.5)
 
         monkeypatch.setattr(confirming, "_cost", cost)
         review = Review("policy", 1, 10)

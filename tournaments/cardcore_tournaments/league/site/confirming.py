@@ -22,7 +22,7 @@ _SHOWN, _MOST_TRIED = 4, 6
 """How many kinds of mistake a page shows, and how many are tried to find those."""
 _SAMPLES = {"policy": 64, "search": 48}
 """The effort of one batch, by judge. Where `search` is the judge, rollouts are usually slow."""
-_FEWEST_BATCHES, _MOST_BATCHES, _PRICING_BATCHES = 4, 8, 4
+_FEWEST_BATCHES, _MOST_BATCHES, _PRICING_SIZE = 4, 8, 10
 
 
 class Habit(NamedTuple):
@@ -78,7 +78,8 @@ def _priced(mistake: Mistake, review: Review) -> Mistake | None:
     """Return a mistake with its fresh cost, or None if fresh samples do not confirm it."""
     if not _is_real(mistake, review):
         return None
-    cost = fmean(_cost(mistake, review, "price", batch) for batch in range(_PRICING_BATCHES))
+    # With few samples, `search` leans on the rating of `policy`. One large batch does not.
+    cost = _cost(mistake, review, "price", _PRICING_SIZE)
     return mistake._replace(cost=cost) if cost > review.least_cost / 2 else None
 
 
@@ -86,21 +87,24 @@ def _is_real(mistake: Mistake, review: Review) -> bool:
     """Sample until the cost is over the threshold, and its 95% interval is well above zero."""
     costs, least = [], review.least_cost
     for count in range(1, _MOST_BATCHES + 1):
-        costs.append(_cost(mistake, review, "test", count))
+        costs.append(_cost(mistake, review, f"test {count}"))
         if (mean := fmean(costs)) <= (least if count >= _FEWEST_BATCHES else 0):
             return False
-        if count >= _FEWEST_BATCHES:
-            radius = t95(count - 1) * stdev(costs) / math.sqrt(count)
-            if mean - radius > least / 2:
-                return True
+        if count >= _FEWEST_BATCHES and mean - _radius(costs) > least / 2:
+            return True
     return False
 
 
-def _cost(mistake: Mistake, review: Review, *purpose: str | int) -> float:
-    """Play both moves out in one batch of sampled deals, which `purpose` makes independent."""
+def _radius(costs: list[float]) -> float:
+    """Return half the width of the 95% confidence interval of the mean."""
+    return t95(len(costs) - 1) * stdev(costs) / math.sqrt(len(costs))
+
+
+def _cost(mistake: Mistake, review: Review, purpose: str, size: int = 1) -> float:
+    """Play both moves out in `size` batches of sampled deals. Each `purpose` gets other deals."""
     made, better = mistake.decision.made, mistake.better
-    options = {"samples": _SAMPLES[review.judge]}
-    search: Any = new_bot(_search(), derive(mistake.seed, *purpose), options)
+    options = {"samples": size * _SAMPLES[review.judge]}
+    search: Any = new_bot(_search(), derive(mistake.seed, purpose), options)
     values = search.evaluate(with_legal(mistake.decision.view, (made, better)))
     return float(values[better] - values[made]) if {made, better} <= values.keys() else 0
 

@@ -30,10 +30,13 @@ class _Judge(NamedTuple):
     looks: Sequence[Mapping[str, Any]]
     """The bot's options for each look at a decision. The best of many noisy values seems better
     than it is, so a second look compares the first one's choice afresh."""
+    skipped: Collection[str] = ()
+    """The questions that it leaves alone, because its verdicts on them cannot be confirmed."""
 
 
 _JUDGES = (
-    _Judge("policy", 800, 0.1, [{}]),
+    # To evaluate a pass, `search` only tries the sets of cards that `policy` likes best.
+    _Judge("policy", 800, 0.1, [{}], ["pass"]),
     _Judge("search", 16, 0.2, [{"samples": 8}, {"samples": 48}]),
 )
 _USUAL_CLASS, _MOST_FACTOR, _LEAST_DECISIONS = 100, 4, 10
@@ -144,7 +147,8 @@ def review_event(
         for game in run.games(block, block + 1):
             for name, decisions in _decisions(game, rules, waiting).items():
                 review = reviews[name]
-                for decision in _spread(decisions, int(wanted) - review.asked):
+                fit = [own for own in decisions if own.view.question not in judge.skipped]
+                for decision in _spread(fit, int(wanted) - review.asked):
                     review.add(decision, bots)
                 if review.asked >= int(wanted):
                     del waiting[name]
