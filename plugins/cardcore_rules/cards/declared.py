@@ -65,9 +65,9 @@ class SpecialCard(Options):
     )
     playable: Literal["always", "when-void"] | None = Field(
         None,
-        description="When the card may be played. With `when-void`, only a player who cannot "
-        "follow suit may play it. By default it may be played at any time, unless it is a top "
-        "trump. With `always`, that exception is lifted.",
+        description="When the card may be played. By default it may be played at any time, "
+        "unless it is a top trump. With `always`, even a top trump may be played at any time. "
+        "With `when-void`, only a player who cannot follow suit may play the card.",
     )
     led: Literal["any-card-follows", "next-card-leads", "names-suit"] | None = Field(
         None,

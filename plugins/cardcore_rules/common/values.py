@@ -152,7 +152,10 @@ def worth(points: int) -> str:
 
 Whole = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 CARRIED_OVER = "The cards of a trick that nobody wins go to the winner of the next."
-CarryOver = Annotated[bool, Field(description=CARRIED_OVER)]
+CarryOver = Annotated[
+    bool,
+    Field(description="If true, the cards of a trick that nobody wins go to the next winner."),
+]
 Cards = Annotated[tuple[Card, ...], words_of(read_card)]
 ByPlayers = Annotated[Formula, formula_of("players")]
 DealCondition = Annotated[Formula, condition_of("cards", "players")]

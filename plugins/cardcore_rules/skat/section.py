@@ -40,8 +40,8 @@ class Skat(Section):
 
     tournament: bool = Field(
         False,
-        description=f"Seeger-Fabian scoring: the declarer wins or loses {FOR_DECLARER} more, and "
-        f"each defender scores {FOR_DEFENDER} for a lost game.",
+        description="If true, Seeger-Fabian scoring applies: the declarer wins or loses "
+        f"{FOR_DECLARER} more, and each defender scores {FOR_DEFENDER} for a lost game.",
     )
 
     @hookimpl(wrapper=True)

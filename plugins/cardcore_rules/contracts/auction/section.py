@@ -88,7 +88,8 @@ class Auction(Section):
         ge=0,
         le=100,
         description="The number of tricks that do not count towards a bid. With `book: 6`, a bid "
-        "of 1 needs seven tricks. If your game counts the kitty as a trick, write one less.",
+        "of 1 needs seven tricks. If your game counts the kitty as a trick for the declarer, "
+        "lower `book` by one.",
     )
     denominations: Annotated[tuple[str, ...], words_of(str)] = Field(
         (),
@@ -167,8 +168,9 @@ class Auction(Section):
     partner: Annotated[str | Card, read_by(read_partner, "string", "boolean")] = Field(
         "side",
         description="Who plays with the declarer. `side` keeps the partnerships of `seating`. "
-        "With `none`, the declarer plays against all the others. With a card, such as `JD`, the "
-        "holder of that card is a secret partner. With `called`, the declarer names the card.",
+        "With `none`, the declarer plays alone. With a card, such as `JD`, the holder of that card "
+        "is a secret partner. With `called`, the declarer names the card. In the last three "
+        "cases, the other players form one side.",
     )
 
     @classmethod

@@ -71,7 +71,8 @@ def _uses(scoring: Scoring | None, *names: str) -> bool:
 class RankPoints(Section):
     """`card_points` scores the cards in the tricks that a side takes.
 
-    You may write ranks and cards directly in the section, as in `card_points: {A: 11, K: 4}`.
+    You may write ranks and suited cards directly in the section, as in
+    `card_points: {A: 11, QS: 13}`. Suits and special cards must go under `cards`.
     """
 
     model_config = ConfigDict(

@@ -122,7 +122,10 @@ class Bonus(Options):
 
 
 class Scores(Section):
-    """`scoring` scores each deal with formulas of `bid`, `tricks`, `off` and other variables."""
+    """`scoring` scores each deal with formulas of `bid`, `tricks`, `off` and other variables.
+
+    It also turns on `bidding`, so a game without ordinary bids needs `bidding: none`.
+    """
 
     key = "scoring"
     needs = ("bidding",)
@@ -151,20 +154,19 @@ class Scores(Section):
     declarer: MaybePoints = Field(
         None,
         description="The score of the declarer's side, or the maker's. For that side it replaces "
-        "the keys from `exact` to `no_bid`.",
+        "`exact`, `zero`, `miss`, `over`, `under` and `no_bid`.",
     )
     defenders: MaybePoints = Field(
         None,
         description="The score of each side that opposes the declarer or the maker. For those "
-        "sides it replaces the keys from `exact` to `no_bid`.",
+        "sides it replaces `exact`, `zero`, `miss`, `over`, `under` and `no_bid`.",
     )
     made_when: Annotated[Formula, condition_of(*(v for v in _VARIABLES if v != "made"))] | None = (
         Field(
             None,
             description="The condition under which the declarer's side has made its contract, "
-            "which "
-            "formulas read as `made`. By default the side needs the tricks or card points that it "
-            "bid, or more than half of them under `makers`.",
+            "which formulas read as `made`. By default the side needs the tricks or card points "
+            "that it bid, or more than half of them under `makers`.",
         )
     )
     carry: MaybePoints = Field(
@@ -181,7 +183,9 @@ class Scores(Section):
         description="A list of bonuses. Each is added to the score when its condition holds.",
     )
     multiplier: MaybePoints = Field(
-        None, description="A factor by which the whole score is multiplied, including bonuses."
+        None,
+        description="A factor by which this section's score is multiplied, including its bonuses. "
+        "It does not apply to points that other sections add, such as `card_points` and `nil`.",
     )
     # Score tables are cached, because most are the same at every table size.
     _tables: dict[tuple[int, ...], tuple[tuple[int, ...], ...]] = PrivateAttr(default_factory=dict)
