@@ -26,8 +26,8 @@ class Greedy(Bot):
         cards = sorted(view.legal, key=lambda c: deck.strength(trump, deck.ranking[c].suit)[c])
         bid = view.bids[view.seat]
         # With no bids, tricks are good unless the lowest score wins.
-        hungry = view.won[view.seat] < bid if type(bid) is int else not view.rules.lowest_wins
-        if hungry:
+        wants_trick = view.won[view.seat] < bid if type(bid) is int else not view.rules.lowest_wins
+        if wants_trick:
             return cards[-1] if view.would_win(cards[-1]) else cards[0]
         losers = [card for card in cards if not view.would_win(card)]
         return losers[-1] if losers else cards[0]

@@ -24,6 +24,8 @@ def as_it_is_given_now(row):
             own.update(strength=None, strength_low=None, strength_high=None)
     if row["status"] == "benched":
         row["reason"] = row["reason"].replace("Mend it", "Fix it")
+    if row["status"] == "retired":
+        row["reason"] = row["reason"].replace("Adding it again", "A new version, or `league use`,")
     if row["name"] == "Gus":
         row["reason"] = (
             "No hand-in is known to be this student's. The league has 4 hand-ins from nobody on "

@@ -142,7 +142,8 @@ def test_the_bids_may_depend_on_the_totals():
 
 
 def test_bare_cards_and_whole_suits_have_points():
-    for keys in ("{QS: 13, A: 2}", "{cards: {S: 1, QS: 13}, A: 2}"):
+    mixed = "{QS: 13, cards: {S: 1}, A: 2, ranks: {K: 4}}", "{S: 1, QS: 13, A: 2}"
+    for keys in ("{QS: 13, A: 2}", *mixed, "{cards: {S: 1, QS: 13}, A: 2}"):
         points = rules_of(f"card_points: {keys}").deals[0].card_points.points
         assert [points.get(card) for card in cards("QS AH 2H")] == [13, 2, None]
     assert points[cards("2S")[0]] == 1

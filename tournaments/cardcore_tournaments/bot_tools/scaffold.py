@@ -19,13 +19,13 @@ class $Class(Bot):
 
     def bid(self, view: View) -> int:
         # view.deck.heights gives the top card of each suit 14, like an ace, in any deck.
-        hopes = sum(view.deck.heights[c] >= 14 or c.suit == view.trump for c in view.hand)
+        likely_tricks = sum(view.deck.heights[c] >= 14 or c.suit == view.trump for c in view.hand)
         # Every answer must be one of view.legal.
-        return min(view.legal, key=lambda bid: abs(bid - hopes))
+        return min(view.legal, key=lambda bid: abs(bid - likely_tricks))
 
     def play(self, view: View) -> Card:
-        hungry = view.won[view.seat] != view.bids[view.seat]
-        suitable = [card for card in view.legal if view.would_win(card) == hungry]
+        wants_trick = view.won[view.seat] != view.bids[view.seat]
+        suitable = [card for card in view.legal if view.would_win(card) == wants_trick]
         # Cards sort by rank. For a random choice, use self.rng.choice(view.legal).
         return max(suitable) if suitable else min(view.legal)
 '''

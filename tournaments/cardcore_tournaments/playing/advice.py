@@ -59,7 +59,8 @@ class Adviser:
         The largest of many noisy estimates is too large, so each is measured again on fresh
         samples. Raises InputError if none of the moves can be evaluated.
         """
-        choices = [(view, played) for view, played in decisions if len(view.legal) > 1]
+        # The search tries only a few sets of cards to pass, so it cannot cost any other pass.
+        choices = [(v, move) for v, move in decisions if len(v.legal) > 1 and v.question != "pass"]
         suspects = []
         for view, played in choices:
             # Of very many moves, the search may evaluate only some.

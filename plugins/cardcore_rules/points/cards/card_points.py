@@ -72,7 +72,8 @@ class RankPoints(Section):
     """`card_points` scores the cards in the tricks that a side takes.
 
     You may write ranks and suited cards directly in the section, as in
-    `card_points: {A: 11, QS: 13}`. Suits and special cards must go under `cards`.
+    `card_points: {A: 11, QS: 13}`. So may the suits `S`, `H`, `D` and `C`. Other suits and
+    special cards must go under `cards`.
     """
 
     model_config = ConfigDict(
@@ -109,12 +110,14 @@ class RankPoints(Section):
         if not isinstance(value, dict):
             return value
         # Bare ranks and cards may stand beside the other keys.
-        found: dict[str, Any] = {}
-        for key, item in value.items():
-            if (group := _group_of(str(key))) and group not in value:
-                found.setdefault(group, {})[key] = item
+        found = {key: item for key, item in value.items() if not _group_of(str(key))}
+        for key in (key for key in value if key not in found):
+            listed = found.get(group := _group_of(str(key)), {})
+            if isinstance(listed, dict) and key not in listed:
+                found[group] = listed | {key: value[key]}
             else:
-                found[key] = item
+                # It is then refused as an unknown key.
+                found[key] = value[key]
         return value if found.keys() == value.keys() else found
 
     @classmethod
@@ -251,6 +254,8 @@ def _group_of(key: str) -> str:
     with suppress(InputError):
         read_rank(key)
         return "ranks"
+    if key.upper() in ("S", "H", "D", "C"):
+        return "cards"
     return "ranks" if len(key) < 3 else ""
 
 

@@ -122,7 +122,7 @@ def nothing_scores(values: Values, bidding: bool) -> RuleError:
     if bidding:
         what = f"a bid of {bid} with {counted(tricks, 'trick')}"
         fix = "Add 'exact: 10 + bid'" if bid == tricks else "Add 'miss: 0'"
-        fix += ", or write 'bidding: none'" * bool(values.get("declarer") or values.get(DEFENDING))
+        fix += ", or write 'bidding: none' if the players do not bid tricks"
     elif values.get("declarer"):
         what, fix = "the declarer's side", "Add 'declarer: contract if made else -contract'"
     elif values.get(DEFENDING):

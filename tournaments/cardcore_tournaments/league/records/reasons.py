@@ -59,7 +59,8 @@ def unassigned_lines(ledger: Ledger, unassigned: Sequence[LeagueEntrant]) -> lis
     """Tell the teacher which entrants wait for `league assign`, and whom each fits."""
     lines = [f"{own.name} is not assigned. {_why_unassigned(own, ledger)}" for own in unassigned]
     advice = (
-        "They play meanwhile. Say whose each is with: cardcore league assign DIR ENTRANT PERSON"
+        "An unassigned hand-in still plays. To say whose it is, run: "
+        "cardcore league assign DIR ENTRANT PERSON"
     )
     return [*lines, advice] if lines else []
 
@@ -74,4 +75,4 @@ def _why_unassigned(entrant: LeagueEntrant, ledger: Ledger) -> str:
         return "It is anonymous. The assignment's worksheet may say whose it is."
     if entrant.is_doubtful:
         return f"It is ambiguous which {ledger.standing(entrant).name} has handed it in."
-    return "It fits nobody on the roster."
+    return "It matches nobody on the roster."

@@ -157,7 +157,7 @@ class LeagueResults:
     def _status(self, version: Version, entrant: LeagueEntrant) -> tuple[str, str | None]:
         current, key = self.current[entrant.id], version.id
         if version is current and entrant.is_retired:
-            return "retired", "It was retired. Adding it again brings it back."
+            return "retired", "It was retired. A new version, or `league use`, brings it back."
         # A damaged copy was intact when it played, so its games still count.
         has_played = version.damage and all(key in own.figures for own in self._rated)
         if (why := why_not_entered(version, self.ledger)) and not has_played:
