@@ -9,10 +9,10 @@ demo: $(VENV)/.demo
 
 test: $(VENV)/.test
 	@$(BIN)/cardcore --version
-	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow" $(PYTEST_FLAGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow and not kernel" $(PYTEST_FLAGS)
 
 test-all: test
-	$(BIN)/python -m pytest -n auto --dist worksteal -m slow $(PYTEST_FLAGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "slow or kernel" $(PYTEST_FLAGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

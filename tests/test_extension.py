@@ -102,6 +102,7 @@ def test_the_variable_forces_the_source(built):
     assert environment({"CARDCORE_COMPILED": "0"})["CARDCORE_COMPILED"] == "0"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [f"cardcore__mypyc{SUFFIX}", "digests"])
 def test_a_damaged_build_is_passed_over(built, name):
     (built / BUILD / name).write_text("damaged")
@@ -109,6 +110,7 @@ def test_a_damaged_build_is_passed_over(built, name):
     assert ("cannot be used" in status, compiled) == (True, [])
 
 
+@pytest.mark.slow
 def test_the_build_for_another_python_is_passed_over(built):
     shutil.move(built / BUILD, built / "cardcore/__compiled__/cpython-30")
     status, compiled, _ = look(built)

@@ -19,6 +19,7 @@ from outside_games import GRAND, JACKS, NULL, TOYS, replacing_tricks, toy
 from rule_helpers import cards, dealt, finish, make, stacked
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("name", TOYS)
 def test_it_conforms_and_no_shipped_bot_faults(name):
     game, bots = toy(name), Registry().offered("bot")

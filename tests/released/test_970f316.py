@@ -34,6 +34,7 @@ def test_a_finished_run_opens_whole(cli):
     assert "Deal 3" in cli("replay", "finished.db", 79, "--ask", "class/low.py").stdout
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_results_of_the_finished_one(cli):
     assert len(Results("killed.db")) == 32
     cli("run", "cup.yaml", "--out", "killed.db")

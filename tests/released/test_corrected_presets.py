@@ -50,6 +50,7 @@ def test_a_run_goes_on_as_that_release_would_and_says_so(cli, file):
     assert "Deal 2" in cli("replay", file, 1).stdout
 
 
+@pytest.mark.slow
 def test_a_new_file_plays_the_corrected_rules(cli):
     assert KEEPS not in run(cli, "spades.db", out="new.db").stderr
     assert totals(cli, "new.db") != released("spades.db")

@@ -93,6 +93,7 @@ def test_the_league_knows_its_hand_ins_and_plays_on(cli):
         assert faults_of(games) == []
 
 
+@pytest.mark.kernel
 def test_weights_of_version_2_rate_moves_as_they_did():
     """The weights are random and sparse. The positions take all seven kinds of network."""
     for case in stored("weights.json"):

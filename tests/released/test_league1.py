@@ -42,6 +42,7 @@ def test_it_has_the_standings_that_it_had(cli, league):
             assert {key: now[key] for key in before} == pytest.approx(before, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_it_knows_its_hand_ins_and_plays_on(league):
     assert league.add("week2.zip") == []
     assert league.play(24) == 0

@@ -45,6 +45,7 @@ def test_layout_2_has_one_shape_and_one_meaning_at_every_table_size(preset, name
         assert env._encoding.actions == envs[0]._encoding.actions
 
 
+@pytest.mark.slow
 def test_one_policy_sits_at_every_table_size():
     game, shapes = load_game({"extends": "romanian-whist", "deals": "1..2"}), set()
 

@@ -82,6 +82,7 @@ def compare(game, players=None, size=2, games=2, steps=10**6, seed=1, bots=None,
     return batch
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("layout", [1, 2])
 @pytest.mark.parametrize(
     ("name", "players"),
@@ -194,6 +195,7 @@ VARIANTS = {
 }
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("name", VARIANTS)
 def test_variants_agree(name):
     extends, text = VARIANTS[name]
@@ -237,11 +239,13 @@ def compare_at_random(make_config, seeds):
     return keys
 
 
+@pytest.mark.kernel
 def test_random_decks_of_own_suits_agree():
     keys = compare_at_random(lambda rng: with_own_deck(random_config(rng), rng), range(70))
     assert min(keys[key] for key in ("players", "jokers", "passing")) >= 3
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     "seeds", [range(150), pytest.param(range(150, 700), marks=pytest.mark.slow)], ids=str
 )
@@ -250,12 +254,14 @@ def test_random_auctions_and_special_cards_agree(seeds):
     assert min(keys[key] for key in ("auction", "makers", "kitty", "card_points")) >= 2
 
 
+@pytest.mark.kernel
 def test_random_rules_agree():
     keys = compare_at_random(random_config, range(100))
     assert keys["players"] >= 60
     assert min(keys[key] for key in ("jokers", "penalties", "scoring", "passing")) >= 3
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("copies", [1, 2])
 @pytest.mark.parametrize("seed", [0, 0xABC, 2**63, 2**64 - 1])
 def test_the_compiled_shuffle_is_that_of_state(copies, seed):
@@ -275,6 +281,7 @@ class Handicap(Section):
         return lambda results: [trick.winner for trick in results[-1].tricks[:1]] + [0, 0, 1]
 
 
+@pytest.mark.kernel
 def test_a_plugins_adjustment_is_asked_between_deals_on_the_kernel():
     batch = compare(game_of("{deals: 2..4, handicap: true}", registry=registry_with(Handicap)))
     assert batch.on_kernel
@@ -303,6 +310,7 @@ class Charges(Section):
         return Charge()
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(("more", "alone"), [("", True), (", bags: {limit: 3}", False)])
 def test_a_plugins_adjustment_may_fill_the_tables_unless_another_has(more, alone):
     text = f"{{deals: 4..6, bidding: {{max: 1}}, charges: true{more}}}"
@@ -310,6 +318,7 @@ def test_a_plugins_adjustment_may_fill_the_tables_unless_another_has(more, alone
     assert (batch.on_kernel, batch.path == ALONE) == (True, alone)
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("fields", [{"first_dealer": 9}, {"next_dealer": "up"}, {"bags": (-1, 5)}])
 def test_tables_of_a_game_that_make_no_sense_are_not_used(monkeypatch, fields):
     monkeypatch.setattr(Charge, "tabulate", lambda _, tables: tables.game.fill(**fields))
@@ -317,11 +326,13 @@ def test_tables_of_a_game_that_make_no_sense_are_not_used(monkeypatch, fields):
     assert "between deals is not tabulated" in batch.path
 
 
+@pytest.mark.kernel
 def test_a_dealer_that_no_table_describes_is_asked_between_deals():
     batch = compare(game_of("{seating: {next_dealer: after-win}, end: {max_deals: 4}}", "euchre"))
     assert "between deals is not tabulated" in batch.path
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("bots", [{0: "random", 1: "random", 2: "random"}, {1: "policy"}])
 @pytest.mark.parametrize("name", ["euchre", "tarneeb"])
 def test_deals_and_games_may_end_with_no_question_to_an_agent(name, bots):
@@ -350,12 +361,14 @@ class Lowest(Bot):
             moves[row] = min(kernel_moves(rules.record, states[row]))
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("name", ["euchre", "briscola", "tarneeb", "pirates"])
 def test_a_bot_that_answers_every_question_of_the_kernel_needs_no_state(name):
     game = game_of("{end: {max_deals: 3}}", name)
     assert compare(game, 4, games=3, bots=dict.fromkeys([0, 1, 3], Lowest)).path == ALONE
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("claim", [False, True])
 def test_a_plugins_phase_takes_the_kernel_only_if_it_claims_the_standard_observations(claim):
     class Hearts(Phase):
@@ -404,6 +417,7 @@ def test_other_games_play_on_through_state_with_bots():
     assert not compare(toy("bridge"), games=4, bots={1: "random"}).on_kernel
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     ("extends", "text", "alone"),
     [
@@ -426,12 +440,14 @@ class Timid(Policy):
         return view.legal[0]
 
 
+@pytest.mark.kernel
 def test_any_bot_fills_seats_and_a_subclass_is_asked_itself():
     bots = {0: "random", 1: Timid, 2: "policy"}
     batch = compare(game_of("deals: 2..5", "joker"), size=3, games=4, bots=bots)
     assert batch.path.endswith("State follows them, as a bot needs views.")
 
 
+@pytest.mark.kernel
 def test_a_bots_fault_is_warned_of():
     with pytest.warns(RuntimeWarning, match="seat 1 failed.*has no method"):
         compare(game_of("deals: 1"), bots={1: Bot})
@@ -453,6 +469,7 @@ def short(request):
     return game_of("deals: 2" if request.param != "durak" else "players: 2", request.param)
 
 
+@pytest.mark.kernel
 def test_a_seed_repeats_and_a_copy_plays_on_by_itself(short):
     env = BatchEnv(short, size=4, seed=np.int64(5))
     first, twins = env.reset(), [copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
@@ -462,6 +479,7 @@ def test_a_seed_repeats_and_a_copy_plays_on_by_itself(short):
     assert contents(play(env, env.reset(seed=5))) == expected
 
 
+@pytest.mark.kernel
 def test_what_is_kept_of_a_step_is_not_overwritten_and_may_be_changed(short):
     env = BatchEnv(short, size=4, seed=1)
     step, rows, copies = env.reset(), [], []
@@ -476,6 +494,7 @@ def test_what_is_kept_of_a_step_is_not_overwritten_and_may_be_changed(short):
     assert np.array_equal(rows, copies)
 
 
+@pytest.mark.kernel
 def test_a_bad_action_is_named_and_changes_nothing(short):
     env = BatchEnv(short, size=4, seed=1)
     with pytest.raises(InputError, match=r"Call reset\(\) first"):
@@ -552,6 +571,7 @@ from cardcore.rl import GymEnv
     assert b"GymEnv needs gymnasium: install cardcore with the extra [rl]" in done.stderr
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     ("extends", "text", "on_kernel"),
     [

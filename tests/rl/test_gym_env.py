@@ -81,6 +81,7 @@ def test_a_vector_environment_never_gives_an_empty_mask(vector, mode):
     assert ends == 4
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     "game",
     [{"extends": "euchre", "end": {"target": 1}}, pytest.param(SHORT, marks=pytest.mark.slow)],

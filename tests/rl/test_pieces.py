@@ -185,6 +185,7 @@ def test_a_phase_may_keep_the_standard_observation_but_its_subclass_does_not():
     assert (further[: len(standard)], further[-1][0]) == (standard, "other")
 
 
+@pytest.mark.slow
 def test_the_layout_and_the_hashes_are_the_same_in_every_process():
     program = (
         "from test_pieces import *; state = dealt(auction().rules(4));"

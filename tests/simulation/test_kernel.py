@@ -123,6 +123,7 @@ VARIANTS = {
 SLOWER = {"durak", "san-jia-xi", "zheng-shangyou", "zheng-shangyou-bombs"}
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("name", [*sorted(Registry().offered("game").keys() - SLOWER), *VARIANTS])
 def test_kernel_and_referee_agree(preset, name):
     game = load_game({"extends": "oh-hell"} | VARIANTS[name]) if name in VARIANTS else preset(name)
@@ -136,6 +137,7 @@ def test_kernel_and_referee_agree(preset, name):
 EXAMPLES = {file.stem: file for file in (ROOT / "docs/examples/rules").glob("*.yaml")}
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"estimation", "rage"}))
 def test_kernel_and_referee_agree_on_the_manuals_examples(name):
     rules = load_game(EXAMPLES[name]).rules()
@@ -194,6 +196,7 @@ class Preferring(random.Random):
         return next((own for own in self.answers if own in moves), None) or super().choice(moves)
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("game", ["C", "S", "H", "D", "grand", "null"])
 def test_kernel_and_referee_agree_on_every_game_of_skat(preset, game):
     rules, seen = preset("skat").rules(3), set()
@@ -247,6 +250,7 @@ class Sweep(CardPoints):
         return True
 
 
+@pytest.mark.kernel
 def test_an_outside_rule_of_play_that_tabulates_itself_takes_the_kernel():
     def legal_plays(self, table):
         return HoldBackSpades((yield), table.deck.suited(Suit.SPADES))
@@ -255,6 +259,7 @@ def test_an_outside_rule_of_play_that_tabulates_itself_takes_the_kernel():
     assert [play_game_in_both(rules, seed) for seed in range(10)] == [6] * 10
 
 
+@pytest.mark.kernel
 def test_an_outside_scoring_that_tabulates_itself_takes_the_kernel():
     def scoring(self, table):
         yield
@@ -305,6 +310,7 @@ def test_the_kernel_reads_calls_as_they_are_numbered():
         assert (suit if number >= HIGH_SUIT else None) == call.suit
 
 
+@pytest.mark.kernel
 def test_there_is_room_for_every_call_of_a_hand_of_jokers():
     jokers = [rank + suit for rank in "23456" for suit in "CDHS"]
     game = {"extends": "oh-hell", "players": 2, "deals": 20, "jokers": {"cards": jokers}}

@@ -114,6 +114,7 @@ class DeclaredGreeting(Greeting):
         return True
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("phase", [Greeting(), DeclaredGreeting()])
 def test_a_phase_that_makes_no_difference_needs_no_step(phase):
     state = State(rules_with(phases=[phase]), 1)
@@ -134,6 +135,7 @@ class BidsInAdvance(Phase):
         state.end_phase()
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("bidding", [{"hook": True}, {"mode": "simultaneous", "hook": False}])
 def test_a_seat_that_has_bid_in_advance_is_not_asked(bidding):
     rules = rules_with({"bidding": bidding}, [BidsInAdvance()])
@@ -155,6 +157,7 @@ class Doubled:
         return added
 
 
+@pytest.mark.kernel
 def test_a_scoring_that_changes_the_table_of_another_is_not_trusted_with_a_formula():
     assert play_game_in_both(rules_with(scoring=Doubled), 1) == 12
     varying = rules_with({"scoring": {"miss": "-round"}}, scoring=Doubled)

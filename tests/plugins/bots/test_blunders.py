@@ -148,6 +148,7 @@ def test_at_spades_policy_seldom_ruffs_its_partners_ace_and_search_does_so_to_ga
     assert len(gains) < len(chances) / 3 and sum(gains) >= 0
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("bot", [Policy, Search])
 def test_the_networks_ruff_a_partners_ace_to_save_its_nil_and_not_for_nothing(bot):
     hand = "3S 9S QS 2D 5D 8D JD KD 2C 4C 7C 9C AC"

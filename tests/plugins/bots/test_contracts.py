@@ -100,6 +100,7 @@ def test_games_end_even_where_no_contract_pays():
     assert len(play_game(load_game(game).rules(), [Heuristic] * 4, 1).deals) < 10
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("bot", [Greedy, Heuristic, Search])
 @pytest.mark.parametrize(
     ("hand", "played", "card"),
@@ -127,6 +128,7 @@ def test_it_bids_the_cards_that_beat_the_suits():
     assert bid("escape green-2 yellow-3") == 0
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("bot", [Heuristic, Search])
 @pytest.mark.parametrize(("bid", "call"), [(0, "escape"), (1, "pirate")])
 def test_a_card_with_two_roles_is_called_to_suit_the_bid(bot, bid, call):
@@ -135,6 +137,7 @@ def test_a_card_with_two_roles_is_called_to_suit_the_bid(bot, bid, call):
     assert bot().choose(view) == call
 
 
+@pytest.mark.kernel
 def test_search_keeps_its_captain_from_a_mermaid():
     played = "green-5 mermaid green-7"
     view = position("captain pirate", game="pirates", players=4, bids=[0, 1, 0, 2], played=played)
@@ -176,6 +179,7 @@ def test_quick_tricks_are_legal_and_go_as_in_the_state(name):
     assert compared >= 2
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("name", ["pirates", "sueca", "tarneeb"])
 def test_search_repeats_under_a_seed(name):
     rules = load_game({"extends": name, "deals": 7, "end": {"max_deals": 1}}).rules(4)

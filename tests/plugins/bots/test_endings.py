@@ -40,6 +40,7 @@ def open_endings(rules, seeds):
             state.apply(rng.choice(state.legal))
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("name", GAMES)
 def test_its_values_and_its_choice_are_those_of_perfect_play(name):
     bot, mattered = Search(samples=1), 0
@@ -64,6 +65,7 @@ def test_it_solves_just_the_positions_in_which_every_sample_is_the_true_deal(pre
     assert solved
 
 
+@pytest.mark.kernel
 def test_an_ending_that_is_too_long_for_the_budget_is_not_solved():
     rules = load_game(GAMES["oh hell with every card dealt"]).rules()
     state = next(open_endings(rules, [1]))

@@ -47,6 +47,7 @@ def test_the_named_features_fit_the_inputs():
     assert max(size["card"], size["choice"]) <= records.MOVE
 
 
+@pytest.mark.kernel
 def test_the_compiled_network_is_the_one_that_is_trained(preset):
     state = next(positions(preset("euchre").rules(), 1, Heuristic()))
     view, work = state.view(state.actor), Workspace.new()
@@ -57,6 +58,7 @@ def test_the_compiled_network_is_the_one_that_is_trained(preset):
     assert abs(expected) > 1e-3
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("name", GAMES)
 def test_they_rate_moves_alike_from_a_view_and_from_the_whole_state(preset, name):
     """Training and batches show them every hand and the stock, of which they must use nothing."""
@@ -119,6 +121,7 @@ def test_weights_for_other_networks_are_refused(tmp_path, key):
         Policy(tmp_path / "other.npz")
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     ("keys", "is_trusted"),
     [

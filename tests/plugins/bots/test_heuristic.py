@@ -1,6 +1,8 @@
 from collections import defaultdict
 from statistics import fmean
 
+import pytest
+
 from cardcore import Card, State, load_game, play_game
 from cardcore_bots.greedy import Greedy
 from cardcore_bots.heuristic import Heuristic
@@ -17,6 +19,7 @@ def dealt(config, hands, turned, bids=()):
     return state.view(state.actor)
 
 
+@pytest.mark.slow
 def test_it_makes_its_share_of_bids_in_self_play():
     config = {"extends": "oh-hell", "deals": ["1 x 12", "2..10"], "bidding": {"hook": True}}
     rules, made = load_game(config).rules(4), defaultdict(list)

@@ -34,6 +34,7 @@ def forward(own, situation, moves):
     return np.maximum(first @ own.second + own.second_bias, 0) @ own.output
 
 
+@pytest.mark.kernel
 def test_the_compiled_networks_are_the_ones_that_were_trained():
     view, shipped = position("9S 9H 4C", turned="2S", bids=[1, 0, 2, 0]), shipped_weights()
     listed = ratings.rated(encode_view(view, random.Random(1)), shipped).shortlist
@@ -57,6 +58,7 @@ def test_the_named_features_fit_the_inputs():
     assert network.MOVE + size["detail"] == large_network.MOVE
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     "name", ["oh-hell-hook", "oh-well", "joker", "hearts", "spades", "jesters"]
 )
@@ -97,6 +99,7 @@ def test_the_format_of_weights_is_the_released_one():
         assert sha256(str(file["header"]).encode()).hexdigest()[:16] == "7628a0ac2178adea"
 
 
+@pytest.mark.kernel
 def test_both_bots_take_a_file_of_weights(cli, write):
     contrary = weights.BasicWeights.zeros()
     contrary.small[:] = shipped_weights().small
@@ -135,6 +138,7 @@ def trained(*words, status=0):
     return result.output
 
 
+@pytest.mark.kernel
 def test_training_takes_a_plugin_file(write, monkeypatch):
     monkeypatch.setattr(train, "find_spec", lambda name: True)
     monkeypatch.setattr(course, "train", lambda *_: [1])
@@ -145,6 +149,7 @@ def test_training_takes_a_plugin_file(write, monkeypatch):
     assert "--game own.yaml --plugin own.py" in trained(*command, "--plugin", "own.py")
 
 
+@pytest.mark.kernel
 def test_training_replaces_only_the_weights_that_it_goes_on_from(write, monkeypatch):
     def learn(new, *_):
         new.large["output"][:] = 1

@@ -33,6 +33,7 @@ def digest(bot, rules, games):
     return sha256(" ".join(map(str, results)).encode()).hexdigest()[:16]
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(("bot", "game", "games", "expected"), CASES)
 def test_games_are_pinned_and_add_no_floats_with_sum(
     preset, monkeypatch, bot, game, games, expected

@@ -27,6 +27,7 @@ def test_it_plays_every_preset_without_a_fault(preset, name):
     )
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     "config",
     [
@@ -86,6 +87,7 @@ def deals_that_look_alike(rules, rng):
                     return cards, other, moves
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(("bot", "is_fair"), [(Search, True), (Peeking, False)])
 @pytest.mark.parametrize("name", ["oh-hell-hook", "up-and-down", "joker"])
 def test_it_decides_from_its_view_alone(name, bot, is_fair):
@@ -103,6 +105,7 @@ def test_it_decides_from_its_view_alone(name, bot, is_fair):
         assert (one == other) == is_fair
 
 
+@pytest.mark.kernel
 def test_it_reads_the_bids():
     """A low trump is a favourite after three zeros, and not after two players have bid one."""
     quiet, keen = (
@@ -112,6 +115,7 @@ def test_it_reads_the_bids():
     assert keen[0] > keen[1]
 
 
+@pytest.mark.kernel
 def test_it_reads_the_plays():
     """A player who wants no trick ducks with the highest card that does, so holds none between."""
     view = position("KH 2C", players=3, turned="2S", bids=[1, 0, 1], played="QH 3H")
@@ -131,6 +135,7 @@ def test_it_reads_the_plays():
     assert holders[1] < 0.6 * 400 * 8 / 47
 
 
+@pytest.mark.kernel
 def test_it_follows_the_variants_own_scoring():
     for scoring, bid in (({"zero": 200}, 0), ({"exact": "1000 * bid^3"}, 2)):
         assert (
@@ -141,6 +146,7 @@ def test_it_follows_the_variants_own_scoring():
         )
 
 
+@pytest.mark.kernel
 def test_a_time_budget_is_an_option_and_bad_options_are_refused(cli):
     assert rows(cli(*flags("search:seconds=0.002", "random", games=4)))["search"]["faults"] == 0
     assert (

@@ -133,6 +133,7 @@ def test_where_all_cards_are_known_it_does_better_than_heuristic_and_never_worse
     assert sum(gains) >= 3
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("name", ["euchre", "briscola", "san-jia-xi"])
 def test_it_repeats_under_a_seed(preset, name):
     state = dealt(preset(name).rules())
@@ -141,6 +142,7 @@ def test_it_repeats_under_a_seed(preset, name):
     assert view.rollouts(random.Random(1), 2) == view.rollouts(random.Random(1), 2)
 
 
+@pytest.mark.kernel
 def test_a_time_budget_works_too():
     view = position("JS JC AS KS QS", game="euchre", turned="9S")
     assert Search(seconds=0.01).choose(view) == "order"

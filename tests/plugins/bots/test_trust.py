@@ -18,6 +18,7 @@ SMALL_DECK = "its deck of 5 cards is far smaller than any that the networks were
 SANDBOX = pytest.param("sandbox", marks=[pytest.mark.sandbox, linux_only])
 
 
+@pytest.mark.slow
 def test_the_games_of_the_training_are_trusted():
     for _, game, sizes in PRESETS:
         assert {deferral(load_game(game).rules(size)) for size in sizes} == {""}, game
@@ -55,6 +56,7 @@ def test_a_game_without_the_kernel_is_left_to_heuristic_whatever_the_weights(pre
         assert {deferral(preset(name).rules(), own) for own in (None, SHIPPED)} == {said}
 
 
+@pytest.mark.kernel
 def test_with_a_tiny_deck_policy_plays_as_heuristic_unless_the_weights_are_given(write):
     rules = load_game(write("tiny.yaml", TINY)).rules()
 

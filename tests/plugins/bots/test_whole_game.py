@@ -30,6 +30,7 @@ def passes(hand, seed):
     return sorted(values, key=values.get)[-3:]
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     ("hand", "share"),
     [("QS JS 9S 7S 4S 3S 2S KH QH 5H AC 9D 4D", 0), ("QS KH 5H 3H 2H 9C 6C 4C 3C 9D 5D 4D 3D", 1)],
@@ -39,6 +40,7 @@ def test_it_keeps_a_guarded_queen_and_passes_a_bare_one(hand, share):
     assert passed == pytest.approx(share, abs=0.2)
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     "game", [{"extends": "oh-hell"}, {"extends": "hearts", "play": {"first_lead": "eldest"}}]
 )
@@ -52,6 +54,7 @@ def test_it_passes_the_set_that_it_has_chosen_even_with_two_decks(game):
     assert sorted(state.notes(seat)["passed"]) == sorted(bot._decider._pass[1])
 
 
+@pytest.mark.kernel
 def test_policy_passes_a_bare_queen_and_rates_every_card():
     view = position("QS KH 5H 3H 2H 9C 6C 4C 3C 9D 5D 4D 3D", game="hearts")
     values = Policy().evaluate(view)
@@ -59,6 +62,7 @@ def test_policy_passes_a_bare_queen_and_rates_every_card():
     assert values[Card("QS")] > -0.5 > values[Card("2H")]
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("bot", [Search, Policy])
 @pytest.mark.parametrize(
     ("hand", "played", "card"),
@@ -72,12 +76,14 @@ def test_it_plays_the_cheapest_card_that_serves(bot, hand, played, card):
     assert choices(position(hand, game="whist", turned="2S", played=played), bot) == {card: 10}
 
 
+@pytest.mark.kernel
 def test_its_prices_hardly_depend_on_the_seed():
     view = position("KH 9C", turned="2S")
     values = [new_bot(Search, seed).evaluate(view) for seed in range(10)]
     assert stdev(own[1] - own[0] for own in values) < 0.3
 
 
+@pytest.mark.kernel
 def test_it_does_not_end_a_game_that_it_would_lose():
     game = {"extends": "hearts", "passing": "none"}
     hand, played = "QS 4S 2S 9H 8H 3H 2H JC 7C 6C 4C 3C", "2C AC 5C 9C / AD 3D"
@@ -94,6 +100,7 @@ def test_it_does_not_end_a_game_that_it_would_lose():
     assert drops_queen(45, 20, (50, 40)) >= 8
 
 
+@pytest.mark.kernel
 def test_in_the_last_deal_it_takes_the_only_chance_to_win():
     game = {"extends": "oh-hell", "deals": 1, "scoring": {"exact": "10 + 13 * bid", "miss": 0}}
     view = position("5H", game=game, turned="2S", players=4)
@@ -124,6 +131,7 @@ def test_it_knows_what_a_bid_is_worth_to_a_set_or_a_streak(
     assert stakes._worth_of_making(state.view(0), 0).tolist() == expected
 
 
+@pytest.mark.kernel
 def test_a_clean_set_makes_it_bid_safely():
     game = {"extends": "oh-hell", "deals": "1 x 3", "scoring": {"exact": "1 + 30 * bid"}}
     plain, clean = (

@@ -255,6 +255,7 @@ def test_what_it_needs_is_named(key, cause):
         game_of(f"{key}: none", "skat")
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     "text",
     [
@@ -306,6 +307,7 @@ def test_advice_in_a_position(hand, choices, advice):
     assert position(hand, game="skat", choices=choices.split()).rule_of_thumb() == advice
 
 
+@pytest.mark.slow
 def test_heuristic_plays_most_deals_wins_most_games_and_is_seldom_overbid(skat):
     records = [play_game(skat, [Heuristic] * 3, seed) for seed in range(25)]
     assert not any(record.faults for record in records)

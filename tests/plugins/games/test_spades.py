@@ -82,6 +82,7 @@ def test_spades_must_be_broken():
     assert allowed(spades(), "2S AS", "", "S") == "2S AS"
 
 
+@pytest.mark.slow
 def test_a_side_far_behind_may_bid_nil_unseen_for_double():
     game = game_of("nil: {blind: 100}", extends="spades")
     check_game(game, games=1)
@@ -108,6 +109,7 @@ def test_they_need_bids_and_a_plain_table(key):
         game_of(f"{key}: true", extends="whist")
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("bot", [Heuristic, Search])
 def test_the_bots_bid_nil_on_low_cards_and_then_duck(bot):
     low, high = "2S 2H 3H 4H 6H 2D 3D 5D 7D 2C 3C 4C 6C", "AS KS QS 9S AH KH 4H AD 5D 7D 2C 3C 4C"
@@ -117,6 +119,7 @@ def test_the_bots_bid_nil_on_low_cards_and_then_duck(bot):
     assert bot().play(view) != Card("KH")
 
 
+@pytest.mark.slow
 def test_the_heuristic_never_bids_nil_after_its_partner():
     hand = "3C 4C 4H 5C 5H 7D 7S 8D 8H 9D QD KH AH"
     assert Heuristic().bid(position(hand, game="spades", bids=[3, 0, 4])) > 0

@@ -228,6 +228,7 @@ def test_ties_are_broken_with_hands_of_their_own_size():
     assert "There are 2 deals" in " ".join(game.describe())
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(
     "text",
     [

@@ -68,6 +68,7 @@ def test_its_bids_are_the_only_ones_and_are_scored(phase, text, in_play):
         assert result.scores == tuple((10 + bid) * (bid == won) for bid, won in pairs)
 
 
+@pytest.mark.kernel
 def test_a_scoring_for_no_bids_ignores_undeclared_ones():
     for result in results_of(game_with(Backwards, "bidding: none, scoring: {no_bid: tricks}")):
         assert result.scores == result.won

@@ -143,6 +143,7 @@ def test_a_climbing_game_refuses_them(write, deck):
         load_game(write("a.yaml", f"extends: zheng-shangyou\ndeck: {deck}"), REGISTRY)
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("deck", [*DECKS, "named"])
 def test_they_conform_and_the_kernel_plays_those_that_fit(deck):
     rules = own_game(deck, deals=3).rules()

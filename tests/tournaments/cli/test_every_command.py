@@ -38,6 +38,7 @@ def test_a_switch_may_be_repeated(cli):
 WINDOWS = "name: Пятничный вечер\nextends: oh-hell\ndeals: 2\n".encode("cp1251")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -62,6 +63,7 @@ HASHING = bot(
 )
 
 
+@pytest.mark.slow
 def test_foreground_in_a_file_plays_as_the_workers_do_and_warns_once(cli, shell, write):
     write("hashing.py", HASHING)
     cli(*flags("hashing.py", game="oh-hell", games=4))
@@ -72,6 +74,7 @@ def test_foreground_in_a_file_plays_as_the_workers_do_and_warns_once(cli, shell,
     assert done.stderr.count("Unicode") == 1
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_game_in_the_terminal(shell, write):
     write("hashing.py", HASHING)
     play = ("play", "--bot", "hashing.py", "--seed", 1)

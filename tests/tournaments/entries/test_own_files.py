@@ -41,6 +41,7 @@ def test_a_bot_has_its_folder_but_for_what_is_private(write, touch):
     }
 
 
+@pytest.mark.slow
 def test_the_working_folder_is_its_own_but_for_seeds_and_clutter(write, touch):
     write("bot.py", bot())
     touch("q.json", ".env", "report.pdf", "venv/pyvenv.cfg", "venv/lib/a.txt", "old.db.lock")
@@ -161,6 +162,7 @@ def test_a_command_has_what_its_line_names(touch, arguments, files):
     assert [*readable(f"cmd:true {arguments}").values()] == [files]
 
 
+@pytest.mark.slow
 def test_a_league_copies_just_these_files_and_never_the_roster(write, touch):
     write("class/roster.py", naming("grades.csv") + "import helper")
     write("class/roster.csv", "Name,ID\nroster,1\n")

@@ -51,6 +51,7 @@ def test_it_tells_no_shipped_bots_from_all_of_them(write, shipped, said, unsaid)
     assert said in (readme := Path("kit/README.md").read_text()) and unsaid not in readme
 
 
+@pytest.mark.slow
 def test_every_preset_comes_back_whole_and_the_starter_plays_it(write):
     League.new("league", games=PRESETS, isolation="process").kit("kit")
     starter = runpy.run_path("kit/bot.py")["MyBot"]

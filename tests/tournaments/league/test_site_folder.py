@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from cardcore_tournaments.league.records.catalogue import Catalogue, Person
 from cardcore_tournaments.league.records.ledger import Ledger
 from cardcore_tournaments.league.records.page_names import page_names
@@ -43,6 +45,7 @@ def test_a_site_is_replaced_and_other_files_are_kept(cli, write, new_league):
     assert not Path("other").exists()
 
 
+@pytest.mark.slow
 def test_a_site_that_fails_half_way_leaves_the_earlier_one(cli, new_league, monkeypatch):
     new_league().add("heuristic")
     cli("league", "report", "league", "--out", "site")

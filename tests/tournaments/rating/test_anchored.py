@@ -29,6 +29,7 @@ def test_it_is_the_least_squares_fit_whatever_the_order_of_the_games():
     assert np.allclose([*term.fit().strengths.values()], found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "blocks", "sides"), [(1, 6, 4), (10, 8, 4), (6, 12, 2)])
 def test_the_intervals_cover_while_the_class_improves(size, blocks, sides):
     rng, covered, drift = random.Random(size), [], []

@@ -56,6 +56,7 @@ def test_the_adaptive_schedule_spends_its_games_on_the_close_bots():
     assert min(games[5:9]) > 2 * max(games[:5] + games[9:])
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.lists(st.integers(-3, 3), min_size=4, max_size=4), min_size=4, max_size=4),
     st.booleans(),
@@ -89,6 +90,7 @@ def test_an_upset_too_unlikely_to_compute_does_not_abort_a_run():
     assert ratings.of(1)[0] <= 5000
 
 
+@pytest.mark.slow
 def test_sigma_keeps_falling_and_close_bots_end_in_order():
     rows = standings(synthetic.tournament(range(8), 1500, random.Random(2)))
     assert [int(row.name) for row in rows] == [7, 6, 5, 4, 3, 2, 1, 0]
@@ -115,6 +117,7 @@ def test_groups_that_never_met_are_each_fitted_and_a_bot_with_no_games_has_no_fi
     assert (type(margins[0]), margins[4]) == (float, None)
 
 
+@pytest.mark.slow
 def test_intervals_and_ranges_of_ranks_cover_the_truth():
     rng, covered, ranked = random.Random(4), [], []
     for seed in range(12):

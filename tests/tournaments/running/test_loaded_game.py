@@ -23,6 +23,7 @@ class LocalPlugin:
         return [Local]
 
 
+@pytest.mark.slow
 def test_a_loaded_game_or_a_mapping_plays_as_its_file_does(write):
     write("short.yaml", "{name: Short one, extends: oh-hell, deals: 2..3}")
     settings = {"bots": ["greedy", "random"], "games": 3, "players": 3, "seed": 1, "workers": 1}

@@ -35,6 +35,7 @@ def told(results):
     return {fault.message for game in results for fault in game.record.faults}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "isolation", ["worker", "process", pytest.param("sandbox", marks=linux_only)]
 )

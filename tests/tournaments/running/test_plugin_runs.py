@@ -69,6 +69,7 @@ def test_a_command_takes_the_flag_and_refuses_a_bad_file(cli, write, words, sayi
     assert "no plugin file 'gone.py'" in cli(*words, "--plugin", "gone.py", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_tournament_file_names_plugins_from_its_own_folder(cli, write):
     text = "game: ../wager.yaml\nbots: [greedy, random]\ngames: 2\nworkers: 1\nplugins: {}\n"
     write("cup/cup.yaml", text.format("[../rule/wager.py]"))
@@ -93,6 +94,7 @@ def test_a_rule_file_runs_no_code_even_if_it_is_given_as_a_tournament(cli, write
     assert not Path("ran").exists()
 
 
+@pytest.mark.slow
 def test_python_takes_paths_or_a_loaded_game(wager):
     settings = {"bots": ["greedy", "random"], "games": 2, "seed": 1, "workers": 1}
     results = run(game="wager.yaml", plugins=[wager], **settings)
@@ -108,6 +110,7 @@ def test_python_takes_paths_or_a_loaded_game(wager):
     assert run(game=game, **settings).path == results.path
 
 
+@pytest.mark.slow
 def test_a_resumed_run_checks_the_digest_but_not_the_place(cli, write, wager):
     cli(*command(), *GIVEN)
     wager.write_text(EDITED)
@@ -121,6 +124,7 @@ def test_a_resumed_run_checks_the_digest_but_not_the_place(cli, write, wager):
     assert "else where.py" in cli("report", "run.db").stderr
 
 
+@pytest.mark.slow
 def test_the_default_file_depends_on_the_plugins_in_use(cli, wager):
     cli(*command(game="short.yaml", out=None))
     idle = cli(*command(game="short.yaml", out=None), *GIVEN).stderr

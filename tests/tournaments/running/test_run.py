@@ -51,6 +51,7 @@ def test_standings_follow_the_contract_and_the_games(cli):
         assert {key: row[key] for key in expected} == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_with_bags_a_side_makes_its_bid_by_taking_at_least_that_many(cli):
     Path("bags.yaml").write_text("{extends: spades, end: {max_deals: 3}}")
     standings = rows(cli(*flags(*FIELD, game="bags.yaml")))
@@ -132,6 +133,7 @@ def test_one_seed_gives_one_result_however_the_work_is_spread(cli, shell, write)
         assert exported(cli, out) == exported(cli), out
 
 
+@pytest.mark.slow
 def test_with_no_seed_one_is_drawn_and_printed(cli):
     first, second = (cli(*flags("greedy", "random", seed=None, out=None)) for _ in range(2))
     seed = json.loads(first.stdout)["seed"]
@@ -149,11 +151,13 @@ def test_copies_fill_the_table_and_count_as_one_entry(cli):
     assert sorted(doubled) == sorted(standings)
 
 
+@pytest.mark.slow
 def test_a_bot_alone_plays_its_own_copies(cli):
     (row,) = rows(cli(*flags("greedy"))).values()
     assert (row["games"], row["margin"], row["margin_low"], row["margin_high"]) == (8, 0, 0, 0)
 
 
+@pytest.mark.slow
 def test_copies_are_partners_and_win_together(cli):
     standings = rows(cli(*flags("heuristic", "random", game="whist", games=40)))
     assert all(game["seats"][:2] == game["seats"][2:] for game in exported(cli))
@@ -162,6 +166,7 @@ def test_copies_are_partners_and_win_together(cli):
     assert standings["heuristic"]["win_rate"] + standings["random"]["win_rate"] == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_a_partner_is_no_opponent(cli):
     standings = rows(cli(*flags(*FIELD, game="whist", games=12), "--partners", "mixed"))
     seats = [(game["totals"], game["seats"].index("greedy")) for game in exported(cli)]
@@ -169,6 +174,7 @@ def test_a_partner_is_no_opponent(cli):
     assert standings["greedy"]["margin"] == pytest.approx(margin, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_where_the_lowest_total_wins_the_better_bot_has_the_positive_margin(cli):
     best, worst = rows(cli(*flags("heuristic", "random", game="hearts"))).values()
     assert best["name"] == "heuristic"
@@ -194,6 +200,7 @@ def test_the_file_can_be_read_with_none_of_the_original_files(cli, write):
     assert "0 to 7" in cli("replay", "run.db", 8, status=2).stderr
 
 
+@pytest.mark.slow
 def test_the_table_marks_neighbours_that_cannot_be_separated(cli):
     command = [
         word for word in flags("heuristic", "a=random", "b=random", games=120) if word != "--json"
@@ -229,6 +236,7 @@ def test_flags_override_a_tournament_file_whose_paths_count_from_its_folder(cli,
     assert Path("class/here.db").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "file", sorted((ROOT / "tournaments").glob("*.yaml")), ids=lambda f: f.name
 )
@@ -289,6 +297,7 @@ def test_help_imports_nothing_heavy():
     assert not imported & heavy
 
 
+@pytest.mark.slow
 def test_a_notebook_can_run_a_tournament_and_read_it(write):
     results = run(
         game="oh-well", bots=["greedy", "random"], games=8, seed=1, workers=1, out=Path("a.db")

@@ -167,6 +167,7 @@ def test_no_score_is_taken_for_a_card(score):
     assert min(Card("2C"), Card.special("aaa")) > MAX_NUMBER
 
 
+@pytest.mark.slow
 def test_an_oh_hell_game_is_stored_in_under_1500_bytes(cli, tmp_path):
     bots = [word for name in "abcd" for word in ("--bot", f"{name}=random")]
     cli("run", *bots, "--games", 400, "--seed", 1, "--out", "run.db")

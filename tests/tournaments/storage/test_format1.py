@@ -90,6 +90,7 @@ def format_of(file):
         return db.execute("PRAGMA user_version").fetchone()[0]
 
 
+@pytest.mark.slow
 def test_a_file_becomes_format_2_only_when_it_gets_new_blocks(cli):
     shutil.copytree(RELEASED / "970f316", ".", dirs_exist_ok=True)
     for file in ("finished.db", "killed.db"):

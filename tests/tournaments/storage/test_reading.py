@@ -28,6 +28,7 @@ def modules_after(code):
     return done.stdout.decode(errors="replace").splitlines()[-1].split()
 
 
+@pytest.mark.slow
 def test_reading_imports_nothing_that_runs_bots(write):
     shutil.copy(RELEASED / "finished.db", "run.db")
     modules = modules_after("""
@@ -75,6 +76,7 @@ def test_a_checkpoint_of_another_layout_is_rebuilt_from_the_blocks(cli, change, 
     assert (Results("run.db").standings != right) == trusted
 
 
+@pytest.mark.slow
 def test_a_runner_replaces_an_unversioned_checkpoint_and_a_reader_does_not(cli):
     shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
     shutil.copy("finished.db", "run.db")
