@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 
 EVIL = "<img src=x onerror=a()>"
 MOVES = "#tray [data-move]:enabled"
-NEXT = f"{MOVES}, [data-id=ready]"
+NEXT = f"{MOVES}, #ready:not([hidden])"
 EXAMPLES = sorted((ROOT / "docs/examples/rules").glob("*.yaml"))
 
 
@@ -155,12 +155,29 @@ def test_a_whole_game_by_keyboard_with_the_last_trick_scores_rules_hint_and_revi
         assert sorted(values(page, "#hand .card", "card")) == spelt(first.hand)
 
 
+def test_the_second_tap_of_a_double_tap_makes_no_move(visit):
+    with table_of(load_game("hearts")) as table:
+        page = visit(table.links[0], **PHONE)
+        box = page.wait_for_selector(MOVES).bounding_box()
+        # No time passes in the page, however slow this machine is.
+        page.clock.install(time=0)
+        page.clock.pause_at(1000)
+        page.mouse.click(box["x"] + 9, box["y"] + 9)
+        page.wait_for_selector("#prompt:has-text('2 of 3')")
+        page.mouse.click(box["x"] + box["width"] + 13, box["y"] + 9)
+        assert page.evaluate("answered < picture.turn")
+        page.clock.run_for(500)
+        page.mouse.click(box["x"] + box["width"] + 13, box["y"] + 9)
+        page.wait_for_selector("#prompt:has-text('3 of 3')")
+
+
 def test_a_reload_or_a_lost_connection_returns_to_the_same_moment(visit):
     with table_of(load_game("euchre")) as table:
         page = visit(table.links[0])
         for _ in range(3):
             page.click(NEXT)
         page.wait_for_selector(NEXT)
+        page.wait_for_selector("#tray:not(.resting)")
         before = page.inner_html("main")
         page.reload()
         page.wait_for_selector(NEXT)
@@ -172,7 +189,11 @@ def test_a_reload_or_a_lost_connection_returns_to_the_same_moment(visit):
 
 
 def test_two_people_play_a_whole_game_in_chromium_and_firefox(visit, firefox, write):
-    from marionette_driver.errors import StaleElementException
+    from marionette_driver.errors import (
+        ElementClickInterceptedException,
+        ElementNotInteractableException,
+        StaleElementException,
+    )
 
     write("short.yaml", SHORT)
     words = "--game", "short.yaml", "--humans", 2, "--bot", "<b>=greedy", "--out", "ours.db"
@@ -190,8 +211,12 @@ def test_two_people_play_a_whole_game_in_chromium_and_firefox(visit, firefox, wr
             try:
                 if offers and offers[0].text != "Play again":
                     offers[0].click()
-            except StaleElementException:
-                # The other person's move has redrawn the page.
+            except (
+                StaleElementException,
+                ElementNotInteractableException,
+                ElementClickInterceptedException,
+            ):
+                # The other person's move has redrawn the page, or this would be a double tap.
                 return False
             return "Game over" in firefox.find("#prompt").text and ann.query_selector(
                 "text=Game over"
@@ -208,6 +233,7 @@ def test_two_people_play_a_whole_game_in_chromium_and_firefox(visit, firefox, wr
         ann.click("text=Play again")
         ann.wait_for_selector("text=Waiting for Player 2")
         eventually(lambda: firefox.find("#prompt").text.startswith("Game over"))
-        firefox.find("[data-id=ready]").click()
+        firefox.find("#ready").send_keys(" ")
         ann.wait_for_selector(".info >> text=Deal 1")
         assert "ours-2.db was not written" in command.stop()
+        ann.wait_for_selector("#notice:has-text('The host has closed the table.')")

@@ -109,12 +109,23 @@ def test_a_slow_or_broken_bot_does_not_stop_the_game(write, play, kind):
 
 
 @pytest.mark.slow
+def test_a_killed_table_has_saved_its_finished_deals():
+    with Command("--game", "short.yaml", "--out", "mine.db") as command:
+        end = Person(command.links[0]).play(until=lambda picture: picture["ended"])
+    assert [*Results("mine.db")[0].record.totals] == end["sheet"][0]["totals"]
+
+
+@pytest.mark.slow
 def test_the_page_comes_back_while_a_bot_thinks(write):
     write("slow.py", bot(bid="time.sleep(1000)"))
     write("first.yaml", f"{SHORT}seating: {{first_dealer: last-seat}}")
     with Command("--game", "first.yaml", "--bot", "slow.py", "--move-time", 0) as command:
         waiting = Person(command.links[0]).play(until=lambda picture: picture["next"]["seat"] == 1)
-        assert Person(command.links[0]).picture == waiting
+        again = Person(command.links[0])
+        assert again.picture == waiting
+        # This request is still waiting for the game when the table closes.
+        again.send("review")
+        assert again.socket.ping().wait(30)
         assert "The table is closed." in command.stop()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from threading import Lock
+from threading import RLock
 from typing import Any, NamedTuple
 
 from cardcore import InputError, View
@@ -14,8 +14,8 @@ from cardcore_tournaments.hosting.runtime.loader import registry
 _MOST_SHOWN, _MOST_CHECKED, _CHECKS = 5, 8, 4
 # A move that costs less than this would show as costing 0.0.
 _NOTHING = 0.05
-# Searches share their buffers, and several people may ask for advice at once.
-_ONE_AT_A_TIME = Lock()
+# The search is not thread-safe, and several people may ask for advice at once.
+_ONE_AT_A_TIME = RLock()
 
 
 class CostlyMove(NamedTuple):
@@ -50,7 +50,8 @@ class Adviser:
 
     def hint(self, view: View) -> dict[Any, float]:
         """Return the expected margin after each move, best first, or else just one good move."""
-        worth = self._evaluate(view) or {answer(self._bot, view): 0.0}
+        with _ONE_AT_A_TIME:
+            worth = self._evaluate(view) or {answer(self._bot, view): 0.0}
         return dict(sorted(worth.items(), key=lambda item: -item[1]))
 
     def costliest(self, decisions: Iterable[tuple[View, Any]]) -> list[CostlyMove]:

@@ -37,7 +37,7 @@ def prompt_text(view: View, names: Sequence[str]) -> str:
     return asked
 
 
-def hint_text(worth: Mapping[Any, float], spell: Callable[[Any], str]) -> str:
+def hint_sentences(worth: Mapping[Any, float], spell: Callable[[Any], str]) -> list[str]:
     """Name the best move, and say what the next two would cost. `worth` is best first."""
     best, *others = worth
     sentences = [f"Hint: {spell(best)}."]
@@ -45,7 +45,7 @@ def hint_text(worth: Mapping[Any, float], spell: Callable[[Any], str]) -> str:
         cost = worth[best] - worth[move]
         verdict = f"would cost about {cost:.1f} points" if round(cost, 1) else "is as good"
         sentences.append(f"{spell(move)} {verdict}.")
-    return " ".join(sentences)
+    return sentences
 
 
 def result_text(rules: Rules, totals: Sequence[int], words: Words) -> str:

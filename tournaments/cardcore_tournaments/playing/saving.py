@@ -1,12 +1,13 @@
-"""Saves a game that people have played in a results file of its own."""
+"""Saves a game that people play in a results file of its own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from cardcore import Game, InputError
 from cardcore.engine.referee import Referee
+from cardcore.model.atomic import drafting
 from cardcore_tournaments.entries.entrants import Entrant
 from cardcore_tournaments.hosting.processes.watchdog import Limits
 from cardcore_tournaments.output.text import command
@@ -24,11 +25,11 @@ def saving(
     bots: Mapping[int, Entrant],
     referee: Referee,
     limits: Limits,
-) -> Iterator[None]:
-    """Store the deals that are finished when the block ends. If there are none, leave no file.
+) -> Iterator[Callable[[], None]]:
+    """Yield a function that atomically saves the finished deals, under the current `names`.
 
-    The file is created first, so that a bad path is refused before the game and not after it.
-    `names` is read again at the end, because a person may choose a name during the game.
+    The file is created first, so that a bad path is refused before the game and not after it. If
+    no deal has been finished when the block ends, the file is removed.
     """
     players = len(names)
     spec = spec_for(game, players, referee.state.seed, [*bots.values()], SINGLE_GAME, ())
@@ -39,24 +40,25 @@ def saving(
         seated = (replace(entries.get(seat, person), name=name) for seat, name in enumerate(names))
         return replace(spec, bots=tuple(seated))
 
+    def save() -> None:
+        untimed = TimedGame(referee.record(), [0] * players, [0] * players)
+        target = RunTarget(1, limits.move_time, limits.memory, referee.state.over)
+        with drafting(path) as draft, Store.create(draft, named()) as store:
+            store.pending.append(pack_block(0, [*range(players)], referee.state.rules, [untimed]))
+            store.commit(run=target._asdict())
+
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot create {path}: {error}.") from None
-    with Store.create(path, named()) as store:
-        try:
-            yield
-        finally:
-            if (record := referee.record()).deals:
-                untimed = TimedGame(record, [0] * players, [0] * players)
-                store.pending.append(
-                    pack_block(0, [*range(players)], referee.state.rules, [untimed])
-                )
-                plan = RunTarget(1, limits.move_time, limits.memory, referee.state.over)
-                store.commit(run=plan._asdict(), terms=asdict(named()))
-            else:
-                store.close()
-                path.unlink()
+    Store.create(path, named()).close()
+    try:
+        yield save
+    finally:
+        if referee.record().deals:
+            save()
+        else:
+            path.unlink(missing_ok=True)
 
 
 def saved_text(path: Path, name: str) -> str:

@@ -67,6 +67,8 @@ class Session:
         self.decisions: dict[int, list[tuple[View, Any]]] = {seat: [] for seat in people}
         """For each person's seat, every view in which they were asked, with their move."""
         self.adviser = Adviser(derive(self.state.seed, "hint"))
+        self.save: Callable[[], None] = lambda: None
+        """Is called after each deal, so that no finished deal is lost if the process is killed."""
 
     @property
     def awaits_person(self) -> bool:
@@ -82,12 +84,14 @@ class Session:
             self.referee.move(move)
         else:
             self.referee.step()
+        if not self.state.legal:
+            self.save()
         return self.referee.faults[known:]
 
 
 @contextmanager
 def open_session(plan: TablePlan, seed: int, out: Path | None) -> Iterator[Session]:
-    """Load the bots for a game, and save its finished deals in `out` when the block ends.
+    """Load the bots for a game, whose deals are saved in `out` if that is given.
 
     An error in a rule plugin is raised as an InputError with the plugin's traceback.
     """
@@ -103,7 +107,8 @@ def open_session(plan: TablePlan, seed: int, out: Path | None) -> Iterator[Sessi
                     raise InputError(f"The bot '{entrant.name}' cannot be loaded: {fault.message}")
             session = Session(referee, plan.names(), [*plan.people])
             if out:
-                stack.enter_context(saving(out, game, session.names, bots, referee, job.limits))
+                file = saving(out, game, session.names, bots, referee, job.limits)
+                session.save = stack.enter_context(file)
             yield session
         except (OSError, EOFError):
             raise

@@ -24,7 +24,7 @@ from cardcore_tournaments.output.phrases import (
 from cardcore_tournaments.output.teller import PASSING_NOTES
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.words import KITTY, Words, capitalised, kind_of
-from cardcore_tournaments.playing.prompts import climbs, hint_text, prompt_text, result_text
+from cardcore_tournaments.playing.prompts import climbs, hint_sentences, prompt_text, result_text
 from cardcore_tournaments.terminal.auction_bids import bids_text
 from cardcore_tournaments.terminal.card_style import CardStyle
 from cardcore_tournaments.terminal.menu import menu
@@ -229,7 +229,7 @@ class Screen:
         return f"{prompt_text(view, self.names)}{choices}> "
 
     def hint(self, worth: Mapping[Any, float]) -> None:
-        self._line(hint_text(worth, self._words.move))
+        self._line(" ".join(hint_sentences(worth, self._words.move)))
 
     def score_sheet(self, history: Sequence[DealResult], everything: bool = False) -> None:
         if not history:

@@ -17,7 +17,7 @@ from cardcore.engine.record import Fault
 from cardcore.model.errors import explained
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.words import Words
-from cardcore_tournaments.playing.prompts import hint_text, prompt_text, result_text
+from cardcore_tournaments.playing.prompts import hint_sentences, prompt_text, result_text
 from cardcore_tournaments.playing.session import Session
 from cardcore_tournaments.report.captions import seat_signs
 from cardcore_tournaments.web import messages, scenes
@@ -26,6 +26,7 @@ from cardcore_tournaments.web.guest import Guest
 LONGEST_NAME = 24
 # Every seat knows who is asked these. Who is asked any other private question may be a secret.
 _ROUTINE = ("bid", "pass", "discard", "tribute", "return")
+_CLOSED = "The host has closed the table."
 _STALE = "That was meant for an earlier moment of the game, so nothing was changed."
 
 
@@ -47,7 +48,7 @@ class GameRoom:
         """The faults that the people have been told of."""
         self._deals: dict[int, dict[str, Any]] = {}
         """By seat, what its person has seen of the deal."""
-        self._last_news = 0.0
+        self._last_news, self._is_closed = 0.0, False
 
     def submit(self, guest: Guest, request: messages.Request) -> Future[str]:
         """From any thread: queue a request. The result says why it was refused, or is empty."""
@@ -55,10 +56,19 @@ class GameRoom:
 
         def answer() -> None:
             if reply.set_running_or_notify_cancel():
-                reply.set_result(self._handle(guest, request))
+                reply.set_result(_CLOSED if self._is_closed else self._handle(guest, request))
 
         self._inbox.put(answer)
+        if self._is_closed:
+            self.close()
         return reply
+
+    def close(self) -> None:
+        """Refuse the requests that are queued, and all later ones, once play has stopped."""
+        self._is_closed = True
+        with suppress(Empty):
+            while True:
+                self._inbox.get_nowait()()
 
     def refresh(self) -> None:
         """From any thread: post the table again, as when somebody comes or goes."""
@@ -207,7 +217,8 @@ class GameRoom:
 
     def _hint(self, view: View) -> dict[str, Any]:
         worth = self.session.adviser.hint(view)
-        return {"text": printable(hint_text(worth, Words(()).move)), "move": str(next(iter(worth)))}
+        text = "\n".join(map(printable, hint_sentences(worth, Words(()).move)))
+        return {"text": text, "move": str(next(iter(worth)))}
 
     def _review(self, seat: int) -> dict[str, Any]:
         session = self.session

@@ -45,7 +45,7 @@ class TableSite:
 
     def __init__(self, room: GameRoom, facts: dict[str, Any]) -> None:
         """`facts` is what every seat's page says of the game."""
-        self._room, self._facts = room, facts
+        self.room, self._facts = room, facts
         self._template = environment(Path(__file__).parent).get_template("templates/table.html")
         routes = [Route(PATH, self._page), WebSocketRoute(f"{PATH}/socket", self._socket)]
         self.app = Starlette(routes=routes, exception_handlers={404: _refuse})
@@ -57,7 +57,7 @@ class TableSite:
         if origin is not None and origin not in (f"http://{host}", f"https://{host}"):
             return None
         given = request.path_params["secret"].encode(errors="replace")
-        guests = self._room.guests.values()
+        guests = self.room.guests.values()
         return next(
             (g for g in guests if secrets.compare_digest(given, g.mailbox.secret.encode())), None
         )
@@ -86,7 +86,7 @@ class TableSite:
             )
         wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
         mailbox.listeners.append(wake)
-        self._room.refresh()
+        self.room.refresh()
         sender = asyncio.create_task(_send_pictures(websocket, mailbox, changed))
         try:
             with suppress(WebSocketDisconnect):
@@ -94,7 +94,7 @@ class TableSite:
         finally:
             sender.cancel()
             mailbox.listeners.remove(wake)
-            self._room.refresh()
+            self.room.refresh()
 
     async def _receive_requests(self, websocket: WebSocket, guest: Guest) -> None:
         limit = guest.mailbox.limit
@@ -106,7 +106,7 @@ class TableSite:
             except ValidationError:
                 refusal = "The server does not understand that message."
             else:
-                refusal = await asyncio.wrap_future(self._room.submit(guest, request))
+                refusal = await asyncio.wrap_future(self.room.submit(guest, request))
                 # The game itself limits how many moves there can be.
                 if not refusal and request.type in ("move", "ready"):
                     limit.refund()
@@ -154,5 +154,6 @@ def serving(site: TableSite, listener: socket.socket) -> Iterator[None]:
     try:
         yield
     finally:
+        site.room.close()
         server.should_exit = True
         thread.join()

@@ -1,8 +1,9 @@
 // Keeps a WebSocket open to the server. Each picture that arrives is complete, so reconnecting needs no catching up.
+const SERVER_STOPPED = 1012;
 let socket = null;
 let noticeTimer;
 
-/** Show a message at the top of the page, for some seconds or else until it is replaced. */
+/** Show a message above the table, for some seconds or else until it is replaced. */
 function notify(text, seconds) {
   clearTimeout(noticeTimer);
   byId("notice").hidden = !text;
@@ -25,9 +26,10 @@ function connect(onPicture, onSetback, failures = 0) {
     notify(message.refused, 4);
     onSetback();
   };
-  socket.onclose = ({ reason }) => {
-    notify(`${reason || "The connection is lost, or the host has closed the table."} Trying again…`);
+  socket.onclose = ({ code, reason }) => {
     onSetback();
+    if (code === SERVER_STOPPED) return notify("The host has closed the table.");
+    notify(`${reason || "The connection is lost."} Trying again…`);
     setTimeout(() => connect(onPicture, onSetback, failures + 1), Math.min(500 * 2 ** failures, 4000));
   };
 }

@@ -1,9 +1,13 @@
-// Runs the live table. `picture` is the server's latest message: all that this seat knows, and what it may do.
+// Runs the live table.
+const DOUBLE_TAP_MS = 400;
+/** The server's latest message: all that this seat knows, and what it may do. */
 let picture = null;
 /** The turn for which an answer has been sent, so that a second tap does nothing. */
 let answered = null;
 /** The place in the review of the costly move that is on the table, if any. */
 let visited = null;
+/** The turn that was last drawn. */
+let focusTurn = null;
 
 /** Return what the viewer's scripts draw: the deal in play or, in a review, an earlier moment. */
 function shownNow() {
@@ -48,10 +52,11 @@ function drawPause(shown, mayAnswer) {
   show(
     "choices",
     result && !review && button("review", () => send({ type: "review" }), {}, "Review my moves"),
-    mustConfirm && mayAnswer && button("ready", () => answer({ type: "ready" }), { class: "main" }, result ? "Play again" : "Next deal"),
     review?.moves?.map((costly, place) => button(`costly ${place}`, () => visit(place), { class: "costly" }, verdict(costly))),
   );
-  show("hand");
+  Object.assign(byId("ready"), { hidden: !(mustConfirm && mayAnswer), textContent: result ? "Play again" : "Next deal" });
+  if (review?.moves?.length) show("hand");
+  else drawIdleHand(shown);
 }
 
 function drawTray(shown) {
@@ -59,11 +64,12 @@ function drawTray(shown) {
   const mayAnswer = isConnected() && answered !== picture.turn;
   const isAsked = mayAnswer && choices.length > 0;
   byId("hint").hidden = !isAsked;
+  byId("ready").hidden = true;
   byId("tray").classList.toggle("asked", isAsked);
   document.title = `${isAsked ? "Your turn: " : ""}${data.event.name}`;
   if (picture.ended) return drawPause(shown, mayAnswer);
   show("prompt", isAsked ? withNames(picture.prompt, shown.names) : waitingText(shown, next && next.seat !== data.seat ? [next.seat] : []));
-  show("advice", isAsked && hint && (hint.pending ? "The search bot is thinking. Its first hint after installing can take a minute." : moveText(hint.text)));
+  show("advice", isAsked && hint && (hint.pending ? "The search bot is thinking. Its first hint after installing can take a minute." : moveText(hint.text).split("\n").map((sentence) => [html("span", {}, sentence), " "])));
   if (isAsked) return drawChoices(shown, picture, ({ move }) => answer({ type: "move", move }), draw);
   show("choices");
   drawIdleHand(shown);
@@ -75,7 +81,7 @@ function drawTotals({ game, scene }) {
   totals.forEach((total, seat) => document.querySelector(`[data-seat="${seat}"] .plate`).append(" · ", html("span", { class: "total" }, `total ${total}`)));
 }
 
-const offers = () => [...byId("tray").querySelectorAll("#choices button, #hand button:enabled")];
+const offers = () => [...byId("tray").querySelectorAll("#ready:not([hidden]), #choices button, #hand button:enabled")];
 
 function draw() {
   const focused = document.activeElement;
@@ -90,7 +96,9 @@ function draw() {
   if (byId("history-dialog").open) drawHistory(shown, picture);
   if (byId("scores-dialog").open) drawScores(shown, picture);
   // Drawing replaces the buttons. The focus never jumps to another move, where a held key would play it.
-  if (!focused.isConnected || focused.hidden) (offers().find((offer) => offer.dataset.id === focused.dataset.id) ?? byId("tray")).focus({ preventScroll: true });
+  const successor = picture.turn === focusTurn && offers().find((offer) => offer.dataset.id === focused.dataset.id);
+  if (!focused.isConnected || focused.hidden) (successor || byId("tray")).focus({ preventScroll: true });
+  focusTurn = picture.turn;
 }
 
 function faultText({ seat, kind, fatal }) {
@@ -132,6 +140,14 @@ for (const opener of document.querySelectorAll("[data-open]")) {
 }
 for (const closer of document.querySelectorAll("[data-close]")) closer.onclick = () => closer.closest("dialog").close();
 byId("hint").onclick = () => send({ type: "hint", turn: picture.turn });
+byId("ready").onclick = () => answer({ type: "ready" });
+// The second tap of a double tap would land on whatever the first has brought up, such as the next move.
+byId("tray").addEventListener("click", ({ target, detail }) => {
+  const isSelecting = target.closest("[aria-pressed]");
+  if (!detail || isSelecting || !target.closest("button")) return;
+  byId("tray").classList.add("resting");
+  setTimeout(() => byId("tray").classList.remove("resting"), DOUBLE_TAP_MS);
+});
 byId("name-form").onsubmit = (event) => {
   event.preventDefault();
   send({ type: "name", name: byId("name").value });
