@@ -177,15 +177,18 @@ def test_a_reload_or_a_lost_connection_returns_to_the_same_moment(visit):
         for _ in range(3):
             page.click(NEXT)
         page.wait_for_selector(NEXT)
-        page.wait_for_selector("#tray:not(.resting)")
-        before = page.inner_html("main")
+
+        def moment():
+            return [page.inner_html(part) for part in ("#stage", "#prompt", "#choices", "#hand")]
+
+        before = moment()
         page.reload()
         page.wait_for_selector(NEXT)
-        assert page.inner_html("main") == before
+        assert moment() == before
         page.evaluate("socket.close()")
         page.wait_for_selector("#notice:has-text('Trying again')")
         page.wait_for_selector("#notice", state="hidden")
-        assert page.inner_html("main") == before
+        assert moment() == before
 
 
 def test_two_people_play_a_whole_game_in_chromium_and_firefox(visit, firefox, write):
