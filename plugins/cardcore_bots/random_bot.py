@@ -1,4 +1,4 @@
-"""A bot that chooses uniformly among the legal moves."""
+"""Any legal move, each as likely as the next."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ class Random(Bot):
         self._bits = self.rng.getrandbits
 
     def choose(self, view: View) -> Any:
-        # This is much faster than rng.choice, and its bias is below one part in ten million.
+        # Much quicker than rng.choice, and even to one part in ten million.
         legal = view.legal
         return legal[self._bits(30) % len(legal)]
 
