@@ -25,11 +25,12 @@ def saving(
     bots: Mapping[int, Entrant],
     referee: Referee,
     limits: Limits,
+    say: Callable[[str], None],
 ) -> Iterator[Callable[[], None]]:
     """Yield a function that atomically saves the finished deals, under the current `names`.
 
     The file is created first, so that a bad path is refused before the game and not after it. If
-    no deal has been finished when the block ends, the file is removed.
+    no deal has been finished when the block ends, the file is removed. `say` is told the outcome.
     """
     players = len(names)
     spec = spec_for(game, players, referee.state.seed, [*bots.values()], SINGLE_GAME, ())
@@ -57,13 +58,9 @@ def saving(
     finally:
         if referee.record().deals:
             save()
+            name = next(name for seat, name in enumerate(names) if seat not in bots)
+            review = command("cardcore", "replay", path, 0, "--ask", "search", "--seat", name)
+            say(f"The game is saved. To review it: {review}")
         else:
             path.unlink(missing_ok=True)
-
-
-def saved_text(path: Path, name: str) -> str:
-    """Say whether a game was saved, and how to review the moves of the person called `name`."""
-    if not path.exists():
-        return f"No deal was finished, so {path} was not written."
-    review = command("cardcore", "replay", path, 0, "--ask", "search", "--seat", name)
-    return f"The game is saved. To review it: {review}"
+            say(f"No deal was finished, so {path} was not written.")

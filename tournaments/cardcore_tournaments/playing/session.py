@@ -90,7 +90,9 @@ class Session:
 
 
 @contextmanager
-def open_session(plan: TablePlan, seed: int, out: Path | None) -> Iterator[Session]:
+def open_session(
+    plan: TablePlan, seed: int, out: Path | None, say: Callable[[str], None]
+) -> Iterator[Session]:
     """Load the bots for a game, whose deals are saved in `out` if that is given.
 
     An error in a rule plugin is raised as an InputError with the plugin's traceback.
@@ -107,10 +109,10 @@ def open_session(plan: TablePlan, seed: int, out: Path | None) -> Iterator[Sessi
                     raise InputError(f"The bot '{entrant.name}' cannot be loaded: {fault.message}")
             session = Session(referee, plan.names(), [*plan.people])
             if out:
-                file = saving(out, game, session.names, bots, referee, job.limits)
+                file = saving(out, game, session.names, bots, referee, job.limits, say)
                 session.save = stack.enter_context(file)
             yield session
-        except (OSError, EOFError):
+        except OSError:
             raise
         except Exception as error:
             raise InputError(explained(error)) from error

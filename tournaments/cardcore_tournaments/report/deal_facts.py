@@ -10,7 +10,7 @@ from cardcore.model.events import CardPlayed, Changed, Played
 from cardcore_tournaments.output.details import contract_text, is_void, seats_in
 from cardcore_tournaments.output.phrases import point_counters
 from cardcore_tournaments.output.text import printable
-from cardcore_tournaments.report.decoration import has_nil
+from cardcore_tournaments.report.table.decoration import has_nil
 
 
 def deal_facts(deal: DealRecord, rules: DealRules | None, sides: Sides) -> dict[str, Any]:

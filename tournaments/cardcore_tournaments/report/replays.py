@@ -16,10 +16,10 @@ from cardcore_tournaments.output.details import is_void
 from cardcore_tournaments.output.phrases import card_faces, hand_sizes_text
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.report.deal_facts import deal_facts
-from cardcore_tournaments.report.decoration import decoration
 from cardcore_tournaments.report.faults import Example, spoilt_deals
-from cardcore_tournaments.report.sights import held_words
-from cardcore_tournaments.report.timeline import timeline
+from cardcore_tournaments.report.table.decoration import decoration
+from cardcore_tournaments.report.table.sights import held_words
+from cardcore_tournaments.report.table.timeline import timeline
 from cardcore_tournaments.storage.blocks import is_bid_exactly
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 

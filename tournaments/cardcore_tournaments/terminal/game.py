@@ -7,7 +7,6 @@ from rich.console import Console
 
 from cardcore import Game, InputError, View
 from cardcore_tournaments.output.rulebook import in_english
-from cardcore_tournaments.playing.saving import saved_text
 from cardcore_tournaments.playing.session import Session, TablePlan, open_session
 from cardcore_tournaments.terminal.menu import takes_combinations
 from cardcore_tournaments.terminal.move_input import help_line, moves_spelt, read_move
@@ -18,14 +17,12 @@ def play_in_terminal(plan: TablePlan, seed: int, out: Path | None, console: Cons
     """Play one game, until it ends or the person leaves, and save it in `out` if that is given."""
     game = plan.game
     screen = Screen(console, plan.names(), game.rules(plan.players).deck)
-    try:
-        with open_session(plan, seed, out) as session:
+    with open_session(plan, seed, out, screen.say) as session:
+        try:
             screen.say(f"{game.name}, {plan.players} players, seed {seed}.", "bold")
             TerminalGame(game, session, screen).play()
-    except (EOFError, KeyboardInterrupt):
-        screen.say("\nYou leave the table.")
-    if out:
-        screen.say(saved_text(out, plan.people[YOU]))
+        except (EOFError, KeyboardInterrupt):
+            screen.say("\nYou leave the table.")
 
 
 class TerminalGame:

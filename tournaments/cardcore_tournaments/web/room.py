@@ -19,7 +19,7 @@ from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.words import Words
 from cardcore_tournaments.playing.prompts import hint_sentences, prompt_text, result_text
 from cardcore_tournaments.playing.session import Session
-from cardcore_tournaments.report.captions import seat_signs
+from cardcore_tournaments.report.table.captions import seat_signs
 from cardcore_tournaments.web import messages, scenes
 from cardcore_tournaments.web.guest import Guest
 
@@ -225,9 +225,7 @@ class GameRoom:
         moves = [
             {
                 "number": len(view.history),
-                "trick": len(view.tricks) + 1
-                if view.question == "play" and view.deal.play
-                else None,
+                "tricks": len(view.tricks),
                 "deal": scenes.deal_so_far(view),
                 "question": view.question,
                 "played": scenes.choice(view, played),

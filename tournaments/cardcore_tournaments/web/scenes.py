@@ -15,10 +15,10 @@ from cardcore_tournaments.output.phrases import card_faces, cards_named, hand_si
 from cardcore_tournaments.output.teller import steps_of
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.words import Words
-from cardcore_tournaments.report.captions import Captions
-from cardcore_tournaments.report.decoration import decoration
-from cardcore_tournaments.report.sights import pile_words
-from cardcore_tournaments.report.timeline import adjustments_in, carried_over, entries
+from cardcore_tournaments.report.table.captions import Captions
+from cardcore_tournaments.report.table.decoration import decoration
+from cardcore_tournaments.report.table.sights import pile_words
+from cardcore_tournaments.report.table.timeline import adjustments_in, carried_over, entries
 from cardcore_tournaments.storage.blocks import is_bid_exactly
 
 

@@ -13,7 +13,6 @@ import psutil
 
 from cardcore import InputError, Rules
 from cardcore.model.seeds import derive
-from cardcore_tournaments.playing.saving import saved_text
 from cardcore_tournaments.playing.session import TablePlan, open_session
 from cardcore_tournaments.web.room import GameRoom
 from cardcore_tournaments.web.scenes import table_facts
@@ -21,7 +20,7 @@ from cardcore_tournaments.web.server import PATH, TableSite, serving
 
 
 def people_at(rules: Rules, humans: int, together: bool) -> dict[int, str]:
-    """Return the people's first names by seat: the first seats, or `together` those of a side."""
+    """Return the people's initial names by seat: the first seats, or `together` those of a side."""
     if together and len(rules.sides) == rules.players:
         raise InputError(f"--together seats partners, but {rules.name} has no fixed partnerships.")
     seats = [seat for side in rules.sides for seat in side] if together else range(rules.players)
@@ -39,7 +38,7 @@ def play_in_browser(
     """Print a secret link for each person, and serve their games until Ctrl-C."""
     room = GameRoom(plan.people, pace, say)
     site = TableSite(room, table_facts(plan.game, plan.players))
-    # The finished deals are saved then too.
+    # These signals close the table in good order, as Ctrl-C does.
     for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
         if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:
             signal.signal(signal.Signals[name], signal.default_int_handler)
@@ -49,20 +48,11 @@ def play_in_browser(
         suppress(KeyboardInterrupt),
     ):
         for number, file in enumerate(_files(out)):
-            name = ""
-            try:
-                with open_session(
-                    plan, derive(seed, "game", number) if number else seed, file
-                ) as session:
-                    if not number:
-                        say("\n".join(_invitation(plan, room, listener, address[0])))
-                    try:
-                        room.play(session)
-                    finally:
-                        name = session.names[min(plan.people)]
-            finally:
-                if file and name:
-                    say(saved_text(file, name))
+            own_seed = derive(seed, "game", number) if number else seed
+            with open_session(plan, own_seed, file, say) as session:
+                if not number:
+                    say("\n".join(_invitation(plan, room, listener, address[0])))
+                room.play(session)
             room.wait_for_everybody()
             plan = replace(plan, people={s: session.names[s] for s in plan.people})
     say("The table is closed.")

@@ -20,7 +20,8 @@ function drawScores(shown, { sheet }) {
 
 function verdict(costly) {
   const [played, better] = [costly.played, costly.better].map((choice) => choiceText(costly.deal, costly.question, choice));
-  const when = `Deal ${costly.number + 1}${costly.trick ? `, trick ${costly.trick}` : costly.deal.inTricks ? `, ${costly.question}` : ""}`;
+  const step = costly.question === "play" ? `trick ${costly.tricks + 1}` : costly.question;
+  const when = `Deal ${costly.number + 1}${costly.deal.inTricks ? `, ${step}` : ""}`;
   return `${when}: you chose ${played}, but ${better} was better by about ${costly.cost.toFixed(1)} points.`;
 }
 

@@ -8,7 +8,7 @@ from cardcore.model import events as ev
 from cardcore_tournaments.output.teller import Step, Teller, is_remembered
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.words import Words
-from cardcore_tournaments.report.sights import ALL_OPEN
+from cardcore_tournaments.report.table.sights import ALL_OPEN
 
 # Captions hold a private-use character for each seat, which the page replaces with a name.
 _FIRST_SEAT = 0xE000

@@ -16,8 +16,8 @@ from cardcore_tournaments.output.details import may_number_seats, seats_in, with
 from cardcore_tournaments.output.phrases import detail_lines
 from cardcore_tournaments.output.teller import QUIET_NOTES, steps_of
 from cardcore_tournaments.output.text import printable
-from cardcore_tournaments.report.captions import Captions, seat_signs
-from cardcore_tournaments.report.sights import Sights
+from cardcore_tournaments.report.table.captions import Captions, seat_signs
+from cardcore_tournaments.report.table.sights import Sights
 
 _PLACES = ("1st", "2nd", "3rd")
 _TITLES = ("maker", "declarer", "blind nil", "blind", "opted out")
