@@ -42,8 +42,8 @@ def games(folder, count):
     )
     if count <= 100_000:
         page = reading(folder, "report", "bench.db")
-        print(f"  {page}, page {Path(folder, 'bench.html').stat().st_size / 1e6:.1f} MB")
-        print(" ", reading(folder, "export", "bench.db"), flush=True)
+        size = Path(folder, "bench.html").stat().st_size / 1e6
+        print(f"  {page}, page {size:.1f} MB", flush=True)
 
 
 def bots(folder, count, games):
@@ -121,7 +121,7 @@ def main(parts, folder):
         games(folder, count)
     if "million" in parts:
         games(folder, 1_000_000)
-    for count in (10, 100, 1000) if "bots" in parts else ():
+    for count in (100, 1000) if "bots" in parts else ():
         bots(folder, count, 25_000)
     if "cluster" in parts:
         cluster(folder)
