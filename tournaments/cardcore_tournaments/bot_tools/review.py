@@ -14,12 +14,11 @@ from cardcore_tournaments.hosting.runtime.loader import registry
 from cardcore_tournaments.output.phrases import hand_words
 from cardcore_tournaments.output.text import printable
 from cardcore_tournaments.output.transcript import seat_names
+from cardcore_tournaments.playing.advice import NEGLIGIBLE_COST
 from cardcore_tournaments.running.isolation import limits_beside_a_person
 from cardcore_tournaments.storage.stored_run import StoredGame, StoredRun
 
 _COSTLIEST = 10
-# A move that costs less than this would show as costing 0.0.
-_NOTHING = 0.05
 
 
 class Opinion(NamedTuple):
@@ -57,7 +56,7 @@ def _opinions(run: StoredRun, game: StoredGame, number: int, entrant: Entrant) -
                     best = max(worth, key=worth.__getitem__)
                     # Where there are very many legal moves, the bot may evaluate only some.
                     cost = worth[best] - worth[event.played] if event.played in worth else None
-                    if cost is not None and cost < _NOTHING:
+                    if cost is not None and cost < NEGLIGIBLE_COST:
                         best, cost = event.played, 0
                     yield Opinion(event, best, cost)
                 else:

@@ -13,7 +13,7 @@ from cardcore_tournaments.hosting.runtime.loader import registry
 
 _MOST_SHOWN, _MOST_CHECKED, _CHECKS = 5, 8, 4
 # A move that costs less than this would show as costing 0.0.
-_NOTHING = 0.05
+NEGLIGIBLE_COST = 0.05
 # The search is not thread-safe, and several people may ask for advice at once.
 _ONE_AT_A_TIME = RLock()
 
@@ -85,4 +85,6 @@ class Adviser:
 
 
 def _most_costly(moves: Iterable[CostlyMove], most: int) -> list[CostlyMove]:
-    return sorted((move for move in moves if move.cost >= _NOTHING), key=lambda m: -m.cost)[:most]
+    return sorted((move for move in moves if move.cost >= NEGLIGIBLE_COST), key=lambda m: -m.cost)[
+        :most
+    ]
