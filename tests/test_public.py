@@ -63,8 +63,8 @@ def test_the_reference_of_commands_is_what_help_prints():
     assert file.read_text("utf-8") == expected
 
 
-# That release added up the wins of a bot's copies, rated a bot that never loaded, and stopped its
-# fit before the sixth decimal had settled.
+# That release added up the wins of a bot's copies, rated a bot that never loaded, stopped its fit
+# before the sixth decimal had settled, and took two blocks with the same cards for independent.
 CORRECTED = {
     ("run", "ben"): {
         "win_rate": 0.375,
@@ -81,9 +81,16 @@ CORRECTED = {
     },
     ("run", "unfinished"): {"mu": None, "sigma": None},
     ("adaptive", "c"): {"adjusted_high": 0.711072},
-    ("paired", "new"): {"win_rate": 0.479167},
-    ("paired", "old"): {"win_rate": 0.479167},
-    ("paired", "steady"): {"win_rate": 0.520833},
+    ("paired", "new"): {"win_rate": 0.479167, "adjusted_low": -1.940967, "adjusted_high": 2.565967},
+    ("paired", "old"): {"win_rate": 0.479167, "adjusted_low": -1.940967, "adjusted_high": 2.565967},
+    # The new and the old bot play alike, so their only opponent's interval mirrors their own.
+    ("paired", "steady"): {
+        "win_rate": 0.520833,
+        "margin_low": -2.464948,
+        "margin_high": 1.214948,
+        "adjusted_low": -2.464948,
+        "adjusted_high": 1.214948,
+    },
 }
 
 

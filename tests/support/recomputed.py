@@ -113,7 +113,10 @@ class Recomputed:
 
     def standing(self, name):
         games = [game for game in self.games if name in game["seats"]]
-        blocks = [*self.block_margins(name).values()]
+        by_block, by_cards = self.block_margins(name), defaultdict(list)
+        for number, margins in by_block.items():
+            by_cards[self.cards_of(self.blocks[number][0])] += margins
+        blocks, draws = [*by_block.values()], [*by_cards.values()]
         fair = [g for g in games if name in self.benched or not self.benched & {*g["seats"]}]
         made = [self._is_made(deal, seat) for _, _, deal, seat in self.deals_of(name)]
         made = [own for own in made if own is not None]
@@ -121,7 +124,7 @@ class Recomputed:
             "Games": len(games),
             "Score": fmean(self._score(game, name) for game in games),
             "Margin": fmean(map(fmean, blocks)),
-            "radius": radius([*map(fmean, blocks)] if blocks[1:] else blocks[0]),
+            "radius": radius([*map(fmean, draws)] if draws[1:] else blocks[0]),
             "Wins": 100 * fmean(self._win(game, name) for game in fair) if fair else None,
             "Made": 100 * fmean(made) if made else None,
             "Faults": sum(g["seats"][f["seat"]] == name for g in games for f in g["faults"]),

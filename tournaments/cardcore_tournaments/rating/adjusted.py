@@ -33,6 +33,7 @@ class AdjustedMargins:
         bots = field.nonzero()[0].tolist()
         totals = [tally.totals[bot] for bot in bots]
         self._blocks = np.array([own.margins.count for own in totals])
+        self._independent = [own.independent.count for own in tally.totals]
         strengths = design.solver(field).solve(design.totals)
         influence = np.array([own.influence for own in totals]) / self._blocks
         margins = (strengths[field] - strengths[field].mean()) * influence * size / (size - 1)
@@ -42,7 +43,9 @@ class AdjustedMargins:
         self._residuals = design.residuals(strengths) / design.scales
         raw, unexplained = self._squares(design.margins), self._squares(self._residuals)
         shares = np.divide(unexplained, raw, out=np.ones(size), where=raw > 1e-12)
-        variances = np.array([own.margins.error for own in totals]) ** 2 * shares
+        # Most of what the fit explains in a pair is the change of opponent, which its mean cancels.
+        shares[[own.pairs.count > 0 for own in totals]] = 1
+        variances = np.array([own.independent.error for own in totals]) ** 2 * shares
         errors = np.sqrt(variances + self._inherited(np.nan_to_num(variances, posinf=0.0)))
         self.estimates = dict(
             zip(bots, map(Estimate, margins.tolist(), errors.tolist()), strict=True)
@@ -73,8 +76,9 @@ class AdjustedMargins:
         squares = design.by_bot(self._residuals**2 * self._sample).tolist()
         for (bot, own), factor in zip(self.estimates.items(), self._factors(), strict=True):
             sampled = int(self._sampled[bot])
-            radius = t95(sampled - 1) * own.error if sampled > 1 else math.inf
-            is_chance = radius < 1e-6 and sampled < LEAST_FOR_NO_SPREAD
+            count = min(sampled, self._independent[bot])
+            radius = t95(count - 1) * own.error if count > 1 else math.inf
+            is_chance = radius < 1e-6 and count < LEAST_FOR_NO_SPREAD
             if freedom < 1 or is_chance or math.isinf(factor):
                 radii[bot] = math.inf
             else:

@@ -103,8 +103,8 @@ def standings(state: RunState) -> list[Standing]:
 
 def _row(state: RunState, number: int, adjusted: float | None, adjusted_radius: float) -> Standing:
     bot, totals = state.spec.bots[number], state.tally.totals[number]
-    margins = totals.margins
-    margin = margins.mean if margins.count else None
+    margin = totals.margins.mean if totals.margins.count else None
+    margins = totals.independent
     radius = (margins if margins.count > 1 else totals.first_games).radius
     if totals.games and len(state.spec.bots) == 1:
         # A bot is exactly as good as its own copies.

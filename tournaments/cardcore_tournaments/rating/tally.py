@@ -1,6 +1,6 @@
 """Keeps running totals for each entrant."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,6 +27,15 @@ class Totals(Counts):
     """The margins of whole blocks, since the games of one block are not independent."""
     first_games: Moments = field(default_factory=Moments)
     """The margins of its first block's games, which give an interval until there is a second."""
+    pairs: Moments = field(default_factory=Moments)
+    """In a paired schedule, the mean margins of the pairs in which it played both blocks."""
+    latest: Sequence[float] = ()
+    """In a paired schedule, the number of its latest block's pair, and its margin in that block."""
+
+    @property
+    def independent(self) -> Moments:
+        """The margins that share no cards with each other, from which intervals are computed."""
+        return self.pairs if self.pairs.count else self.margins
 
 
 class CurvePoint(NamedTuple):
@@ -99,6 +108,11 @@ class Tally:
         for game in () if totals.margins.count else share.margins:
             totals.first_games.add(game)
         totals.margins.add(margin)
+        if self.spec.schedule == "paired":
+            pair = self.blocks // 2
+            if totals.latest and totals.latest[0] == pair:
+                totals.pairs.add((totals.latest[1] + margin) / 2)
+            totals.latest = pair, margin
         return margin
 
     def _judge(self, result: BlockOutcome) -> None:

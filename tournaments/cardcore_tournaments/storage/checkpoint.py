@@ -17,7 +17,8 @@ from cardcore_tournaments.rating.tally import CurvePoint, Totals
 from cardcore_tournaments.storage.store import Store
 
 # Increase the version whenever a field, or the way in which it is computed, changes.
-_LAYOUT = {"version": 4, "byte_order": sys.byteorder}
+_LAYOUT = {"version": 5, "byte_order": sys.byteorder}
+_MOMENTS = ("margins", "first_games", "pairs")
 
 
 def is_current(checkpoint: Any) -> bool:
@@ -44,7 +45,7 @@ def restore(state: RunState, checkpoint: dict[str, Any]) -> None:
     tally.blocks, tally.curve = saved["blocks"], [CurvePoint(**point) for point in saved["curve"]]
     tally.ratings = Ratings(0, saved["ratings"])
     tally.totals = [
-        Totals(**totals | {key: Moments(**totals[key]) for key in ("margins", "first_games")})
+        Totals(**totals | {key: Moments(**totals[key]) for key in _MOMENTS})
         for totals in saved["totals"]
     ]
     tally.meetings.log, tally.meetings.sums = (
