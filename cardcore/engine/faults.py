@@ -24,8 +24,6 @@ _TRACEBACK_LIMIT = 4000
 # timeout.
 _LAST_FRAMES = 40
 _BENCH_GAMES, _BENCH_SHARE = 8, 0.25
-_FATAL = ("timeout", "crash", "memory")
-_STARTING = ("__init__", "__post_init__", "prepare", "<module>")
 _BRIEF = reprlib.Repr()
 _BRIEF.maxother = 120
 
@@ -38,12 +36,11 @@ class Failure(Exception):
     ) -> None:
         super().__init__(message)
         # A lone surrogate could be neither stored nor printed.
-        texts = (
+        message, trace, output = (
             t.encode(errors="replace").decode()
             for t in (message, trace[-_TRACEBACK_LIMIT:], output)
         )
-        self.fault = Fault(0, 0, 0, kind, *texts)
-        self.fatal = fatal
+        self.fault = Fault(0, 0, 0, kind, message, trace, output, fatal)
 
     @staticmethod
     def of(error: BaseException, output: str = "", host: str = "") -> Failure:
@@ -75,12 +72,6 @@ def _is_caller(filename: str, host: str) -> bool:
     return (
         filename.startswith((_CORE + os.sep, (host or _CORE) + os.sep)) or "importlib" in filename
     )
-
-
-def is_fatal(fault: Fault) -> bool:
-    """Return whether a stand-in finished the game after this fault. Records do not store this."""
-    frame = re.search(r'^  File ".*", line \d+, in (\S+)', fault.traceback, re.MULTILINE)
-    return fault.kind in _FATAL or (fault.move == 0 and bool(frame and frame[1] in _STARTING))
 
 
 def legal_move(move: object, view: View) -> Move:

@@ -32,6 +32,12 @@ class Fault:
     message: str
     traceback: str = ""
     output: str = ""
+    fatal: bool = False
+    """Whether the bot was not asked again, so that a stand-in finished its game."""
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the fault's keys of `cardcore export`."""
+        return {key: value for key, value in asdict(self).items() if key != "fatal"}
 
 
 class Choice(NamedTuple):
@@ -183,7 +189,7 @@ class GameRecord:
         return {
             "deals": [deal.to_json(events) for deal in self.deals],
             "totals": list(self.totals),
-            "faults": [asdict(fault) for fault in self.faults],
+            "faults": [fault.to_json() for fault in self.faults],
         }
 
     def replay(self, rules: Rules, seed: int) -> Iterator[tuple[State, Move]]:

@@ -180,10 +180,13 @@ class Referee:
             self._marker[0] = IDLE if seat is None else self._step + seat
 
     def _blame(self, seat: int, error: BaseException) -> None:
-        failure, move = self._explain(seat, error), sum(self.decisions)
-        self.faults.append(replace(failure.fault, seat=seat, deal=len(self._deals), move=move))
-        if failure.fatal:
+        fault = self._explain(seat, error).fault
+        if fault.fatal:
             self.bots[seat] = STAND_IN
+        # A bot that could not be created never took the stand-in's place.
+        fatal = self.bots[seat] is STAND_IN
+        deal, move = len(self._deals), sum(self.decisions)
+        self.faults.append(replace(fault, seat=seat, deal=deal, move=move, fatal=fatal))
 
 
 def play_game(rules: Rules, bots: Sequence[Bot | type[Bot]], seed: SupportsIndex = 0) -> GameRecord:

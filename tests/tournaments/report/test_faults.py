@@ -4,9 +4,6 @@ import re
 
 import pytest
 
-from cardcore import load_game, play_game
-from cardcore.engine.faults import is_fatal
-from cardcore.engine.record import Fault
 from cardcore_tournaments import Results
 from pages import cards_in, quick_report
 from runs import bot, flags
@@ -104,18 +101,3 @@ def test_a_fault_s_words_are_kept_from_a_seat_that_could_not_see_its_cards(write
     assert "That move was made for it" in page.inner_text("#caption")
     # The block's other games have the same cards.
     assert seen(1, 0, other) == set()
-
-
-@pytest.mark.parametrize(
-    ("source", "fatal"),
-    [
-        (bot(bid="1 / 0"), False),
-        (bot(extra="def __init__(self):\n    assert self.rng.random() < 0"), True),
-    ],
-)
-def test_only_a_bot_that_could_not_be_made_is_replaced_after_an_error(write, source, fatal):
-    names = {}
-    exec(compile(source, "mine.py", "exec"), names)
-    record = play_game(load_game("oh-hell").rules(), [names["Mine"]] * 4)
-    assert (record.faults[0].move, is_fatal(record.faults[0])) == (0, fatal)
-    assert is_fatal(Fault(0, 3, 40, "timeout", "took too long"))

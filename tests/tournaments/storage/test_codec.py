@@ -33,7 +33,7 @@ def stored(*games):
 def test_a_stored_game_comes_back_whole_and_replays(name):
     loaded = load_game(with_few_deals(name))
     rules = loaded.rules(loaded.table_sizes[-1])
-    faults = (Fault(1, 2, 3, "error", "é\n\ud800"),)
+    faults = (Fault(1, 2, 3, "error", "é\n\ud800"), Fault(0, 0, 0, "error", "", fatal=True))
     game = replace(play_game(rules, [Random] * rules.players, 5), faults=faults)
     (back,) = stored(game)
     assert (back, repr(back.deals[-1])) == (game, repr(game.deals[-1]))

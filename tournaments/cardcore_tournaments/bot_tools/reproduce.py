@@ -148,7 +148,7 @@ def _play_up_to(
         try:
             seat.deliver(event)
         except (Exception, SystemExit) as error:
-            if isinstance(error, Failure) and error.fatal:
+            if isinstance(error, Failure) and error.fault.fatal:
                 raise
     say(f"It is given {last.view if isinstance(last, Decision) else last}")
     move = seat.deliver(last)

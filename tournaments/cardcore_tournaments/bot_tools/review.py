@@ -64,7 +64,7 @@ def _opinions(run: StoredRun, game: StoredGame, number: int, entrant: Entrant) -
             except (Exception, SystemExit) as error:
                 if isinstance(event, Decision):
                     yield Opinion(event, f"nothing ({_why(error)})", None)
-                if isinstance(error, Failure) and error.fatal:
+                if isinstance(error, Failure) and error.fault.fatal:
                     return
 
 

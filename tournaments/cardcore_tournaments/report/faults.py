@@ -6,7 +6,6 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from cardcore import GameRecord
-from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import Fault
 from cardcore_tournaments.output.transcript import sort_of
 from cardcore_tournaments.storage.stored_run import StoredRun
@@ -31,7 +30,7 @@ def spoilt_deals(record: GameRecord) -> set[tuple[int, int]]:
     if not record.faults:
         return set()
     failed = {(fault.deal, fault.move, fault.seat) for fault in record.faults}
-    replaced = {fault.seat: fault.move for fault in reversed(record.faults) if is_fatal(fault)}
+    replaced = {fault.seat: fault.move for fault in reversed(record.faults) if fault.fatal}
     moves = ((deal, answer.seat) for deal, own in enumerate(record.deals) for answer in own.answers)
     return {
         (deal, seat)

@@ -9,7 +9,6 @@ from contextlib import suppress
 from typing import Any
 
 from cardcore import Deck, Game, GameRecord, InputError
-from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import DealRecord
 from cardcore.engine.rules import deal_of
 from cardcore_tournaments.output.details import is_void
@@ -159,7 +158,7 @@ class EmbeddedReplays:
                 "seat": fault.seat,
                 "move": self.place(game.index, deal, fault.seat, fault.move)["move"],
                 "atMove": actors.get(fault.move) == fault.seat,
-                "fatal": is_fatal(fault),
+                "fatal": fault.fatal,
                 "kind": fault.kind,
                 "message": printable(self._quote(game.seats[fault.seat], fault.message)),
             }
@@ -180,4 +179,4 @@ def _summary(deal: DealRecord, deck: Deck | None) -> dict[str, Any]:
 
 def _replaced_before(record: GameRecord, deal: int) -> list[int]:
     """Return the seats whose bots a stand-in had replaced before this deal began."""
-    return [fault.seat for fault in record.faults if fault.deal < deal and is_fatal(fault)]
+    return [fault.seat for fault in record.faults if fault.deal < deal and fault.fatal]

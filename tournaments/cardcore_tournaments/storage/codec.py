@@ -20,8 +20,13 @@ from cardcore_tournaments.storage.event_codec import EventReader, EventWriter, r
 HEADING: Final = 6
 _APART_FROM_BIDS: Final = ("points", "honours", "carried", "blind")
 _WHOLE: Final = frozenset([int])
-_fault = attrgetter("seat", "deal", "move", "kind", "message", "traceback", "output")
+_fault = attrgetter("seat", "deal", "move", "kind", "message", "traceback", "output", "fatal")
 _json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
+
+
+def _read_fault(values: list[Any]) -> Fault:
+    fault = Fault(*values)
+    return fault if len(values) == len(_fault(fault)) else format1.with_fatality(fault)
 
 
 def _letter(place: int) -> str:
@@ -172,7 +177,7 @@ def decode(blob: bytes) -> list[GameRecord]:
             else:
                 happened = reader.read(events[rotation][number], result)
                 records.append(DealRecord(result, dealt, happened))
-        games.append(GameRecord(tuple(records), tuple(Fault(*f) for f in faults), deck_size))
+        games.append(GameRecord(tuple(records), tuple(map(_read_fault, faults)), deck_size))
     return games
 
 

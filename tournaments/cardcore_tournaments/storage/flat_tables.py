@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from cardcore import InputError
-from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import DealRecord
 from cardcore.model.events import Answered, CardPlayed, TrickEnded
 from cardcore.model.wording import listing
@@ -89,7 +88,7 @@ def _game_rows(run: StoredRun) -> Iterator[_Row]:
 def _move_rows(run: StoredRun) -> Iterator[_Row]:
     for game in run.games():
         faults = {(f.deal, f.move, f.seat): f.kind for f in game.record.faults}
-        final = {f.seat: f for f in game.record.faults if is_fatal(f)}
+        final = {f.seat: f for f in game.record.faults if f.fatal}
         seen = 0
         for number, deal in enumerate(game.record.deals):
             heading = game.index, game.block, number

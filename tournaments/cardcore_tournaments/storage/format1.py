@@ -4,13 +4,14 @@
 events are inferred, and a seat sees only what it must have seen.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from cardcore import Card, DealResult, GameRecord, Rules, Trick
+from cardcore import Card, DealResult, Fault, GameRecord, Rules, Trick
 from cardcore.engine.record import DealRecord, Gain, Turn
 from cardcore.engine.referee import Referee
 from cardcore.model.cards import card_named
@@ -29,6 +30,15 @@ from cardcore.model.moves import find_move, read_cards
 from cardcore.model.piles import DISCARDS, PLAYED, STOCK, hand_of, holder_of
 
 _Words = Callable[[str], list[Any]]
+_FATAL_KINDS = ("timeout", "crash", "memory")
+_STARTING = ("__init__", "__post_init__", "prepare", "<module>")
+
+
+def with_fatality(fault: Fault) -> Fault:
+    """Return a fault that was stored without `fatal`, with that value inferred."""
+    frame = re.search(r'^  File ".*", line \d+, in (\S+)', fault.traceback, re.MULTILINE)
+    was_starting = fault.move == 0 and frame is not None and frame[1] in _STARTING
+    return replace(fault, fatal=fault.kind in _FATAL_KINDS or was_starting)
 
 
 def replayed(game: GameRecord, rules: Rules, seed: int) -> GameRecord | None:

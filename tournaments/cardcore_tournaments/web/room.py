@@ -12,7 +12,6 @@ from threading import Thread
 from typing import Any
 
 from cardcore import InputError, View
-from cardcore.engine.faults import is_fatal
 from cardcore.engine.record import Fault
 from cardcore.model.errors import explained
 from cardcore_tournaments.output.text import printable
@@ -155,7 +154,7 @@ class GameRoom:
             "absent": [o.seat for o in guests if o is not guest and not o.mailbox.listeners],
             # A fault's message may list the bot's cards, so only the host is told it.
             "faults": [
-                {"seat": f.seat, "deal": f.deal, "kind": f.kind, "fatal": is_fatal(f)}
+                {"seat": f.seat, "deal": f.deal, "kind": f.kind, "fatal": f.fatal}
                 for f in self._faults
             ],
         }
