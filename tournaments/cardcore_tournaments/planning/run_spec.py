@@ -102,6 +102,11 @@ class RunSpec:
         return 1 if self.schedule == SINGLE_GAME else self.players
 
     @property
+    def blocks_per_seed(self) -> int:
+        """The number of consecutive blocks that are dealt the same cards."""
+        return 2 if self.schedule == "paired" else 1
+
+    @property
     def bots_per_table(self) -> int:
         """The number of different bots that one table can seat."""
         return len(self.sides) if self.partners == "copies" else self.players
@@ -111,7 +116,7 @@ class RunSpec:
         if self.schedule in (SINGLE_GAME, EXCERPT):
             return self.seed
         seed = next((s for first, s in reversed(self.later_seeds) if first <= block), self.seed)
-        return derive(seed, "block", block // 2 if self.schedule == "paired" else block)
+        return derive(seed, "block", block // self.blocks_per_seed)
 
     def fingerprint(self, with_seed: bool) -> str:
         bots = [(bot.name, bot.settings, bot.digests) for bot in self.bots]

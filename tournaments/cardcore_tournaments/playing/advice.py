@@ -85,6 +85,5 @@ class Adviser:
 
 
 def _most_costly(moves: Iterable[CostlyMove], most: int) -> list[CostlyMove]:
-    return sorted((move for move in moves if move.cost >= NEGLIGIBLE_COST), key=lambda m: -m.cost)[
-        :most
-    ]
+    costly = (move for move in moves if move.cost >= NEGLIGIBLE_COST)
+    return sorted(costly, key=lambda move: -move.cost)[:most]

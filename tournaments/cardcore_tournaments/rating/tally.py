@@ -109,7 +109,7 @@ class Tally:
             totals.first_games.add(game)
         totals.margins.add(margin)
         if self.spec.schedule == "paired":
-            pair = self.blocks // 2
+            pair = self.blocks // self.spec.blocks_per_seed
             if totals.latest and totals.latest[0] == pair:
                 totals.pairs.add((totals.latest[1] + margin) / 2)
             totals.latest = pair, margin

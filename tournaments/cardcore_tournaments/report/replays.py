@@ -118,7 +118,7 @@ class EmbeddedReplays:
             "lowestWins": spec.lowest_wins,
             "count": self._run.game_count,
             # The number of consecutive games that are dealt the same cards.
-            "alike": spec.players * (2 if spec.schedule == "paired" else 1),
+            "alike": spec.players * spec.blocks_per_seed,
             "games": self.games,
             "blocks": dict(sorted(self._blocks.items())),
         }
